@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+LAYERS := cli compute db ingest publish workflows
+LAYOUT := .venv/layout
+
+.PHONY: install demo test lint types lock
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml requirements.lock
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+demo: install
+	$(BIN)/wordstab demo
+
+test: install
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# Neither checker can follow the folder mapping in pyproject.toml, so they get a copy of the
+# source laid out as installed.
+types: install
+	rm -rf $(LAYOUT)/wordstab && mkdir -p $(LAYOUT)
+	cp -Rp wordstab $(LAYOUT)/ && cp -Rp $(LAYERS) $(LAYOUT)/wordstab/
+	cd $(LAYOUT) && ../bin/mypy --config-file ../../pyproject.toml -p wordstab
+	cd $(LAYOUT) && ../bin/lint-imports --config ../../pyproject.toml --no-cache
+
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.lock

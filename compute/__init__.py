@@ -1,0 +1,1 @@
+"""Training, neighbours, features and models."""

@@ -1,0 +1,57 @@
+"""The text that one run trains on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordstab.arrays import Counts, EncodedCorpus, Ids, Offsets
+
+_SENTENCES_A_CHUNK = 50_000
+
+
+@dataclass(frozen=True)
+class TrainingText:
+    """A choice of a corpus's sentences, and the vocabulary that they give. No token is copied."""
+
+    corpus: EncodedCorpus
+    sentences: Offsets  # sentence numbers in training order; one may come more than once
+    # Ranges of `sentences`. Each is trained for all epochs before the next begins, and the
+    # learning rate falls once over them all.
+    stages: Sequence[tuple[int, int]]
+    vocabulary: Ids  # the corpus's word id for each row of the vectors, most frequent first
+    counts: Counts  # each row's count in `sentences`
+    rows: Ids  # the row for each of the corpus's word ids, or -1 for a word that is too rare
+
+    @property
+    def words(self) -> list[str]:
+        return [self.corpus.words[word] for word in self.vocabulary]
+
+
+def training_text(
+    corpus: EncodedCorpus,
+    min_count: int,
+    sentences: Offsets | None = None,
+    stages: Sequence[tuple[int, int]] | None = None,
+) -> TrainingText:
+    """By default, the whole corpus in its own order, as one stage."""
+    if sentences is None:
+        sentences = np.arange(corpus.sentence_count)
+    counts = word_counts(corpus, sentences)
+    by_count = np.argsort(-counts, kind="stable")
+    vocabulary = by_count[counts[by_count] >= min_count].astype(np.int32)
+    rows = np.full(len(corpus.words), -1, np.int32)
+    rows[vocabulary] = np.arange(len(vocabulary))
+    stages = stages or [(0, len(sentences))]
+    return TrainingText(corpus, sentences, stages, vocabulary, counts[vocabulary], rows)
+
+
+def word_counts(corpus: EncodedCorpus, sentences: Offsets) -> Counts:
+    """Each word's count in the given sentences, in chunks so that memory stays flat."""
+    times_chosen = np.bincount(sentences, minlength=corpus.sentence_count)
+    counts = np.zeros(len(corpus.words))
+    for first in range(0, corpus.sentence_count, _SENTENCES_A_CHUNK):
+        starts = corpus.sentence_starts[first : first + _SENTENCES_A_CHUNK + 1]
+        weights = np.repeat(times_chosen[first : first + _SENTENCES_A_CHUNK], np.diff(starts))
+        counts += np.bincount(corpus.tokens[starts[0] : starts[-1]], weights, len(counts))
+    return counts.astype(np.int64)

@@ -1,0 +1,1 @@
+"""Users' files into the database."""

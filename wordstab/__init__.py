@@ -1,0 +1,1 @@
+"""Which words and neighbours hold when embeddings are trained again."""

@@ -1,0 +1,34 @@
+"""The errors that wordstab raises. Each message is one line: what, where, and the remedy."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class WordstabError(Exception):
+    """A failure that is not the input's fault, such as a locked database."""
+
+
+class InputError(WordstabError):
+    """Bad input or usage. Nothing was stored."""
+
+
+class NotFoundError(InputError):
+    """A name or word that the database does not have."""
+
+
+class ConflictError(InputError):
+    """A name that is taken by other content or other settings."""
+
+
+class DatabaseLockedError(WordstabError):
+    """Another process holds the database."""
+
+
+class DivergenceError(WordstabError):
+    """Training blew up, so its vectors mean nothing."""
+
+
+def did_you_mean(typed: str, choices: Iterable[str]) -> str:
+    """A sentence to append to a message, or nothing when no choice is near."""
+    near = difflib.get_close_matches(typed, list(choices), n=3)
+    return f" Did you mean {', '.join(map(repr, near))}?" if near else ""

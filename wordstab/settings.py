@@ -1,0 +1,156 @@
+"""What decides the vectors of a run."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, get_args
+
+from wordstab.errors import InputError
+
+Algorithm = Literal["skipgram", "cbow", "fasttext", "glove", "ppmi"]
+Engine = Literal["native", "gensim"]
+Vary = Literal["seed", "order", "bootstrap", "sample"]
+Contexts = Literal["window", "deps", "deps+"]
+Curriculum = Literal["given", "shortest", "longest"]
+Batching = Literal["basic", "cumulative"]
+
+# An algorithm's first engine is its default.
+ENGINES: dict[Algorithm, tuple[Engine, ...]] = {
+    "skipgram": ("native", "gensim"),
+    "cbow": ("native", "gensim"),
+    "fasttext": ("gensim",),
+    "glove": ("native",),
+    "ppmi": ("native",),
+}
+
+_CHOICES = {
+    "algorithm": get_args(Algorithm),
+    "engine": get_args(Engine),
+    "vary": get_args(Vary),
+    "contexts": get_args(Contexts),
+    "curriculum": get_args(Curriculum),
+    "batching": get_args(Batching),
+}
+
+_RANGES = {
+    "dim": (1, 4096),
+    "window": (1, 1000),
+    "min_count": (1, 10**9),
+    "epochs": (1, 10_000),
+    "seed": (0, 2**63 - 1),
+    "negatives": (1, 100),
+    "subsample": (0, 1),
+    "learning_rate": (1e-9, 100),
+    "smoothing": (0, 1),
+    "singular_exponent": (0, 1),
+    "batches": (1, 1000),
+    "sample_size": (1, 10**12),
+    "shared": (0, 1),
+}
+
+_WORD2VEC = ("skipgram", "cbow", "fasttext")
+_USED_BY = {
+    "epochs": (*_WORD2VEC, "glove"),
+    "learning_rate": (*_WORD2VEC, "glove"),
+    "negatives": _WORD2VEC,
+    "subsample": _WORD2VEC,
+    "curriculum": _WORD2VEC,
+    "batching": _WORD2VEC,
+    "batches": _WORD2VEC,
+    "smoothing": (*_WORD2VEC, "ppmi"),
+    "singular_exponent": ("ppmi",),
+    "contexts": ("skipgram",),
+}
+
+
+def flag(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """An ensemble's settings. `None` stands for the algorithm's own default."""
+
+    algorithm: Algorithm = "skipgram"
+    engine: Engine | None = None
+    vary: Vary = "seed"
+    dim: int = 100
+    window: int = 5
+    min_count: int = 5
+    epochs: int | None = None
+    seed: int = 1
+    negatives: int = 5
+    subsample: float = 1e-3
+    learning_rate: float | None = None
+    smoothing: float = 0.75
+    singular_exponent: float = 0.5
+    contexts: Contexts = "window"
+    curriculum: Curriculum = "given"
+    batching: Batching = "basic"
+    batches: int = 1
+    sample_size: int | None = None
+    shared: float = 0.0
+
+    def __post_init__(self) -> None:
+        self._check_values()
+        self._check_combination()
+
+    @property
+    def resolved_engine(self) -> Engine:
+        return self.engine or ENGINES[self.algorithm][0]
+
+    @property
+    def resolved_epochs(self) -> int:
+        if self.algorithm == "glove":
+            return self.epochs or (50 if self.dim < 300 else 100)
+        return self.epochs or 5
+
+    @property
+    def resolved_learning_rate(self) -> float:
+        return self.learning_rate or (0.05 if self.algorithm == "glove" else 0.025)
+
+    def resolved(self) -> dict[str, Any]:
+        """Every setting that the algorithm uses, with defaults filled in. This is what is stored."""
+        values = asdict(self) | {
+            "engine": self.resolved_engine,
+            "epochs": self.resolved_epochs,
+            "learning_rate": self.resolved_learning_rate,
+        }
+        return {
+            name: value
+            for name, value in values.items()
+            if self.algorithm in _USED_BY.get(name, ENGINES)
+        }
+
+    def changes(self) -> dict[str, Any]:
+        """The settings that differ from the defaults."""
+        defaults = asdict(Settings()) | (
+            replace(self, engine=None, epochs=None, learning_rate=None)._open_defaults()
+        )
+        return {name: value for name, value in self.resolved().items() if value != defaults[name]}
+
+    def _open_defaults(self) -> dict[str, Any]:
+        resolved = self.resolved()
+        return {name: resolved.get(name) for name in ("engine", "epochs", "learning_rate")}
+
+    def _check_values(self) -> None:
+        for name, value in asdict(self).items():
+            if value is None:
+                continue
+            if name in _CHOICES and value not in _CHOICES[name]:
+                choices = ", ".join(_CHOICES[name])
+                raise InputError(f"{flag(name)} is {value!r}; choose one of {choices}.")
+            if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
+                low, high = _RANGES[name]
+                raise InputError(f"{flag(name)} is {value}; give {low:,} to {high:,}.")
+
+    def _check_combination(self) -> None:
+        for name, algorithms in _USED_BY.items():
+            if self.algorithm not in algorithms and getattr(self, name) != getattr(Settings, name):
+                raise InputError(f"{self.algorithm} has no {flag(name)}; leave it out.")
+        if self.resolved_engine not in ENGINES[self.algorithm]:
+            raise InputError(f"{self.algorithm} has no {self.engine} engine; leave out --engine.")
+        if self.contexts != "window" and self.resolved_engine != "native":
+            raise InputError(f"--contexts {self.contexts} needs --engine native.")
+        if self.vary != "sample" and (self.sample_size or self.shared):
+            raise InputError("--sample-size and --shared need --vary sample.")
+        if self.batching == "cumulative" and self.batches == 1:
+            raise InputError("--batching cumulative needs --batches 2 or more.")
