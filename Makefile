@@ -29,7 +29,7 @@ types: install
 	rm -rf $(LAYOUT)/wordstab && mkdir -p $(LAYOUT)
 	cp -Rp wordstab $(LAYOUT)/ && cp -Rp $(LAYERS) $(LAYOUT)/wordstab/
 	cd $(LAYOUT) && ../bin/mypy --config-file ../../pyproject.toml -p wordstab
-	cd $(LAYOUT) && ../bin/lint-imports --config ../../pyproject.toml --no-cache
+	cd $(LAYOUT) && ../bin/lint-imports ../../pyproject.toml --no-cache --no-logo
 
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
