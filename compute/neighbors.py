@@ -2,19 +2,19 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from threading import Lock
 
 import faiss
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from wordstab.arrays import Ids, Space
+from wordstab.arrays import Ids, Space, Vectors
 from wordstab.errors import InputError
 
 COSINE_DECIMALS = 12  # cosines that agree this far are equal
 _SPARE_CANDIDATES = 3
-_QUERY_BLOCK = 512
-_WORD_BLOCK = 2048
+_BLOCK = 496  # words on a side of one product; a power of two would transpose slowly
 _MAX_CANDIDATES = 1 << 20  # held at once by a thread
 _CACHED_VALUES = 1 << 16  # float64 work is done in pieces that stay in the CPU's cache
 
@@ -47,35 +47,60 @@ def nearest_neighbors(space: Space, depth: int, queries: Ids | None = None) -> N
     found = Neighbors(np.empty(shape, np.int32), np.empty(shape, np.float32))
     search = _Search(space)
 
-    def settle(places: NDArray[np.intp], width: int) -> None:
-        """Fill these rows of the result, from ever longer shortlists where there is doubt."""
-        width = min(width, count)
-        for part in _slices(len(places), _MAX_CANDIDATES // width):
-            block = places[part]
-            candidates, ceiling = search.shortlist(asked[block], width)
-            rows, cosines = search.rank(asked[block], candidates, depth)
-            found.rows[block], found.similarities[block] = rows, cosines
-            if width < count:
-                last = cosines[:, -1]
-                settle(block[last <= ceiling + search.error_bound(asked[block], last)], width * 4)
+    def settle(places: NDArray[np.intp], shortlist: _Shortlist) -> None:
+        """Fill these rows of the result, from longer shortlists where there is doubt."""
+        rows, cosines = search.rank(asked[places], shortlist.rows, depth)
+        found.rows[places], found.similarities[places] = rows, cosines
+        if shortlist.width < count:
+            last = cosines[:, -1]
+            doubtful = last <= shortlist.ceiling() + search.error_bound(asked[places], last)
+            look_up(places[doubtful], min(4 * shortlist.width, count))
 
+    def look_up(places: NDArray[np.intp], width: int) -> None:
+        for part in _slices(len(places), _MAX_CANDIDATES // width):
+            settle(places[part], search.shortlist(asked[places[part]], width))
+
+    width = min(depth + 1 + _SPARE_CANDIDATES, count)
+    blocks = [np.arange(*part.indices(len(asked))) for part in _slices(len(asked), _BLOCK)]
     # Whole blocks go to threads, because numpy's and FAISS's own pools would fight for the cores.
-    places = np.arange(len(asked))
     pool = ThreadPoolExecutor(
         faiss.omp_get_max_threads(), initializer=faiss.omp_set_num_threads, initargs=(1,)
     )
     with ThreadpoolController().select(threading_layer="pthreads").limit(limits=1), pool:
-        blocks = _slices(len(asked), _QUERY_BLOCK)
-        list(pool.map(lambda part: settle(places[part], depth + 1 + _SPARE_CANDIDATES), blocks))
+        if queries is None:
+            list(pool.map(settle, blocks, search.shortlist_all(width, pool)))
+        else:
+            list(pool.map(lambda block: look_up(block, width), blocks))
     return found
+
+
+class _Shortlist:
+    """For each of some queries, the `width` rows that have scored best so far."""
+
+    def __init__(self, queries: int, width: int) -> None:
+        self.width = width
+        self._best = faiss.ResultHeap(queries, width, keep_max=True)
+        self._lock = Lock()
+        self.rows: NDArray[np.int64] = self._best.I
+
+    def offer(self, scores: Vectors, first_row: int) -> None:
+        scores = np.ascontiguousarray(scores)
+        with self._lock:
+            self._best.heaps.addn(scores.shape[1], faiss.swig_ptr(scores), first_row)
+
+    def ceiling(self) -> Doubles:
+        """The cosine, as scored, that no row off the list exceeded."""
+        ceiling: Doubles = 1 + self._best.D.min(axis=1).astype(np.float64)
+        return ceiling
 
 
 class _Search:
     """A space prepared for search.
 
     With q and x the offsets of two unit vectors from any centre, their cosine is
-    1 - |q|²/2 + (q·x - |x|²/2). Measuring from the mean keeps float32's digits for the
-    differences between words, even when all cosines crowd towards 1.
+    1 + (q·x - |q|²/2 - |x|²/2). The bracket is the score, and one dot product. Measuring from
+    the mean keeps float32's digits for what differs, even when all cosines crowd towards 1.
+    numpy multiplies, since the BLAS in the FAISS wheel is older and slower.
     """
 
     def __init__(self, space: Space) -> None:
@@ -85,26 +110,39 @@ class _Search:
         self.norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
         centre = np.einsum("ij,i->j", vectors, 1 / self.norms) / count
         self.squared_offsets = np.empty(count)
-        self.points = np.empty((count, self.dimensions + 1), np.float32)  # x, then -|x|²/2
+        self.points = np.ones((count, self.dimensions + 2), np.float32)  # x, 1, -|x|²/2
         for part in _slices(count, _CACHED_VALUES // self.dimensions):
             offsets = vectors[part] / self.norms[part, None] - centre
-            self.points[part, :-1] = offsets
+            self.points[part, :-2] = offsets
             self.squared_offsets[part] = np.vecdot(offsets, offsets)
         self.points[:, -1] = -self.squared_offsets / 2
 
-    def shortlist(self, queries: Ids, width: int) -> tuple[NDArray[np.int64], Doubles]:
-        """Each query's best `width` rows in float32, and a cosine that no other row exceeded."""
-        probes = self.points[queries]
-        probes[:, -1] = 1
-        best = faiss.ResultHeap(len(queries), width, keep_max=True)
-        buffer = np.empty(len(queries) * _WORD_BLOCK, np.float32)
-        # numpy multiplies, since the BLAS in the FAISS wheel is older and slower.
-        for part in _slices(len(self.points), _WORD_BLOCK):
-            points = self.points[part]
-            scores = buffer[: len(queries) * len(points)].reshape(len(queries), len(points))
-            np.matmul(probes, points.T, out=scores)
-            best.heaps.addn(len(points), faiss.swig_ptr(scores), part.start)
-        return best.I, 1 - self.squared_offsets[queries] / 2 + best.D.min(axis=1)
+    def probes(self, queries: Ids | slice) -> Vectors:
+        """q, -|q|²/2, 1: the rows whose products with `points` are scores."""
+        points = self.points[queries]
+        return np.hstack([points[:, :-2], points[:, :-3:-1]])
+
+    def shortlist(self, queries: Ids, width: int) -> _Shortlist:
+        probes, best = self.probes(queries), _Shortlist(len(queries), width)
+        for block in _slices(len(self.points), _BLOCK):
+            best.offer(probes @ self.points[block].T, block.start)
+        return best
+
+    def shortlist_all(self, width: int, pool: ThreadPoolExecutor) -> list[_Shortlist]:
+        """A shortlist for each block of rows. Scores are symmetric, so half the products do."""
+        blocks = _slices(len(self.points), _BLOCK)
+        best = [_Shortlist(len(self.points[block]), width) for block in blocks]
+
+        def sweep(i: int) -> None:
+            probes = self.probes(blocks[i])
+            for j in range(i, len(blocks)):
+                scores = probes @ self.points[blocks[j]].T
+                best[i].offer(scores, blocks[j].start)
+                if j > i:
+                    best[j].offer(scores.T, blocks[i].start)
+
+        list(pool.map(sweep, range(len(blocks))))
+        return best
 
     def rank(self, queries: Ids, candidates: NDArray[np.int64], depth: int) -> tuple[Ids, Doubles]:
         """The best `depth` candidates other than the query itself, and their exact cosines."""
@@ -122,12 +160,12 @@ class _Search:
         return rows, np.take_along_axis(cosines, order, axis=1)
 
     def error_bound(self, queries: Ids, cosines: Doubles) -> Doubles:
-        """The most that `shortlist` can underrate a word with at least this cosine to the query."""
+        """The most that a score can underrate a word with at least this cosine to the query."""
         tie = 10.0**-COSINE_DECIMALS
         offset = np.sqrt(self.squared_offsets[queries])
         reach = offset + np.sqrt(2 * (1 - cosines + 2 * tie))  # that word's greatest offset
-        roundoff = (self.dimensions + 5) * 2.0**-24  # worst case for a float32 dot product
-        bound: Doubles = roundoff * (offset * reach + reach**2 / 2) + 2 * tie
+        roundoff = (self.dimensions + 6) * 2.0**-24  # worst case for a float32 dot product
+        bound: Doubles = roundoff * (offset + reach) ** 2 / 2 + 2 * tie
         return bound
 
 

@@ -53,9 +53,11 @@ def test_agrees_with_a_plain_sort(kind, seed, depth):
 
 @pytest.mark.parametrize("kind", ["plain", "copies", "two crowds"])
 def test_chosen_queries_in_a_space_of_several_blocks(kind):
-    space = random_space(kind, 0, count=4500)
-    queries = np.array([4499, 0, 2048, 0, 77], np.int32)
-    assert nearest_neighbors(space, 25, queries).rows.tolist() == plain_sort(space, 25, queries)[0]
+    space = random_space(kind, 0, count=1100)
+    queries = np.array([1099, 0, 496, 0, 77], np.int32)
+    expected, _ = plain_sort(space, 25, queries)
+    assert nearest_neighbors(space, 25, queries).rows.tolist() == expected
+    assert nearest_neighbors(space, 25).rows[queries].tolist() == expected
     assert nearest_neighbors(space, 25, queries[:0]).rows.shape == (0, 25)
 
 
