@@ -1,0 +1,92 @@
+"""A file or an archive's member as a stream whose failures name it."""
+
+import io
+import lzma
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from wordstab.errors import InputError
+
+HEAD_BYTES = 1 << 20
+READ_ERRORS = (OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+
+
+class FileError(InputError):
+    """A fault in one file, which a reader of many files may skip."""
+
+    def __init__(self, location: str, reason: str, line: int | None = None) -> None:
+        self.location, self.reason, self.line = location, reason, line
+        shown = location if location.isprintable() else ascii(location)
+        super().__init__(f"{shown}{f', line {line}' if line else ''}: {reason}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FileError, (self.location, self.reason, self.line)
+
+
+def unreadable(location: str, error: Exception) -> FileError:
+    if isinstance(error, OSError) and error.strerror:
+        return FileError(location, f"cannot be read ({error.strerror.lower()})")
+    return FileError(location, f"is damaged or cut short ({error}); get a whole copy")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file's bytes, decompressed. It can be read once, until the next one is asked for."""
+
+    name: str  # its path within the folder or archive, without .gz, .bz2 or .xz
+    location: str  # where a user finds it, for messages
+    stream: IO[bytes]
+    head: bytes  # the first HEAD_BYTES of `stream`, for telling the format and encoding
+    path: Path | None = None  # for an uncompressed file on disk
+    named: bool = False  # the user named it, as against finding it in a folder or archive
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name).suffix.lower()
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """The bytes with random access, through a nameless temporary file if need be."""
+        with self.path.open("rb") if self.path else tempfile.TemporaryFile() as file:
+            if not self.path:
+                shutil.copyfileobj(self.stream, file)
+                file.seek(0)
+            yield file
+
+
+class WatchedStream(io.RawIOBase):
+    """Reads ahead by HEAD_BYTES, reports the size of each read, and raises FileError alone."""
+
+    def __init__(self, inner: IO[bytes], location: str, on_read: Callable[[int], None]) -> None:
+        self._inner, self._location, self._on_read = inner, location, on_read
+        self._failure: FileError | None = None
+        self.head = self._fetch(HEAD_BYTES)
+        self._replay = io.BytesIO(self.head)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._replay.read(len(buffer)) or self._fetch(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _fetch(self, size: int) -> bytes:
+        # A decompressor that has failed once may report a clean end when asked again.
+        if self._failure:
+            raise self._failure
+        try:
+            data = self._inner.read(size)
+        except READ_ERRORS as error:
+            self._failure = unreadable(self._location, error)
+            raise self._failure from error
+        self._on_read(len(data))
+        return data
