@@ -60,17 +60,21 @@ class Describer:
 
 
 class _NamePattern:
-    """ "{year}_{president}": each field takes as little as it can, and the last takes the rest."""
+    """Fields in braces. Spare separators go to the one marked "*", or else to the second."""
 
     def __init__(self, pattern: str) -> None:
         parts = re.split(r"\{([^{}]*)\}", normalize("NFC", pattern))
-        self._fields = parts[1::2]
+        self._fields = [field.rstrip("*") for field in parts[1::2]]
         named = [field for field in self._fields if field]
         if not named or len(set(named)) < len(named):
             raise InputError(
                 f"--name-pattern {pattern!r} needs distinct fields, as in '{{year}}_{{author}}'."
             )
-        self._regex = re.compile("([^/]+?)".join(map(re.escape, parts[::2])), re.IGNORECASE)
+        greedy = next((i for i, field in enumerate(parts[1::2]) if field.endswith("*")), 1)
+        regex = re.escape(parts[0])
+        for position, literal in enumerate(parts[2::2]):
+            regex += ("([^/]+)" if position == greedy else "([^/]+?)") + re.escape(literal)
+        self._regex = re.compile(regex, re.IGNORECASE)
         self._depth = pattern.count("/") + 1
 
     def fields(self, file: str) -> dict[str, str] | None:
@@ -88,10 +92,12 @@ class _Sidecar:
         self._path = path
         with open_table(path, expected=[key] if key else _KEY_COLUMNS) as table:
             self._columns, self._rows = table.columns, list(table.rows)
-            likely = table.find(*_KEY_COLUMNS)
-            candidates = sorted(range(len(self._columns)), key=lambda column: column != likely)
             if key:
                 candidates = [table.require(key, flag="--metadata-key")]
+            else:
+                likely = table.find(*_KEY_COLUMNS)
+                candidates = [c for c in range(len(self._columns)) if self._may_name(c)]
+                candidates.sort(key=lambda column: column != likely)
         self._indexes = {column: self._index(column) for column in candidates}
         self._named_key = bool(key)
         self.failure = f"have no row in {path}"
@@ -106,6 +112,10 @@ class _Sidecar:
                     self._indexes = {column: index}  # the first match settles the key column
                     return self._only(index[name], name)
         return None
+
+    def _may_name(self, column: int) -> bool:
+        """Names mostly differ, so a rating of 1 is not taken for the file 1.txt."""
+        return 2 * len({row.cells[column] for row in self._rows}) >= len(self._rows)
 
     def _index(self, column: int) -> dict[str, list[int]]:
         exact: dict[str, list[int]] = {}

@@ -14,6 +14,7 @@ from wordstab.ingest.corpus_metadata import Describer
 from wordstab.ingest.decoding import check_encoding
 from wordstab.ingest.documents import Document, Sentence
 from wordstab.ingest.sources import FileError, Source, total_bytes, walk
+from wordstab.ingest.streams import NotATextError
 from wordstab.ingest.tokenizer import MAX_TOKEN_CHARACTERS, Tokenizer
 from wordstab.progress import progress_bar
 from wordstab.reading import ReadingOptions
@@ -24,7 +25,7 @@ _NAMED_IN_WARNING = 5
 
 _ABOUT_THE_CORPUS = re.compile(
     r"(readme|licen[cs]e|copying|changelog|citation|stopwords)(\.(txt|md|rst|html?|cff|bib))?"
-    r"|.*(metadata).*\.(csv|tsv|json|jsonl)|(thumbs)\.db|(desktop)\.ini|.*\.(dtd|xsd|rng|xslt?|css)"
+    r"|.*metadata.*\.(csv|tsv|json|jsonl)|thumbs\.db|desktop\.ini|.*\.(dtd|xsd|rng|xslt?|css)"
 )
 _CATEGORY_LIST = re.compile(rb"(\S+/\S+ .*\n){3}")  # NLTK's cats.txt: a path and its topics a line
 
@@ -93,7 +94,7 @@ class _Tally:
 
 
 class _Reading:
-    """Reads file after file, and keeps account of those that were not plain sailing."""
+    """Reads file after file, and keeps account of those that deserve a warning."""
 
     def __init__(self, options: ReadingOptions, language: str | None) -> None:
         self._options = options
@@ -113,7 +114,7 @@ class _Reading:
         overlong = self._tokenizer.overlong
         try:
             if self._is_about_the_corpus(source):
-                raise _NotATextError(source.location, "is not one of the texts")
+                raise NotATextError(source.location, "is not a text (--include reads it)")
             reader = choose_reader(file)
             if self._options.unit != "form" and reader is not READERS["conllu"]:
                 reason = f"has no lemmas for --unit {self._options.unit}, which needs CoNLL-U"
@@ -130,7 +131,7 @@ class _Reading:
     def skip(self, error: FileError) -> None:
         if self._options.strict:
             raise InputError(f"{error} Leave it out with --exclude, or drop --strict.") from error
-        harmless = isinstance(error, _NotATextError) or error.reason == "is hidden"
+        harmless = isinstance(error, NotATextError)
         (self._not_texts if harmless else self._faulty).add(str(error))
 
     def nothing_read(self, paths: Sequence[Path]) -> InputError:
@@ -169,12 +170,8 @@ class _Reading:
         if source.named or asked_for:
             return False
         if name == "cats.txt":
-            return bool(_CATEGORY_LIST.match(source.head))
+            return bool(_CATEGORY_LIST.match(source.head[:1000]))
         return bool(_ABOUT_THE_CORPUS.fullmatch(name))
-
-
-class _NotATextError(FileError):
-    """A README or the like."""
 
 
 def _read_ahead(source: Source, events: Events) -> Events:

@@ -47,6 +47,8 @@ class Text:
         try:
             piece = self._stream.readline(size).removeprefix("\ufeff")
             while piece:
+                if "\0" in piece:
+                    raise FileError(self.location, _NOT_TEXT)
                 yield piece
                 piece = self._stream.readline(size)
         except UnicodeError as error:

@@ -8,16 +8,23 @@ import os
 import re
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 from unicodedata import normalize
 
 from wordstab.errors import InputError
-from wordstab.ingest.streams import READ_ERRORS, FileError, Source, WatchedStream, unreadable
+from wordstab.ingest.streams import (
+    READ_ERRORS,
+    FileError,
+    NotATextError,
+    Source,
+    WatchedStream,
+    unreadable,
+)
 
 __all__ = ["FileError", "Source", "matches", "open_source", "total_bytes", "walk"]
 
@@ -46,7 +53,7 @@ def walk(
     on_skip: Callable[[FileError], None] = _refuse,
     on_hidden: Callable[[FileError], None] = lambda error: None,
     on_progress: Callable[[int], object] = lambda size: None,
-) -> Iterator[Source]:
+) -> Generator[Source, None, None]:
     """Every file under `paths`: folders and zip archives sorted, tar archives as stored.
 
     `on_skip` hears of each file that cannot be opened, and `on_progress` of bytes read from disk.
@@ -55,13 +62,11 @@ def walk(
         if not path.exists():
             raise InputError(f"{path}: no such file or folder.")
     walker = _Walker(include, exclude, on_skip, on_hidden, on_progress)
-    absolute = [os.path.abspath(path) for path in paths]  # noqa: PTH100 (links keep their names)
-    for path, full in dict(zip(paths, absolute, strict=True)).items():
-        # Several paths keep as much of their names as tells them apart.
-        name = ""
-        if len(set(absolute)) > 1:
-            shared = os.path.commonpath([Path(other).parent for other in absolute])
-            name = Path(full).relative_to(shared).as_posix()
+    # Several paths keep as much of their names as tells them apart. Links keep their own.
+    distinct = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100
+    shared = os.path.commonpath([full.parent for full in distinct]) if len(distinct) > 1 else None
+    for full, path in distinct.items():
+        name = _join("", full.relative_to(shared).as_posix()) if shared else ""
         yield from walker.path(path, name, named=True)
 
 
@@ -70,7 +75,7 @@ def open_source(path: Path) -> Iterator[Source]:
     """A single file, which may be compressed."""
     if path.is_dir():
         raise InputError(f"{path}: is a folder; name one file.")
-    with closing(walk([path])) as sources:  # type: ignore[type-var]
+    with closing(walk([path])) as sources:
         source = next(sources, None)
         if source is None or not source.named:
             raise InputError(f"{path}: is an archive; unpack it and name one file.")
@@ -110,6 +115,7 @@ class _Walker:
     given: int = 0  # sources so far
     # Of the file on disk that is being read:
     location: str = ""
+    size: int = 0  # 0 for a pipe
     packed: int = 0
     unpacked: int = 0
 
@@ -131,6 +137,7 @@ class _Walker:
             if matches(own_name, self.exclude):
                 return
             self.location, self.packed, self.unpacked = str(path), 0, 0
+            self.size = path.stat().st_size
             with path.open("rb") as file:
                 source = self._source(file, own_name, str(path), self._count_packed)
                 source = replace(source, path=path if path.is_file() else None, named=named)
@@ -160,8 +167,8 @@ class _Walker:
     def _zip(self, source: Source, prefix: str, depth: int) -> Iterator[Source]:
         with source.seekable() as file, zipfile.ZipFile(file) as archive:
             for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
-                name, location = _join(prefix, member.filename), f"{source.location}/"
-                location += member.filename
+                name = _join(prefix, member.filename)
+                location = f"{source.location}/{member.filename}"
                 if source.path:
                     self._count_packed(member.compress_size)
                 if member.is_dir() or not self._wanted(name, member.filename, location):
@@ -204,9 +211,9 @@ class _Walker:
             return False
         if self.include and not may_hold_more and not matches(name, self.include):
             return False
-        parts = PurePosixPath(_join("", member)).parts
+        parts = _join("", member).split("/")
         if any(part.startswith(".") or part == "__MACOSX" for part in parts):
-            self.on_hidden(FileError(location, "is hidden"))
+            self.on_hidden(NotATextError(location, "is hidden"))
             return False
         return True
 
@@ -228,6 +235,8 @@ class _Walker:
         return Source(name, location, io.BufferedReader(watched, 1 << 16), watched.head)
 
     def _count_packed(self, size: int) -> None:
+        if self.size:  # the start of a zip archive is read twice
+            size = min(size, self.size - self.packed)
         self.packed += size
         self.on_progress(size)
 

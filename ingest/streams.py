@@ -2,6 +2,7 @@
 
 import io
 import lzma
+import posixpath
 import shutil
 import tarfile
 import tempfile
@@ -10,25 +11,28 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 from wordstab.errors import InputError
 
 HEAD_BYTES = 1 << 20
-READ_ERRORS = (OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+READ_ERRORS = (
+    OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error,
+    NotImplementedError, ValueError,  # zipfile's answers to a damaged version or name
+)  # fmt: skip
 
 
 class FileError(InputError):
     """A fault in one file, which a reader of many files may skip."""
 
     def __init__(self, location: str, reason: str, line: int | None = None) -> None:
-        self.location, self.reason, self.line = location, reason, line
         shown = location if location.isprintable() else ascii(location)
         super().__init__(f"{shown}{f', line {line}' if line else ''}: {reason}.")
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FileError, (self.location, self.reason, self.line)
+
+class NotATextError(FileError):
+    """A hidden file, a README or the like: in the way, but not at fault."""
 
 
 def unreadable(location: str, error: Exception) -> FileError:
@@ -50,7 +54,7 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.name).suffix.lower()
+        return posixpath.splitext(self.name)[1].lower()
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:

@@ -15,7 +15,7 @@ from wordstab.errors import InputError
 from wordstab.ingest.decoding import MAX_LINE_CHARACTERS, Text, open_text
 from wordstab.ingest.sources import FileError, open_source
 
-_SEPARATORS = "\t,;|"
+_SEPARATORS = "\t;,|"  # the first wins a tie, since a comma may be a decimal mark
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
 _MAX_TITLE_ROWS = 10
 _ESCAPED_CELL = re.compile(r'"[^"]*(?:""[^"]*)+"')
@@ -189,6 +189,10 @@ def _unquote(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if _ESCAPED_CELL.fullmatch(cell) else cell
 
 
+def _is_half_quoted(cell: str) -> bool:
+    return cell.count('"') % 2 == 1 and '"' in (cell[0], cell[-1])
+
+
 def _filled_width(cells: list[str]) -> int:
     return max(position for position, cell in enumerate(cells, 1) if cell)
 
@@ -216,6 +220,9 @@ def _fitted(rows: Iterable[Row], width: int, location: str) -> Iterator[Row]:
                 f"has {len(row.cells)} cells where the table has {width} columns; "
                 "put quotes around a cell that holds the separator"
             )
+            raise FileError(location, reason, row.line)
+        elif len(row.cells) < width and any(map(_is_half_quoted, row.cells)):
+            reason = "has a quoted cell that spans lines; save the table as CSV"
             raise FileError(location, reason, row.line)
         else:
             yield Row(row.line, (row.cells + [""] * width)[:width])

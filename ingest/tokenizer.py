@@ -16,7 +16,7 @@ from wordstab.ingest.documents import Sentence
 MAX_TOKEN_CHARACTERS = 100
 
 # Soft hyphens, byte-order marks, word joiners and direction marks are not part of a spelling.
-_INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e\0"
+_INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 _SPELLING = str.maketrans("’‘", "''", _INVISIBLE)
 _DOTLESS_I = str.maketrans("Iİ", "ıi")
 _ESCAPE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
@@ -55,7 +55,7 @@ class Tokenizer:
 
     def token(self, word: str) -> str | None:
         """A word that is already cut out, as it is stored, or None if it is dropped."""
-        word = normalize("NFC", word.translate(_SPELLING))
+        word = _respell(word)
         if not (word and (self._keep_punctuation or _has_letter_or_digit(word))):
             return None
         if len(word) > MAX_TOKEN_CHARACTERS:
@@ -71,15 +71,18 @@ class Tokenizer:
         """`text` cut at sentence ends, with no character lost."""
         held = ""
         for span in SentenceBreaker(text, self._locale):
-            held += span
-            last = _SHORT_LAST_WORD.search(span[-10:])
-            if last and _is_abbreviation(last[1], self._locale):
-                continue
-            if not self.tokenized or span[-1].isspace():
+            if held and self._ends_sentence(held[-10:]):
                 yield held
                 held = ""
+            held += span
         if held:
             yield held
+
+    def _ends_sentence(self, tail: str) -> bool:
+        if self.tokenized and not tail[-1].isspace():
+            return False
+        last = _SHORT_LAST_WORD.search(tail)
+        return not (last and _is_abbreviation(last[1], self._locale))
 
     def _words(self, text: str) -> list[str]:
         # No word spans white space, so ICU sees each distinct stretch between spaces just once.
@@ -96,7 +99,7 @@ class Tokenizer:
     def _split_chunk(self, chunk: str) -> tuple[str, ...]:
         words = [chunk]
         if not self.tokenized and not (chunk.isascii() and chunk.isalpha()):
-            segments = WordBreaker(normalize("NFC", chunk.translate(_SPELLING)), self._locale)
+            segments = WordBreaker(_respell(chunk), self._locale)
             # ICU counts "_" as a letter, but around a word it marks italics.
             words = [segment.strip("_\u200b") or segment.strip("\u200b") for segment in segments]
         return tuple(filter(None, map(self.token, words)))
@@ -104,6 +107,10 @@ class Tokenizer:
     def _unescape(self, text: str) -> str:
         """Scraped text is full of "&lt;" and "&amp;quot;", which would become words."""
         return text if self.tokenized or "&" not in text else _ESCAPE.sub(_character, text)
+
+
+def _respell(word: str) -> str:
+    return word if word.isascii() else normalize("NFC", word.translate(_SPELLING))
 
 
 def _character(escape: re.Match[str]) -> str:

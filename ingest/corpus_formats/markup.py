@@ -59,7 +59,7 @@ def _read_xml(file: CorpusFile) -> Events:
         elif isinstance(event, Open):
             element = _enter(event.name, parent, chosen)
             stack.append(element)
-            if len(seen) < 30:
+            if len(seen) < 30 or event.name == chosen:
                 seen[event.name] = None
             if element.ignored:
                 continue
@@ -76,8 +76,6 @@ def _read_xml(file: CorpusFile) -> Events:
         elif not stack.pop().ignored and (event.name in _BLOCKS or event.name == chosen):
             yield from passage.end()
             passage.is_one_sentence = False
-        if isinstance(event, Open) and event.name == chosen:
-            seen[chosen] = None
     yield from passage.end()
     if chosen and chosen not in seen:
         reason = f"has no <{chosen}>; choose from {', '.join(seen)} with --text-element"

@@ -14,6 +14,7 @@ MAX_WRAP_WIDTH = 200
 
 _CLOSERS = "\"'”’»)]」』"
 _STOPS = ".!?…。！？।؟۔።"
+_FINAL_STOPS = tuple(_STOPS)
 _INNER_STOP = re.compile(f"[{_STOPS}][{re.escape(_CLOSERS)}]* +\\S|[。！？].")
 
 
@@ -107,7 +108,7 @@ def _is_wrapped(lines: list[str]) -> bool:
     for line, following in pairwise([*map(str.rstrip, lines), ""]):
         if not line:
             continue
-        finished = line.rstrip(_CLOSERS).endswith(tuple(_STOPS))
+        finished = line.rstrip(_CLOSERS).endswith(_FINAL_STOPS)
         stops += bool(_INNER_STOP.search(line)) or (finished and following[:1] in " \t")
         if following:
             followed += 1

@@ -82,7 +82,7 @@ def _documents(file: CorpusFile, records: Iterator[Record]) -> Events:
             raise FileError(file.source.location, reason, number)
         metadata = dict(_metadata({k: v for k, v in fields.items() if k != text_column}))
         yield Start(metadata.get(name_column or "") or file.part(number), metadata)
-        if text is not None:
+        if text is not None and text == text:  # pandas writes NaN for a gap
             yield from split_text(str(text), file.tokenizer)
 
 

@@ -59,22 +59,22 @@ def read_conllu(file: CorpusFile) -> Events:
 def _word(
     file: CorpusFile, line: str, number: int, position: int, tokens: dict[tuple[str, str], str]
 ) -> _Word | None:
-    def fault(reason: str) -> FileError:
-        return FileError(file.source.location, reason, number)
-
+    location = file.source.location
     fields = line.strip().split("\t")
     if len(fields) != 10:
-        raise fault(f"has {len(fields)} tab-separated fields where CoNLL-U has 10")
+        reason = f"has {len(fields)} tab-separated fields where CoNLL-U has 10"
+        raise FileError(location, reason, number)
     identifier, form, lemma, tag, _, _, head, relation, _, _ = fields
     if identifier != str(position):
         if _NOT_A_WORD.fullmatch(identifier):
             return None
-        raise fault(f"has word {identifier[:20]!r} where {position} is due; end each sentence "
-                    "with a blank line")  # fmt: skip
+        reason = f"word {identifier[:20]!r} is out of order; end each sentence with a blank line"
+        raise FileError(location, reason, number)
     if position > MAX_SENTENCE_LINES:
-        raise fault(f"is in a sentence of over {MAX_SENTENCE_LINES:,} words; split it")
+        reason = f"is in a sentence of over {MAX_SENTENCE_LINES:,} words; split it"
+        raise FileError(location, reason, number)
     if head != "_" and not (head.isdecimal() and len(head) < 10):
-        raise fault(f"has the head {head[:20]!r}, which is not a word's number")
+        raise FileError(location, f"the head {head[:20]!r} is not a word's number", number)
     tag = _TAGS.get(tag.upper(), "")
     spelling = form if file.options.unit == "form" or lemma == "_" else lemma
     token = tokens.get((spelling, tag)) or _token(file, spelling, tag)

@@ -64,7 +64,8 @@ def read_extracted(file: CorpusFile) -> Events:
     inside = False
     for piece in file.text.pieces():
         if piece.startswith("<doc "):
-            metadata = {key: html.unescape(value) for key, value in _ATTRIBUTE.findall(piece)}
+            attributes = _ATTRIBUTE.findall(piece[:4000])
+            metadata = {key: html.unescape(value) for key, value in attributes}
             yield Start(metadata.get("title") or metadata.get("id") or file.source.name, metadata)
             inside = True
         elif piece.strip() == "</doc>":

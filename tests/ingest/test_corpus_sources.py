@@ -1,0 +1,207 @@
+import bz2
+import gzip
+import io
+import lzma
+import random
+import tarfile
+import zipfile
+
+import pytest
+
+from wordstab.errors import InputError
+from wordstab.ingest import corpus_reader, sources
+from wordstab.ingest.corpus_reader import read_corpus
+from wordstab.reading import ReadingOptions
+
+FILES = {"a.txt": b"Alpha one.", "neg/b.txt": b"Beta two.", "pos/c.txt": b"Gamma three."}
+TEXTS = {name: content.decode() for name, content in FILES.items()}
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def tarred(files):
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+PACKERS = {
+    "x.zip": zipped,
+    "x.tar": tarred,
+    "x.tgz": lambda files: gzip.compress(tarred(files), mtime=0),
+    "x.tar.bz2": lambda files: bz2.compress(tarred(files)),
+    "x.tar.xz": lambda files: lzma.compress(tarred(files), preset=0),
+}
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def texts(*paths, **options):
+    documents = read_corpus(paths, ReadingOptions(**options), None)
+    return {d.name: " ".join(sentence.text for sentence in d.sentences) for d in documents}
+
+
+def metadata(path, **options):
+    return {d.name: d.metadata for d in read_corpus([path], ReadingOptions(**options), None)}
+
+
+@pytest.mark.parametrize("name", PACKERS)
+def test_an_archive_reads_as_its_folder(tmp_path, name):
+    write(tmp_path, {name: PACKERS[name](FILES)})
+    assert texts(tmp_path / name) == TEXTS
+    assert texts(tmp_path) == {f"{name}/{member}": text for member, text in TEXTS.items()}
+    read = []
+    for source in sources.walk([tmp_path], on_progress=read.append):
+        source.stream.read()
+    assert sum(read) == sources.total_bytes([tmp_path])
+
+
+def test_order_nesting_and_names(tmp_path):
+    inner = zipped({"z.txt.gz": gzip.compress(b"Z"), "../../y.txt": b"Y"})
+    write(tmp_path, {"b.tar": tarred({"/in.zip": inner}), "c.txt": b"C", "a/d.txt": b"D"})
+    assert list(texts(tmp_path)) == ["a/d.txt", "b.tar/in.zip/y.txt", "b.tar/in.zip/z.txt", "c.txt"]
+
+
+def test_several_paths_keep_distinct_names(tmp_path):
+    write(tmp_path, {"pos/1.txt": b"Good", "neg/1.txt": b"Bad"})
+    expected = {"pos/1.txt": "Good", "neg/1.txt": "Bad"}
+    assert texts(tmp_path / "pos", tmp_path / "neg") == expected
+    assert texts(tmp_path / "pos/1.txt", tmp_path / "neg/1.txt") == expected
+
+
+def test_include_and_exclude(tmp_path):
+    write(tmp_path, FILES | {"README": b"About", "x.png": b"\x89PNG"})
+    assert texts(tmp_path, include=("*.TXT",), strict=True) == TEXTS
+    assert list(texts(tmp_path, include=("*.txt",), exclude=("neg", "a.*"))) == ["pos/c.txt"]
+    assert list(texts(tmp_path, include=("README",))) == ["README"]
+    with pytest.raises(InputError, match="no file is left by --include"):
+        texts(tmp_path, include=("*.xml",))
+
+
+def test_bad_files_are_skipped_whole_in_one_warning(tmp_path, caplog):
+    bad = {
+        ".DS_Store": b"\0\0",
+        "LICENSE.txt": b"Permission is granted.",
+        "half.jsonl": b'{"text": "Fine."}\n' * 50 + b"{oops",
+        "photo.jpg": b"\xff\xd8\xff\xe0",
+        "short.txt.gz": gzip.compress(b"Some words. " * 50)[:-12],
+    }
+    write(tmp_path, FILES | bad)
+    assert texts(tmp_path) == TEXTS
+    [warning] = caplog.messages
+    assert warning.startswith("Skipped 5 files")
+    assert all(name in warning for name in bad)
+    with pytest.raises(InputError, match=r"DS_Store.*--strict"):
+        texts(tmp_path, strict=True)
+
+
+def test_only_a_category_list_named_cats_is_skipped(tmp_path):
+    write(tmp_path, {"a/cats.txt": b"Cats purr.\n" * 3, "b/cats.txt": b"test/1 grain\n" * 3})
+    assert list(texts(tmp_path)) == ["a/cats.txt"]
+
+
+def test_a_large_file_that_turns_bad_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus_reader, "BUFFERED_TOKENS", 20)
+    write(tmp_path, FILES | {"half.jsonl": b'{"text": "Fine."}\n' * 50 + b"{oops"})
+    with pytest.raises(InputError, match=r"half\.jsonl, line 51"):
+        texts(tmp_path)
+
+
+def test_links_in_a_circle_and_missing_paths(tmp_path):
+    write(tmp_path, FILES)
+    (tmp_path / "pos/loop").symlink_to(tmp_path)
+    (tmp_path / "gone.txt").symlink_to(tmp_path / "nowhere")
+    assert texts(tmp_path) == TEXTS
+    with pytest.raises(InputError, match="nowhere: no such file"):
+        texts(tmp_path / "nowhere")
+
+
+@pytest.mark.parametrize("name", PACKERS)
+def test_a_cut_archive_is_refused_or_whole(tmp_path, name):
+    whole = PACKERS[name](FILES)
+    for size in {512, 1024, 2048, *random.Random(0).sample(range(16, len(whole)), 30)}:
+        write(tmp_path, {name: whole[:size]})
+        try:
+            assert texts(tmp_path / name) == TEXTS
+        except InputError as error:
+            assert "cut short" in str(error)
+
+
+@pytest.mark.parametrize("name", PACKERS)
+def test_a_damaged_archive_gives_no_traceback(tmp_path, name):
+    rng = random.Random(0)
+    for _ in range(150):
+        damaged = bytearray(PACKERS[name](FILES))
+        damaged[rng.randrange(min(len(damaged), 3072))] = rng.randrange(256)
+        write(tmp_path, {name: damaged})
+        try:
+            assert texts(tmp_path / name)
+        except InputError as error:
+            assert name in str(error)
+            assert "\n" not in str(error)
+
+
+def test_limits(tmp_path, monkeypatch):
+    nested = b"Deep"
+    for _ in range(sources.MAX_NESTING + 1):
+        nested = gzip.compress(nested)
+    write(tmp_path, {"deep.gz": nested, "bomb.bz2": bz2.compress(b" " * 3_000_000)})
+    monkeypatch.setattr(sources, "FREE_EXPANSION_BYTES", 1 << 20)
+    with pytest.raises(InputError, match="nest over 8 deep"):
+        texts(tmp_path / "deep.gz")
+    with pytest.raises(InputError, match="expands over 500 times"):
+        texts(tmp_path / "bomb.bz2")
+
+
+@pytest.mark.parametrize("key", ["b.txt", "B", "neg/b.txt", "C:\\texts\\neg\\b.txt"])
+def test_a_sidecar_finds_its_key_column(tmp_path, caplog, key):
+    write(tmp_path, FILES | {"about.csv": f"year;which\n1900;{key}\n".encode()})
+    assert metadata(tmp_path, metadata=tmp_path / "about.csv") == {
+        "a.txt": {},
+        "neg/b.txt": {"folder": "neg", "year": "1900", "which": key},
+        "pos/c.txt": {"folder": "pos"},
+    }
+    [warning] = caplog.messages
+    assert warning.startswith("2 of 3 documents have no row")
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "message"),
+    [
+        (b"file,year\nz,1\n", None, "from 'file', 'year' with --metadata-key"),
+        (b"file,year\na,1\n", "title", "no column 'title'"),
+        (b"file,year\na,1\na,2\n", "FILE", "lines 2 and 3"),
+    ],
+)
+def test_a_sidecar_that_does_not_fit(tmp_path, table, key, message):
+    write(tmp_path, FILES | {"about.csv": table})
+    with pytest.raises(InputError, match=message):
+        metadata(tmp_path, metadata=tmp_path / "about.csv", metadata_key=key)
+
+
+def test_name_patterns(tmp_path):
+    name = "1797_john_q_adams_f.txt"
+    write(tmp_path, {name: b"Gentlemen"})
+    assert metadata(tmp_path, name_pattern="{year}_{president}_{party}") == {
+        name: {"year": "1797", "president": "john_q_adams", "party": "f"}
+    }
+    assert metadata(tmp_path, name_pattern="{}_{first}_{rest*}.txt") == {
+        name: {"first": "john", "rest": "q_adams_f"}
+    }
+    with pytest.raises(InputError, match="do not match --name-pattern"):
+        metadata(tmp_path, name_pattern="{year}-{title}")
