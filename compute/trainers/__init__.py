@@ -21,6 +21,8 @@ _MODULES = {
     ("ppmi", "native", "window"): "ppmi",
 }
 
+_MEDIAN_MOVE_LIMIT, _LARGEST_MOVE_LIMIT = 40, 4000
+
 
 def trainer_for(settings: Settings) -> Trainer:
     module = _MODULES[settings.algorithm, settings.resolved_engine, settings.contexts]
@@ -31,6 +33,20 @@ def trainer_for(settings: Settings) -> Trainer:
 def train_vectors(job: Job) -> Vectors:
     """Train, and refuse a result that has blown up."""
     vectors = trainer_for(job.settings).train(job)
-    if not np.isfinite(vectors).all():
-        raise DivergenceError("Training diverged; give a lower --learning-rate.")
+    if not np.isfinite(vectors).all() or _has_blown_up(vectors, job.settings):
+        rate = job.settings.resolved_learning_rate
+        raise DivergenceError(f"Training diverged; give a --learning-rate below {rate:g}.")
     return vectors
+
+
+def _has_blown_up(vectors: Vectors, settings: Settings) -> bool:
+    """Saturation and clipping keep runaway vectors finite, but not short.
+
+    One step moves a score by up to the rate times a vector's squared length. Once that is many
+    times the range of sound scores, every step overshoots.
+    """
+    if "learning_rate" not in settings.resolved() or not vectors.any():
+        return False
+    squared_lengths = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64)
+    moves = settings.resolved_learning_rate * squared_lengths[squared_lengths > 0]
+    return bool(np.median(moves) > _MEDIAN_MOVE_LIMIT or moves.max() > _LARGEST_MOVE_LIMIT)

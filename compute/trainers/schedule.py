@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from wordstab.arrays import Offsets
 from wordstab.compute.text import TrainingText
+from wordstab.compute.trainers.chunks import chunk_bounds
 from wordstab.settings import Settings
 
 _FINAL_RATE = 0.0001
@@ -38,22 +37,10 @@ def batches(text: TrainingText, settings: Settings) -> Iterator[Batch]:
     """gensim's batches: whole sentences at one rate, which follows the share of sentences done."""
     epochs = settings.resolved_epochs
     for sentences, before, after in stage_shares(text):
-        bounds = _batch_bounds(text.corpus.sentence_starts, sentences)
+        bounds = chunk_bounds(text.corpus, sentences, BATCH_TOKENS)
         share_a_sentence = (after - before) / (epochs * len(sentences))
         for epoch in range(epochs):
             done = before + epoch * len(sentences) * share_a_sentence
             for start, end in bounds:
                 rate = rate_at(done + start * share_a_sentence, settings)
                 yield Batch(sentences[start:end], rate, min(1.0, done + end * share_a_sentence))
-
-
-def _batch_bounds(starts: Offsets, sentences: Offsets) -> list[tuple[int, int]]:
-    tokens_before = np.concatenate([[0], np.cumsum(np.diff(starts)[sentences])])
-    bounds, start = [], 0
-    while start < len(sentences):
-        end = int(tokens_before.searchsorted(tokens_before[start] + BATCH_TOKENS, "right")) - 1
-        if end == start:
-            raise ValueError(f"A sentence has over {BATCH_TOKENS} tokens.")
-        bounds.append((start, end))
-        start = end
-    return bounds

@@ -1,0 +1,71 @@
+"""Dependency contexts (Levy and Goldberg 2014) from Universal Dependencies trees."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordstab.arrays import EncodedCorpus, Ids, Offsets, Parses
+from wordstab.compute.trainers.chunks import token_positions
+from wordstab.errors import InputError
+from wordstab.settings import Contexts
+
+# Pierrejean's DEPS+ relations, by their names in Universal Dependencies.
+_SELECTED = (
+    *("nsubj", "csubj"),  # subject
+    *("obj", "iobj"),  # object
+    "compound",  # noun modifier
+    "amod",  # adjectival modifier
+    "conj",  # coordination
+    "appos",  # apposition
+    *("nmod", "obl"),  # prepositional modifier
+    "cop",  # predicate
+    *("ccomp", "xcomp"),  # verb complement
+)
+
+ContextCodes = NDArray[np.int64]
+
+
+def word_contexts(
+    corpus: EncodedCorpus, sentences: Offsets, contexts: Contexts
+) -> tuple[Ids, ContextCodes]:
+    """Two (word, context) pairs for each arc, one from each end, in the order of the text.
+
+    A context's code stands for the other word, the arc's label and its direction.
+    """
+    parses = corpus.parses
+    if parses is None:
+        raise InputError(f"--contexts {contexts} needs parses; ingest the corpus from CoNLL-U.")
+    positions, in_sentence = token_positions(corpus, sentences)
+    words, relations = corpus.tokens[positions], parses.relations[positions]
+    heads = np.arange(len(words)) - in_sentence + parses.heads[positions] - 1
+    attached = parses.heads[positions] > 0
+    kept = attached.copy()
+    labels = relations.astype(np.int64)
+
+    def collapse(marker: str, marked: NDArray[np.bool_], first_label: int) -> None:
+        """Label each marked word's arc by its first marker word, and drop the markers' arcs."""
+        markers = np.flatnonzero(attached & _named(parses, marker)[relations])
+        markers = markers[marked[heads[markers]]]
+        owners, firsts = np.unique(heads[markers], return_index=True)
+        labels[owners] = first_label + words[markers[firsts]].astype(np.int64)
+        kept[markers] = False
+
+    # The 's of a possessor is a `case` too, but no preposition.
+    nominal = _named(parses, "nmod", "obl") & ~_named(parses, "nmod:poss")
+    collapse("case", nominal[relations], len(parses.relation_names))
+    if contexts == "deps+":
+        conjunct = _named(parses, "conj")[relations]
+        collapse("cc", conjunct, len(parses.relation_names) + len(corpus.words))
+        kept &= _named(parses, *_SELECTED)[relations]
+
+    ends = np.column_stack([words[heads[kept]], words[kept]])
+    directed = 2 * labels[kept, None] + np.arange(2)
+    codes: ContextCodes = directed * len(corpus.words) + ends[:, ::-1]
+    return ends.ravel(), codes.ravel()
+
+
+def _named(parses: Parses, *names: str) -> NDArray[np.bool_]:
+    """For each relation, whether it is one of these or a subtype of one."""
+    prefixes = tuple(f"{name}:" for name in names)
+    return np.array(
+        [f"{name}:".lower().startswith(prefixes) for name in parses.relation_names], bool
+    )
