@@ -46,6 +46,8 @@ _RANGES = {
     "shared": (0, 1),
 }
 
+_COSTS = {"skipgram": 1, "cbow": 0.25, "fasttext": 2, "glove": 0.3, "ppmi": 0.5}
+
 _WORD2VEC = ("skipgram", "cbow", "fasttext")
 _USED_BY = {
     "epochs": (*_WORD2VEC, "glove"),
@@ -92,6 +94,10 @@ class Settings:
     def __post_init__(self) -> None:
         self._check_values()
         self._check_combination()
+        # 0 and 0.0 must be one setting, also as JSON.
+        for name in ("subsample", "learning_rate", "smoothing", "singular_exponent", "shared"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, float(value))
 
     @property
     def resolved_engine(self) -> Engine:
@@ -107,8 +113,30 @@ class Settings:
     def resolved_learning_rate(self) -> float:
         return self.learning_rate or (0.05 if self.algorithm == "glove" else 0.025)
 
+    @property
+    def keeps_the_text(self) -> bool:
+        """Whether every run gets the same sentences."""
+        return self.vary in ("seed", "order") or self.shared == 1
+
+    @property
+    def relative_cost(self) -> float:
+        """A rough cost for each token, by which a progress bar weighs unlike runs."""
+        passes = self.resolved_epochs * (
+            (self.batches + 1) / 2 if self.batching == "cumulative" else 1
+        )
+        slowdown = 5 if self.resolved_engine == "gensim" else 1
+        return passes * (self.dim + 50) * self.window * _COSTS[self.algorithm] * slowdown
+
+    def name_for(self, corpus: str) -> str:
+        """The corpus's name and the settings that are not defaults: "sotu-cbow-dim300"."""
+        parts = [
+            value if isinstance(value, str) else f"{name.replace('_', '')}{value:.12g}"
+            for name, value in self.changes().items()
+        ]
+        return "-".join([corpus, *parts])
+
     def resolved(self) -> dict[str, Any]:
-        """Every setting that the algorithm uses, with defaults filled in. This is what is stored."""
+        """Every setting that the algorithm uses, with defaults filled in."""
         values = asdict(self) | {
             "engine": self.resolved_engine,
             "epochs": self.resolved_epochs,

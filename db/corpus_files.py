@@ -1,0 +1,167 @@
+"""An encoded corpus on disk: a folder of .npy arrays and Parquet tables."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from wordstab.arrays import EncodedCorpus, Parses
+from wordstab.errors import WordstabError
+
+_ARRAYS: dict[str, DTypeLike] = {
+    "tokens": np.int32,
+    "sentence_starts": np.int64,
+    "document_starts": np.int64,
+    "tags": np.int8,  # index into UNIVERSAL_TAGS, or -1
+    "heads": np.int32,
+    "relations": np.int32,
+}
+_TABLES = {
+    "words": pa.schema({"word": pa.string()}),
+    "relation_names": pa.schema({"name": pa.string()}),
+    "sentences": pa.schema({"text": pa.string()}),
+    "documents": pa.schema(
+        {
+            "document": pa.int32(),
+            "name": pa.string(),
+            "sentences": pa.int32(),
+            "tokens": pa.int64(),
+            "metadata": pa.string(),
+        }
+    ),
+}
+# What training reads. The rest can change without changing a run.
+_TRAINED_ON = (
+    "words",
+    "tokens",
+    "sentence_starts",
+    "document_starts",
+    "heads",
+    "relations",
+    "relation_names",
+)
+
+
+class CorpusWriter(ExitStack):
+    """Appends to a new corpus folder, a chunk at a time. The files are whole once it is closed."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        folder.mkdir()
+        self._arrays = {
+            name: self.enter_context((folder / f"{name}.npy").open("wb")) for name in _ARRAYS
+        }
+        self._tables = {
+            name: self.enter_context(
+                pq.ParquetWriter(folder / f"{name}.parquet", schema, compression="zstd")
+            )
+            for name, schema in _TABLES.items()
+        }
+        self._lengths = dict.fromkeys(_ARRAYS, 0)
+        self._hashes = {name: hashlib.sha256() for name in (*_ARRAYS, *_TABLES)}
+        # NumPy pads a header so that it can be rewritten in place once the length is known.
+        self._write_headers()
+        self.callback(self._write_headers)
+
+    def extend(self, name: str, values: ArrayLike) -> None:
+        array = np.asarray(values, _ARRAYS[name])
+        self._arrays[name].write(array.data)
+        self._hashes[name].update(array.data)
+        self._lengths[name] += len(array)
+
+    def add_rows(self, name: str, *columns: Sequence[Any]) -> None:
+        if columns[0]:
+            self._tables[name].write_table(
+                pa.table(list(columns), schema=_TABLES[name]), row_group_size=10_000
+            )
+            cells = (str(cell) for row in zip(*columns, strict=True) for cell in row)
+            self._hashes[name].update(("\0".join(cells) + "\0").encode())
+
+    @property
+    def tokens_digest(self) -> str:
+        return self._digest(_TRAINED_ON)
+
+    @property
+    def content_digest(self) -> str:
+        return self._digest(sorted(self._hashes))
+
+    def _digest(self, names: Sequence[str]) -> str:
+        return hashlib.sha256(b"".join(self._hashes[name].digest() for name in names)).hexdigest()[
+            :32
+        ]
+
+    def _write_headers(self) -> None:
+        for name, file in self._arrays.items():
+            file.seek(0)
+            header = {
+                "descr": np.dtype(_ARRAYS[name]).str,
+                "fortran_order": False,
+                "shape": (self._lengths[name],),
+            }
+            np.lib.format.write_array_header_1_0(file, header)
+
+
+class CorpusFolder:
+    """Reads a corpus folder. It is only a path, so it can go to a worker."""
+
+    def __init__(self, path: Path, corpus: str) -> None:
+        self.path = path
+        self.corpus = corpus
+
+    def load(self) -> EncodedCorpus:
+        """The corpus, with its arrays mapped and not read."""
+        heads = self.array("heads")
+        parses = Parses(heads, self.array("relations"), self._strings("relation_names"))
+        return EncodedCorpus(
+            self._strings("words"),
+            self.array("tokens"),
+            self.array("sentence_starts"),
+            self.array("document_starts"),
+            parses if heads.any() else None,
+        )
+
+    def array(self, name: str) -> NDArray[Any]:
+        with self._reading():
+            return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
+
+    def documents(self) -> pa.RecordBatchReader:
+        file = self._parquet("documents")
+        return pa.RecordBatchReader.from_batches(file.schema_arrow, file.iter_batches())
+
+    def texts(self, sentences: NDArray[np.int64]) -> Iterator[str]:
+        """The sentences with these ascending numbers, as they were written."""
+        file = self._parquet("sentences")
+        first = 0
+        for group in range(file.num_row_groups):
+            end = first + file.metadata.row_group(group).num_rows
+            wanted = sentences[np.searchsorted(sentences, first) : np.searchsorted(sentences, end)]
+            if len(wanted):
+                with self._reading():
+                    texts = file.read_row_group(group)["text"].to_pylist()
+                yield from (texts[number - first] for number in wanted)
+            first = end
+
+    def _strings(self, name: str) -> list[str]:
+        with self._reading():
+            strings: list[str] = self._parquet(name).read(use_threads=False).column(0).to_pylist()
+        return strings
+
+    def _parquet(self, name: str) -> pq.ParquetFile:
+        with self._reading():
+            return pq.ParquetFile(self.path / f"{name}.parquet")
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError, EOFError) as error:
+            raise WordstabError(
+                f"The text of {self.corpus!r} is missing or damaged in {self.path}; "
+                "repeat its `wordstab ingest` command to restore it."
+            ) from error

@@ -1,0 +1,136 @@
+"""Opening the database: briefly, and only when it is ours."""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from wordstab.db import schema
+from wordstab.db.files import SideFolder
+from wordstab.db.session import Session
+from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
+
+DatabasePath = str | os.PathLike[str] | None
+
+LOCK_PATIENCE_SECONDS = 10.0
+
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "python_enable_replacements": False,
+    # So that DuckDB 1.x clients can open the file too.
+    "storage_compatibility_version": "v1.4.0",
+}
+
+
+class Database:
+    """A database file and the folder beside it. Holds no connection between `with` blocks."""
+
+    def __init__(self, path: DatabasePath = None, patience: float | None = None) -> None:
+        self.path = Path(path or os.environ.get("WORDSTAB_DB") or "wordstab.duckdb").expanduser()
+        self.files = SideFolder(Path(f"{self.path.resolve()}.files"))
+        self._patience = LOCK_PATIENCE_SECONDS if patience is None else patience
+        self._is_checked = False
+
+    def exists(self) -> bool:
+        return self.path.exists() and self.path.stat().st_size > 0
+
+    def check_if_present(self) -> None:
+        """Refuse a file that is not ours now, and not after a long piece of work."""
+        if self.exists():
+            self._check()
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        self._check()
+        with self._open(self.path, read_only=True) as session:
+            yield session
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction, in a database that is made if it is missing."""
+        if not self.exists():
+            self._create()
+        self._check()
+        with self._open(self.path, read_only=False) as session:
+            session.connection.begin()
+            yield session
+            lost_bulk = session.emptied_tables & {"store.corpora", "store.runs"}
+            if lost_bulk:
+                session.run("words/forget_unused")
+            session.connection.commit()
+            # Under the lock, since only a writer moves files into place.
+            if lost_bulk:
+                self.files.keep_only({row["file"] for row in session.rows("catalog/files_in_use")})
+
+    def _create(self) -> None:
+        if self.path.name.partition(".")[0].lower() == "store":
+            raise InputError(
+                f"DuckDB would mistake {self.path} for its schema; choose another --db."
+            )
+        with self.files.scratch() as scratch:
+            with self._open(scratch / "new.duckdb", read_only=False) as session:
+                schema.create(session)
+            with self.files.lock("create"):
+                if not self.exists():
+                    (scratch / "new.duckdb").replace(self.path.resolve())
+
+    def _check(self) -> None:
+        if self._is_checked:
+            return
+        if not self.exists():
+            raise NotFoundError(
+                f"There is no database {self.path}; start with `wordstab ingest corpus`, "
+                "or give --db."
+            )
+        # DuckDB would also open CSV and SQLite files, so look for its own mark first.
+        if not self.path.is_file() or not _has_duckdb_mark(self.path):
+            raise schema.not_ours(self.path)
+        with self._open(self.path, read_only=True) as session:
+            is_current = schema.is_current(session, self.path)
+        if not is_current:
+            with self._open(self.path, read_only=False) as session:
+                schema.upgrade(session)
+        self._is_checked = True
+
+    @contextmanager
+    def _open(self, path: Path, read_only: bool) -> Iterator[Session]:
+        try:
+            with self._connect(path, read_only) as connection:
+                connection.execute("set enable_progress_bar = false")
+                yield Session(connection)
+        except duckdb.InterruptException as error:
+            raise KeyboardInterrupt from error
+        except (duckdb.OperationalError, duckdb.FatalException) as error:
+            raise WordstabError(f"{self.path}: {str(error).splitlines()[0]}") from error
+
+    def _connect(self, path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                return duckdb.connect(str(path.resolve()), read_only=read_only, config=_CONFIG)
+            except (duckdb.IOException, duckdb.ConnectionException) as error:
+                holder = _lock_holder(error)
+                if holder is None:
+                    raise
+                if time.monotonic() > deadline:
+                    raise DatabaseLockedError(
+                        f"{self.path} is held by {holder}; close it there, then try again."
+                    ) from error
+                time.sleep(0.05)
+
+
+def _has_duckdb_mark(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
+def _lock_holder(error: duckdb.Error) -> str | None:
+    if isinstance(error, duckdb.ConnectionException):
+        return "another connection in this process"
+    if match := re.search(r"(?:held|open) in\s+(.+?\(PID \d+\))", str(error)):
+        return match[1]
+    return "another process" if "Could not set lock" in str(error) else None

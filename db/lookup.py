@@ -1,0 +1,87 @@
+"""One word of one ensemble."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from wordstab.db.database import Database, DatabasePath
+from wordstab.db.ensembles import require_measured
+from wordstab.db.reports import headline_k
+from wordstab.db.session import Row, Session
+from wordstab.errors import InputError, NotFoundError
+
+
+@dataclass(frozen=True)
+class WordReport:
+    ensemble: str
+    word: str
+    k: int
+    runs: int
+    stability: float
+    std_error: float | None
+    frequency: int | None
+    pos: str | None
+    # Rows of neighbor, runs, support, mean_rank and mean_similarity, best supported first.
+    neighbors: list[Row]
+
+
+def word(ensemble: str, word: str, *, k: int | None = None, db: DatabasePath = None) -> WordReport:
+    """A word's stability, and how many runs have each of its neighbours."""
+    with Database(db).read() as session:
+        stored = require_measured(session, ensemble)
+        k = checked_k(stored, k)
+        word = require_word(session, stored, word)
+        about = session.select("ensembles", ensemble=ensemble)[0]
+        asked = {"ensemble": ensemble, "word": word, "k": k}
+        score = (
+            session.find("stabilities", **asked)
+            or session.rows("report/word_stability", **asked)[0]
+        )
+        features = session.find("word_features", corpus=about["corpus"], word=word) or {}
+        return WordReport(
+            ensemble=ensemble,
+            word=word,
+            k=k,
+            runs=about["runs"],
+            stability=score["stability"],
+            std_error=score["std_error"],
+            frequency=features.get("frequency"),
+            pos=features.get("pos"),
+            neighbors=session.rows("report/word_neighbors", runs=about["runs"], **asked),
+        )
+
+
+def checked_k(ensemble: Row, k: int | None) -> int:
+    if k is not None and not 1 <= k <= ensemble["depth"]:
+        raise InputError(
+            f"{ensemble['ensemble']!r} stores {ensemble['depth']} neighbours a word; "
+            "give --k from 1 to that, or repeat its command with a larger --depth."
+        )
+    return k or headline_k(ensemble)
+
+
+def require_word(session: Session, ensemble: Row, typed: str) -> str:
+    """The word as every run spells it, or an error that gives the reason and near spellings."""
+    about = session.select("ensembles", ensemble=ensemble["ensemble"])[0]
+    ensemble_id, runs = ensemble["ensemble_id"], about["runs"]
+    typed = typed.encode(errors="replace").decode()
+    # The tokeniser stores one form of these; a keyboard may give another.
+    normalized = unicodedata.normalize("NFC", typed).replace("’", "'")
+    for spelling in dict.fromkeys((typed, normalized)):
+        having = session.value("report/word_runs", ensemble_id=ensemble_id, word=spelling)
+        if having == runs:
+            return spelling
+    near = session.rows(
+        "report/near_spellings", ensemble_id=ensemble_id, runs=runs, word=normalized[:200]
+    )
+    seen = session.find("word_features", corpus=about["corpus"], word=normalized)
+    if having:
+        reason = f"only {having} of the {runs} runs have it"
+    elif seen and about["min_count"]:
+        times = "once" if seen["frequency"] == 1 else f"{seen['frequency']:,} times"
+        reason = f"it is too rare (it occurs {times}, and --min-count is {about['min_count']})"
+    elif near and near[0]["is_variant"]:
+        reason = "it is stored in another case or with other accents"
+    else:
+        reason = "it does not occur in the corpus" if about["min_count"] else "no run has it"
+    hint = f" Did you mean {', '.join(repr(row['word']) for row in near)}?" if near else ""
+    raise NotFoundError(f"{typed!r} is not a word of {about['ensemble']!r}: {reason}.{hint}")

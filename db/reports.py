@@ -1,0 +1,57 @@
+"""What the database holds, in brief."""
+
+from dataclasses import dataclass
+
+from wordstab.db.database import Database, DatabasePath
+from wordstab.db.names import require
+from wordstab.db.session import Row, Session
+
+_EXTREMES = 5
+
+
+@dataclass(frozen=True)
+class EnsembleSummary:
+    """The measures are None, and the lists empty, when there is one run or no shared word."""
+
+    ensemble: str
+    corpus: str | None
+    vary: str | None
+    runs: int
+    k: int
+    words: int | None
+    mean_stability: float | None
+    # Among the 1,000 most frequent words.
+    most_stable: list[str]
+    least_stable: list[str]
+
+
+def headline_k(ensemble: Row) -> int:
+    return 10 if 10 in ensemble["ks"] else int(ensemble["ks"][0])
+
+
+def summarize(session: Session, name: str) -> EnsembleSummary:
+    stored = require(session, "ensemble", name)
+    k = headline_k(stored)
+    ensemble = session.select("ensembles", ensemble=name)[0]
+    measured = session.find("ensemble_stability", ensemble=name, k=k) or {}
+    words = [
+        row["word"]
+        for row in session.rows("report/extremes", ensemble_id=stored["ensemble_id"], k=k)
+    ]
+    return EnsembleSummary(
+        ensemble=name,
+        corpus=ensemble["corpus"],
+        vary=ensemble["vary"],
+        runs=ensemble["runs"],
+        k=k,
+        words=measured.get("words"),
+        mean_stability=measured.get("mean_stability"),
+        most_stable=words[:_EXTREMES],
+        least_stable=words[::-1][:_EXTREMES],
+    )
+
+
+def list_contents(*, db: DatabasePath = None) -> list[Row]:
+    """A row for each corpus, ensemble and study, told apart by `kind`."""
+    with Database(db).read() as session:
+        return session.rows("report/contents")

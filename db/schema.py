@@ -1,0 +1,69 @@
+"""Bringing a database's tables and views up to this version."""
+
+from pathlib import Path
+
+from wordstab.db.session import Session, identifier, literal
+from wordstab.db.sql_files import definitions, definitions_digest, migrations, sql_text
+from wordstab.errors import InputError
+
+
+def not_ours(path: Path) -> InputError:
+    return InputError(f"{path} is not a wordstab database; give another file with --db.")
+
+
+def is_current(session: Session, path: Path) -> bool:
+    """Whether nothing needs upgrading. Refuses a file that this version must not touch."""
+    if not session.value("catalog/is_ours"):
+        raise not_ours(path)
+    applied = _applied(session)
+    if unknown := applied - migrations().keys():
+        raise InputError(
+            f"{path} has schema version {max(unknown)}, and this wordstab reads up to "
+            f"{max(migrations())}; upgrade wordstab."
+        )
+    made = session.find("store.definitions", position=0)
+    return applied == migrations().keys() and bool(made and made["digest"] == definitions_digest())
+
+
+def create(session: Session) -> None:
+    session.connection.execute(sql_text("bootstrap"))
+    upgrade(session)
+
+
+def upgrade(session: Session) -> None:
+    """Apply the missing migrations and remake the views, in one transaction."""
+    session.connection.begin()
+    for made in session.select("store.definitions", order_by="position desc"):
+        session.connection.execute(f"drop {made['kind']} if exists {made['name']}")
+    session.connection.execute("truncate store.definitions")
+    for version in sorted(migrations().keys() - _applied(session)):
+        session.connection.execute(sql_text(f"migrations/{migrations()[version]}"))
+        session.insert("store.migrations", version=version, name=migrations()[version])
+    _define_views(session)
+    session.connection.commit()
+
+
+def _applied(session: Session) -> set[int]:
+    return {row["version"] for row in session.select("store.migrations")}
+
+
+def _define_views(session: Session) -> None:
+    for position, each in enumerate(definitions()):
+        name = each.qualified_name
+        prefix = f"create view {name} as\n" if each.kind == "view" else ""
+        session.connection.execute(prefix + each.body)
+        session.connection.execute(f"comment on {each.kind} {name} is {literal(each.description)}")
+        session.insert(
+            "store.definitions",
+            name=name,
+            kind=each.kind,
+            position=position,
+            digest=definitions_digest(),
+        )
+    views = {each.name: each for each in definitions() if each.is_public}
+    for column in session.rows("catalog/columns"):
+        if view := views.get(column["relation"]):
+            meaning = view.columns.get(column["name"])
+            assert meaning, f"{view.name}.sql does not describe {column['name']}"
+            target = f"{view.qualified_name}.{identifier(column['name'])}"
+            session.connection.execute(f"comment on column {target} is {literal(meaning)}")

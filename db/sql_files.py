@@ -1,0 +1,91 @@
+"""The .sql files: queries, migrations, and the documented views and macros."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from graphlib import TopologicalSorter
+from itertools import takewhile
+from pathlib import Path
+
+_ROOT = Path(__file__).parent.parent / "sql"
+_COLUMN_LINE = re.compile(r"([a-z][a-z0-9_]*): (.+)")
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A view or macro. Its file opens with a description, then `column: meaning` lines."""
+
+    name: str
+    is_public: bool
+    description: str
+    columns: Mapping[str, str]
+    body: str
+
+    @property
+    def kind(self) -> str:
+        if not self.body.startswith("create macro"):
+            return "view"
+        return "macro table" if self.body.partition("\n")[0].endswith("as table") else "macro"
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{'main' if self.is_public else 'store'}.{self.name}"
+
+
+@cache
+def sql_text(name: str) -> str:
+    return (_ROOT / f"{name}.sql").read_text(encoding="utf-8")
+
+
+@cache
+def migrations() -> dict[int, str]:
+    """Each migration's file name, by version."""
+    names = sorted(path.stem for path in (_ROOT / "migrations").glob("*.sql"))
+    return {int(name.partition("_")[0]): name for name in names}
+
+
+def _header(text: str) -> tuple[str, dict[str, str], str]:
+    lines = text.splitlines()
+    comments = [line[2:].strip() for line in takewhile(lambda line: line.startswith("--"), lines)]
+    description: list[str] = []
+    columns: dict[str, str] = {}
+    for comment in comments:
+        if description and (match := _COLUMN_LINE.fullmatch(comment)):
+            columns[match[1]] = match[2]
+        elif columns:
+            columns[next(reversed(columns))] += f" {comment}"
+        else:
+            description.append(comment)
+    return " ".join(description), columns, "\n".join(lines[len(comments) :]).strip()
+
+
+@cache
+def definitions() -> list[Definition]:
+    """Every view and macro, each after those that it reads."""
+    glossary = _header(sql_text("glossary"))[1]
+    found = {}
+    for folder in ("internal", "macros", "views"):
+        for path in sorted((_ROOT / folder).rglob("*.sql")):
+            description, columns, body = _header(path.read_text(encoding="utf-8"))
+            each = Definition(
+                path.stem, folder != "internal", description, glossary | columns, body
+            )
+            found[each.qualified_name] = each
+    reads = {
+        name: sorted(_names_read(each.body) & found.keys() - {name}) for name, each in found.items()
+    }
+    return [found[name] for name in TopologicalSorter(reads).static_order()]
+
+
+def _names_read(body: str) -> set[str]:
+    body = re.sub(r"--.*", "", body)
+    own = set(re.findall(r"(\w+) as (?:materialized )?\(", body))
+    public = set(re.findall(r"\b(?:from|join|pivot)\s+(\w+)\b(?!\.)", body)) - own
+    return {f"main.{name}" for name in public} | set(re.findall(r"\bstore\.\w+", body))
+
+
+@cache
+def definitions_digest() -> str:
+    return hashlib.sha256(repr(definitions()).encode()).hexdigest()

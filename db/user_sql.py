@@ -1,0 +1,56 @@
+"""A user's own SQL."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from wordstab.db.database import Database, DatabasePath
+from wordstab.db.session import Result, Row
+from wordstab.errors import InputError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+
+def query(
+    sql: str, parameters: Parameters = None, *, write: bool = False, db: DatabasePath = None
+) -> "pa.Table":
+    """Run SQL, read-only unless `write`, and return the last result as an Arrow table."""
+    with _executed(sql, parameters, write, db) as result:
+        return result.to_arrow_table()
+
+
+@contextmanager
+def streamed(
+    sql: str, *, write: bool, db: DatabasePath
+) -> Iterator[tuple[list[str], Iterator[Row]]]:
+    """A result's column names, made distinct, and its rows as they come."""
+    with _executed(sql, None, write, db) as result:
+        names: list[str] = []
+        for column in result.description:
+            names.append(f"{column[0]}_{len(names) + 1}" if column[0] in names else column[0])
+        # Through Arrow, since DuckDB's own conversion of time zones needs another package.
+        batches = (batch.rename_columns(names) for batch in result.to_arrow_reader(10_000))
+        yield names, (row for batch in batches for row in batch.to_pylist())
+
+
+@contextmanager
+def _executed(sql: str, parameters: Parameters, write: bool, db: DatabasePath) -> Iterator[Result]:
+    database = Database(db)
+    with database.write() if write and database.exists() else database.read() as session:
+        try:
+            if not session.connection.extract_statements(sql):
+                raise InputError("The query is empty.")
+            result = session.connection.sql(sql, params=parameters)
+            yield session.connection.sql("select true as done") if result is None else result
+        except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+            raise
+        except duckdb.Error as error:
+            if "read-only mode" in str(error):
+                raise InputError("This statement changes the database; add --write.") from error
+            # What follows the blank line only points into the query.
+            raise InputError(" ".join(str(error).partition("\n\n")[0].split("\n"))) from error

@@ -1,0 +1,22 @@
+-- Descriptions of the columns that many relations share. A relation's own header overrides them.
+-- corpus: Name of the corpus.
+-- ensemble: Name of the ensemble.
+-- ensemble_a: Name of the first ensemble.
+-- ensemble_b: Name of the second ensemble.
+-- study: Name of the study.
+-- model: Name of the fitted model.
+-- run: Number of the run within its ensemble, from 1.
+-- word: The word, or the id of an imported vector.
+-- neighbor: A word among the nearest by cosine.
+-- k: How many nearest neighbours are compared.
+-- words: Number of distinct words.
+-- language: ISO 639-3 code of the corpus's language.
+-- algorithm: skipgram, cbow, fasttext, glove or ppmi; imported for a user's own vectors.
+-- vary: What differs between runs: seed, order, bootstrap or sample; NULL for imported vectors.
+-- frequency: Occurrences of the word in the corpus.
+-- pos: Main part of speech, as a Universal Dependencies tag; NULL when unknown.
+-- stability: Mean share of the k nearest neighbours that two runs have in common, from 0 to 1.
+-- mean_stability: Unweighted mean of the words' stability, from 0 to 1.
+-- median_stability: Median of the words' stability, from 0 to 1.
+-- pairs: Number of pairs of ensembles.
+-- floor: Stability within the ensembles themselves, on the same words: what chance alone leaves.

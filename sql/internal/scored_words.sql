@@ -1,0 +1,5 @@
+-- One row per ensemble, k and scored word, with what its corpus says of the word.
+select ensemble_id, k, word_id, stability, std_error, frequency, pos
+from store.stabilities
+join store.ensembles using (ensemble_id)
+left join store.corpus_words using (corpus_id, word_id)

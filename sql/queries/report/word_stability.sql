@@ -1,0 +1,3 @@
+select stability, std_error
+from stabilities_at($ensemble, $k)
+where word = $word

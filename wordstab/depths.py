@@ -1,0 +1,41 @@
+"""How many neighbours are stored, and at which k stability is measured."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wordstab.errors import InputError
+
+log = logging.getLogger(__name__)
+
+DEFAULT_KS = (10, 25)
+MAX_DEPTH = 1000
+
+Ks = int | Iterable[int] | None
+
+
+@dataclass(frozen=True)
+class Depths:
+    ks: tuple[int, ...]
+    depth: int
+
+    @classmethod
+    def of(cls, k: Ks = None, depth: int | None = None) -> "Depths":
+        """What `--k` and `--depth` ask for. The depth is raised to the largest k."""
+        ks = sorted({k} if isinstance(k, int) else set(k or ()))
+        for flag, value in (("--depth", depth), *(("--k", each) for each in ks)):
+            if value is not None and not 1 <= value <= MAX_DEPTH:
+                raise InputError(f"{flag} is {value}; give 1 to {MAX_DEPTH:,}.")
+        depth = max([depth or max(DEFAULT_KS), *ks])
+        return cls(tuple(ks), depth) if ks else cls(DEFAULT_KS, depth)._cut_to(depth)
+
+    def fitted_to(self, words: int, owner: str) -> "Depths":
+        """Cut down for a vocabulary that has too few words, with a warning if a k is lost."""
+        fitted = self._cut_to(min(self.depth, words - 1))
+        if fitted.ks != self.ks:
+            ks = " and ".join(map(str, fitted.ks))
+            log.warning("%s has only %d words, so it is measured at k = %s.", owner, words, ks)
+        return fitted
+
+    def _cut_to(self, depth: int) -> "Depths":
+        return Depths(tuple(k for k in self.ks if k <= depth) or (depth,), depth)
