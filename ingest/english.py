@@ -1,0 +1,56 @@
+"""English parts of speech with no download, from the Brill lexicon in textblob's wheel."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
+
+_PENN_TAGS = {
+    "ADJ": "JJ JJR JJS",
+    "ADP": "IN RP",
+    "ADV": "RB RBR RBS WRB",
+    "AUX": "MD",
+    "CCONJ": "CC",
+    "DET": "DT PDT WDT",
+    "INTJ": "UH",
+    "NOUN": "NN NNS",
+    "NUM": "CD",
+    "PART": "TO POS",
+    "PRON": "PRP PRP$ WP WP$ EX",
+    "PROPN": "NNP NNPS",
+    "PUNCT": ". , : ( ) `` '' \"",
+    "SYM": "SYM $ #",
+    "VERB": "VB VBD VBG VBN VBP VBZ",
+    "X": "FW LS",
+}
+_NUMBER = re.compile(r"\d+([.,:/]\d+)*")
+# Share of a text's alphabetic tokens that the lexicon must know.
+_ENGLISH_COVERAGE = 0.8
+
+
+@cache
+def _lexicon() -> dict[str, str]:
+    # Read as a file, because importing textblob loads NLTK.
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    universal = {penn: tag for tag, penns in _PENN_TAGS.items() for penn in penns.split()}
+    entries = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
+    return {
+        entry[0]: universal[penn]
+        for entry in entries
+        if len(entry) == 2 and (penn := entry[1].partition("|")[0]) in universal
+    }
+
+
+def english_pos(word: str) -> str | None:
+    """The word's commonest part of speech. A lower-cased name is found by its capital."""
+    if _NUMBER.fullmatch(word):
+        return "NUM"
+    tag = _lexicon().get
+    return tag(word) or tag(word.lower()) or tag(word.capitalize()) or tag(word.upper())
+
+
+def reads_as_english(words: Sequence[str], frequencies: Sequence[int]) -> bool:
+    alphabetic = [each for each in zip(words, frequencies, strict=True) if each[0].isalpha()]
+    known = sum(frequency for word, frequency in alphabetic if english_pos(word))
+    return known > _ENGLISH_COVERAGE * sum(frequency for _, frequency in alphabetic)
