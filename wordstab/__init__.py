@@ -1,1 +1,9 @@
-"""Which words and neighbours hold when embeddings are trained again."""
+"""Which words and neighbours hold when embeddings are trained again.
+
+The names below are the Python API. Each is imported when it is first used, so that the
+command line starts fast; __init__.pyi lists where they are.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,76 @@
+"""The command groups, and how a failure becomes one line and an exit status."""
+
+import logging
+import os
+import sys
+from typing import Any
+
+import typer
+from typer.core import TyperGroup
+
+from wordstab.errors import InputError, WordstabError
+
+CHECK_FAILED, BAD_INPUT, FAILED, INTERRUPTED = 1, 2, 3, 130
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from tqdm import tqdm
+
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        tqdm.write(prefix + _one_line(record.getMessage()), file=sys.stderr)
+
+
+def _one_line(message: str) -> str:
+    from wordstab.cli.output import printable
+
+    return printable(" ".join(message.split("\n")))
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        log, notes = logging.getLogger("wordstab"), _Notes()
+        log.setLevel(logging.INFO)
+        log.addHandler(notes)
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            typer.echo("Interrupted. Finished work is kept; repeat the command to go on.", err=True)
+            raise typer.Exit(INTERRUPTED) from None
+        except BrokenPipeError:
+            # The reader, such as `head`, has all that it wants.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise typer.Exit from None
+        except Exception as error:
+            if type(error).__module__.startswith("typer") or os.environ.get("WORDSTAB_DEBUG"):
+                raise
+            message, status = _explained(error)
+            typer.echo(f"Error: {_one_line(message)}", err=True)
+            raise typer.Exit(status) from None
+        finally:
+            log.removeHandler(notes)
+
+
+def _explained(error: Exception) -> tuple[str, int]:
+    if isinstance(error, WordstabError):
+        return str(error), BAD_INPUT if isinstance(error, InputError) else FAILED
+    if isinstance(error, OSError):
+        wrong_path = FileNotFoundError | IsADirectoryError | NotADirectoryError | PermissionError
+        message = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
+        return message, BAD_INPUT if isinstance(error, wrong_path) else FAILED
+    return f"{type(error).__name__}: {error} (WORDSTAB_DEBUG=1 shows where.)", FAILED
+
+
+app = typer.Typer(
+    cls=_Commands,
+    name="wordstab",
+    help="Find out which words and neighbours hold when embeddings are trained again.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+ingest = typer.Typer(help="Bring text, vectors and reference data in.", no_args_is_help=True)
+analyze = typer.Typer(help="Fit models that explain stability.", no_args_is_help=True)
+app.add_typer(ingest, name="ingest")
+app.add_typer(analyze, name="analyze")

@@ -1,0 +1,95 @@
+"""Commands on the database as a whole."""
+
+import os
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import app
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db
+from wordstab.cli.output import check_formats, print_csv, print_data, print_table, say
+from wordstab.errors import InputError
+
+_ROWS_SHOWN = 1000
+_LISTED = {
+    "corpus": ("language", "documents", "tokens"),
+    "ensemble": ("corpus", "algorithm", "vary", "runs", "k", "words", "mean_stability"),
+    "study": ("ensembles",),
+}
+
+
+@app.command("list")
+def list_contents(db: Db = DEFAULT_DB, as_csv: AsCsv = False, as_json: AsJson = False) -> None:
+    """List the corpora, ensembles and studies."""
+    contents = wordstab.list_contents(db=db)
+    if print_data(contents, as_csv, as_json):
+        return
+    for number, kind in enumerate(dict.fromkeys(row["kind"] for row in contents)):
+        if number:
+            say()
+        rows = [row | {kind: row["name"]} for row in contents if row["kind"] == kind]
+        print_table(rows, (kind, *_LISTED[kind]))
+    if not contents:
+        say("The database is empty. Start with `wordstab ingest corpus`.")
+
+
+@app.command()
+def remove(
+    words: Annotated[
+        list[str],
+        Argument(metavar="[KIND] NAME", help="A name, after corpus, ensemble or study if need be."),
+    ],
+    cascade: Annotated[
+        bool, Option("--cascade", help="Remove a corpus's subsets and ensembles too.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Remove a corpus, ensemble or study, with all results from it."""
+    if len(words) > 2:
+        raise InputError("Remove one thing at a time: `wordstab remove [KIND] NAME`.")
+    kind: Any = words[0] if len(words) == 2 else None
+    for removed, name in wordstab.remove(words[-1], kind=kind, cascade=cascade, db=db):
+        say(f"Removed the {removed} {name}.")
+
+
+@app.command()
+def sql(
+    query: Annotated[str, Argument(help="A query, a .sql file, or - for standard input.")] = "-",
+    write: Annotated[bool, Option("--write", help="Allow changes to the database.")] = False,
+    spreadsheet: Annotated[
+        bool, Option("--spreadsheet", help="Print CSV that Excel opens without running formulas.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run SQL on the database. `show tables` lists the relations."""
+    from wordstab.db.user_sql import streamed
+
+    check_formats(as_csv or spreadsheet, as_json)
+    with streamed(_query_text(query), write=write, db=db) as (columns, rows):
+        if spreadsheet:
+            print_csv(rows, columns, spreadsheet=True)
+        elif not print_data(rows, as_csv, as_json, columns=columns):
+            print_table(list(islice(rows, _ROWS_SHOWN)), columns)
+            if next(rows, None):
+                typer.echo(f"These are the first {_ROWS_SHOWN:,} rows; --csv gives all.", err=True)
+
+
+def _query_text(query: str) -> str:
+    if query == "-":
+        return sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+    # os.path's test, unlike pathlib's, takes a long query for no file and not for an error.
+    is_file = os.path.isfile(query) or (query.endswith(".sql") and " " not in query)  # noqa: PTH113
+    if not is_file:
+        return query
+    from wordstab.ingest.decoding import open_text
+    from wordstab.ingest.sources import open_source
+
+    with open_source(Path(query)) as source:
+        return "".join(open_text(source).lines())

@@ -1,0 +1,159 @@
+"""Commands that make ensembles."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import app, ingest
+from wordstab.cli.options import (
+    DEFAULT_DB,
+    AsCsv,
+    AsJson,
+    Db,
+    Depth,
+    Encoding,
+    Jobs,
+    JoinStudy,
+    Ks,
+    Replace,
+)
+from wordstab.cli.output import (
+    check_formats,
+    counted,
+    percent,
+    print_data,
+    print_table,
+    say,
+    suggest,
+)
+from wordstab.reading import VectorFormat
+from wordstab.settings import Algorithm, Batching, Contexts, Curriculum, Engine, Settings, Vary
+
+if TYPE_CHECKING:
+    from wordstab.db.reports import EnsembleSummary
+
+_COLUMNS = ("ensemble", "corpus", "vary", "runs", "k", "words", "mean_stability")
+
+
+@app.command()
+def train(
+    corpora: Annotated[list[str], Argument(help="Corpus names, or a quoted glob such as 'eng-*'.")],
+    name: Annotated[
+        str | None, Option(help="Default: the corpus's name, with any settings that you change.")
+    ] = None,
+    algorithm: Annotated[Algorithm, Option(help="What to train.")] = Settings.algorithm,
+    engine: Annotated[Engine | None, Option(help="Default: native, where there is one.")] = None,
+    runs: Annotated[int, Option(help="Runs in the ensemble. Raise it later to add more.")] = 5,
+    vary: Annotated[
+        Vary, Option(help="What differs between runs. For claims about language, use bootstrap.")
+    ] = Settings.vary,
+    dim: Annotated[int, Option(help="Dimensions.")] = Settings.dim,
+    window: Annotated[int, Option(help="Context words on each side.")] = Settings.window,
+    min_count: Annotated[int, Option(help="Leave out rarer words.")] = Settings.min_count,
+    epochs: Annotated[
+        int | None, Option(help="Default: 5; for glove 50, or 100 from 300 dimensions.")
+    ] = None,
+    seed: Annotated[
+        int, Option(help="Another seed gives an independent ensemble.")
+    ] = Settings.seed,
+    negatives: Annotated[int, Option(help="Negative samples for each pair.")] = Settings.negatives,
+    subsample: Annotated[
+        float, Option(help="Thin out words that are a larger share of the text than this.")
+    ] = Settings.subsample,
+    learning_rate: Annotated[float | None, Option(help="Default: 0.025; for glove 0.05.")] = None,
+    smoothing: Annotated[
+        float, Option(help="Exponent of the contexts' counts.")
+    ] = Settings.smoothing,
+    singular_exponent: Annotated[
+        float, Option(help="Exponent of ppmi's singular values.")
+    ] = Settings.singular_exponent,
+    contexts: Annotated[
+        Contexts, Option(help="Skip-gram's contexts. deps and deps+ need CoNLL-U.")
+    ] = Settings.contexts,
+    curriculum: Annotated[
+        Curriculum, Option(help="Which sentences come first.")
+    ] = Settings.curriculum,
+    batching: Annotated[
+        Batching, Option(help="Train each batch alone, or with all those before it.")
+    ] = Settings.batching,
+    batches: Annotated[
+        int, Option(help="Batches, each trained for all epochs.")
+    ] = Settings.batches,
+    sample_size: Annotated[
+        int | None, Option(help="Sentences in each sample. Default: as many as fit.")
+    ] = None,
+    shared: Annotated[
+        float, Option(help="Share of a sample that all runs have.")
+    ] = Settings.shared,
+    k: Ks = None,
+    depth: Depth = None,
+    jobs: Jobs = None,
+    study: JoinStudy = None,
+    replace: Replace = False,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train ensembles, and measure every word's stability."""
+    # Every other parameter is one of the function's, under the same name.
+    arguments = {key: value for key, value in locals().items() if not key.startswith("as_")}
+    check_formats(as_csv, as_json)
+    summaries = wordstab.train(**arguments)
+    rows = [asdict(summary) for summary in summaries]
+    if print_data(rows, as_csv, as_json, columns=_COLUMNS):
+        return
+    if len(summaries) == 1:
+        report_ensemble(summaries[0], db)
+    else:
+        print_table(rows, _COLUMNS)
+        suggest(db, "serve")
+
+
+@ingest.command()
+def vectors(
+    name: Annotated[str, Argument(help="A name for the new ensemble.")],
+    files: Annotated[list[Path], Argument(help="Vector files, one for each run.")],
+    format: Annotated[
+        VectorFormat | None, Option(help="Default: told from each file's name and start.")
+    ] = None,
+    corpus: Annotated[
+        str | None, Option(help="The stored corpus that they were trained on, for word features.")
+    ] = None,
+    ids: Annotated[Path | None, Option(help="The ids of a .npy file's rows, one a line.")] = None,
+    id_column: Annotated[str | None, Option(help="Parquet's column of ids.")] = None,
+    vector_column: Annotated[str | None, Option(help="Parquet's column of vectors.")] = None,
+    encoding: Encoding = None,
+    allow_pickle: Annotated[
+        bool, Option("--allow-pickle", help="Load gensim models. They are pickles, which run code.")
+    ] = False,
+    k: Ks = None,
+    depth: Depth = None,
+    study: JoinStudy = None,
+    replace: Replace = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Make an ensemble of your own vectors."""
+    report_ensemble(wordstab.ingest_vectors(**locals()), db)
+
+
+def report_ensemble(summary: "EnsembleSummary", db: Path) -> None:
+    opening = f"{summary.ensemble}: {counted(summary.runs, 'run')}"
+    if summary.words is None or summary.mean_stability is None:
+        reason = "Stability needs two runs" if summary.runs < 2 else "No word is in every run"
+        say(f"{opening}. {reason}, so only neighbours are stored.")
+        return
+    say(f"{opening}, {counted(summary.words, 'word')} scored.")
+    say(
+        f"Mean stability {percent(summary.mean_stability)}: two runs share "
+        f"{summary.mean_stability * summary.k:.1f} of a word's {summary.k} nearest neighbours."
+    )
+    among = " frequent words" if summary.corpus else " words"
+    say(f"Most stable{among}:  {', '.join(summary.most_stable)}")
+    say(f"Least stable{among}: {', '.join(summary.least_stable)}")
+    if summary.vary == "seed":
+        say("These runs differ by seed alone. For claims about language, add --vary bootstrap.")
+    example = next((word for word in summary.most_stable if word[0].isalpha()), None)
+    suggest(db, *(["word", summary.ensemble, example] if example else ["serve"]))

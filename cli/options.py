@@ -1,0 +1,28 @@
+"""Arguments and flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+DEFAULT_DB = Path("wordstab.duckdb")
+
+Db = Annotated[Path, Option("--db", envvar="WORDSTAB_DB", help="The database file.")]
+AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Replace = Annotated[
+    bool, Option("--replace", help="Replace what has this name, with all results from it.")
+]
+Ensemble = Annotated[str, Argument(help="Name of an ensemble.")]
+Study = Annotated[str, Argument(help="Name of a study.")]
+JoinStudy = Annotated[str | None, Option("--study", help="Put the result in this study.")]
+Jobs = Annotated[int | None, Option("--jobs", help="Runs at a time. Default: one for each core.")]
+K = Annotated[int | None, Option("--k", help="Neighbours to compare. Default: 10.")]
+Ks = Annotated[
+    list[int] | None,
+    Option("--k", help="Neighbours to compare; repeatable. Default: 10 and 25."),
+]
+Depth = Annotated[
+    int | None, Option("--depth", help="Neighbours to store for each word and run. Default: 25.")
+]
+Encoding = Annotated[str | None, Option("--encoding", help="Text encoding, such as cp1251.")]

@@ -1,0 +1,48 @@
+"""The command that shows one word."""
+
+from typing import Annotated
+
+from typer import Argument
+
+import wordstab
+from wordstab.cli.app import app
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Ensemble, K
+from wordstab.cli.output import counted, percent, print_data, print_table, say
+
+
+@app.command()
+def word(
+    ensemble: Ensemble,
+    word: Annotated[str, Argument(help="The word, or the id of an imported vector.")],
+    k: K = None,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show a word's stability, and which of its neighbours hold."""
+    report = wordstab.word(ensemble, word, k=k, db=db)
+    if print_data(report.neighbors, as_csv, as_json, whole=report):
+        return
+    facts = [report.pos, report.frequency and counted(report.frequency, "occurrence")]
+    known = ", ".join(fact for fact in facts if fact)
+    say(f"{report.word} in {report.ensemble}" + (f" ({known})" if known else ""))
+    error = "" if report.std_error is None else f" (standard error {percent(report.std_error)})"
+    say(
+        f"Stability {percent(report.stability)}{error}: two runs share "
+        f"{report.stability * report.k:.1f} of its {report.k} nearest neighbours."
+    )
+    say()
+    shown = report.neighbors[: 2 * report.k]
+    print_table(
+        [
+            {
+                "neighbour": row["neighbor"],
+                "found": f"in {row['runs']} of {report.runs} runs",
+                "mean rank": f"{row['mean_rank']:9.1f}",
+                "cosine": row["mean_similarity"],
+            }
+            for row in shown
+        ]
+    )
+    if rest := report.neighbors[len(shown) :]:
+        say(f"and {len(rest)} more, in at most {counted(rest[0]['runs'], 'run')} (--csv lists all)")

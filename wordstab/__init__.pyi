@@ -1,0 +1,16 @@
+from .compute.training import train as train
+from .db.lookup import word as word
+from .db.removal import remove as remove
+from .db.reports import list_contents as list_contents
+from .db.user_sql import query as query
+from .errors import ConflictError as ConflictError
+from .errors import DatabaseLockedError as DatabaseLockedError
+from .errors import DivergenceError as DivergenceError
+from .errors import InputError as InputError
+from .errors import NotFoundError as NotFoundError
+from .errors import WordstabError as WordstabError
+from .ingest.corpus import ingest_corpus as ingest_corpus
+from .ingest.subset import ingest_subset as ingest_subset
+from .reading import ReadingOptions as ReadingOptions
+from .settings import Settings as Settings
+from .workflows.import_vectors import ingest_vectors as ingest_vectors

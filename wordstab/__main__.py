@@ -1,0 +1,5 @@
+"""`python -m wordstab`."""
+
+from wordstab.cli.main import main
+
+main()
