@@ -1,4 +1,4 @@
-"""gensim and Stanford's GloVe, run as their own users run them: on a file of tokenised text."""
+"""Timed runs of our trainers, and of gensim and Stanford's GloVe on a file of the same tokens."""
 
 import hashlib
 import resource
@@ -6,15 +6,46 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
-from wordstab.arrays import Space
+from wordstab.arrays import EncodedCorpus, Space
+from wordstab.compute.text import TrainingText
+from wordstab.compute.trainers import train_vectors, trainer_for
+from wordstab.compute.trainers.interface import Job
 from wordstab.settings import Settings
 
-# A peer's vectors, and the CPU seconds of each of its steps.
+# A run's vectors, and the CPU seconds of each of its steps.
 Timed = tuple[Space, dict[str, float]]
+
+
+def read_corpus(database: Path, name: str) -> EncodedCorpus:
+    from wordstab.db import Database
+    from wordstab.db.corpora import load_corpus
+
+    return load_corpus(Database(database), name)
+
+
+def write_text(corpus: EncodedCorpus, path: Path) -> Path:
+    """A sentence a line, with spaces between the tokens and none inside them."""
+    words = np.array(["_".join(word.split()) for word in corpus.words], dtype=object)
+    with path.open("w", encoding="utf-8") as file:
+        for start, end in pairwise(corpus.sentence_starts.tolist()):
+            file.write(" ".join(words[corpus.tokens[start:end]]) + "\n")
+    return path
+
+
+def native_run(text: TrainingText, settings: Settings, seed: int) -> Timed:
+    prepare = trainer_for(settings).prepare
+    start = time.process_time()
+    prepared = prepare(text, settings) if prepare else {}
+    middle = time.process_time()
+    vectors = train_vectors(Job(text, settings, seed, prepared, lambda _: None))
+    seconds = {"prepare": middle - start, "train": time.process_time() - middle}
+    return Space(text.words, vectors), seconds
 
 
 def gensim_run(text: Path, settings: Settings, seed: int, mode: str = "memory") -> Timed:
@@ -43,12 +74,13 @@ def gensim_run(text: Path, settings: Settings, seed: int, mode: str = "memory") 
         source = {"corpus_iterable": sentences}
     model.build_vocab(**source)
     start = time.process_time()
-    model.train(
-        **source,
-        total_examples=model.corpus_count,
-        total_words=model.corpus_total_words,
-        epochs=settings.resolved_epochs,
-    )
+    with threadpool_limits(1):
+        model.train(
+            **source,
+            total_examples=model.corpus_count,
+            total_words=model.corpus_total_words,
+            epochs=settings.resolved_epochs,
+        )
     return Space(model.wv.index_to_key, model.wv.vectors), {"train": time.process_time() - start}
 
 

@@ -21,7 +21,7 @@ _MODULES = {
     ("ppmi", "native", "window"): "ppmi",
 }
 
-_MEDIAN_MOVE_LIMIT, _LARGEST_MOVE_LIMIT = 40, 4000
+_MEDIAN_MOVE_LIMIT, _LARGEST_MOVE_LIMIT = 20, 2000
 
 
 def trainer_for(settings: Settings) -> Trainer:
@@ -49,4 +49,6 @@ def _has_blown_up(vectors: Vectors, settings: Settings) -> bool:
         return False
     squared_lengths = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64)
     moves = settings.resolved_learning_rate * squared_lengths[squared_lengths > 0]
+    if settings.algorithm == "cbow":
+        moves /= settings.window  # it scores the mean of about that many vectors
     return bool(np.median(moves) > _MEDIAN_MOVE_LIMIT or moves.max() > _LARGEST_MOVE_LIMIT)
