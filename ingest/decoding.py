@@ -5,6 +5,7 @@ import io
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from wordstab.errors import InputError
 from wordstab.ingest.streams import HEAD_BYTES, FileError, Source
@@ -13,7 +14,9 @@ MAX_LINE_CHARACTERS = 64_000_000  # where a line must be held whole: a row, or a
 PIECE_CHARACTERS = 1 << 16
 
 _BINARY = re.compile(rb"%PDF-|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8[79]a|PK\x03\x04|\xd0\xcf\x11\xe0")
-_NOT_TEXT = "is not text; save it as plain text or CSV, or name its encoding with --encoding"
+_DECLARATION = re.compile(rb"<\?xml[^>]* encoding=[\"'](?!utf)([\w-]+)", re.IGNORECASE)
+_NOT_TEXT = "is not text; save it as plain text or CSV"
+_HAS_NUL = "is not text (it has NUL bytes); save it as plain text, or name its --encoding"
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +38,7 @@ class Text:
         except UnicodeError as error:
             raise self._undecodable() from error
         if "\0" in self.sample:
-            raise FileError(self.location, _NOT_TEXT)
+            raise FileError(self.location, _HAS_NUL)
 
     def sample_lines(self) -> list[str]:
         """The whole lines of `sample`, without their ends."""
@@ -48,7 +51,7 @@ class Text:
             piece = self._stream.readline(size).removeprefix("\ufeff")
             while piece:
                 if "\0" in piece:
-                    raise FileError(self.location, _NOT_TEXT)
+                    raise FileError(self.location, _HAS_NUL)
                 yield piece
                 piece = self._stream.readline(size)
         except UnicodeError as error:
@@ -87,16 +90,21 @@ def check_encoding(encoding: str) -> str:
 
 
 def _detect(source: Source) -> str:
-    # Valid UTF-8 is not left to a guess, which turns down text that is rich in symbols.
-    try:
-        codecs.utf_8_decode(source.head, "strict", len(source.head) < HEAD_BYTES)
-    except UnicodeDecodeError:
-        from charset_normalizer import from_bytes
+    head, is_whole = source.head, len(source.head) < HEAD_BYTES
+    declared = _DECLARATION.match(head)
+    # Valid UTF-8 is not left to a guess, which is slow and may turn down text rich in symbols.
+    with suppress(UnicodeDecodeError):
+        codecs.utf_8_decode(head, "strict", is_whole)
+        if is_whole or not declared or not head.isascii():
+            return "utf-8"
+    if declared:
+        with suppress(InputError):
+            return check_encoding(declared[1].decode())
 
-        match = from_bytes(source.head, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    else:
-        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if match is None:
         reason = "is not UTF-8, UTF-16 or Windows-1252; name its encoding with --encoding"
-        raise FileError(source.location, _NOT_TEXT if b"\0" in source.head else reason)
+        raise FileError(source.location, _HAS_NUL if b"\0" in head else reason)
     return codecs.lookup(match.encoding).name

@@ -20,6 +20,9 @@ _INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 _SPELLING = str.maketrans("’‘", "''", _INVISIBLE)
 _DOTLESS_I = str.maketrans("Iİ", "ıi")
 _ESCAPE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
+_STRAY_MARKUP = re.compile(
+    r"</?(?:a|b|br|div|em|i|img|li|p|span|strong|ul)(?: [a-z-]+=[^<>]*)? ?/?>|\x1b\[[0-9;]*m"
+)
 _SHORT_LAST_WORD = re.compile(r"(?<![\w'’])([^\W\d_]{1,4}\.) +$")
 _has_letter_or_digit = re.compile(r"[^\W_]").search
 
@@ -42,16 +45,16 @@ class Tokenizer:
         self._chunks = _Memo(self._split_chunk)
 
     def words(self, text: str) -> list[str]:
-        return self._words(self._unescape(text))
+        return self._words(self._clean(text))
 
     def sentences(self, text: str) -> Iterator[Sentence]:
         """The sentences that have words. A line end always ends one."""
-        for span in self.sentence_spans(self._unescape(text)):
+        for span in self.sentence_spans(self._clean(text)):
             yield from self._sentence(span)
 
     def sentence(self, text: str) -> list[Sentence]:
         """Text known to be one sentence: none if it has no words, several if it is too long."""
-        return self._sentence(self._unescape(text))
+        return self._sentence(self._clean(text))
 
     def token(self, word: str) -> str | None:
         """A word that is already cut out, as it is stored, or None if it is dropped."""
@@ -104,9 +107,13 @@ class Tokenizer:
             words = [segment.strip("_\u200b") or segment.strip("\u200b") for segment in segments]
         return tuple(filter(None, map(self.token, words)))
 
-    def _unescape(self, text: str) -> str:
-        """Scraped text is full of "&lt;" and "&amp;quot;", which would become words."""
-        return text if self.tokenized or "&" not in text else _ESCAPE.sub(_character, text)
+    def _clean(self, text: str) -> str:
+        """Scraped text is full of "<br />", "&lt;" and "&amp;quot;", which would become words."""
+        if self.tokenized:
+            return text
+        if "<" in text or "\x1b" in text:
+            text = _STRAY_MARKUP.sub(" ", text)
+        return _ESCAPE.sub(_character, text) if "&" in text else text
 
 
 def _respell(word: str) -> str:

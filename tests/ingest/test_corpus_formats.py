@@ -161,6 +161,11 @@ def test_other_xml_and_html(read):
     assert words(read("a.html", page)) == ["one two", "three"]
 
 
+def test_xml_is_read_in_the_encoding_that_it_declares(read):
+    xml = '<?xml version="1.0" encoding="ISO-8859-2"?><p>Łódź</p>'
+    assert words(read("a.xml", xml.encode("iso-8859-2"))) == words(read("a.xml", xml)) == ["łódź"]
+
+
 def test_entities_are_not_expanded(read, tmp_path):
     (tmp_path / "other.txt").write_text("outside")
     external = f'<!ENTITY e SYSTEM "{(tmp_path / "other.txt").as_uri()}"><!ENTITY i "inside">'

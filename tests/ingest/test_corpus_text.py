@@ -61,6 +61,7 @@ def lowered(sentences):
         ("我们喜欢音乐。", "cmn", ["我们", "喜欢", "音乐"]),
         ("私は学生です", "jpn", ["私", "は", "学生", "です"]),
         ("IŞIK İstanbul", "tur", ["ışık", "istanbul"]),
+        ("End.<br /><br /><b>So</b> a<b \x1b[32mgo", None, ["end", "so", "a", "b", "go"]),
         ("_very_ soft\xadly 3.5 a_b", None, ["very", "softly", "3.5", "a_b"]),
         ("&lt;IBM&gt; &amp;quot;x&amp;quot; R&D", None, ["ibm", "x", "r", "d"]),
     ],
