@@ -18,6 +18,7 @@ MAX_TOKEN_CHARACTERS = 100
 # Soft hyphens, byte-order marks, word joiners and direction marks are not part of a spelling.
 _INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 _SPELLING = str.maketrans("’‘", "''", _INVISIBLE)
+_AROUND_WORDS = ".,;:!?()[]\"'“”‘’-—"
 _DOTLESS_I = str.maketrans("Iİ", "ıi")
 _ESCAPE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 _STRAY_MARKUP = re.compile(
@@ -64,11 +65,7 @@ class Tokenizer:
         if len(word) > MAX_TOKEN_CHARACTERS:
             self.overlong += 1
             return None
-        if self._keep_case:
-            return word
-        if self._locale in ("tur", "aze", "tr", "az"):
-            word = word.translate(_DOTLESS_I)
-        return normalize("NFC", word.lower())
+        return self._fold(word)
 
     def sentence_spans(self, text: str) -> Iterator[str]:
         """`text` cut at sentence ends, with no character lost."""
@@ -87,6 +84,13 @@ class Tokenizer:
         last = _SHORT_LAST_WORD.search(tail)
         return not (last and _is_abbreviation(last[1], self._locale))
 
+    def _fold(self, word: str) -> str:
+        if self._keep_case:
+            return word
+        if self._locale in ("tur", "aze", "tr", "az"):
+            word = word.translate(_DOTLESS_I)
+        return normalize("NFC", word.lower())
+
     def _words(self, text: str) -> list[str]:
         # No word spans white space, so ICU sees each distinct stretch between spaces just once.
         return list(chain.from_iterable(map(self._chunks.__getitem__, text.split())))
@@ -100,8 +104,12 @@ class Tokenizer:
         return [Sentence(" ".join(part), part) for part in parts]
 
     def _split_chunk(self, chunk: str) -> tuple[str, ...]:
+        # Most chunks are one plain word, perhaps with punctuation around it, and need no ICU.
+        bare = chunk if self.tokenized or self._keep_punctuation else chunk.strip(_AROUND_WORDS)
+        if bare.isascii() and bare.isalpha() and len(bare) <= MAX_TOKEN_CHARACTERS:
+            return (self._fold(bare),) if bare == chunk else self._chunks[bare]
         words = [chunk]
-        if not self.tokenized and not (chunk.isascii() and chunk.isalpha()):
+        if not self.tokenized:
             segments = WordBreaker(_respell(chunk), self._locale)
             # ICU counts "_" as a letter, but around a word it marks italics.
             words = [segment.strip("_\u200b") or segment.strip("\u200b") for segment in segments]
@@ -129,6 +137,8 @@ def _character(escape: re.Match[str]) -> str:
 def _is_abbreviation(word: str, locale: str) -> bool:
     if len(word) == 2 and word.isupper():  # an initial
         return word != "I."
+    if len(word) > 4 and word.islower():
+        return False
     # A breaker that knows abbreviations is 30 times as slow to make, so it is asked once a word.
     return len(list(SentenceBreaker(f"{word} Next", f"{locale}@ss=standard"))) == 1
 
