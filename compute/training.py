@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from wordstab.compute.deepening import deepen
+from wordstab.compute.features import fill_features
 from wordstab.compute.planning import Plan, Request, plan_ensembles
 from wordstab.compute.pool import job_count, running
 from wordstab.compute.running import FinishedRun, RunTask
@@ -80,6 +81,7 @@ def train_planned(database: Database, plans: list[Plan], jobs: int | None) -> No
     for plan in plans:
         if plan.kept and not plan.is_done:
             deepen(database, plan.name, plan.depths)
+    fill_features(database, [plan.corpus["corpus_id"] for plan in plans])
 
 
 def _task(database: Database, plan: Plan, run: int, scratch: Path) -> RunTask:

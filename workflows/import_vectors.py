@@ -3,6 +3,7 @@
 from typing import Any
 
 from wordstab.compute.deepening import deepen
+from wordstab.compute.features import fill_features
 from wordstab.compute.running import search_space
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.ensembles import delete_ensemble, join_study, measure, measure_pairs
@@ -75,6 +76,7 @@ def ingest_vectors(
             if study:
                 join_study(session, study, [name])
     deepen(database, name, depths)
+    fill_features(database, [corpus_id])
     measure_pairs(database)
     with database.read() as session:
         return summarize(session, name)

@@ -2,4 +2,4 @@
 select ensemble_id, k, word_id, stability, std_error, frequency, pos
 from store.stabilities
 join store.ensembles using (ensemble_id)
-left join store.corpus_words using (corpus_id, word_id)
+left join store.tagged_words using (corpus_id, word_id)

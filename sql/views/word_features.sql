@@ -1,6 +1,17 @@
--- One row per corpus and word.
+-- One row per corpus and word. What is unknown is NULL; `wordstab ingest lexicon` adds to it.
+-- normalized_frequency: The word's share of the corpus's tokens.
 -- first_position: Share of the corpus's sentences that come before the word's first use.
-select corpus, word, frequency, first_sentence / sentences as first_position, pos
-from store.corpus_words
-join store.corpora using (corpus_id)
-join store.words using (word_id)
+-- entropy: Entropy of the words within five places of it, over the highest that as many distinct
+--   words could have, from 0 to 1. NULL under two distinct words, and until the corpus is trained on.
+-- pos_source: Where pos comes from: corpus (its own tags), lexicon, or built-in (an English guess).
+-- secondary_pos: The commonest other part of speech in the same source.
+-- pos_count: Number of parts of speech in the same source.
+-- senses: Number of WordNet senses. An inflected form has those of its lemmas.
+-- syllables: Syllables in the word's first pronunciation.
+-- concreteness: Mean rating of concreteness; from 1 (abstract) to 5 in Brysbaert's norms.
+-- is_stopword: Whether a stopword list has the word; NULL if the language has no list.
+select
+    corpus, word, frequency, normalized_frequency, first_position, entropy,
+    pos, pos_source, secondary_pos, pos_count, senses, syllables, concreteness, is_stopword
+from store.known_words
+join (select corpus_id, corpus from store.corpora) using (corpus_id)
