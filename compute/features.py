@@ -53,7 +53,7 @@ def context_entropies(corpus: EncodedCorpus) -> NDArray[np.float64]:
 
 
 def _pair_counts(corpus: EncodedCorpus, part: int, parts: int) -> Iterator[tuple[Counts, Counts]]:
-    """For each chunk of sentences: its distinct pairs, as word << 32 | context, and their counts."""
+    """For each chunk: its distinct pairs, as word << 32 | context, and their counts."""
     starts = corpus.sentence_starts
     cuts = np.searchsorted(starts, np.arange(0, starts[-1], _TOKENS_A_CHUNK))
     for first, last in pairwise(np.unique([*cuts, corpus.sentence_count])):
