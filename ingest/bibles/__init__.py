@@ -1,0 +1,1 @@
+"""Bible translations as corpora, a verse a document."""
