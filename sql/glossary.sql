@@ -20,3 +20,21 @@
 -- median_stability: Median of the words' stability, from 0 to 1.
 -- pairs: Number of pairs of ensembles.
 -- floor: Stability within the ensembles themselves, on the same words: what chance alone leaves.
+-- iso639_3: ISO 639-3 code of the language.
+-- language_name: English name of the language.
+-- tokens_per_word: Running words for each word of a run's vocabulary.
+-- wals_code: Code of the language's WALS entry. It is not an ISO code.
+-- wals_name: Name of the WALS entry.
+-- wals_features: Number of WALS features known for the entry.
+-- wals_feature: Code of the WALS feature, such as 81A.
+-- feature_name: Name of the WALS feature.
+-- value_number: Number of the value within its feature: a category, not a quantity.
+-- value: Name of the value of the WALS feature.
+-- area: The part of WALS that the feature belongs to, such as Morphology.
+-- family: Language family, by WALS.
+-- genus: Branch of the family, by WALS.
+-- macroarea: Part of the world, by WALS.
+-- latitude: Degrees north of the language's place in WALS.
+-- longitude: Degrees east of the language's place in WALS.
+-- held_out: What each fit leaves out in turn: language or family.
+-- predictor: mean, tokens per word, typology, or both of the last two.

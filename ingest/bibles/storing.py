@@ -1,6 +1,5 @@
 """A translation's verses as a corpus."""
 
-import logging
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -10,14 +9,13 @@ from wordstab.ingest.bibles.verses import BOOK_NUMBERS, Verse
 from wordstab.ingest.corpus_store import store_corpus
 from wordstab.ingest.documents import Document
 
-log = logging.getLogger(__name__)
+
+def other_books(verses: list[Verse]) -> list[str]:
+    return list(dict.fromkeys(v.book[:20] for v in verses if v.text and v.book not in BOOK_NUMBERS))
 
 
-def canonical(verses: list[Verse], location: str) -> list[Verse]:
+def canonical(verses: list[Verse]) -> list[Verse]:
     """The verses of the 66 books that have text, in the order of the books, each reference once."""
-    if others := dict.fromkeys(v.book for v in verses if v.text and v.book not in BOOK_NUMBERS):
-        books = ", ".join(book[:20] for book in list(others)[:20])
-        log.info("%s: leaving out books outside the Protestant canon: %s.", location, books)
     parts: dict[tuple[str, int, int], list[str]] = {}
     for verse in verses:
         if verse.book in BOOK_NUMBERS and any(map(str.isalpha, verse.text)):

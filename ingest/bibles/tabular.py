@@ -31,7 +31,7 @@ def read_verse_table(text: Text) -> Translation:
             columns = list_columns(first.cells)
             raise FileError(text.location, f"has no columns 'verse' and 'text', only {columns}")
         rows = chain([first], rows)
-    translation = Translation()
+    translation = Translation("table")
     for row in rows:
         reference = _reference(row.cells, places)
         verse = parse_verse(reference, row.cells[content])
@@ -57,4 +57,4 @@ def read_verse_lines(text: Text, references: Sequence[str]) -> Translation:
         raise FileError(text.location, reason)
     verses = (parse_verse(*each) for each in zip(references, lines, strict=False))
     # "<range>" stands for a verse that is merged into the one before.
-    return Translation([verse for verse in verses if verse and verse.text != "<range>"])
+    return Translation("ebible", [verse for verse in verses if verse and verse.text != "<range>"])

@@ -43,6 +43,7 @@ class Verse(NamedTuple):
 
 @dataclass
 class Translation:
+    format: str
     verses: list[Verse] = field(default_factory=list)
     language: str | None = None  # as the file itself states it
 

@@ -1,0 +1,160 @@
+"""Bible translations into corpora, one for each."""
+
+import logging
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from wordstab.db import Database, DatabasePath, Row
+from wordstab.errors import InputError
+from wordstab.ingest.bibles.language import LanguageFinder
+from wordstab.ingest.bibles.reading import Bible, BibleReader
+from wordstab.ingest.bibles.storing import canonical, other_books, store_verses
+from wordstab.ingest.bibles.verses import Verse
+from wordstab.ingest.decoding import check_encoding
+from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.sources import FileError
+from wordstab.ingest.wals_names import store_language_names
+from wordstab.paths import PathLike, Paths, as_paths
+
+log = logging.getLogger(__name__)
+
+
+def ingest_bibles(
+    paths: Paths,
+    *,
+    testament: Literal["old", "new"] | None = None,
+    min_verses: int = 1,
+    suffix: str = "",
+    language: str | None = None,
+    index: PathLike | None = None,
+    vref: PathLike | None = None,
+    encoding: str | None = None,
+    strict: bool = False,
+    replace: bool = False,
+    db: DatabasePath = None,
+) -> list[Row]:
+    """Store each Bible as a corpus named as its file plus `suffix`, and return a row for each.
+
+    A Bible with fewer than `min_verses` in the chosen `testament` is left out. A file that cannot
+    be read is skipped with a warning, unless `strict`.
+    """
+    if testament not in (None, "old", "new"):
+        raise InputError(f"--testament is {testament!r}; give old or new.")
+    files, database = as_paths(paths), Database(db)
+    database.check_if_present()
+    code = iso639_3(language) if language else None
+    faults: list[FileError] = []
+    reader = BibleReader(
+        _file(vref, "--vref"), encoding and check_encoding(encoding), _refuse if strict else faults.append
+    )
+    finder = LanguageFinder(_file(index, "--index"))
+    if strict:
+        rehearsal = _Selection(testament, min_verses, _refuse)
+        for bible in reader.read(files):
+            rehearsal.verses(bible)
+    selection, rows = _Selection(testament, min_verses, faults.append), []
+    for bible in reader.read(files):
+        if verses := selection.verses(bible):
+            found = (code, "--language") if code else finder.find(bible)
+            rows.append(_store(database, bible, verses, suffix, found, testament, replace))
+    _report(rows, faults, selection, files)
+    return rows
+
+
+@dataclass
+class _Selection:
+    testament: str | None
+    min_verses: int
+    on_fault: Callable[[FileError], None]
+    places: dict[str, str] = field(default_factory=dict)  # of the names taken so far
+    short: dict[str, int] = field(default_factory=dict)
+
+    def verses(self, bible: Bible) -> list[Verse]:
+        """Those to store: none for a Bible that is left out."""
+        verses = canonical(bible.translation.verses)
+        if not verses:
+            self.on_fault(FileError(bible.location, "has no verse of the 66 books with any text"))
+            return []
+        verses = [verse for verse in verses if self.testament in (None, verse.testament)]
+        if len(verses) < max(self.min_verses, 1):
+            self.short[bible.name] = len(verses)
+            return []
+        if bible.name in self.places:
+            reason = f"would be named {bible.name!r} like {self.places[bible.name]}; rename one"
+            self.on_fault(FileError(bible.location, reason))
+            return []
+        self.places[bible.name] = bible.location
+        return verses
+
+
+def _store(
+    database: Database,
+    bible: Bible,
+    verses: list[Verse],
+    suffix: str,
+    found: tuple[str | None, str | None],
+    testament: str | None,
+    replace: bool,
+) -> Row:
+    name, (language, language_from) = bible.name + suffix, found
+    if others := other_books(bible.translation.verses):
+        log.info("%s: leaving out books outside the 66: %s.", name, _some(others))
+    file = re.sub(r"\.(gz|bz2|xz)$", "", Path(bible.location).name)
+    origin = {"files": [file], "format": bible.translation.format}
+    origin |= {"testament": testament} if testament else {}
+    corpus = store_verses(database, name, verses, language, origin, replace)
+    with database.write() as session:
+        store_language_names(session)
+        match = session.select("corpus_languages", corpus=name)[0]
+    if not match["iso639_3"]:
+        log.warning("%s has no language; give --language, or list it in an index.csv.", name)
+    return {
+        "corpus": name,
+        "language": match["iso639_3"],
+        "language_name": match["language_name"],
+        "language_from": language_from,
+        "verses": corpus["documents"],
+        "tokens": corpus["tokens"],
+        "types": corpus["types"],
+    }
+
+
+def _report(
+    rows: list[Row], faults: list[FileError], selection: _Selection, files: list[Path]
+) -> None:
+    short = selection.short
+    if not rows and not short and len(faults) == 1:
+        raise faults[0]
+    for fault in faults:
+        log.warning("Skipped %s", fault)
+    where = f" in the {selection.testament.title()} Testament" if selection.testament else ""
+    enough = f"{max(selection.min_verses, 1):,} verses{where}"
+    if rows and short:
+        log.info("Left out %d with fewer than %s: %s.", len(short), enough, _some(list(short)))
+    elif short:
+        raise InputError(
+            f"No Bible has {enough} (the most is {max(short.values()):,}); "
+            "change --min-verses or --testament."
+        )
+    elif not rows:
+        raise InputError(
+            f"{_some([str(file) for file in files])}: holds no Bible that can be read; give verse "
+            "tables, eBible text, USFM, or CES, OSIS, USFX, USX or Zefania XML."
+        )
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
+
+
+def _file(path: PathLike | None, flag: str) -> Path | None:
+    if path is not None and not Path(path).expanduser().is_file():
+        raise InputError(f"{flag} {path}: no such file.")
+    return None if path is None else Path(path).expanduser()
+
+
+def _refuse(fault: FileError) -> None:
+    raise fault

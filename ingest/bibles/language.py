@@ -1,0 +1,66 @@
+"""Which language a Bible is in: by index.csv, by the file's own header, or by its name."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from wordstab.errors import InputError
+from wordstab.ingest.bibles.reading import Bible
+from wordstab.ingest.english import reads_as_english
+from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.sources import FileError
+from wordstab.ingest.tables import open_table
+
+_NO_LANGUAGE = ("und", "mis", "mul", "zxx")
+_CODE_COLUMNS = ("iso639_3", "iso", "language code", "language")
+
+
+class LanguageFinder:
+    def __init__(self, index: Path | None) -> None:
+        self._index = index
+        self._listed = cache(_read_index)
+
+    def find(self, bible: Bible) -> tuple[str | None, str | None]:
+        """The ISO 639-3 code, and where it was found."""
+        index = self._index or Path(bible.location).parent / "index.csv"
+        if (self._index or index.is_file()) and (code := self._listed(index).get(bible.name.lower())):
+            return code, "index"
+        if code := _code(bible.translation.language or ""):
+            return code, "header"
+        # Before the name, since "kjv" and "web" are also the codes of other languages.
+        if _is_english(bible):
+            return "eng", "text"
+        if code := _code(re.split(r"[-_ ]", bible.name)[0]):
+            return code, "file name"
+        return None, None
+
+
+def _read_index(path: Path) -> dict[str, str]:
+    codes = {}
+    with open_table(path, expected=("file", *_CODE_COLUMNS)) as table:
+        file, language = table.require("file", "corpus", "name"), table.require(*_CODE_COLUMNS)
+        for row in table.rows:
+            name = re.split(r"[/\\]", row.cells[file])[-1].partition(".")[0].lower()
+            if typed := row.cells[language]:
+                if not (code := _code(typed)):
+                    reason = f"{typed[:40]!r} is not an ISO 639 code such as en or eng"
+                    raise FileError(table.location, reason, row.line)
+                codes[name] = code
+    return codes
+
+
+def _code(typed: str) -> str | None:
+    with suppress(InputError):
+        if typed and (code := iso639_3(typed)) not in _NO_LANGUAGE:
+            return code
+    return None
+
+
+def _is_english(bible: Bible) -> bool:
+    sample = " ".join(verse.text for verse in bible.translation.verses[:2000])
+    counts = Counter(re.findall(r"\w+", sample.lower()))
+    # The lexicon alone would also pass English-based creoles.
+    has_article = counts["the"] > 0.02 * counts.total()
+    return has_article and reads_as_english(list(counts), list(counts.values()))

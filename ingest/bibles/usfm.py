@@ -1,0 +1,37 @@
+"""Bibles in USFM, through the reference parser of the USFM Technical Committee."""
+
+import io
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from wordstab.ingest.bibles.markup import read_markup
+from wordstab.ingest.bibles.verses import Translation
+from wordstab.ingest.corpus_formats.xml_parsing import Close, Markup, Open
+from wordstab.ingest.decoding import Text
+from wordstab.ingest.sources import FileError
+
+_BEFORE_BOOK = re.compile(r"^(?=\\id\s)", re.MULTILINE)
+
+
+def read_usfm(text: Text) -> Translation:
+    from usfmtc import USX
+
+    translation = Translation("usfm")
+    for book in filter(str.strip, _BEFORE_BOOK.split("".join(text.lines()))):
+        try:
+            markup = list(_markup(USX.fromUsfm(io.StringIO(book)).getroot()))
+        except Exception as error:  # the parser has no error type of its own for bad input
+            raise FileError(text.location, f"is not valid USFM ({error})") from error
+        translation.verses += read_markup(markup, text.location).verses
+    return translation
+
+
+def _markup(element: Element) -> Iterator[Markup]:
+    """The parser gives a tree in USX, the XML form of USFM."""
+    yield Open(element.tag, element.attrib)
+    yield element.text or ""
+    for child in element:
+        yield from _markup(child)
+        yield child.tail or ""
+    yield Close(element.tag)

@@ -1,0 +1,40 @@
+-- One row per study, language and k.
+-- rank: Place within the study, from 1 for the most stable language.
+-- mean_stability: Mean over the language's corpora of their words' mean stability, from 0 to 1.
+-- best_stability: Mean stability of its most stable corpus.
+-- best_corpus: Name of that corpus.
+-- corpora: Number of the study's corpora in the language.
+-- words: Mean number of scored words in a corpus.
+with scores as (
+    select
+        study,
+        iso639_3,
+        k,
+        avg(mean_stability) as mean_stability,
+        max(mean_stability) as best_stability,
+        first(corpus order by mean_stability desc, corpus) as best_corpus,
+        count(*) as corpora,
+        round(avg(words))::bigint as words,
+        geomean(tokens_per_word) as tokens_per_word
+    from translation_stability
+    group by all
+)
+
+select
+    study,
+    iso639_3,
+    language_name,
+    k,
+    rank() over (partition by study, k order by mean_stability desc) as rank,
+    mean_stability,
+    best_stability,
+    best_corpus,
+    corpora,
+    words,
+    tokens_per_word,
+    wals_code,
+    family,
+    latitude,
+    longitude
+from scores
+join store.wals_matches using (iso639_3)
