@@ -21,7 +21,8 @@ def _arguments(parameters: dict[str, Any]) -> dict[str, Any]:
 def bibles(
     paths: Annotated[list[Path], Argument(help="Files, folders or archives.")],
     testament: Annotated[
-        Literal["old", "new"] | None, Option(help="Keep this testament alone.", case_sensitive=False)
+        Literal["old", "new"] | None,
+        Option(help="Keep this testament alone.", case_sensitive=False),
     ] = None,
     min_verses: Annotated[
         int, Option(help="Leave out Bibles with fewer verses. 23326 is three quarters of one.")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from wordstab.cli import corpora, database, ensembles, word  # noqa: F401
+from wordstab.cli import corpora, database, ensembles, languages, word  # noqa: F401
 from wordstab.cli.app import app
 
 

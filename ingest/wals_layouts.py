@@ -51,9 +51,9 @@ class _Sheet(NamedTuple):
 def read_atlas(path: Path, encoding: str | None = None) -> Atlas:
     """`path` is a folder or archive that holds one layout, or any one file of it."""
     stem = path.name.lower().partition(".")[0]
-    if path.is_file() and stem in (*_CLDF, "structuredataset-metadata"):
-        if (stem != "languages") or not _is_wide(path, encoding):
-            path = path.parent
+    is_part = path.is_file() and stem in (*_CLDF, "structuredataset-metadata")
+    if is_part and not (stem == "languages" and _is_wide(path, encoding)):
+        path = path.parent
     folders: dict[str, dict[str, _Sheet]] = {}
     for source in walk([path], on_skip=lambda error: None) if path.is_dir() else walk([path]):
         folder, name = posixpath.split(source.name.lower())

@@ -9,8 +9,10 @@ from .errors import DivergenceError as DivergenceError
 from .errors import InputError as InputError
 from .errors import NotFoundError as NotFoundError
 from .errors import WordstabError as WordstabError
+from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
 from .ingest.corpus import ingest_corpus as ingest_corpus
 from .ingest.subset import ingest_subset as ingest_subset
+from .ingest.wals import ingest_wals as ingest_wals
 from .reading import ReadingOptions as ReadingOptions
 from .settings import Settings as Settings
 from .workflows.import_vectors import ingest_vectors as ingest_vectors

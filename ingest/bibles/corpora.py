@@ -48,7 +48,9 @@ def ingest_bibles(
     code = iso639_3(language) if language else None
     faults: list[FileError] = []
     reader = BibleReader(
-        _file(vref, "--vref"), encoding and check_encoding(encoding), _refuse if strict else faults.append
+        _file(vref, "--vref"),
+        encoding and check_encoding(encoding),
+        _refuse if strict else faults.append,
     )
     finder = LanguageFinder(_file(index, "--index"))
     if strict:

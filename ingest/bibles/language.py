@@ -25,7 +25,9 @@ class LanguageFinder:
     def find(self, bible: Bible) -> tuple[str | None, str | None]:
         """The ISO 639-3 code, and where it was found."""
         index = self._index or Path(bible.location).parent / "index.csv"
-        if (self._index or index.is_file()) and (code := self._listed(index).get(bible.name.lower())):
+        if (self._index or index.is_file()) and (
+            code := self._listed(index).get(bible.name.lower())
+        ):
             return code, "index"
         if code := _code(bible.translation.language or ""):
             return code, "header"

@@ -15,7 +15,7 @@ _BEFORE_BOOK = re.compile(r"^(?=\\id\s)", re.MULTILINE)
 
 
 def read_usfm(text: Text) -> Translation:
-    from usfmtc import USX
+    from usfmtc import USX  # type: ignore[import-untyped]
 
     translation = Translation("usfm")
     for book in filter(str.strip, _BEFORE_BOOK.split("".join(text.lines()))):
