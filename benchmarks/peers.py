@@ -16,6 +16,8 @@ from wordstab.arrays import EncodedCorpus, Space
 from wordstab.compute.text import TrainingText
 from wordstab.compute.trainers import train_vectors, trainer_for
 from wordstab.compute.trainers.interface import Job
+from wordstab.db import Database
+from wordstab.db.corpora import load_corpus
 from wordstab.settings import Settings
 
 # A run's vectors, and the CPU seconds of each of its steps.
@@ -23,9 +25,6 @@ Timed = tuple[Space, dict[str, float]]
 
 
 def read_corpus(database: Path, name: str) -> EncodedCorpus:
-    from wordstab.db import Database
-    from wordstab.db.corpora import load_corpus
-
     return load_corpus(Database(database), name)
 
 

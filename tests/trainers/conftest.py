@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from wordstab.arrays import EncodedCorpus
+from wordstab.compute.text import training_text
+from wordstab.compute.trainers import train_vectors, trainer_for
+from wordstab.compute.trainers.interface import Job
+from wordstab.settings import Settings
+
+
+@pytest.fixture(scope="session")
+def encode():
+    def encode(sentences, parses=None):
+        ids = {}
+        tokens = [ids.setdefault(word, len(ids)) for sentence in sentences for word in sentence]
+        starts = np.cumsum([0, *map(len, sentences)])
+        documents = np.array([0, len(sentences)])
+        return EncodedCorpus(list(ids), np.array(tokens, np.int32), starts, documents, parses)
+
+    return encode
+
+
+@pytest.fixture(scope="session")
+def train():
+    def train(text, seed=1, report=lambda share: None, **options):
+        settings = Settings(**options)
+        prepare = trainer_for(settings).prepare
+        prepared = prepare(text, settings) if prepare else {}
+        return train_vectors(Job(text, settings, seed, prepared, report))
+
+    return train
+
+
+@pytest.fixture(scope="session")
+def topics(encode):
+    """Words such as c17, of eight topics a to h. Each sentence keeps to one, but for stop words."""
+    random = np.random.default_rng(0)
+    chances = 1 / np.arange(3, 43)
+    sentences = []
+    for topic in random.choice(list("abcdefgh"), 2500):
+        numbers = random.choice(40, random.integers(4, 20), p=chances / chances.sum())
+        sentences.append([f"z{n % 5}" if random.random() < 0.2 else f"{topic}{n}" for n in numbers])
+    return training_text(encode(sentences), 5)

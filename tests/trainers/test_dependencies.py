@@ -1,0 +1,87 @@
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from wordstab.arrays import Parses
+from wordstab.compute.text import training_text
+from wordstab.compute.trainers import dependencies
+from wordstab.compute.trainers.arcs import word_contexts
+from wordstab.errors import InputError
+from wordstab.settings import Settings
+
+TREES = [
+    "the/2/det scientist/3/nsubj sees/0/root stars/3/obj with/6/case lenses/3/obl and/8/cc "
+    "mirrors/6/conj",
+    "kim/3/nmod:poss 's/1/case scientist/4/nsubj:pass sees/0/root with/6/case lenses/4/nmod",
+    "sees/0/root through/3/case lenses/1/obl or/5/cc mirrors/3/conj",
+]
+
+
+@pytest.fixture
+def corpus(encode):
+    trees = [[token.split("/") for token in tree.split()] for tree in TREES]
+    _, heads, relations = zip(*(token for tree in trees for token in tree), strict=True)
+    names, numbers = np.unique(relations, return_inverse=True)
+    parses = Parses(np.array(heads, np.int32), numbers.astype(np.int32), names.tolist())
+    return encode([[word for word, _, _ in tree] for tree in trees], parses)
+
+
+def arcs(corpus, sentence, contexts):
+    words, _ = word_contexts(corpus, np.array([sentence]), contexts)
+    return [f"{corpus.words[a]}>{corpus.words[b]}" for a, b in words.reshape(-1, 2)]
+
+
+def test_deps_has_every_arc_but_prepositions(corpus):
+    assert " ".join(arcs(corpus, 0, "deps")) == (
+        "scientist>the sees>scientist sees>stars sees>lenses mirrors>and lenses>mirrors"
+    )
+    assert arcs(corpus, 1, "deps") == ["scientist>kim", "kim>'s", "sees>scientist", "sees>lenses"]
+
+
+def test_deps_plus_has_the_selected_arcs(corpus):
+    assert (
+        " ".join(arcs(corpus, 0, "deps+")) == "sees>scientist sees>stars sees>lenses lenses>mirrors"
+    )
+    assert arcs(corpus, 1, "deps+") == ["scientist>kim", "sees>scientist", "sees>lenses"]
+
+
+@pytest.mark.parametrize(("contexts", "conjunctions_differ"), [("deps", False), ("deps+", True)])
+def test_which_contexts_are_the_same(contexts, conjunctions_differ, corpus):
+    codes = defaultdict(list)
+    for sentence in range(3):
+        found = word_contexts(corpus, np.array([sentence]), contexts)[1].reshape(-1, 2)
+        for arc, pair in zip(arcs(corpus, sentence, contexts), found.tolist(), strict=True):
+            codes[arc].append(pair)
+    with_obl, with_nmod, through = codes["sees>lenses"]
+    assert with_obl == with_nmod != through
+    assert (codes["lenses>mirrors"][0] != codes["lenses>mirrors"][1]) == conjunctions_differ
+    # "mirrors" is the conjunct of "lenses", and "lenses" is the head of "mirrors".
+    assert codes["lenses>mirrors"][0][0] != codes["lenses>mirrors"][0][1]
+    together = word_contexts(corpus, np.array([2, 0]), contexts)[1]
+    apart = [word_contexts(corpus, np.array([sentence]), contexts)[1] for sentence in (2, 0)]
+    assert np.array_equal(together, np.concatenate(apart))
+
+
+def test_contexts_are_counted_over_chunks(corpus, monkeypatch):
+    monkeypatch.setattr(dependencies, "_TOKENS_A_CHUNK", 10)
+    text = training_text(corpus, 3, np.array([0, 1, 2, 0, 0]))
+    prepared = dependencies.TRAINER.prepare(text, Settings(contexts="deps", min_count=3))
+    words, found = word_contexts(corpus, text.sentences, "deps")
+    codes, counts = np.unique(found[text.rows[words] >= 0], return_counts=True)
+    assert np.array_equal(prepared["codes"], codes[counts >= 3])
+    assert np.array_equal(prepared["counts"], counts[counts >= 3])
+
+
+def test_a_word_without_contexts_gets_zeros(corpus, train):
+    text = training_text(corpus, 1)
+    vectors = train(text, contexts="deps", min_count=1, subsample=0)
+    unused = {word for word, row in zip(text.words, vectors, strict=True) if not row.any()}
+    assert unused == {"with", "through"}
+
+
+def test_refusals(corpus, topics, train):
+    with pytest.raises(InputError, match="CoNLL-U"):
+        train(topics, contexts="deps")
+    with pytest.raises(InputError, match="--min-count"):
+        train(training_text(corpus, 1), contexts="deps+", min_count=50)
