@@ -33,11 +33,13 @@ def train():
 
 @pytest.fixture(scope="session")
 def topics(encode):
-    """Words such as c17, of eight topics a to h. Each sentence keeps to one, but for stop words."""
+    """Words such as c17, of eight topics a to h. Each sentence mostly keeps to one."""
     random = np.random.default_rng(0)
     chances = 1 / np.arange(3, 43)
     sentences = []
     for topic in random.choice(list("abcdefgh"), 2500):
         numbers = random.choice(40, random.integers(4, 20), p=chances / chances.sum())
-        sentences.append([f"z{n % 5}" if random.random() < 0.2 else f"{topic}{n}" for n in numbers])
+        # Strays give GloVe its evidence: it learns nothing from pairs that never meet.
+        letters = random.choice([topic, *"abcdefgh"], len(numbers), p=[0.8] + [0.025] * 8)
+        sentences.append([f"{letter}{n}" for letter, n in zip(letters, numbers, strict=True)])
     return training_text(encode(sentences), 5)

@@ -43,7 +43,7 @@ def test_planted_topics_are_found_and_progress_is_reported(name, parsed, train):
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     nearest = np.argsort(-vectors @ vectors.T)[:, 1]
     topic = np.array([word[0] for word in parsed.words])
-    assert (topic[nearest] == topic)[topic != "z"].mean() > 0.9
+    assert (topic[nearest] == topic).mean() > 0.9
     assert shares == sorted(shares)
     assert shares[-1] == pytest.approx(1)
 
