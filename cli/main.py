@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from wordstab.cli import corpora, database, ensembles, languages, word  # noqa: F401
+from wordstab.cli import (  # noqa: F401
+    corpora,
+    database,
+    ensembles,
+    export,
+    languages,
+    study,
+    word,
+)
 from wordstab.cli.app import app
 
 

@@ -1,4 +1,5 @@
 from .compute.training import train as train
+from .db.export import export_parquet as export_parquet
 from .db.lookup import word as word
 from .db.removal import remove as remove
 from .db.reports import list_contents as list_contents
@@ -16,3 +17,4 @@ from .ingest.wals import ingest_wals as ingest_wals
 from .reading import ReadingOptions as ReadingOptions
 from .settings import Settings as Settings
 from .workflows.import_vectors import ingest_vectors as ingest_vectors
+from .workflows.study import run_study as run_study

@@ -1,7 +1,5 @@
 """A user's own vectors as an ensemble."""
 
-from typing import Any
-
 from wordstab.compute.deepening import deepen
 from wordstab.compute.features import fill_features
 from wordstab.compute.running import search_space
@@ -15,6 +13,7 @@ from wordstab.errors import ConflictError, InputError
 from wordstab.ingest.vectors import StagedVectors, stage_vectors
 from wordstab.paths import PathLike, Paths, as_paths
 from wordstab.progress import with_progress
+from wordstab.reading import VectorFormat
 
 _SETTINGS = {"algorithm": "imported"}
 
@@ -27,15 +26,19 @@ def ingest_vectors(
     k: Ks = None,
     depth: int | None = None,
     study: str | None = None,
+    format: VectorFormat | None = None,
+    allow_pickle: bool = False,
     ids: PathLike | None = None,
+    id_column: str | None = None,
+    vector_column: str | None = None,
+    encoding: str | None = None,
     replace: bool = False,
     db: DatabasePath = None,
-    **options: Any,
 ) -> EnsembleSummary:
     """Store vector files as an ensemble, one run a file. More files later extend it.
 
     `corpus` names the stored corpus that they were trained on, which gives their words
-    frequencies. `options` are `format`, `allow_pickle`, `id_column`, `vector_column`, `encoding`.
+    frequencies.
     """
     check_name(name)
     if study is not None:
@@ -45,7 +48,16 @@ def ingest_vectors(
         raise InputError("Give at least one vectors file.")
     database.check_if_present()
     with database.files.scratch() as scratch:
-        staged = stage_vectors(paths, scratch, ids=ids and as_paths(ids)[0], **options)
+        staged = stage_vectors(
+            paths,
+            scratch,
+            format=format,
+            allow_pickle=allow_pickle,
+            ids=ids and as_paths(ids)[0],
+            id_column=id_column,
+            vector_column=vector_column,
+            encoding=encoding,
+        )
         smallest = min(staged, key=lambda each: each.words)
         depths = depths.fitted_to(smallest.words, smallest.source)
         corpus_id, kept, stored_depth = None, 0, 0

@@ -1,0 +1,28 @@
+"""The command that writes Parquet."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import app
+from wordstab.cli.options import DEFAULT_DB, Db
+from wordstab.cli.output import counted, say
+
+
+@app.command()
+def export(
+    directory: Annotated[Path, Argument(help="A new folder, or an earlier export to replace.")],
+    relation: Annotated[
+        list[str] | None, Option(help="Write only this relation; repeatable.")
+    ] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write the results as Parquet files with a manifest."""
+    files = wordstab.export_parquet(directory, relations=relation, db=db)
+    relations = counted(len({file["relation"] for file in files}), "relation")
+    rows = counted(sum(file["rows"] for file in files), "row")
+    megabytes = sum(file["bytes"] for file in files) / 1e6
+    say(f"Wrote {relations} to {directory}: {rows}, {megabytes:,.1f} MB.")
+    say(f"{directory / 'datapackage.json'} describes the files.")

@@ -1,0 +1,42 @@
+"""The command that runs a study file."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import app
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Jobs, Replace
+from wordstab.cli.output import check_formats, counted, print_data, print_table, say, suggest
+
+
+@app.command()
+def run(
+    file: Annotated[Path, Argument(help="A study file, in TOML.")],
+    data: Annotated[
+        Path | None, Option(help="The folder that its paths start from. Default: the file's own.")
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Only show what is done and what is left.")
+    ] = False,
+    jobs: Jobs = None,
+    replace: Replace = False,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run a whole study: inputs, ensembles and analyses."""
+    check_formats(as_csv, as_json)
+    steps = wordstab.run_study(file, data=data, dry_run=dry_run, jobs=jobs, replace=replace, db=db)
+    rows = [asdict(step) for step in steps]
+    if print_data(rows, as_csv, as_json):
+        return
+    print_table(rows)
+    left = [step for step in steps if step.status != "already done"]
+    runs = sum(step.runs_to_train or 0 for step in left)
+    work = f"{counted(len(left), 'step')} of {len(steps)}, with {counted(runs, 'run')}"
+    say(f"{'Left' if dry_run else 'Done'}: {work}." if left else "Nothing is left to do.")
+    if not dry_run:
+        suggest(db, "serve")

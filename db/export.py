@@ -1,0 +1,160 @@
+"""The public relations as Parquet files, with a Frictionless manifest."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wordstab.db.database import Database, DatabasePath
+from wordstab.db.session import Row, Session, identifier
+from wordstab.db.sql_files import Definition, definitions, migrations
+from wordstab.errors import InputError, did_you_mean
+from wordstab.folders import replacing
+from wordstab.paths import PathLike, as_paths
+from wordstab.progress import with_progress
+
+MANIFEST = "datapackage.json"
+# A folder each, with a file for each ensemble. The files keep their `ensemble` column, since
+# readers guess the type of a value in a path, and would make a number of "007".
+PARTITIONED = ("neighbors", "consensus_neighbors")
+
+_ROWS_A_GROUP = 500_000
+_FIELD_TYPES = {
+    "boolean": pa.types.is_boolean,
+    "integer": pa.types.is_integer,
+    "number": pa.types.is_floating,
+    "datetime": pa.types.is_timestamp,
+    "array": pa.types.is_list,
+    "string": pa.types.is_string,
+}
+
+
+def export_parquet(
+    directory: PathLike, *, relations: Iterable[str] | None = None, db: DatabasePath = None
+) -> list[Row]:
+    """Write every public relation, or the named ones, and return a row for each file."""
+    views = {each.name: each for each in definitions() if each.is_public and each.kind == "view"}
+    names = sorted({relations} if isinstance(relations, str) else set(relations or views))
+    for name in names:
+        if name not in views:
+            raise InputError(f"There is no relation {name!r}.{did_you_mean(name, views)}")
+    # One session for all files, so that they show one state of the database.
+    with (
+        Database(db).read() as session,
+        replacing(as_paths(directory)[0], _is_export, "export") as folder,
+    ):
+        ensembles = session.select("ensembles", "ensemble")
+        # With no ensemble, an empty file still gives the schema.
+        parts = [ensemble["ensemble"] for ensemble in ensembles] or [""]
+        files = [
+            (name, part) for name in names for part in (parts if name in PARTITIONED else [None])
+        ]
+        resources = [
+            _write(session, views[name], ensemble, folder)
+            for name, ensemble in with_progress("Exporting", files, unit="file")
+        ]
+        manifest = {
+            "name": "wordstab-export",
+            "description": "Stability of word embeddings across repeated trainings.",
+            "resources": resources,
+            "wordstab": {
+                "version": version("wordstab"),
+                "schema_version": max(migrations()),
+                "corpora": session.select("corpora", "corpus"),
+                "ensembles": ensembles,
+                "runs": session.select("runs", "ensemble, run"),
+            },
+        }
+        text = json.dumps(manifest, indent=2, ensure_ascii=False, default=str)
+        (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
+    return [{key: each[key] for key in ("relation", "path", "rows", "bytes")} for each in resources]
+
+
+def _write(session: Session, view: Definition, ensemble: str | None, folder: Path) -> Row:
+    stem = view.name if ensemble is None else f"{view.name}/{_file_stem(ensemble)}"
+    path = folder / f"{stem}.parquet"
+    path.parent.mkdir(exist_ok=True)
+    batches = _sorted_rows(session, view.name, ensemble)
+    schema = pa.schema(
+        [
+            field.with_metadata({"description": view.columns[field.name]})
+            for field in batches.schema
+        ],
+        metadata={"description": view.description},
+    )
+    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+        for batch in batches:
+            writer.write_batch(batch)
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    fields = [
+        {
+            "name": field.name,
+            "type": _field_type(field.type),
+            "description": view.columns[field.name],
+        }
+        for field in schema
+    ]
+    return {
+        "name": stem.replace("/", "."),
+        "relation": view.name,
+        **({"ensemble": ensemble} if ensemble else {}),
+        "description": view.description,
+        "path": f"{stem}.parquet",
+        "format": "parquet",
+        "mediatype": "application/vnd.apache.parquet",
+        "rows": pq.read_metadata(path).num_rows,
+        "bytes": path.stat().st_size,
+        "hash": f"sha256:{digest}",
+        # An empty string is a value here, not a gap.
+        "schema": {"fields": fields, "missingValues": []},
+    }
+
+
+def _sorted_rows(session: Session, view: str, ensemble: str | None) -> pa.RecordBatchReader:
+    """Sorted, so that files compress well and list their rows the same way each time."""
+    rows = session.connection.view(view)
+    columns = ", ".join(
+        f"{name}::{_portable(str(kind))} as {name}"
+        for name, kind in zip(map(identifier, rows.columns), rows.types, strict=True)
+    )
+    condition, parameters = ("true", []) if ensemble is None else ("ensemble = ?", [ensemble])
+    statement = f"select {columns} from {identifier(view)} where {condition} order by all"
+    return session.connection.sql(statement, params=parameters).to_arrow_reader(_ROWS_A_GROUP)
+
+
+def _portable(kind: str) -> str:
+    if kind.startswith("DECIMAL"):
+        return "DOUBLE"
+    return {"HUGEINT": "BIGINT", "JSON": "VARCHAR"}.get(kind, kind)
+
+
+def _field_type(kind: pa.DataType) -> str:
+    return next((name for name, matches in _FIELD_TYPES.items() if matches(kind)), "any")
+
+
+def _file_stem(name: str) -> str:
+    """The name itself where any file system would keep it apart from others, else with a hash."""
+    plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80]
+    return (
+        name
+        if name and plain == name
+        else f"{plain or 'x'}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+    )
+
+
+def _is_export(folder: Path) -> bool:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+        ours = {MANIFEST, *(each["path"] for each in manifest["resources"])}
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".DS_Store")
+    return "wordstab" in manifest and all(
+        path.relative_to(folder).as_posix() in ours for path in files
+    )

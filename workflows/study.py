@@ -1,0 +1,261 @@
+"""Running a study file: whatever of its inputs, ensembles and analyses is not done yet."""
+
+import hashlib
+import inspect
+import json
+import logging
+from collections import defaultdict
+from dataclasses import dataclass
+from dataclasses import replace as changed
+from fnmatch import fnmatchcase
+from typing import Literal
+
+import wordstab
+from wordstab.compute.planning import Request, plan_ensembles
+from wordstab.compute.training import train_planned
+from wordstab.db import Database, DatabasePath, Row, analyses
+from wordstab.db.ensembles import join_study, measure_pairs
+from wordstab.depths import Depths
+from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.paths import PathLike, as_paths
+from wordstab.workflows.study_file import Analysis, Input, Study, located, read_study
+from wordstab.workflows.study_steps import ANALYSES, INPUTS
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: str
+    name: str
+    status: Literal["already done", "done now", "to do"]
+    runs_to_train: int | None = None
+
+
+def run_study(
+    file: PathLike,
+    *,
+    data: PathLike | None = None,
+    dry_run: bool = False,
+    jobs: int | None = None,
+    replace: bool = False,
+    db: DatabasePath = None,
+) -> list[Step]:
+    """Do what is left of a study, and return its steps. A dry run only lists them.
+
+    The file's paths are relative to `data`, or else to the file.
+    """
+    path = as_paths(file)[0]
+    study = read_study(path, as_paths(data)[0] if data else path.parent)
+    with located(str(path)):
+        # A dry run goes first in any case, since it finds wrong names and clashes.
+        steps = _Pass(Database(db), study, jobs, replace, dry_run=True).steps()
+        return (
+            steps if dry_run else _Pass(Database(db), study, jobs, replace, dry_run=False).steps()
+        )
+
+
+class _Pass:
+    def __init__(
+        self, database: Database, study: Study, jobs: int | None, replace: bool, dry_run: bool
+    ) -> None:
+        self.database, self.study = database, study
+        self.jobs, self.replace, self.dry_run = jobs, replace, dry_run
+        self.corpora = {row["corpus"] for row in self._stored("corpora")}
+        self.groups: dict[str, list[str]] = defaultdict(list)
+        self.members: dict[str, list[str]] = defaultdict(list)
+        # What a dry run cannot know: corpora that are yet to be read, and some of their names.
+        self.unread: set[str] = set()
+        self.knows_all_names = True
+        self.changing_studies: set[str] = set()
+
+    def steps(self) -> list[Step]:
+        steps = [self._input(each) for each in self.study.inputs] + self._ensembles()
+        return steps + [step for each in self.study.analyses for step in self._analysis(each)]
+
+    def _stored(self, relation: str, **where: str) -> list[Row]:
+        if not self.database.exists():
+            return []
+        with self.database.read() as session:
+            return session.select(relation, **where)
+
+    def _step(self, kind: str, name: str, was_done: bool, runs: int | None = None) -> Step:
+        if was_done:
+            return Step(kind, name, "already done", runs)
+        return Step(kind, name, "to do" if self.dry_run else "done now", runs)
+
+    def _input(self, source: Input) -> Step:
+        name = source.arguments.get("name")
+        label = name or source.group or source.kind
+        if (parent := source.arguments.get("corpus")) and self.knows_all_names:
+            self._corpora_named(parent)
+        fingerprint = _fingerprint(source)
+        done = self._stored("store.analyses", kind="input", subject=fingerprint)
+        was_done = bool(done) and parent not in self.unread
+        if was_done:
+            made = done[0]["settings"]["corpora"]
+        elif self.dry_run:
+            made = [name] if source.kind in ("corpus", "subset") else []
+            self.unread.update(made)
+            self.knows_all_names &= source.kind != "bibles"
+        else:
+            log.info("Reading %s.", label)
+            made = self._ingest(source, fingerprint)
+        self.corpora.update(made)
+        if source.group:
+            self.groups[source.group] += made
+        if source.kind == "vectors":
+            self.members[source.arguments["study"]].append(label)
+        return self._step(source.kind, label, was_done)
+
+    def _ingest(self, source: Input, fingerprint: str) -> list[str]:
+        result = _call(
+            INPUTS[source.kind].function,
+            source.arguments,
+            replace=self.replace,
+            db=self.database.path,
+        )
+        rows = result if isinstance(result, list) else [result]
+        made = [row["corpus"] for row in rows if isinstance(row, dict) and "corpus" in row]
+        products = [("corpus", name) for name in made]
+        if source.kind == "vectors":
+            products = [("ensemble", source.arguments["name"])]
+        products += INPUTS[source.kind].stale_with
+        with self.database.write() as session:
+            analyses.record(session, "input", fingerprint, {"corpora": made}, products)
+        return made
+
+    def _corpora_named(self, pattern: str) -> list[str]:
+        if pattern in self.corpora and pattern not in self.groups:
+            return [pattern]
+        found = self.groups.get(pattern) or sorted(
+            name for name in self.corpora if fnmatchcase(name, pattern)
+        )
+        if not found and self.knows_all_names:
+            hint = did_you_mean(pattern, [*self.corpora, *self.groups])
+            raise NotFoundError(f"There is no corpus or group {pattern!r}.{hint}")
+        return found
+
+    def _requests(self) -> dict[str, Request]:
+        requests: dict[str, Request] = {}
+        for grid in self.study.grids:
+            for template in grid.requests:
+                names = self._corpora_named(template.corpus)
+                if not names:
+                    self.unread.add(template.corpus)
+                for corpus in names or [template.corpus]:
+                    request = changed(template, corpus=corpus)
+                    requests[request.ensemble] = _merged(request, requests.get(request.ensemble))
+                    self.members[grid.study].append(request.ensemble)
+        return requests
+
+    def _ensembles(self) -> list[Step]:
+        requests = self._requests()
+        ready = [request for request in requests.values() if request.corpus not in self.unread]
+        plans = (
+            {plan.name: plan for plan in plan_ensembles(self.database, ready, self.replace)}
+            if ready
+            else {}
+        )
+        steps = [
+            self._step("ensemble", name, plans[name].is_done, len(plans[name].missing_runs))
+            if name in plans
+            else self._step("ensemble", name, False, request.runs)
+            for name, request in requests.items()
+        ]
+        unfinished = {step.name for step in steps if step.status != "already done"}
+        self.changing_studies = {
+            study for study, names in self.members.items() if unfinished & set(names)
+        }
+        if not self.dry_run and self.members:
+            train_planned(self.database, list(plans.values()), self.jobs)
+            with self.database.write() as session:
+                for study, names in self.members.items():
+                    join_study(session, study, names, exactly=True)
+            measure_pairs(self.database)
+        return steps
+
+    def _analysis(self, analysis: Analysis) -> list[Step]:
+        kind = ANALYSES[analysis.kind]
+        steps = []
+        for subject in self._subjects(analysis):
+            before = self._stored("store.analyses", kind=analysis.kind, subject=subject)
+            if self.dry_run:
+                asked = json.loads(json.dumps(analysis.arguments))
+                stored = before[0]["settings"] if before else {}
+                is_same = all(stored.get(key, value) == value for key, value in asked.items())
+                is_stale = kind.subject == "study" and subject in self.changing_studies
+                was_done = bool(before) and is_same and not is_stale
+            else:
+                first = () if kind.subject == "own" else (subject,)
+                _call(
+                    kind.function, analysis.arguments, *first, jobs=self.jobs, db=self.database.path
+                )
+                was_done = before == self._stored(
+                    "store.analyses", kind=analysis.kind, subject=subject
+                )
+            steps.append(self._step(analysis.kind, subject, was_done))
+        return steps
+
+    def _subjects(self, analysis: Analysis) -> list[str]:
+        kind = ANALYSES[analysis.kind]
+        if kind.subject == "own":
+            return [" ".join(str(value) for value in analysis.arguments.values())]
+        stored = [row["ensemble"] for row in self._stored("study_ensembles", study=analysis.study)]
+        members = list(dict.fromkeys(self.members.get(analysis.study) or stored))
+        if not members:
+            hint = did_you_mean(analysis.study, self.members)
+            raise NotFoundError(f"The study {analysis.study!r} has no ensembles to analyse.{hint}")
+        if kind.subject == "study":
+            return [analysis.study]
+        subjects = []
+        for pattern in analysis.ensembles:
+            found = [name for name in members if name == pattern or fnmatchcase(name, pattern)]
+            if not found and self.knows_all_names:
+                raise NotFoundError(
+                    f"The study has no ensemble {pattern!r}.{did_you_mean(pattern, members)}"
+                )
+            subjects += found
+        return list(dict.fromkeys(subjects))
+
+
+def _call(name: str, arguments: Row, *first: str, **offered: object) -> object:
+    """Call an API function, with those of the `offered` arguments that it takes."""
+    function = getattr(wordstab, name)
+    taken = offered.keys() & inspect.signature(function).parameters.keys()
+    return function(*first, **arguments, **{key: offered[key] for key in taken})
+
+
+def _merged(request: Request, earlier: Request | None) -> Request:
+    """Two tables may ask for one ensemble, which then gets the most that either asks."""
+    if earlier is None:
+        return request
+    if (earlier.corpus, earlier.settings.resolved()) != (
+        request.corpus,
+        request.settings.resolved(),
+    ):
+        raise InputError(
+            f"Two different ensembles are named {request.ensemble!r}; leave out `name`."
+        )
+    depths = Depths.of(
+        {*earlier.depths.ks, *request.depths.ks}, max(earlier.depths.depth, request.depths.depth)
+    )
+    return changed(request, runs=max(earlier.runs, request.runs), depths=depths)
+
+
+def _fingerprint(source: Input) -> str:
+    """Changes with the input's keys, and with the size or date of any of its files."""
+    paths = [
+        path
+        for key in INPUTS[source.kind].paths
+        for path in as_paths(source.arguments.get(key, []))
+    ]
+    files = [file for path in paths for file in sorted([path, *path.rglob("*")]) if file.is_file()]
+    stats = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    keys = {
+        key: value
+        for key, value in source.arguments.items()
+        if key not in INPUTS[source.kind].paths
+    }
+    described = json.dumps([source.kind, keys, stats], sort_keys=True, default=str)
+    return hashlib.sha256(described.encode()).hexdigest()

@@ -1,0 +1,216 @@
+"""Reading a study file, and finding its mistakes before any work starts."""
+
+import glob
+import inspect
+import math
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+import wordstab
+from wordstab.compute.planning import Request
+from wordstab.db.names import check_name
+from wordstab.depths import Depths
+from wordstab.errors import InputError, did_you_mean
+from wordstab.ingest.decoding import open_text
+from wordstab.ingest.sources import open_source
+from wordstab.settings import Settings
+from wordstab.workflows.study_steps import ANALYSES, INPUTS
+
+MAX_GRID = 10_000
+
+Table = dict[str, Any]
+Names = str | list[str]
+
+_SETTINGS = get_type_hints(Settings)
+_FILE_KEYS = {"name": str, "inputs": list[Table], "ensembles": list[Table], "analyses": list[Table]}
+_ENSEMBLE_KEYS = _SETTINGS | {
+    "corpora": Names,
+    "name": str,
+    "study": str,
+    "runs": int,
+    "k": int | list[int],
+    "depth": int,
+    "grid": dict[str, list[Any]],
+    "variants": dict[str, list[Any]],
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    kind: str
+    arguments: Table
+    group: str | None
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One [[ensembles]] table. Its requests name a corpus, a glob or a group."""
+
+    study: str
+    requests: list[Request]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    kind: str
+    arguments: Table
+    study: str
+    ensembles: list[str]  # globs
+
+
+@dataclass(frozen=True)
+class Study:
+    inputs: list[Input]
+    grids: list[Grid]
+    analyses: list[Analysis]
+
+
+def read_study(path: Path, data: Path) -> Study:
+    with open_source(path) as source:
+        text = "".join(open_text(source).lines())
+    with located(str(path)):
+        try:
+            file = tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{error}.") from error
+        _check(file, _FILE_KEYS)
+        name = file.get("name", path.stem)
+        check_name(name)
+        study = Study([], [], [])
+        for number, table in enumerate(file.get("inputs", []), 1):
+            with located(f"[[inputs]] {number}"):
+                study.inputs.append(_input(table, data, name))
+        for number, table in enumerate(file.get("ensembles", []), 1):
+            with located(f"[[ensembles]] {number}"):
+                study.grids.append(_grid(table, name))
+        for number, table in enumerate(file.get("analyses", []), 1):
+            with located(f"[[analyses]] {number}"):
+                study.analyses.append(_analysis(table, name))
+        if not (study.inputs or study.grids or study.analyses):
+            raise InputError("It has no [[inputs]], [[ensembles]] or [[analyses]].")
+    return study
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from error
+
+
+def _input(table: Table, data: Path, study: str) -> Input:
+    kind = INPUTS[_kind(table, INPUTS)]
+    types, required = _parameters(kind.function)
+    types |= get_type_hints(kind.options) if kind.options else {}
+    types |= dict.fromkeys(kind.paths, Names) | {"kind": str, "group": str}
+    _check(table, types, required)
+    arguments = {key: value for key, value in table.items() if key not in ("kind", "group")}
+    for key in arguments.keys() & kind.paths:
+        found = [path for each in _listed(arguments[key]) for path in _existing(data, each)]
+        arguments[key] = found[0] if len(found) == 1 else found
+    if "study" in types:
+        arguments.setdefault("study", study)
+    return Input(table["kind"], arguments, table.get("group"))
+
+
+def _existing(data: Path, typed: str) -> list[Path]:
+    path = data / Path(typed).expanduser()
+    if path.exists():
+        return [path]
+    if found := sorted(glob.glob(typed, root_dir=data)):  # noqa: PTH207 (it may be absolute)
+        return [data / each for each in found]
+    raise InputError(f"{path} does not exist; paths are relative to --data, or to the study file.")
+
+
+def _grid(table: Table, study: str) -> Grid:
+    _check(table, _ENSEMBLE_KEYS, ["corpora"])
+    grid, variants = table.get("grid", {}), table.get("variants", {})
+    for name, values in (*grid.items(), *variants.items()):
+        for value in values:
+            _check({name: value}, _SETTINGS)
+        if not values:
+            raise InputError(f"{name} has no values.")
+    if both := grid.keys() & (table.keys() | variants.keys()):
+        raise InputError(f"{min(both)} is in the grid and is also set outside it; keep one.")
+    changes = [{}, *({name: value} for name, values in variants.items() for value in values)]
+    size = len(changes) * math.prod(map(len, grid.values()))
+    if size > MAX_GRID:
+        raise InputError(f"The grid has {size:,} ensembles, and the limit is {MAX_GRID:,}.")
+    base = {key: value for key, value in table.items() if key in _SETTINGS}
+    settings = dict.fromkeys(
+        Settings(**base | dict(zip(grid, values, strict=True)) | change)
+        for values in product(*grid.values())
+        for change in changes
+    )
+    depths = Depths.of(table.get("k"), table.get("depth"))
+    check_name(table.get("study", study))
+    requests = [
+        Request(corpus, each, table.get("runs", Request.runs), depths, table.get("name"))
+        for corpus in _listed(table["corpora"])
+        for each in settings
+    ]
+    return Grid(table.get("study", study), requests)
+
+
+def _analysis(table: Table, study: str) -> Analysis:
+    kind = ANALYSES[_kind(table, ANALYSES)]
+    types, required = _parameters(kind.function, skip_first=kind.subject != "own")
+    scopes: dict[str, Table] = {
+        "ensemble": {"study": str, "ensembles": Names},
+        "study": {"study": str},
+    }
+    scope = scopes.get(kind.subject, {}) | {"kind": str}
+    _check(table, types | scope, required)
+    arguments = {key: value for key, value in table.items() if key not in scope}
+    return Analysis(
+        table["kind"], arguments, table.get("study", study), _listed(table.get("ensembles", "*"))
+    )
+
+
+def _kind(table: Table, kinds: Mapping[str, object]) -> str:
+    kind = str(table.get("kind", ""))
+    if kind not in kinds:
+        raise InputError(f"kind is {kind!r}; choose one of {', '.join(kinds)}.")
+    return kind
+
+
+def _parameters(name: str, skip_first: bool = False) -> tuple[Table, list[str]]:
+    """The types of an API function's arguments, and which of them it needs."""
+    function = getattr(wordstab, name)
+    parameters = [
+        each
+        for each in list(inspect.signature(function).parameters.values())[skip_first:]
+        if each.kind != each.VAR_KEYWORD and each.name not in ("db", "jobs", "replace")
+    ]
+    hints = get_type_hints(function)
+    required = [each.name for each in parameters if each.default is each.empty]
+    return {each.name: hints[each.name] for each in parameters}, required
+
+
+def _check(table: Table, types: Table, required: list[str] | None = None) -> None:
+    for key, value in table.items():
+        if key not in types:
+            hint = did_you_mean(key.lower(), types) or f" The keys are {', '.join(types)}."
+            raise InputError(f"There is no key {key!r}.{hint}")
+        # As JSON, where a list will do for a tuple, but no string for a number.
+        adapter = TypeAdapter(types[key], config=ConfigDict(arbitrary_types_allowed=True))
+        try:
+            adapter.validate_json(to_json(value), strict=True)
+        except ValidationError as error:
+            raise InputError(f"{key} is {value!r}. {error.errors()[0]['msg']}.") from error
+    for key in required or ():
+        if key not in table:
+            raise InputError(f"The key {key!r} is missing.")
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else names

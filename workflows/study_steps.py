@@ -1,0 +1,32 @@
+"""The kinds of input and analysis that a study file can name."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wordstab.reading import ReadingOptions
+
+
+@dataclass(frozen=True)
+class InputKind:
+    function: str  # its name in the Python API; the file's keys are its arguments
+    paths: tuple[str, ...] = ()  # arguments that are relative to the data folder
+    options: type | None = None  # a dataclass whose fields are further arguments
+    # For an input that makes no corpus: the analysis inputs whose change means reading it again.
+    stale_with: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class AnalysisKind:
+    function: str
+    # "ensemble": called for each ensemble. "study": called once, with the study's name.
+    # "own": called once, with the file's keys alone.
+    subject: Literal["ensemble", "study", "own"]
+
+
+INPUTS = {
+    "corpus": InputKind("ingest_corpus", ("paths", "metadata"), ReadingOptions),
+    "subset": InputKind("ingest_subset"),
+    "vectors": InputKind("ingest_vectors", ("files", "ids")),
+}
+
+ANALYSES: dict[str, AnalysisKind] = {}
