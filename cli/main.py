@@ -12,6 +12,7 @@ from wordstab.cli import (  # noqa: F401
     ensembles,
     export,
     languages,
+    site,
     study,
     word,
 )

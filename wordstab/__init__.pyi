@@ -14,6 +14,10 @@ from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
 from .ingest.corpus import ingest_corpus as ingest_corpus
 from .ingest.subset import ingest_subset as ingest_subset
 from .ingest.wals import ingest_wals as ingest_wals
+from .publish.building import publish_site as publish_site
+from .publish.plotting import list_charts as list_charts
+from .publish.plotting import plot as plot
+from .publish.serving import serve as serve
 from .reading import ReadingOptions as ReadingOptions
 from .settings import Settings as Settings
 from .workflows.import_vectors import ingest_vectors as ingest_vectors

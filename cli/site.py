@@ -1,0 +1,83 @@
+"""The commands that make the site and its charts."""
+
+from pathlib import Path
+from shlex import quote
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import wordstab
+from wordstab.cli.app import INTERRUPTED, app
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, K
+from wordstab.cli.output import counted, print_data, print_table, say
+
+
+@app.command()
+def publish(
+    directory: Annotated[Path, Argument(help="A new or empty folder, or an earlier site.")],
+    ensembles: Annotated[
+        list[str] | None,
+        Option("--ensemble", help="Publish only this one; a name or glob, repeatable."),
+    ] = None,
+    title: Annotated[str | None, Option(help="The site's title.")] = None,
+    description: Annotated[str | None, Option(help="A paragraph for the home page.")] = None,
+    license: Annotated[str | None, Option(help="The data's licence, or its address.")] = None,
+    source: Annotated[str | None, Option(help="Credit for the data, or its address.")] = None,
+    documents: Annotated[
+        bool, Option("--documents", help="Include the documents' names and metadata.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write a site that stock Datasette can serve."""
+    site = wordstab.publish_site(
+        directory,
+        ensembles=ensembles or None,
+        title=title,
+        description=description,
+        license=license,
+        source=source,
+        documents=documents,
+        db=db,
+    )
+    say(
+        f"Published {counted(site.ensembles, 'ensemble')} in {site.directory}: "
+        f"{counted(site.tables, 'table')}, {counted(site.charts, 'chart')}, "
+        f"{site.bytes / 1e6:,.1f} MB."
+    )
+    say(f"Next: datasette {quote(str(site.directory))}")
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(help="The port; 0 takes any free one.")] = 8001,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Browse the database as a site on this machine."""
+    try:
+        wordstab.serve(host=host, port=port, db=db)
+    except KeyboardInterrupt:
+        raise Exit(INTERRUPTED) from None
+
+
+@app.command()
+def plot(
+    chart: Annotated[str | None, Argument(help="A kind of chart; none lists them.")] = None,
+    names: Annotated[
+        list[str] | None,
+        Argument(help="The ensemble or study; two ensembles for a comparison's chart."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="An .svg, .png or .pdf file. Default: CHART.svg."),
+    ] = None,
+    k: K = None,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write one of the site's charts as SVG, PNG or PDF."""
+    if chart is not None:
+        say(f"Wrote {wordstab.plot(chart, *names or (), output=output, k=k, db=db)}")
+    elif not print_data(kinds := wordstab.list_charts(), as_csv, as_json):
+        print_table(kinds)

@@ -1,0 +1,90 @@
+"""Publishing: a folder that Datasette serves with nothing else installed."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Iterable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from wordstab.db.database import Database, DatabasePath
+from wordstab.db.names import matching
+from wordstab.db.snapshot import only_ensembles, spill_to
+from wordstab.db.sql_files import definitions_digest
+from wordstab.errors import InputError
+from wordstab.paths import PathLike
+from wordstab.publish.configuration import DATABASE_FILE, QUERIES, About, configuration
+from wordstab.publish.folder import replacing
+from wordstab.publish.plotting import store_charts
+from wordstab.publish.tables import write_tables
+
+_HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Site:
+    directory: Path
+    ensembles: int
+    tables: int
+    charts: int
+    bytes: int
+
+
+def publish_site(
+    directory: PathLike,
+    *,
+    ensembles: str | Iterable[str] | None = None,
+    title: str | None = None,
+    description: str | None = None,
+    license: str | None = None,
+    source: str | None = None,
+    documents: bool = False,
+    db: DatabasePath = None,
+) -> Site:
+    """Write a site for `datasette DIRECTORY`, in place of any that wordstab wrote there before.
+
+    `ensembles` are names or globs; nothing that depends on another ensemble is published.
+    `license` and `source` are text or addresses. `documents` adds the names and metadata of the
+    corpora's documents.
+    """
+    database, target = Database(db), Path(directory).expanduser()
+    patterns = [ensembles] if isinstance(ensembles, str) else ensembles
+    with database.read() as session:
+        chosen = {name for each in patterns or () for name in matching(session, "ensemble", each)}
+    if patterns is not None and not chosen:
+        raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
+    with replacing(target, stamp(database)) as folder:
+        with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as session:
+            spill_to(session, Path(spill))
+            with only_ensembles(session, chosen) if chosen else nullcontext():
+                tables = write_tables(session, folder / DATABASE_FILE, documents=documents)
+        charts = store_charts(folder / DATABASE_FILE)
+        shutil.copytree(
+            _HERE / "skeleton",
+            folder,
+            ignore=shutil.ignore_patterns("__*"),
+            copy_function=shutil.copyfile,
+            dirs_exist_ok=True,
+        )
+        about = About(title, description, license, source)
+        for name, content in configuration(folder, tables, charts, about).items():
+            (folder / name).write_text(json.dumps(content, indent=1))
+    return Site(
+        directory=target,
+        ensembles=next(table.rows or 0 for table in tables if table.name == "ensembles"),
+        tables=len(tables),
+        charts=charts,
+        bytes=(target / DATABASE_FILE).stat().st_size,
+    )
+
+
+def stamp(database: Database) -> str:
+    """A value that changes when the database does, or the code that makes a site of it."""
+    sources = [path for path in (*_HERE.rglob("*.*"), *QUERIES.rglob("*")) if path.suffix != ".pyc"]
+    paths = [database.path, Path(f"{database.path}.wal"), *sorted(sources)]
+    states = [(path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()]
+    state = (version("wordstab"), definitions_digest(), states)
+    return hashlib.sha256(repr(state).encode()).hexdigest()

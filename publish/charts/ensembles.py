@@ -1,0 +1,101 @@
+"""How stability is spread over one ensemble's words."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from wordstab.publish.charts import style
+from wordstab.publish.charts.interface import Chart, Data
+from wordstab.publish.skeleton.plugins.wordstab_pages import PARTS_OF_SPEECH
+
+_BAND = 0.05
+_FEWEST_WORDS = 10  # for a box or column, unless none has so many
+
+
+def histogram(data: Data) -> Figure:
+    rows = data.rows("stability_histogram")
+    figure, axes = style.fixed_figure(3.2, left=0.7)
+    centres = [row["min_stability"] + _BAND / 2 for row in rows]
+    axes.bar(centres, [row["share"] for row in rows], 0.9 * _BAND, color=style.BLUE)
+    axes.set_xlim(0, 1)
+    axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
+    axes.grid(axis="y")
+    style.as_percent(axes.xaxis, style.stability_title(rows[0]["k"]))
+    style.as_percent(axes.yaxis, "Share of words")
+    return figure
+
+
+def heat_map(data: Data) -> Figure:
+    cells = data.rows("stability_heat_map")
+    bands = sorted(data.rows("stability_by_frequency"), key=lambda row: row["min_frequency"])
+    bands = [band for band in bands if band["words"] >= _FEWEST_WORDS] or bands
+    first, last = (bands[end]["min_frequency"].bit_length() - 1 for end in (0, -1))
+    edges = 2.0 ** np.arange(first, last + 2)
+    shares = np.zeros((round(1 / _BAND), len(edges) - 1))
+    columns = {b["min_frequency"]: b["min_frequency"].bit_length() - 1 - first for b in bands}
+    for cell in cells:
+        if (column := columns.get(cell["min_frequency"])) is not None:
+            shares[round(cell["min_stability"] / _BAND), column] = cell["share"]
+    figure, axes = style.fixed_figure(3.2, left=0.75, right=0.85)
+    heights = np.linspace(0, 1, len(shares) + 1)
+    mesh = axes.pcolormesh(np.log10(edges), heights, shares, cmap=style.SHADES, vmin=0, vmax=0.4)
+    axes.plot(
+        [np.log10(band["min_frequency"] * 2**0.5) for band in bands],
+        [band["median_stability"] for band in bands],
+        color=style.ORANGE,
+        marker="o",
+        markersize=3.5,
+        label="Median",
+    )
+    ticks = [10**power for power in range(13) if edges[0] <= 10**power <= edges[-1]]
+    ticks = ticks if len(ticks) > 1 else [int(edge) for edge in edges]
+    axes.set_xticks(np.log10(ticks), [_short(tick) for tick in ticks])
+    axes.set_xlabel("Occurrences in the corpus")
+    axes.legend(loc="upper left", borderaxespad=0.1)
+    style.as_percent(axes.yaxis, style.stability_title(cells[0]["k"]))
+    key = figure.colorbar(mesh, cax=axes.inset_axes((1.03, 0, 0.035, 1)), extend="max")
+    style.plain_key(key, "Share of the column's words", ticks=[0, 0.2, 0.4])
+    return figure
+
+
+def _short(count: int) -> str:
+    return f"{count / 1e6:g}M" if count >= 10**6 else f"{count:,}"
+
+
+def by_part_of_speech(data: Data) -> Figure:
+    rows = data.rows("stability_by_pos", "pos")
+    rows = [row for row in rows if row["words"] >= _FEWEST_WORDS] or rows
+    rows.sort(key=lambda row: (-row["median_stability"], row["pos"]))
+    figure, axes = style.fixed_figure(0.8 + 0.22 * len(rows), left=1.55)
+    style.boxes(axes, rows)
+    names = (PARTS_OF_SPEECH.get(row["pos"], row["pos"]) for row in rows)
+    style.name_rows(axes, (f"{n} ({row['words']:,})" for n, row in zip(names, rows, strict=True)))
+    axes.set_xlim(0, 1)
+    style.as_percent(axes.xaxis, style.stability_title(rows[0]["k"]))
+    return figure
+
+
+CHARTS = {
+    "histogram": Chart(
+        "ensemble",
+        "stability_histogram",
+        histogram,
+        "How stable the words are",
+        "Words to the right keep their neighbours from one run to the next.",
+    ),
+    "frequency": Chart(
+        "ensemble",
+        "stability_heat_map",
+        heat_map,
+        "Stability by frequency",
+        "Each column holds words of like frequency, and is darkest where most of them lie. "
+        f"Columns of under {_FEWEST_WORDS} words are left out.",
+    ),
+    "pos": Chart(
+        "ensemble",
+        "stability_by_pos",
+        by_part_of_speech,
+        "Stability by part of speech",
+        "A box spans the middle half of the words, whose number is in brackets. "
+        "The line is their median and the dot their mean.",
+    ),
+}

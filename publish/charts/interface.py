@@ -1,0 +1,50 @@
+"""What a chart is, and how it gets its rows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from matplotlib.figure import Figure
+
+from wordstab.db.session import Row
+
+Subject = Literal["ensemble", "study", "comparison"]
+# The relation that lists the subjects of each kind, and the columns that name one.
+SUBJECTS: dict[Subject, tuple[str, tuple[str, ...]]] = {
+    "ensemble": ("ensembles", ("ensemble",)),
+    "study": ("studies", ("study",)),
+}
+
+
+class NothingToDrawError(Exception):
+    """The subject has no rows for this chart."""
+
+
+@dataclass(frozen=True)
+class Data:
+    """One subject's rows, from the database for `plot` and from its copy for the site."""
+
+    select: Callable[..., list[Row]]
+    subject: Mapping[str, str]
+    k: int | None = None
+
+    def rows(self, relation: str, *known: str, **where: Any) -> list[Row]:
+        """The subject's rows at one k, without those that lack a value in a `known` column."""
+        return self.at_one_k(self.select(relation, **self.subject, **where), *known)
+
+    def at_one_k(self, rows: list[Row], *known: str) -> list[Row]:
+        if ks := {row["k"] for row in rows if "k" in row}:
+            k = self.k or (10 if 10 in ks else min(ks))
+            rows = [row for row in rows if row["k"] == k]
+        if rows := [row for row in rows if all(row[name] is not None for name in known)]:
+            return rows
+        raise NothingToDrawError
+
+
+@dataclass(frozen=True)
+class Chart:
+    subject: Subject
+    relation: str
+    draw: Callable[[Data], Figure]
+    title: str
+    caption: str

@@ -1,0 +1,118 @@
+"""The three JSON files that Datasette reads from a site's folder."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from importlib.metadata import version
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+from wordstab.publish.charts.registry import CHARTS
+from wordstab.publish.skeleton.plugins.wordstab_pages import DATABASE, PLUGIN
+from wordstab.publish.tables import Table
+from wordstab.publish.topics import topic_of, topics
+
+DATABASE_FILE = f"{DATABASE}.db"
+QUERIES = Path(__file__).parent.parent / "sql" / "queries" / "site"
+
+_SETTINGS = {
+    "sql_time_limit_ms": 3000,
+    "facet_time_limit_ms": 1000,
+    "default_facet_size": 12,
+    "default_page_size": 50,
+    "max_returned_rows": 2000,
+    # Datasette would scan every column of a table for each page, to find some.
+    "suggest_facets": False,
+}
+_FACETS = ("study", "ensemble", "model", "algorithm", "vary", "language", "family", "k", "pos")
+# A facet reads every row. A larger table gets a list of its ensembles or corpora instead.
+_FACETED_UP_TO_ROWS = 30_000
+
+
+@dataclass(frozen=True)
+class About:
+    title: str | None
+    description: str | None
+    license: str | None
+    source: str | None
+
+
+def configuration(
+    folder: Path, tables: Sequence[Table], charts: int, about: About
+) -> dict[str, Any]:
+    """The content of each file, by its name."""
+    path = folder / DATABASE_FILE
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    counts = {table.name: {"count": table.rows} for table in tables if table.rows is not None}
+    inspected = {
+        "file": DATABASE_FILE,
+        "hash": digest,
+        "size": path.stat().st_size,
+        "tables": counts | {"site_charts": {"count": charts}},
+    }
+    return {
+        "metadata.json": _metadata(tables, about),
+        "settings.json": _SETTINGS,
+        "inspect-data.json": {DATABASE: inspected},
+    }
+
+
+def _metadata(tables: Sequence[Table], about: About) -> dict[str, Any]:
+    credits = {
+        f"{name}_url" if text.startswith(("https://", "http://")) else name: text
+        for name, text in (("license", about.license), ("source", about.source))
+        if text
+    }
+    described = {table.name: _table(table) for table in tables} | {"site_charts": {"hidden": True}}
+    queries = {
+        path.stem.replace("_", "-"): _query(path) for path in sorted(QUERIES.glob("*/*.sql"))
+    }
+    site = {
+        "introduction": about.description,
+        "version": version("wordstab"),
+        "published": date.today().isoformat(),
+        "topics": topics(),
+        "charts": {
+            name: {"title": chart.title, "caption": chart.caption, "relation": chart.relation}
+            for name, chart in CHARTS.items()
+        },
+    }
+    return {
+        "title": about.title or "Word stability",
+        **credits,
+        "plugins": {PLUGIN: site},
+        "databases": {DATABASE: {"tables": described, "queries": queries}},
+    }
+
+
+def _table(table: Table) -> dict[str, Any]:
+    is_faceted = table.rows is not None and 1 < table.rows <= _FACETED_UP_TO_ROWS
+    facets = [name for name in _FACETS if name in table.columns and f"{name}s" != table.name]
+    topic, command = topic_of(table.name)
+    return {
+        "description": table.description,
+        "columns": table.columns,
+        "facets": facets[:3] if is_faceted else [],
+        "sortable_columns": [] if table.rows is None else list(table.columns),
+        "hidden": table.name.startswith("site_"),
+        "row_count": table.rows,
+        "first_key": None if is_faceted else next(iter(table.keys), None),
+        "duckdb_sql": table.source,
+        "topic": topic,
+        "command": command,
+    }
+
+
+def _query(path: Path) -> dict[str, Any]:
+    """A query's file opens with its title, then its description."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    header = [line[2:].strip() for line in takewhile(lambda line: line.startswith("--"), lines)]
+    return {
+        "title": header[0],
+        "description": " ".join(header[1:]),
+        "sql": "\n".join(lines[len(header) :]),
+        "is_saved": path.parent.name == "saved",
+    }

@@ -1,0 +1,85 @@
+"""Drawing charts: one into a file for a paper, or all into a site."""
+
+import sqlite3
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+
+from wordstab.db.database import Database, DatabasePath
+from wordstab.db.names import require
+from wordstab.db.session import Row
+from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.paths import PathLike
+from wordstab.progress import with_progress
+from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
+from wordstab.publish.charts.registry import CHARTS
+from wordstab.publish.charts.rendering import FORMATS, render
+from wordstab.publish.tables import select
+from wordstab.publish.topics import topic_of
+
+
+def list_charts() -> list[Row]:
+    """The kinds of chart that `plot` draws, and what each is drawn for."""
+    return [
+        {"chart": name, "for": chart.subject, "shows": chart.title, "view": chart.relation}
+        for name, chart in CHARTS.items()
+    ]
+
+
+def plot(
+    chart: str,
+    *names: str,
+    output: PathLike | None = None,
+    k: int | None = None,
+    db: DatabasePath = None,
+) -> Path:
+    """Write a chart of an ensemble, a study or a compared pair, and return the file's path.
+
+    The suffix of `output` chooses SVG, PNG or PDF.
+    """
+    if chart not in CHARTS:
+        hint = did_you_mean(chart, CHARTS) or " `wordstab plot` lists them."
+        raise NotFoundError(f"There is no chart {chart!r}.{hint}")
+    kind, path = CHARTS[chart], Path(output or f"{chart}.svg").expanduser()
+    format = path.suffix.lower().removeprefix(".")
+    if format not in FORMATS:
+        raise InputError(
+            f"Cannot write {path.name}; give an --output ending in .svg, .png or .pdf."
+        )
+    if k is not None and k < 1:
+        raise InputError("Give a --k of 1 or more.")
+    columns = SUBJECTS[kind.subject][1]
+    if len(names) != len(columns):
+        raise InputError(f"Name what to draw: `wordstab plot {chart} {' '.join(columns).upper()}`.")
+    with Database(db).read() as session:
+        for name in names:
+            require(session, "study" if kind.subject == "study" else "ensemble", name)
+        try:
+            data = Data(session.select, dict(zip(columns, names, strict=True)), k)
+            content = render(kind, data, format)
+        except NothingToDrawError:
+            raise NotFoundError(
+                f"{kind.relation} has nothing to draw for {' and '.join(map(repr, names))}"
+                f"{f' at --k {k}' if k else ''}; `{topic_of(kind.relation)[1]}` fills it."
+            ) from None
+    path.write_bytes(content)
+    return path
+
+
+def store_charts(path: Path) -> int:
+    """Draw every chart that a site's tables have rows for, into its file, and count them."""
+    with closing(sqlite3.connect(path)) as connection, connection:
+        rows_of = partial(select, connection)
+        wanted = [
+            (name, Data(rows_of, dict(zip(columns, subject, strict=True))))
+            for kind, (relation, columns) in SUBJECTS.items()
+            for subject in sorted({tuple(row[c] for c in columns) for row in rows_of(relation)})
+            for name, chart in CHARTS.items()
+            if chart.subject == kind
+        ]
+        for name, data in with_progress("Drawing charts", wanted, "chart"):
+            with suppress(NothingToDrawError):
+                svg = render(CHARTS[name], data, "svg").decode()
+                row = (name, "\n".join(data.subject.values()), svg[svg.index("<svg") :])
+                connection.execute("insert into site_charts values (?, ?, ?)", row)
+        return connection.total_changes

@@ -1,0 +1,78 @@
+// Two comforts that the pages also work without: completion, and tracing a neighbour across runs.
+
+const MOST_COMPLETIONS = 8;
+
+function addCompletion(form) {
+  const input = form.elements.q;
+  const list = form.querySelector("[role=listbox]");
+  let chosen = -1;
+
+  function choose(index) {
+    chosen = index;
+    [...list.children].forEach((item, place) => item.setAttribute("aria-selected", place === index));
+    if (index < 0) input.removeAttribute("aria-activedescendant");
+    else input.setAttribute("aria-activedescendant", list.children[index].id);
+  }
+
+  function show(words) {
+    list.replaceChildren(
+      ...words.map((word, place) => {
+        const item = document.createElement("li");
+        item.setAttribute("role", "option");
+        return Object.assign(item, { id: `completion-${place}`, dir: "auto", textContent: word });
+      }),
+    );
+    list.hidden = !words.length;
+    input.setAttribute("aria-expanded", !list.hidden);
+    choose(-1);
+  }
+
+  function open(item) {
+    input.value = item.textContent;
+    form.requestSubmit();
+  }
+
+  input.addEventListener("input", async () => {
+    const letters = input.value;
+    if (!letters) return show([]);
+    const ensemble = form.elements.ensemble?.value ?? "";
+    const asked = new URLSearchParams({ letters, ensemble, _shape: "arrayfirst" });
+    const words = await fetch(`${form.dataset.words}?${asked}`)
+      .then((reply) => (reply.ok ? reply.json() : []))
+      .catch(() => []);
+    // A slow reply must not replace that to a later keystroke.
+    if (letters === input.value && document.activeElement === input) {
+      show(words.slice(0, MOST_COMPLETIONS));
+    }
+  });
+
+  input.addEventListener("keydown", (event) => {
+    if (list.hidden || event.isComposing) return;
+    const count = list.children.length;
+    if (event.key === "ArrowDown") choose((chosen + 1) % count);
+    else if (event.key === "ArrowUp") choose(chosen < 1 ? count - 1 : chosen - 1);
+    else if (event.key === "Escape") show([]);
+    else if (event.key === "Enter" && chosen >= 0) open(list.children[chosen]);
+    else return;
+    event.preventDefault();
+  });
+
+  input.addEventListener("blur", () => show([]));
+  // Before the click, which would come only after the blur has closed the list.
+  list.addEventListener("mousedown", (event) => {
+    event.preventDefault();
+    if (event.target.matches("li")) open(event.target);
+  });
+}
+
+function addTracing(table) {
+  const links = [...table.querySelectorAll("td a")];
+  const trace = (event) => {
+    const word = event.target.closest("td a")?.textContent;
+    links.forEach((link) => link.classList.toggle("traced", link.textContent === word));
+  };
+  for (const kind of ["mouseover", "mouseleave", "focusin"]) table.addEventListener(kind, trace);
+}
+
+document.querySelectorAll("form.search").forEach(addCompletion);
+document.querySelectorAll("table.runs").forEach(addTracing);

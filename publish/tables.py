@@ -1,0 +1,130 @@
+"""The site's SQLite file: a copy of each public view, indexed."""
+
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import adbc_driver_sqlite.dbapi as adbc
+import pyarrow as pa
+
+from wordstab.db.session import Row, Session, identifier
+from wordstab.db.snapshot import plain_rows
+from wordstab.db.sql_files import Definition, definitions, sql_text
+from wordstab.errors import WordstabError
+from wordstab.progress import with_progress
+from wordstab.publish.packing import neighbor_lists
+from wordstab.publish.skeleton.plugins.wordstab_pages import folded
+
+# These have a row for each neighbour. The site unpacks them from neighbor_lists when asked.
+UNPACKED = ("neighbors", "consensus_neighbors")
+# The columns that pages look rows up by, in the order of a table's index.
+_KEYS = ("study", "ensemble", "ensemble_a", "ensemble_b", "model", "corpus", "word", "k")
+_INDEXED_FROM_ROWS = 500
+_TYPES = {pa.int64(): "integer", pa.float64(): "real", pa.string(): "text"}
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    description: str
+    columns: dict[str, str]
+    rows: int | None  # None for a view
+    source: str = ""
+
+    @property
+    def keys(self) -> list[str]:
+        return _keys(self.columns)
+
+
+def write_tables(session: Session, path: Path, *, documents: bool) -> list[Table]:
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(sql_text("queries/site/schema"))
+    views = [
+        each
+        for each in definitions()
+        if each.is_public and each.kind == "view" and (documents or each.name != "documents")
+    ]
+    described: dict[str, dict[str, str]] = {}
+    for column in session.rows("catalog/columns"):
+        described.setdefault(column["relation"], {})[column["name"]] = column["description"]
+    try:
+        with adbc.connect(str(path), autocommit=True) as connection, connection.cursor() as cursor:
+            # A file that fails half-way is thrown away whole.
+            cursor.execute("pragma journal_mode = off")
+            cursor.execute("pragma synchronous = off")
+            tables = [
+                _copy(session, cursor, view, described[view.name])
+                for view in with_progress("Copying views", views, "view")
+            ]
+            return [*tables, _pack(session, cursor), _list_words(session, cursor)]
+    except adbc.Error as error:
+        raise WordstabError(f"Could not write {path}: {error}") from error
+
+
+def _keys(columns: Iterable[str]) -> list[str]:
+    names = set(columns)
+    return [key for key in _KEYS if key in names]
+
+
+def _copy(session: Session, cursor: Any, view: Definition, columns: dict[str, str]) -> Table:
+    if view.name in UNPACKED:
+        return Table(view.name, view.description, columns, None, view.body)
+    batches = plain_rows(session, view.qualified_name, order_by=_keys(columns))
+    typed = ", ".join(f"{identifier(each.name)} {_TYPES[each.type]}" for each in batches.schema)
+    cursor.execute(f"create table {view.name} ({typed})")
+    rows = _fill(cursor, view.name, batches, _keys(columns))
+    return Table(view.name, view.description, columns, rows, view.body)
+
+
+def _pack(session: Session, cursor: Any) -> Table:
+    return Table(
+        "neighbor_lists",
+        "One row per run and word: the word's nearest neighbours by exact cosine search.",
+        {
+            "ensemble": "Name of the ensemble.",
+            "run": "Number of the run within its ensemble, from 1.",
+            "word": "The word, or the id of an imported vector.",
+            "neighbors": "The neighbours as a JSON array, nearest first.",
+            "similarities": "Their cosines with the word as a JSON array, to three decimals.",
+        },
+        _fill(cursor, "neighbor_lists", neighbor_lists(session), ["ensemble", "word", "run"]),
+    )
+
+
+def _list_words(session: Session, cursor: Any) -> Table:
+    batches = (
+        batch.add_column(0, "folded", pa.array(map(folded, batch["word"].to_pylist()), pa.string()))
+        for batch in session.batches("site/searchable_words", 50_000)
+    )
+    return Table(
+        "site_words",
+        "One row per word that the search box finds.",
+        {
+            "folded": "The word without case or accents.",
+            "word": "The word, or the id of an imported vector.",
+            "frequency": "Its highest frequency in any corpus.",
+            "ensembles": "Number of ensembles that have it.",
+        },
+        _fill(cursor, "site_words", batches, ["folded", "frequency", "word"]),
+    )
+
+
+def _fill(cursor: Any, table: str, batches: Iterable[pa.RecordBatch], keys: list[str]) -> int:
+    rows = 0
+    for batch in batches:
+        cursor.adbc_ingest(table, batch, mode="append")
+        rows += batch.num_rows
+    if keys and rows >= _INDEXED_FROM_ROWS:
+        cursor.execute(f"create index {table}_keys on {table} ({', '.join(keys)})")
+    return rows
+
+
+def select(connection: sqlite3.Connection, relation: str, /, **where: Any) -> list[Row]:
+    """What `Session.select` does, for the site's copy."""
+    condition = " and ".join(f"{identifier(name)} = ?" for name in where) or "true"
+    cursor = connection.execute(f"select * from {relation} where {condition}", [*where.values()])
+    names = [column[0] for column in cursor.description]
+    return [dict(zip(names, row, strict=True)) for row in cursor]

@@ -1,0 +1,13 @@
+-- The ensembles
+-- Each with its mean stability at 10 neighbours, or else at its smallest k.
+select
+    ensembles.ensemble, ensembles.corpus, corpora.language, corpora.tokens, algorithm, vary, runs,
+    scores.k, scores.words, scores.mean_stability
+from ensembles
+left join corpora on ensembles.corpus = corpora.corpus
+left join ensemble_stability as scores
+    on ensembles.ensemble = scores.ensemble
+    and scores.k = (
+        select k from ensemble_stability where ensemble = ensembles.ensemble order by k != 10, k
+    )
+order by ensembles.ensemble

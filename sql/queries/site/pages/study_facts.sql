@@ -1,0 +1,2 @@
+-- One study
+select study, ensembles, corpora from studies where study = :study

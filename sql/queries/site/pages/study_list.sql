@@ -1,0 +1,2 @@
+-- The studies
+select study, ensembles, corpora from studies where ensembles > 0 order by study

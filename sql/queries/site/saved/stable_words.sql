@@ -1,0 +1,9 @@
+-- Which words can I rely on?
+-- An ensemble's most stable words, among those that occur at least so many times.
+select ensemble, word, stability, std_error, frequency, pos
+from stabilities
+join ensembles using (ensemble)
+left join word_features using (corpus, word)
+where ensemble = :ensemble and k = :k and coalesce(frequency >= cast(:at_least as integer), true)
+order by stability desc, word
+limit 200
