@@ -23,6 +23,6 @@ def export(
     files = wordstab.export_parquet(directory, relations=relation, db=db)
     relations = counted(len({file["relation"] for file in files}), "relation")
     rows = counted(sum(file["rows"] for file in files), "row")
-    megabytes = sum(file["bytes"] for file in files) / 1e6
+    megabytes = sum(file["size"] for file in files) / 1e6
     say(f"Wrote {relations} to {directory}: {rows}, {megabytes:,.1f} MB.")
     say(f"{directory / 'datapackage.json'} describes the files.")

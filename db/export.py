@@ -72,7 +72,7 @@ def export_parquet(
         }
         text = json.dumps(manifest, indent=2, ensure_ascii=False, default=str)
         (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
-    return [{key: each[key] for key in ("relation", "path", "rows", "bytes")} for each in resources]
+    return [{key: each[key] for key in ("relation", "path", "rows", "size")} for each in resources]
 
 
 def _write(session: Session, view: Definition, ensemble: str | None, folder: Path) -> Row:
@@ -109,7 +109,8 @@ def _write(session: Session, view: Definition, ensemble: str | None, folder: Pat
         "format": "parquet",
         "mediatype": "application/vnd.apache.parquet",
         "rows": pq.read_metadata(path).num_rows,
-        "bytes": path.stat().st_size,
+        # Not "bytes", which the Frictionless validator cannot check for Parquet and so fails.
+        "size": path.stat().st_size,
         "hash": f"sha256:{digest}",
         # An empty string is a value here, not a gap.
         "schema": {"fields": fields, "missingValues": []},

@@ -1,0 +1,127 @@
+import json
+
+import pytest
+
+import wordstab
+
+STUDY = """
+name = "demo"
+
+[[inputs]]
+kind = "corpus"
+name = "all"
+paths = "text"
+format = "sentences"
+name_pattern = "{year}"
+
+[[inputs]]
+kind = "subset"
+name = "early"
+corpus = "all"
+where = "year < 1880"
+group = "halves"
+
+[[inputs]]
+kind = "subset"
+name = "late"
+corpus = "all"
+where = "year >= 1880"
+group = "halves"
+
+[[ensembles]]
+corpora = "halves"
+runs = 2
+k = 5
+dim = 16
+grid = { algorithm = ["skipgram", "glove"] }
+
+[[ensembles]]
+corpora = ["ear*"]
+runs = 2
+k = 5
+dim = 16
+variants = { window = [2, 5], min_count = [3] }
+"""
+
+
+@pytest.fixture
+def study(tmp_path, write_corpus):
+    write_corpus(tmp_path / "text")
+    # As Notepad saves it.
+    (tmp_path / "study.toml").write_text(STUDY, encoding="utf-8-sig", newline="\r\n")
+    return tmp_path / "study.toml"
+
+
+def test_a_study_runs_once_and_its_views_compare_the_right_pairs(study, db, run, rows):
+    planned = json.loads(run("run", study, "--dry-run", "--json").stdout)
+    assert not db.exists()
+    assert {step["status"] for step in planned} == {"to do"}
+    assert sum(step["runs_to_train"] or 0 for step in planned) == 12
+
+    assert [step.name for step in wordstab.run_study(study, db=db)] == [
+        step["name"] for step in planned
+    ]
+    before = rows("from runs order by all"), rows("from store.pairs order by all")
+    assert "Nothing is left to do" in run("run", study).stdout
+    assert before == (rows("from runs order by all"), rows("from store.pairs order by all"))
+
+    def between(a, b):
+        [row] = rows("select avg(stability) as mean from stability_between(?, ?, 5)", a, b)
+        return pytest.approx(row["mean"])
+
+    settings = rows("from stability_by_setting where ensemble_a = 'early-dim16' order by setting")
+    assert [(row["setting"], row["value_a"], row["value_b"]) for row in settings] == [
+        ("algorithm", "skipgram", "glove"),
+        ("min_count", "5", "3"),
+        ("window", "5", "2"),
+    ]
+    assert settings[2]["stability"] == between("early-dim16", "early-dim16-window2")
+    [domain] = rows("from stability_by_domain where algorithm = 'glove' and corpus_a < corpus_b")
+    assert domain["mean_stability"] == between("early-glove-dim16", "late-glove-dim16")
+    [glove] = rows(
+        "from stability_by_algorithm where algorithm_a = 'glove' and algorithm_b = 'glove'"
+    )
+    assert (glove["pairs"], glove["floor"]) == (2, pytest.approx(glove["mean_stability"]))
+
+    wordstab.remove("late", kind="corpus", cascade=True, db=db)
+    left = [
+        step.name
+        for step in wordstab.run_study(study, dry_run=True, db=db)
+        if step.status == "to do"
+    ]
+    assert left == ["late", "late-dim16", "late-glove-dim16"]
+    assert rows("from stability_by_domain where corpus_a != corpus_b") == []
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        (
+            "variants",
+            "varaints",
+            "[[ensembles]] 2: There is no key 'varaints'. Did you mean 'variants'",
+        ),
+        ("min_count", "min-count", "'min_count'"),
+        ('"glove"', '"golve"', "algorithm is 'golve'"),
+        ("window = [2, 5]", 'window = [2, "5"]', "window is '5'"),
+        ("window = [2, 5]", "window = [2, 0]", "--window is 0"),
+        ("window = [2, 5]", f"window = {list(range(1, 10_002))}", "limit is 10,000"),
+        ("runs = 2", "runs = true", "runs is True"),
+        ('corpora = "halves"', 'corpora = "halfs"', "'halves'"),
+        ('corpus = "all"', 'corpus = "al"', "'all'"),
+        ('paths = "text"', 'paths = "txet"', "txet does not exist"),
+        ('paths = "text"', "", "'paths' is missing"),
+        ('kind = "subset"', 'kind = "subsets"', "[[inputs]] 2: kind"),
+        ('"sentences"', '"lines"', "format is 'lines'"),
+        ("[[ensembles]]", "[[ensemble]]", "'ensembles'"),
+        ('name = "demo"', "name = demo", "line 2"),
+        ("dim = 16", 'dim = 16\nname = "one"', "named 'one'"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_mistake_is_named_before_any_work(study, db, run, right, wrong, message):
+    study.write_text(STUDY.replace(right, wrong))
+    result = run("run", study)
+    assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+    assert message in result.stderr and "study.toml" in result.stderr
+    assert not db.exists()
