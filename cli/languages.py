@@ -1,14 +1,20 @@
 """Commands for the study of stability across languages."""
 
+import textwrap
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
 import wordstab
-from wordstab.cli.app import ingest
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding, Replace
+from wordstab.cli.app import analyze, ingest
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding, K, Replace, Study
 from wordstab.cli.output import check_formats, counted, print_data, print_table, say, suggest
+
+if TYPE_CHECKING:
+    from wordstab.compute.languages.analysis import LanguageReport
+
+_WEIGHTS_SHOWN = 10
 
 
 def _arguments(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -92,3 +98,78 @@ def wals(
         print_table(matched, columns)
     if unmatched := [row["corpus"] for row in summary.matches if not row["wals_code"]]:
         say(f"No entry for {', '.join(unmatched)}. --match LANGUAGE=ENTRY gives one.")
+
+
+@analyze.command()
+def languages(
+    study: Study,
+    k: K = None,
+    best_translation: Annotated[
+        bool,
+        Option("--best-translation", help="Score a language by its most stable corpus."),
+    ] = False,
+    average_with: Annotated[
+        str | None, Option(help="Average in the scores of this study, such as one of Wikipedias.")
+    ] = None,
+    alpha: Annotated[
+        float | None, Option(help="Ridge penalty. Default: the best for a held-out language.")
+    ] = None,
+    bootstraps: Annotated[int, Option(help="Samples for the weights' errors.")] = 1000,
+    seed: Annotated[int, Option(help="Seed of the samples and shuffles.")] = 1,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Test whether typology predicts a language's stability.
+
+    --csv prints the weights, and --json the whole report.
+    """
+    report = wordstab.analyze_languages(**_arguments(locals()))
+    if print_data(report.weights, as_csv, as_json, whole=report):
+        return
+    fit = report.regression
+    say(f"{study}: {fit['languages']} languages, {counted(fit['features'], 'WALS column')}.")
+    if report.left_out:
+        names = ", ".join(f"{row['language_name']} ({row['iso639_3']})" for row in report.left_out)
+        _say_wrapped(f"Left out, since WALS says too little of them: {names}.")
+    for paragraph in report.verdict.split("\n"):
+        say()
+        _say_wrapped(paragraph)
+    say()
+    _print_checks(report)
+    say()
+    _say_wrapped(
+        f"On its own languages the ridge (alpha {fit['alpha']:g}) has R² {fit['r2']:.2f}. Shuffled "
+        f"scores reach {fit['permuted_r2']:.2f} (p = {fit['r2_p_value']:.3f}). Its largest weights, "
+        "in points of stability:"
+    )
+    print_table(
+        [
+            {
+                "weight": f"{100 * row['weight']:+.2f}",
+                "95% interval": f"{100 * row['low']:+.2f} to {100 * row['high']:+.2f}",
+                "feature": row["feature"],
+            }
+            for row in report.weights[:_WEIGHTS_SHOWN]
+        ]
+    )
+    suggest(db, "serve")
+
+
+def _print_checks(report: "LanguageReport") -> None:
+    print_table(
+        [
+            {
+                "held out": row["held_out"],
+                "predictor": row["predictor"],
+                "mean error": f"{100 * row['mean_abs_error']:10.1f}",
+                "R²": f"{row['held_out_r2']:5.2f}",
+            }
+            for row in report.checks
+        ]
+    )
+
+
+def _say_wrapped(paragraph: str) -> None:
+    for line in textwrap.wrap(paragraph, 96):
+        say(line)

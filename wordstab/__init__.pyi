@@ -1,3 +1,4 @@
+from .compute.languages.analysis import analyze_languages as analyze_languages
 from .compute.training import train as train
 from .db.export import export_parquet as export_parquet
 from .db.lookup import word as word

@@ -1,0 +1,1 @@
+"""Whether the typology of a language predicts the stability of its embeddings."""
