@@ -140,8 +140,8 @@ def languages(
     say()
     _say_wrapped(
         f"On its own languages the ridge (alpha {fit['alpha']:g}) has R² {fit['r2']:.2f}. Shuffled "
-        f"scores reach {fit['permuted_r2']:.2f} (p = {fit['r2_p_value']:.3f}). Its largest weights, "
-        "in points of stability:"
+        f"scores reach {fit['permuted_r2']:.2f} (p = {fit['r2_p_value']:.3f}). Its largest "
+        "weights, in points of stability:"
     )
     print_table(
         [

@@ -27,6 +27,10 @@ INPUTS = {
     "corpus": InputKind("ingest_corpus", ("paths", "metadata"), ReadingOptions),
     "subset": InputKind("ingest_subset"),
     "vectors": InputKind("ingest_vectors", ("files", "ids")),
+    "bibles": InputKind("ingest_bibles", ("paths", "index", "vref")),
+    "wals": InputKind("ingest_wals", ("path",), stale_with=(("wals", "wals"),)),
 }
 
-ANALYSES: dict[str, AnalysisKind] = {}
+ANALYSES: dict[str, AnalysisKind] = {
+    "languages": AnalysisKind("analyze_languages", "study"),
+}

@@ -33,11 +33,11 @@ class Comparison:
     gain: float  # by how much the predictor's mean absolute error is the smaller
     gain_low: float
     gain_high: float
-    p_value: float | None
+    p_value: float
 
     @property
     def finding(self) -> str:
-        if self.gain_low > 0 and (self.p_value is None or self.p_value < 0.05):
+        if self.gain_low > 0 and self.p_value < 0.05:
             return "better"
         if self.gain_high < 0:
             return "worse"
@@ -75,26 +75,24 @@ def hold_out(
 ) -> HeldOut:
     """Predict each unit from the others, and test each predictor against its baselines.
 
-    The whole procedure, with its choice of penalty, is repeated on scores that keep what the
-    baseline explains and have the rest shuffled (Freedman and Lane's test).
+    The whole procedure, with its choice of penalty, is repeated on shuffled scores. To test what
+    typology adds to tokens per word, only what that leaves is shuffled (Freedman and Lane's test).
     """
     by_size = models[SIZE].tuned(slice(None), scores).predict(models[SIZE].columns)
     predictions, comparisons = {}, []
-    for baseline, explained, rivals in (
-        (MEAN, np.zeros_like(scores), (TYPOLOGY, SIZE)),
-        (SIZE, by_size, (BOTH,)),
+    for explained, contests in (
+        (np.zeros_like(scores), ((TYPOLOGY, MEAN), (SIZE, MEAN), (TYPOLOGY, SIZE))),
+        (by_size, ((BOTH, SIZE),)),
     ):
         targets = _with_shuffles(scores, explained, random)
         errors = {}
-        for name in (baseline, *rivals):
+        for name in dict.fromkeys(name for contest in contests for name in contest):
             predicted = _cross_validated(models[name], targets, units)
             predictions[name], errors[name] = predicted[:, 0], np.abs(predicted - targets)
-        for name in rivals:
+        for name, baseline in contests:
             gains = errors[baseline] - errors[name]
             interval = _interval(gains[:, 0], units, random)
             comparisons.append(Comparison(name, baseline, *interval, _p_value(gains.mean(axis=0))))
-    head_to_head = np.abs(predictions[SIZE] - scores) - np.abs(predictions[TYPOLOGY] - scores)
-    comparisons.append(Comparison(TYPOLOGY, SIZE, *_interval(head_to_head, units, random), None))
     return HeldOut(predictions, comparisons)
 
 

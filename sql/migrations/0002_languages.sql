@@ -67,7 +67,7 @@ create table store.language_comparisons (
     gain double not null,
     gain_low double not null,
     gain_high double not null,
-    p_value double,
+    p_value double not null,
     finding varchar not null
 );
 
