@@ -87,19 +87,6 @@ def train_planned(database: Database, plans: list[Plan], jobs: int | None) -> No
 def _task(database: Database, plan: Plan, run: int, scratch: Path) -> RunTask:
     settings, corpus = plan.settings, plan.corpus
     share = (settings.sample_size or corpus["sentences"]) / corpus["sentences"]
-    # All that the co-occurrence counts of a whole corpus depend on.
-    counted = "-".join(
-        map(
-            str,
-            (
-                corpus["tokens_digest"],
-                settings.algorithm,
-                settings.window,
-                settings.min_count,
-                settings.smoothing,
-            ),
-        )
-    )
     return RunTask(
         ensemble=plan.name,
         run=run,
@@ -108,7 +95,19 @@ def _task(database: Database, plan: Plan, run: int, scratch: Path) -> RunTask:
         ensemble_seed=plan.seed,
         depth=plan.kept["depth"] if plan.kept else plan.depths.depth,
         work=corpus["tokens"] * share * settings.relative_cost,
-        shared_work=scratch / counted if settings.vary in ("seed", "order") else None,
+        shared_work=scratch / _work_name(plan) if settings.vary in ("seed", "order") else None,
+    )
+
+
+def _work_name(plan: Plan) -> str:
+    """The same for all runs on a whole corpus whose trainer would prepare the same."""
+    settings = plan.settings.resolved()
+    read = [settings[name] for name in trainer_for(plan.settings).prepared_from]
+    return "-".join(
+        map(
+            str,
+            [plan.corpus["tokens_digest"], plan.settings.algorithm, plan.settings.min_count, *read],
+        )
     )
 
 

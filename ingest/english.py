@@ -24,6 +24,8 @@ _PENN_TAGS = {
     "VERB": "VB VBD VBG VBN VBP VBZ",
     "X": "FW LS",
 }
+_UNIVERSAL = {penn: tag for tag, penns in _PENN_TAGS.items() for penn in penns.split()}
+_ENTRY = re.compile(r"^(\S+) ([^\s|]+)", re.MULTILINE)  # a word, and the first of its tags
 _NUMBER = re.compile(r"\d+([.,:/]\d+)*")
 # Share of a text's alphabetic tokens that the lexicon must know.
 _ENGLISH_COVERAGE = 0.8
@@ -33,13 +35,7 @@ _ENGLISH_COVERAGE = 0.8
 def _lexicon() -> dict[str, str]:
     # Read as a file, because importing textblob loads NLTK.
     path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    universal = {penn: tag for tag, penns in _PENN_TAGS.items() for penn in penns.split()}
-    entries = (line.split() for line in path.read_text(encoding="utf-8").splitlines())
-    return {
-        entry[0]: universal[penn]
-        for entry in entries
-        if len(entry) == 2 and (penn := entry[1].partition("|")[0]) in universal
-    }
+    return dict(_ENTRY.findall(path.read_text(encoding="utf-8")))
 
 
 def english_pos(word: str) -> str | None:
@@ -47,7 +43,8 @@ def english_pos(word: str) -> str | None:
     if _NUMBER.fullmatch(word):
         return "NUM"
     tag = _lexicon().get
-    return tag(word) or tag(word.lower()) or tag(word.capitalize()) or tag(word.upper())
+    penn = tag(word) or tag(word.lower()) or tag(word.capitalize()) or tag(word.upper())
+    return _UNIVERSAL.get(penn or "")
 
 
 def reads_as_english(words: Sequence[str], frequencies: Sequence[int]) -> bool:

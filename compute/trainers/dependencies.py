@@ -63,4 +63,4 @@ def _pairs(
     return rows[known], contexts[known]
 
 
-TRAINER = Trainer(version=1, train=_train, prepare=_prepare)
+TRAINER = Trainer(version=1, train=_train, prepare=_prepare, prepared_from=("contexts",))

@@ -31,3 +31,4 @@ class Trainer:
     # Work that depends on neither the seed nor the order of the sentences. Runs on the same
     # sentences share one result.
     prepare: Callable[[TrainingText, Settings], Prepared] | None = None
+    prepared_from: tuple[str, ...] = ()  # the settings that `prepare` reads, besides min_count

@@ -63,4 +63,9 @@ def _train(job: Job) -> Vectors:
     return np.array(job.prepared["vectors"])
 
 
-TRAINER = Trainer(version=1, train=_train, prepare=_prepare)
+TRAINER = Trainer(
+    version=1,
+    train=_train,
+    prepare=_prepare,
+    prepared_from=("window", "smoothing", "dim", "singular_exponent"),
+)

@@ -11,6 +11,7 @@ import pytest
 
 import wordstab
 from wordstab.compute import training
+from wordstab.compute.planning import Request, plan_ensembles
 from wordstab.db import Database
 from wordstab.db.runs import load_spaces
 
@@ -189,3 +190,25 @@ def test_no_worker_outlives_a_stopped_command(trained, rows, victim, status):
     assert children and rows("select runs from ensembles where ensemble = 'topics'") == [
         {"runs": 3}
     ]
+
+
+@pytest.mark.parametrize("algorithm", ["glove", "ppmi"])
+def test_shared_work_changes_no_run(trained, numbers, algorithm):
+    database = Database(trained)
+    variants = {"base": {}, "dim": {"dim": 8}, "window": {"window": 2}, "rare": {"min_count": 30}}
+
+    def requests(prefix):
+        return [
+            Request(
+                "topics",
+                wordstab.Settings(**{"algorithm": algorithm, "dim": 16} | change),
+                1,
+                name=prefix + name,
+            )
+            for name, change in variants.items()
+        ]
+
+    for batch in [requests("together-"), *([each] for each in requests("alone-"))]:
+        training.train_planned(database, plan_ensembles(database, batch, False), None)
+    for name in variants:
+        assert numbers(f"together-{name}") == numbers(f"alone-{name}")

@@ -66,7 +66,8 @@ def test_a_migration_commits_with_its_record_or_not_at_all(trained, monkeypatch,
 def test_every_relation_is_described_and_needs_no_python(trained_original):
     with duckdb.connect(trained_original, read_only=True) as connection:
         views = connection.sql(
-            "select view_name, comment from duckdb_views() where schema_name = 'main' and not internal"
+            "select view_name, comment from duckdb_views() "
+            "where schema_name = 'main' and not internal"
         ).fetchall()
         assert {"corpora", "neighbors", "stabilities"} <= dict(views).keys()
         for name, comment in views:
@@ -84,7 +85,9 @@ def test_every_relation_is_described_and_needs_no_python(trained_original):
 
 def test_a_lock_is_reported_with_its_holder(trained, run, monkeypatch):
     monkeypatch.setattr(database, "LOCK_PATIENCE_SECONDS", 0.1)
-    hold = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
+    hold = (
+        "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
+    )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", hold, trained], **pipes) as holder:
         holder.stdout.readline()
