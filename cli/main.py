@@ -9,6 +9,7 @@ import typer
 from wordstab.cli import (  # noqa: F401
     corpora,
     database,
+    demo,
     ensembles,
     export,
     languages,

@@ -21,5 +21,6 @@ from .publish.plotting import plot as plot
 from .publish.serving import serve as serve
 from .reading import ReadingOptions as ReadingOptions
 from .settings import Settings as Settings
+from .workflows.demo import demo as demo
 from .workflows.import_vectors import ingest_vectors as ingest_vectors
 from .workflows.study import run_study as run_study

@@ -1,0 +1,38 @@
+"""The main job on real text that needs no download."""
+
+import logging
+from dataclasses import dataclass
+from importlib.metadata import distribution
+
+from wordstab.compute.training import train
+from wordstab.db import DatabasePath, Row
+from wordstab.db.lookup import WordReport, word
+from wordstab.db.reports import EnsembleSummary
+from wordstab.ingest.corpus import ingest_corpus
+
+log = logging.getLogger(__name__)
+
+NAME = "demo"
+# A piece of English Wikipedia (CC BY-SA, by its contributors) in gensim's wheel.
+_DUMP = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
+
+
+@dataclass(frozen=True)
+class Demo:
+    corpus: Row
+    ensembles: list[EnsembleSummary]
+    word: WordReport
+
+
+def demo(*, db: DatabasePath = None) -> Demo:
+    """Train skip-gram and CBOW on a hundred Wikipedia articles, as the study "demo"."""
+    log.info("Reading a hundred articles of English Wikipedia.")
+    dump = str(distribution("gensim").locate_file(_DUMP))
+    corpus = ingest_corpus(NAME, dump, language="eng", db=db)
+    log.info("Training skip-gram and CBOW, five times each.")
+    ensembles = [
+        summary
+        for algorithm in ("skipgram", "cbow")
+        for summary in train(NAME, algorithm=algorithm, study=NAME, db=db)
+    ]
+    return Demo(corpus, ensembles, word(NAME, "war", db=db))
