@@ -1,0 +1,121 @@
+"""Commands that hold two ensembles or files against each other."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import app
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Jobs, Ks
+from wordstab.cli.output import (
+    check_formats,
+    counted,
+    percent,
+    print_data,
+    print_table,
+    say,
+    suggest,
+)
+
+if TYPE_CHECKING:
+    from wordstab.compute.compare.comparing import Comparison
+    from wordstab.db import Row
+
+Top = Annotated[int, Option(min=0, help="Words to list.")]
+
+_NEIGHBORS_SHOWN = 3
+_NOTABLE_RATIO = 3
+_NOTABLE_Z = 1
+
+
+@app.command()
+def compare(
+    a: Annotated[str, Argument(help="The first ensemble, such as the earlier period.")],
+    b: Annotated[str, Argument(help="The second ensemble.")],
+    k: Ks = None,
+    splits: Annotated[
+        int, Option(help="Random splits of two corpora to train as the control; 0 for no test.")
+    ] = 20,
+    min_frequency: Annotated[
+        int, Option(help="Test only words that each of two corpora has this often.")
+    ] = 20,
+    top: Top = 20,
+    jobs: Jobs = None,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find the words that differ between two ensembles."""
+    check_formats(as_csv, as_json)
+    result = wordstab.compare(
+        a, b, k=k, splits=splits, min_frequency=min_frequency, jobs=jobs, db=db
+    )
+    if print_data(result.rows, as_csv, as_json, whole=result):
+        return
+    say(f"{a} and {b} share {counted(result.words, 'word')}.")
+    figures = {
+        "between them": result.mean_overlap,
+        "between random splits": result.floor if result.noise == "splits" else None,
+        f"within {a}": result.stability_a,
+        f"within {b}": result.stability_b,
+    }
+    known = (f"{percent(share)} {where}" for where, share in figures.items() if share is not None)
+    say(f"Overlap of the {result.k} nearest neighbours: {', '.join(known)}.")
+    _say_test(result)
+    shown = result.rows[:top]
+    if not shown:
+        return
+    say()
+    print_table([_line(row, result) for row in shown])
+    if any(_is_shifted(row) for row in shown):
+        say(
+            f"* At least {_NOTABLE_RATIO} times as common on one side. The test allows for that "
+            "only roughly, so read examples."
+        )
+    if (result.stability_b is not None) and not shown[0]["word"].startswith("-"):
+        suggest(db, "word", b, shown[0]["word"])
+
+
+def _say_test(result: "Comparison") -> None:
+    if result.noise == "none":
+        say(
+            "Noise: none, so nothing was tested. A test needs --splits for two corpora, and "
+            "otherwise two runs on each side."
+        )
+        return
+    if result.noise == "splits":
+        say(f"Noise: {result.splits} random splits of the two corpora's pooled documents.")
+    else:
+        say("Noise: the ensembles' own runs. This tests the models, not the texts behind them.")
+    often = f" seen {result.min_frequency} times on each side" if result.min_frequency else ""
+    if result.median_z is None:
+        say(f"No word{often} could be tested; lower --min-frequency, or add text.")
+        return
+    say(
+        f"{result.changed_words:,} of {counted(result.tested_words, 'word')}{often} changed "
+        "(q < 0.05)."
+    )
+    if result.median_z > _NOTABLE_Z:
+        say(
+            f"The two differ throughout (median z {result.median_z:.1f}), so go by the size of "
+            "a change."
+        )
+
+
+def _is_shifted(row: "Row") -> bool:
+    ratio = row["frequency_ratio"]
+    return bool(ratio and max(ratio, 1 / ratio) >= _NOTABLE_RATIO)
+
+
+def _line(row: "Row", result: "Comparison") -> "Row":
+    line = {"word": row["word"], "agreement": round(row["agreement"], 3)}
+    if result.tested_words:
+        is_tested = row["z"] is not None
+        line["expected"] = row["expected_agreement"]
+        line["z"] = f"{row['z']:5.1f}" if is_tested else None
+        line["q"] = f"{row['q_value']:.1g}" if is_tested else None
+    line["overlap"] = f"{percent(row['overlap']):>7}"
+    if any(each["frequency_ratio"] for each in result.rows):
+        counts = f"{row['frequency_a'] or 0:,} to {row['frequency_b'] or 0:,}"
+        line["frequency"] = counts + ("*" if _is_shifted(row) else "")
+    return line | {side: ", ".join(row[side][:_NEIGHBORS_SHOWN]) for side in ("lost", "gained")}
