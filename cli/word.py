@@ -1,13 +1,16 @@
 """The command that shows one word."""
 
+import re
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Ensemble, K
 from wordstab.cli.output import counted, percent, print_data, print_table, say
+
+_CONTEXT = 90  # characters on each side of the word
 
 
 @app.command()
@@ -15,12 +18,13 @@ def word(
     ensemble: Ensemble,
     word: Annotated[str, Argument(help="The word, or the id of an imported vector.")],
     k: K = None,
+    examples: Annotated[int, Option(help="Sentences to show from the corpus.")] = 3,
     db: Db = DEFAULT_DB,
     as_csv: AsCsv = False,
     as_json: AsJson = False,
 ) -> None:
     """Show a word's stability, and which of its neighbours hold."""
-    report = wordstab.word(ensemble, word, k=k, db=db)
+    report = wordstab.word(ensemble, word, k=k, examples=examples, db=db)
     if print_data(report.neighbors, as_csv, as_json, whole=report):
         return
     facts = [report.pos, report.frequency and counted(report.frequency, "occurrence")]
@@ -46,3 +50,22 @@ def word(
     )
     if rest := report.neighbors[len(shown) :]:
         say(f"and {len(rest)} more, in at most {counted(rest[0]['runs'], 'run')} (--csv lists all)")
+    if report.examples:
+        say()
+    for example in report.examples:
+        say(f"{example['document']}: {_excerpt(example['sentence'], report.word)}")
+
+
+def _excerpt(sentence: str, word: str) -> str:
+    """The part of a long sentence that is around the word."""
+    spelling = re.escape(word)
+    found = re.search(rf"\b{spelling}\b", sentence, re.I) or re.search(spelling, sentence, re.I)
+    if not found:  # a lemma, which the text may spell otherwise
+        return sentence
+    start, end = max(found.start() - _CONTEXT, 0), found.end() + _CONTEXT
+    before, after = sentence[start : found.start()], sentence[found.end() : end]
+    if start:
+        before = "…" + before.split(" ", 1)[-1]
+    if end < len(sentence):
+        after = after.rsplit(" ", 1)[0] + "…"
+    return before + found[0] + after

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import require_measured
+from wordstab.db.examples import MAX_EXAMPLES, example_sentences
 from wordstab.db.reports import headline_k
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError
@@ -22,11 +23,18 @@ class WordReport:
     pos: str | None
     # Rows of neighbor, runs, support, mean_rank and mean_similarity, best supported first.
     neighbors: list[Row]
+    # Rows of document and sentence, from all through the corpus.
+    examples: list[Row]
 
 
-def word(ensemble: str, word: str, *, k: int | None = None, db: DatabasePath = None) -> WordReport:
-    """A word's stability, and how many runs have each of its neighbours."""
-    with Database(db).read() as session:
+def word(
+    ensemble: str, word: str, *, k: int | None = None, examples: int = 3, db: DatabasePath = None
+) -> WordReport:
+    """A word's stability, how many runs have each of its neighbours, and sentences that use it."""
+    if not 0 <= examples <= MAX_EXAMPLES:
+        raise InputError(f"--examples is {examples}; give 0 to {MAX_EXAMPLES:,}.")
+    database = Database(db)
+    with database.read() as session:
         stored = require_measured(session, ensemble)
         k = checked_k(stored, k)
         word = require_word(session, stored, word)
@@ -47,6 +55,7 @@ def word(ensemble: str, word: str, *, k: int | None = None, db: DatabasePath = N
             frequency=features.get("frequency"),
             pos=features.get("pos"),
             neighbors=session.rows("report/word_neighbors", runs=about["runs"], **asked),
+            examples=example_sentences(database, session, about["corpus"], word, examples),
         )
 
 

@@ -1,0 +1,57 @@
+"""Sentences of a stored corpus that use a word."""
+
+import logging
+
+import numpy as np
+
+from wordstab.arrays import EncodedCorpus, Offsets
+from wordstab.db.corpora import corpus_folder
+from wordstab.db.database import Database
+from wordstab.db.session import Row, Session
+from wordstab.errors import WordstabError
+
+log = logging.getLogger(__name__)
+
+MAX_EXAMPLES = 1000
+_TOKENS_A_CHUNK = 1 << 22
+_READABLE_TOKENS = 8, 40
+
+
+def example_sentences(
+    database: Database, session: Session, corpus: str | None, word: str, count: int
+) -> list[Row]:
+    """Up to `count` rows of document and sentence, evenly spread over the word's uses."""
+    stored = session.find("store.corpora", corpus=corpus)
+    if not stored or not count:
+        return []
+    folder = corpus_folder(database, stored)
+    try:
+        encoded = folder.load()
+        sentences = _spread_sentences(encoded, word, count)
+        texts = list(folder.texts(sentences))
+        names = folder.documents().read_all()["name"]
+    except WordstabError as error:  # the word's figures are in the database, and still hold
+        log.warning("%s", error)
+        return []
+    documents = np.searchsorted(encoded.document_starts, sentences, side="right") - 1
+    return [
+        {"document": names[document].as_py(), "sentence": text}
+        for document, text in zip(documents.tolist(), texts, strict=True)
+    ]
+
+
+def _spread_sentences(corpus: EncodedCorpus, word: str, count: int) -> Offsets:
+    if word not in corpus.words:
+        return np.empty(0, np.int64)
+    word_id, tokens, starts = corpus.words.index(word), corpus.tokens, corpus.sentence_starts
+    places = [
+        first + np.flatnonzero(tokens[first : first + _TOKENS_A_CHUNK] == word_id)
+        for first in range(0, len(tokens), _TOKENS_A_CHUNK)
+    ]
+    sentences = np.searchsorted(starts, np.concatenate(places), side="right") - 1
+    sentences = sentences[np.diff(sentences, prepend=-1) > 0]
+    lengths = starts[sentences + 1] - starts[sentences]
+    readable = sentences[lengths == lengths.clip(*_READABLE_TOKENS)]
+    pool = readable if len(readable) >= count else sentences
+    count = min(count, len(pool))
+    return pool[(2 * np.arange(count) + 1) * len(pool) // max(2 * count, 1)]
