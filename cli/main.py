@@ -7,13 +7,17 @@ from typing import Annotated
 import typer
 
 from wordstab.cli import (  # noqa: F401
+    check,
+    compare,
     corpora,
     database,
     demo,
     ensembles,
+    evidence,
     export,
     languages,
     site,
+    spaces,
     study,
     word,
 )

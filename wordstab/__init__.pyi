@@ -1,3 +1,10 @@
+from .compute.compare.comparing import compare as compare
+from .compute.evidence.advice import advise as advise
+from .compute.evidence.association import association as association
+from .compute.evidence.consensus import keyed_vectors as keyed_vectors
+from .compute.evidence.export import export_vectors as export_vectors
+from .compute.evidence.similarity import similarity as similarity
+from .compute.evidence.spaces import spaces as spaces
 from .compute.languages.analysis import analyze_languages as analyze_languages
 from .compute.training import train as train
 from .db.export import export_parquet as export_parquet
@@ -21,6 +28,7 @@ from .publish.plotting import plot as plot
 from .publish.serving import serve as serve
 from .reading import ReadingOptions as ReadingOptions
 from .settings import Settings as Settings
+from .workflows.check import check as check
 from .workflows.demo import demo as demo
 from .workflows.import_vectors import ingest_vectors as ingest_vectors
 from .workflows.study import run_study as run_study

@@ -1,0 +1,97 @@
+"""The command that gates a retraining."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import CHECK_FAILED, app
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding
+from wordstab.cli.output import check_formats, counted, percent, print_data, print_table, say
+from wordstab.cli.word_sets import word_set
+from wordstab.reading import VectorFormat
+
+if TYPE_CHECKING:
+    from wordstab.workflows.check import CheckResult
+
+_COLUMNS = ("word", "overlap", "lost", "gained")
+_NEIGHBORS_SHOWN = 3
+
+
+@app.command()
+def check(
+    a: Annotated[str, Argument(help="The old vectors: a file or an ensemble.")],
+    b: Annotated[str, Argument(help="The new vectors: a file or an ensemble.")],
+    min_overlap: Annotated[
+        float, Option(help="Least mean share of neighbours that B must keep, from 0 to 1.")
+    ],
+    k: Annotated[int, Option(help="Neighbours to compare.")] = 10,
+    min_coverage: Annotated[float, Option(help="Least share of A's words that B must have.")] = 0.9,
+    words: Annotated[
+        str | None, Option(help="Check only these: a file with one a line, or a list with commas.")
+    ] = None,
+    top: Annotated[int, Option(min=0, help="Worst words to list.")] = 10,
+    format: Annotated[
+        VectorFormat | None, Option(help="Default: told from each file's name and start.")
+    ] = None,
+    ids: Annotated[Path | None, Option(help="The ids of both .npy files' rows.")] = None,
+    id_column: Annotated[str | None, Option(help="Parquet's column of ids.")] = None,
+    vector_column: Annotated[str | None, Option(help="Parquet's column of vectors.")] = None,
+    encoding: Encoding = None,
+    allow_pickle: Annotated[
+        bool, Option("--allow-pickle", help="Load gensim models. They are pickles, which run code.")
+    ] = False,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Exit with 1 if too many neighbours or words are gone."""
+    # Every other parameter is one of the function's, under the same name.
+    arguments = {key: value for key, value in locals().items() if not key.startswith("as_")}
+    check_formats(as_csv, as_json)
+    if words is not None:
+        arguments["words"] = word_set(words, encoding)
+    result = wordstab.check(**arguments)
+    try:
+        if not print_data(result.worst, as_csv, as_json, whole=result, columns=_COLUMNS):
+            _report(result)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # A reader that stops early, such as `head`, must not turn a failure into a pass.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if not result.passed:
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _report(result: "CheckResult") -> None:
+    def against(name: str, least: float) -> str:
+        return f"({'under' if name in result.failures else 'needs'} {least * 100:g}%)"
+
+    say("Passed." if result.passed else f"Failed: {' and '.join(result.failures)}.")
+    if result.mean_overlap is None:
+        say("Overlap: too few shared words to measure.")
+    else:
+        say(
+            f"Overlap: {result.mean_overlap:.2%} of the {result.k} nearest neighbours "
+            f"{against('overlap', result.min_overlap)}."
+        )
+    say(
+        f"Coverage: {result.coverage:.2%} of {counted(result.words, 'word')} "
+        f"{against('coverage', result.min_coverage)}."
+    )
+    if result.missing:
+        more = ", …" if result.missing_words > len(result.missing) else ""
+        say(f"{counted(result.missing_words, 'word')} gone: {', '.join(result.missing)}{more}")
+    if moved := [row for row in result.worst if row["overlap"] < 1]:
+        say()
+        print_table(
+            [
+                {"worst words": row["word"], "overlap": f"{percent(row['overlap']):>7}"}
+                | {side: ", ".join(row[side][:_NEIGHBORS_SHOWN]) for side in ("lost", "gained")}
+                for row in moved
+            ]
+        )

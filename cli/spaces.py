@@ -1,0 +1,71 @@
+"""Commands for whole spaces: writing one out, and measuring pairs of them."""
+
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import app
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Ensemble
+from wordstab.cli.output import check_formats, counted, print_data, print_table, say
+
+_MEASURES = {
+    "overlap": "overlap",
+    "jaccard": "Jaccard",
+    "rank_biased_overlap": "rank-biased overlap",
+    "procrustes_distance": "Procrustes distance",
+    "eigenspace_overlap": "eigenspace overlap",
+    "cka": "linear CKA",
+}
+
+
+@app.command()
+def vectors(
+    ensemble: Ensemble,
+    path: Annotated[Path, Argument(help="The file to write: .vec, .txt, .bin or .parquet.")],
+    run: Annotated[int | None, Option(help="One run, from 1. Default: the consensus.")] = None,
+    format: Annotated[
+        Literal["text", "binary", "parquet"] | None, Option(help="Default: by the file's name.")
+    ] = None,
+    replace: Annotated[bool, Option("--replace", help="Overwrite the file.")] = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write the consensus vectors, or one run's, to a file."""
+    written = wordstab.export_vectors(**locals())
+    what = "the consensus" if run is None else f"run {run}"
+    say(
+        f"{written.path}: {what} of {ensemble}, {counted(written.words, 'word')} "
+        f"by {counted(written.dim, 'dimension')}."
+    )
+
+
+@app.command()
+def spaces(
+    ensemble: Ensemble,
+    other: Annotated[
+        str | None, Argument(help="A second ensemble. Default: the first one's own runs.")
+    ] = None,
+    k: Annotated[int, Option(help="Neighbours to compare.")] = 10,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how alike whole runs are, in six ways."""
+    check_formats(as_csv, as_json)
+    rows = wordstab.spaces(ensemble, other, k=k, db=db)
+    if print_data(rows, as_csv, as_json):
+        return
+    say(
+        f"{counted(len(rows), 'pair')} of runs, on {counted(rows[0]['words'], 'shared word')}, "
+        f"with {counted(rows[0]['k'], 'neighbour')}."
+    )
+    say()
+    print_table(
+        [
+            {"measure": label, "mean": fmean(values), "lowest": min(values), "highest": max(values)}
+            for name, label in _MEASURES.items()
+            if (values := [row[name] for row in rows if row[name] is not None])
+        ]
+    )

@@ -1,0 +1,86 @@
+"""Writing an ensemble's vectors for other programs."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from wordstab.arrays import Space
+from wordstab.compute.evidence.consensus import ensemble_space
+from wordstab.db import Database, DatabasePath
+from wordstab.db.runs import write_vectors
+from wordstab.errors import ConflictError, InputError
+from wordstab.paths import PathLike
+from wordstab.word_lists import named
+
+ExportFormat = Literal["text", "binary", "parquet"]
+
+_SUFFIXES: dict[str, ExportFormat] = {
+    ".txt": "text",
+    ".vec": "text",
+    ".bin": "binary",
+    ".parquet": "parquet",
+}
+_SEPARATORS = {"text": "\n", "binary": " \n", "parquet": ""}
+
+
+@dataclass(frozen=True)
+class ExportedVectors:
+    path: Path
+    format: ExportFormat
+    words: int
+    dim: int
+
+
+def export_vectors(
+    ensemble: str,
+    path: PathLike,
+    *,
+    run: int | None = None,
+    format: ExportFormat | None = None,
+    replace: bool = False,
+    db: DatabasePath = None,
+) -> ExportedVectors:
+    """Write the consensus vectors, or one run's, as word2vec text or binary or as Parquet."""
+    path = Path(path).expanduser()
+    format = format or _SUFFIXES.get(path.suffix.lower())
+    if format is None or format not in _SEPARATORS:
+        raise InputError(
+            f"{path}: end its name in {', '.join(_SUFFIXES)}, or give --format text, binary or "
+            "parquet."
+        )
+    _check_target(path, replace, Database(db))
+    space = ensemble_space(ensemble, run, db)
+    if broken := [word for word in space.words if any(c in word for c in _SEPARATORS[format])]:
+        raise InputError(
+            f"word2vec {format} cannot hold the white space in {named(broken)}; "
+            "give --format parquet."
+        )
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".wordstab-") as folder:
+        unfinished = Path(folder) / "vectors"
+        if format == "parquet":
+            write_vectors(space, unfinished)
+        else:
+            _write_word2vec(space, unfinished, format == "binary")
+        unfinished.replace(path)
+    return ExportedVectors(path, format, *space.vectors.shape)
+
+
+def _check_target(path: Path, replace: bool, database: Database) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}; make it first.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not an ordinary file; give a file's name.")
+    if path.resolve() == database.path.resolve():
+        raise InputError(f"{path} is the database; give another name.")
+    if path.exists() and not replace:
+        raise ConflictError(f"{path} exists; give another name, or --replace.")
+
+
+def _write_word2vec(space: Space, path: Path, binary: bool) -> None:
+    with path.open("wb") as file:
+        file.write("{} {}\n".format(*space.vectors.shape).encode())
+        for word, vector in zip(space.words, space.vectors.astype("<f4"), strict=True):
+            # NumPy prints the fewest digits that give the same float32 back.
+            values = vector.tobytes() if binary else " ".join(vector.astype(str)).encode()
+            file.write(word.encode() + b" " + values + b"\n")

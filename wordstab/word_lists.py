@@ -1,0 +1,37 @@
+"""Users' lists of words, held against a vocabulary."""
+
+import unicodedata
+from collections.abc import Container, Iterable, Sequence
+
+Words = str | Iterable[str]
+
+_NAMED = 10
+
+
+def spellings(typed: str) -> list[str]:
+    """As typed, then as the tokeniser would store it: a keyboard may give another form."""
+    normalized = unicodedata.normalize("NFC", typed).replace("’", "'")
+    return list(dict.fromkeys((typed, normalized, normalized.lower())))
+
+
+def look_up(words: Words, vocabulary: Container[str]) -> tuple[list[str], list[str]]:
+    """The distinct words as the vocabulary spells them, and those that it lacks.
+
+    One string is a list with commas.
+    """
+    if isinstance(words, str):
+        words = filter(None, map(str.strip, words.split(",")))
+    found, missing = {}, {}
+    for typed in words:
+        stored = next((each for each in spellings(typed) if each in vocabulary), None)
+        if stored is None:
+            missing[typed] = True
+        else:
+            found[stored] = True
+    return list(found), list(missing)
+
+
+def named(words: Sequence[str]) -> str:
+    """The first few, for a message."""
+    more = f" and {len(words) - _NAMED:,} more" if len(words) > _NAMED else ""
+    return ", ".join(repr(word[:40]) for word in words[:_NAMED]) + more

@@ -1,0 +1,172 @@
+"""The gate for retraining: did the neighbours and the vocabulary survive?"""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wordstab.arrays import Ids, Space
+from wordstab.compute.compare.alignment import common_words, restricted
+from wordstab.compute.compare.overlaps import Tally
+from wordstab.compute.compare.sides import Side
+from wordstab.compute.neighbors import nearest_neighbors
+from wordstab.db import Database, DatabasePath, Row
+from wordstab.depths import Depths
+from wordstab.errors import InputError, NotFoundError
+from wordstab.ingest.vector_formats import read_vectors
+from wordstab.paths import PathLike
+from wordstab.word_lists import Words, look_up, named
+
+log = logging.getLogger(__name__)
+
+_ROUNDING = 1e-12
+
+Runs = Callable[[], Iterable[Space]]
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    passed: bool
+    failures: list[str]  # of "overlap" and "coverage"
+    a: str
+    b: str
+    k: int
+    mean_overlap: float | None  # None when so few words are left that none can be measured
+    min_overlap: float
+    coverage: float
+    min_coverage: float
+    words: int  # A's words, or the listed ones that A has
+    missing_words: int  # those of them that B lacks
+    missing: list[str]  # the first of those
+    worst: list[Row]  # word, overlap, lost and gained
+
+
+def check(
+    a: PathLike,
+    b: PathLike,
+    *,
+    min_overlap: float,
+    k: int = 10,
+    min_coverage: float = 0.9,
+    words: Words | None = None,
+    top: int = 10,
+    db: DatabasePath = None,
+    **options: Any,
+) -> CheckResult:
+    """Whether B keeps enough of A's words, and enough of their neighbours among the shared words.
+
+    A side is a vectors file if there is one of that name, and else an ensemble. `options` are those
+    of `ingest_vectors` for reading files. Nothing is stored.
+    """
+    Depths.of(k)
+    for flag, share in (("--min-overlap", min_overlap), ("--min-coverage", min_coverage)):
+        if not 0 <= share <= 1:
+            raise InputError(f"{flag} is {share:g}; give a share from 0 to 1, such as 0.6.")
+    a, b = os.fspath(a), os.fspath(b)
+    if options.get("ids"):
+        options["ids"] = Path(options["ids"]).expanduser()
+    # Both names are looked up before either file is read.
+    openers = [_opener(name, Database(db), options) for name in (a, b)]
+    runs_a, runs_b = (opener() for opener in openers)
+    words_a, words_b = common_words(runs_a()), set(common_words(runs_b()))
+    if not words_a:
+        raise InputError(f"No word is in every run of {a!r}, so there is nothing to check.")
+    asked = words_a if words is None else _listed(words, words_a, a)
+    shared = [word for word in words_a if word in words_b]
+    missing = [word for word in asked if word not in words_b]
+    coverage = (len(asked) - len(missing)) / len(asked)
+    failures = ["coverage"] if coverage < min_coverage else []
+
+    mean_overlap, worst = None, list[Row]()
+    if len(shared) > k and coverage:
+        mean_overlap, worst = _overlap(runs_a, runs_b, shared, asked, k, top)
+    elif coverage and not failures:
+        raise InputError(
+            f"{a} and {b} share {len(shared)} words, too few for {k} neighbours; lower --k."
+        )
+    if (mean_overlap or 0) < min_overlap - _ROUNDING:
+        failures.insert(0, "overlap")
+    return CheckResult(
+        passed=not failures,
+        failures=failures,
+        a=a,
+        b=b,
+        k=k,
+        mean_overlap=mean_overlap,
+        min_overlap=min_overlap,
+        coverage=coverage,
+        min_coverage=min_coverage,
+        words=len(asked),
+        missing_words=len(missing),
+        missing=missing[:top],
+        worst=worst,
+    )
+
+
+def _opener(name: str, database: Database, options: dict[str, Any]) -> Callable[[], Runs]:
+    path = Path(os.path.expanduser(name))  # noqa: PTH111  (an ensemble's name may start with ~)
+
+    def read_file() -> Runs:
+        space = read_vectors(path, **options)
+        return lambda: [space]
+
+    if os.path.isfile(path):  # noqa: PTH113  (or be too long for a path)
+        return read_file
+    if not database.exists():
+        raise NotFoundError(
+            f"{name} is not a file, and there is no database {database.path} to hold such an "
+            "ensemble; check the path, or give --db."
+        )
+    with database.read() as session:
+        try:
+            side = Side.load(database, session, name)
+        except NotFoundError as error:
+            raise NotFoundError(f"{name} is not a file. {error}") from None
+    return lambda: side.spaces
+
+
+def _listed(words: Words, vocabulary: Sequence[str], owner: str) -> list[str]:
+    found, absent = look_up(words, set(vocabulary))
+    if not found:
+        raise InputError(
+            f"{owner} has none of the words of --words ({named(absent)}); "
+            "give them with commas between, or a file with one a line."
+        )
+    if absent:
+        log.warning("Not checked, since %s lacks them: %s.", owner, named(absent))
+    return found
+
+
+def _overlap(
+    runs_a: Runs, runs_b: Runs, shared: list[str], asked: list[str], k: int, top: int
+) -> tuple[float, list[Row]]:
+    """The mean overlap of the asked words, and the worst of them."""
+    wanted = set(asked)
+    rows = np.flatnonzero([word in wanted for word in shared]).astype(np.int32)
+    queries = rows if len(rows) < len(shared) else None  # all at once is twice as fast
+    lists = [
+        [nearest_neighbors(restricted(space, shared), k, queries).rows for space in runs()]
+        for runs in (runs_a, runs_b)
+    ]
+
+    def tallies(chosen: Ids | slice) -> list[Tally]:
+        return [Tally([each[chosen] for each in side], k, len(shared)) for side in lists]
+
+    overlaps = Tally.overlap(*tallies(slice(None)))
+    lowest = np.argsort(overlaps, kind="stable")[:top].astype(np.int32)
+    worst: list[Row] = [
+        {"word": shared[rows[place]], "overlap": float(overlaps[place]), "lost": [], "gained": []}
+        for place in lowest
+    ]
+    if worst:
+        changes = Tally.changes(*tallies(lowest))
+        for place, neighbor, change in zip(
+            changes.words, changes.neighbors, changes.change, strict=True
+        ):
+            if change != "kept":
+                worst[place][change].append(shared[neighbor])
+    return float(overlaps.mean()), worst
