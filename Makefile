@@ -3,7 +3,7 @@ BIN := .venv/bin
 LAYERS := cli compute db ingest publish workflows
 LAYOUT := .venv/layout
 
-.PHONY: install demo test lint types lock
+.PHONY: install demo test lint types docs lock
 
 install: .venv/installed
 
@@ -30,6 +30,9 @@ types: install
 	cp -Rp wordstab $(LAYOUT)/ && cp -Rp $(LAYERS) $(LAYOUT)/wordstab/
 	cd $(LAYOUT) && ../bin/mypy --config-file ../../pyproject.toml -p wordstab
 	cd $(LAYOUT) && ../bin/lint-imports ../../pyproject.toml --no-cache --no-logo
+
+docs: install
+	$(BIN)/python docs/generate.py
 
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
