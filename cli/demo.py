@@ -8,7 +8,7 @@ from typer import Option
 import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.options import DEFAULT_DB, Db
-from wordstab.cli.output import counted, percent, say, suggest
+from wordstab.cli.output import percent, say, suggest
 from wordstab.cli.site import serve
 
 
@@ -22,9 +22,7 @@ def demo(
 ) -> None:
     """Run the main job on a piece of Wikipedia."""
     found = wordstab.demo(db=db)
-    say(
-        f"{counted(found.corpus['documents'], 'article')}, {counted(found.corpus['tokens'], 'token')}."
-    )
+    say(f"{found.corpus['documents']} articles, {found.corpus['tokens']:,} tokens.")
     for summary in found.ensembles:
         say(
             f"{summary.ensemble}: two runs share {percent(summary.mean_stability)} of a word's "

@@ -1,0 +1,48 @@
+"""How long the everyday commands take, and whether ingesting needs more memory for more text.
+
+    python benchmarks/commands.py CORPUS
+
+CORPUS is anything that `wordstab ingest corpus` reads, with the word "government" in it.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from job import WORDSTAB, timed
+
+import wordstab
+
+
+def main(corpus: str) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+
+        def measure(label: str, *words: str, repeats: int = 1) -> float:
+            times = [timed([*WORDSTAB, *words], folder=folder) for _ in range(repeats)]
+            median = sorted(times, key=lambda each: each["wall"])[repeats // 2]
+            print(label + ": {wall:.2f} s wall, {cpu:.2f} s CPU, {MB} MB".format(**median))
+            return median["cpu"]
+
+        measure("--help", "--help", repeats=5)
+        for copies in (1, 4, 16):
+            db = folder / f"{copies}.duckdb"
+            cpu = measure(
+                f"ingest, {copies} copies",
+                "ingest",
+                "corpus",
+                "c",
+                *[corpus] * copies,
+                "--db",
+                str(db),
+            )
+            tokens = wordstab.list_contents(db=db)[0]["tokens"]
+            print(f"    {tokens:,} tokens, {cpu / tokens * 1e6:.2f} CPU seconds a million")
+        measure("train", "train", "c", "--db", "1.duckdb")
+        measure("word", "word", "c", "government", "--db", "1.duckdb", repeats=5)
+        measure("export", "export", "parquet", "--db", "1.duckdb")
+        measure("demo", "demo", "--no-serve")
+
+
+if __name__ == "__main__":
+    main(str(Path(sys.argv[1]).resolve()))

@@ -1,0 +1,94 @@
+"""Writes the reference pages from the code: `make docs`."""
+
+import inspect
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import typer
+
+import wordstab
+from wordstab.cli.main import app
+from wordstab.db import Database
+from wordstab.db.sql_files import definitions
+
+DOCS = Path(__file__).parent
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(
+        "| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines
+    )
+
+
+def commands(group: Any, prefix: str = "wordstab") -> Iterator[tuple[str, Any]]:
+    for name, command in sorted(group.commands.items()):
+        if hasattr(command, "commands"):
+            yield from commands(command, f"{prefix} {name}")
+        else:
+            yield f"{prefix} {name}", command
+
+
+def command_reference() -> Iterator[str]:
+    for name, command in commands(typer.main.get_command(app)):
+        context = typer.Context(command, terminal_width=1000, max_content_width=1000)
+        records = [each.get_help_record(context) for each in command.params if each.name != "db"]
+        usage = " ".join([name, *command.collect_usage_pieces(context)])
+        yield f"### {name}\n\n{command.help}\n\n    {usage}"
+        if records:
+            yield table(
+                ["argument", "meaning"], [[f"`{a}`", " ".join(b.split())] for a, b in records]
+            )
+
+
+def sql_reference() -> Iterator[str]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Database(Path(folder, "a.duckdb")).write() as session,
+    ):
+        columns = session.rows("catalog/columns")
+    public = sorted((each for each in definitions() if each.is_public), key=lambda each: each.name)
+    yield ", ".join(f"[{each.name}](#{each.name})" for each in public)
+    for each in public:
+        yield f"### {each.name}\n\n{each.description}"
+        if each.kind == "view":
+            own = [column for column in columns if column["relation"] == each.name]
+            rows = [[f"`{c['name']}`", c["type"].lower(), c["description"]] for c in own]
+            yield table(["column", "type", "meaning"], rows)
+        else:
+            yield f"    from {each.body.partition(' as table')[0].removeprefix('create macro ')}"
+
+
+def python_reference() -> Iterator[str]:
+    for name in sorted(wordstab.__all__, key=lambda name: (name[0].isupper(), name)):
+        thing = getattr(wordstab, name)
+        yield f"### {name}\n\n{inspect.getdoc(thing)}"
+        if isinstance(thing, type) and issubclass(thing, Exception):
+            continue
+        signature = inspect.signature(thing)
+        plain = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+        yield f"```python\n{name}{inspect.Signature(plain)}\n```"
+        result = next(
+            iter(getattr(signature.return_annotation, "__args__", ())), signature.return_annotation
+        )
+        if is_dataclass(result):
+            names = ", ".join(f"`{field.name}`" for field in fields(result))
+            yield f"`{result.__name__}` has {names}."
+
+
+PAGES = {"commands.md": command_reference, "sql.md": sql_reference, "python.md": python_reference}
+
+
+def page(name: str) -> str:
+    """The page's own opening, and then its generated reference."""
+    opening = re.split(r"(?m)^## Reference$", (DOCS / name).read_text(encoding="utf-8"))[0]
+    return opening + "\n\n".join(["## Reference", *PAGES[name]()]) + "\n"
+
+
+if __name__ == "__main__":
+    for name in PAGES:
+        (DOCS / name).write_text(page(name), encoding="utf-8")
