@@ -16,7 +16,7 @@ _CLDF = ("languages", "parameters", "codes", "values")
 _HEADERS = ("ID", "wals_code")
 _WIDE_FEATURE = re.compile(r"([0-9]{1,3}[A-Za-z])[ :.]+(.+)")
 _WIDE_VALUE = re.compile(r"([0-9]{1,3}) (.+)", re.DOTALL)
-# The last chapter of each area. The wide export names no areas, and the releases agree on them.
+# The last chapter of each area. The wide export names no areas.
 _AREAS = (
     (19, "Phonology"), (29, "Morphology"), (57, "Nominal Categories"), (64, "Nominal Syntax"),
     (80, "Verbal Categories"), (97, "Word Order"), (121, "Simple Clauses"),
@@ -44,6 +44,9 @@ class _Sheet(NamedTuple):
         places = [self.table.require(column) for column in columns]
         return ((row.line, [row.cells[place] for place in places]) for row in self.rows)
 
+    def pairs(self, column: str) -> dict[str, str]:
+        return {key: value for _, (key, value) in self.cells("ID", column)}
+
     def fault(self, reason: str, line: int | None = None) -> FileError:
         return FileError(self.table.location, reason, line)
 
@@ -59,7 +62,7 @@ def read_atlas(path: Path, encoding: str | None = None) -> Atlas:
         folder, name = posixpath.split(source.name.lower())
         stem = name.partition(".")[0]
         is_table = source.suffix in (".csv", ".tsv") and posixpath.basename(folder) != "raw"
-        if source.named or (is_table and stem in (*_CLDF, "language")):
+        if source.named or (is_table and stem in (*_CLDF, "chapters", "areas", "language")):
             table = read_table(open_text(source, encoding), expected=_HEADERS)
             folders.setdefault(folder, {})[stem] = _Sheet(table, list(table.rows))
     if len(folders) != 1:
@@ -83,7 +86,11 @@ def _is_wide(path: Path, encoding: str | None) -> bool:
 
 def _from_cldf(sheets: dict[str, _Sheet]) -> Atlas:
     languages = _languages(sheets["languages"], "ID")
-    features = [_feature(*cells) for _, cells in sheets["parameters"].cells("ID", "Name")]
+    areas = _stated_areas(sheets)
+    features = [
+        _feature(code, name, areas.get(code))
+        for _, (code, name) in sheets["parameters"].cells("ID", "Name")
+    ]
     codes = {}
     for line, (code, number, name) in sheets["codes"].cells("ID", "Number", "Name"):
         if not re.fullmatch("[0-9]{1,3}", number):
@@ -102,6 +109,18 @@ def _from_cldf(sheets: dict[str, _Sheet]) -> Atlas:
                 raise sheets["values"].fault(reason, line)
         values.append(_value(cells[0], cells[1], *codes[cells[2]]))
     return Atlas(languages, features, values)
+
+
+def _stated_areas(sheets: dict[str, _Sheet]) -> dict[str, str | None]:
+    """v2020 has them in a column; later releases go from feature to chapter to area."""
+    parameters = sheets["parameters"]
+    if parameters.table.find("Area") is not None:
+        return dict(parameters.pairs("Area"))
+    if not {"chapters", "areas"} <= sheets.keys():
+        return {}
+    area_ids, names = sheets["chapters"].pairs("Area_ID"), sheets["areas"].pairs("Name")
+    chapters = parameters.pairs("Chapter_ID")
+    return {code: names.get(area_ids.get(chapter, "")) for code, chapter in chapters.items()}
 
 
 def _from_wide(sheet: _Sheet) -> Atlas:
@@ -144,10 +163,14 @@ def _languages(sheet: _Sheet, key: str) -> Records:
     return list(languages.values())
 
 
-def _feature(code: str, name: str) -> dict[str, Any]:
+def _feature(code: str, name: str, stated_area: str | None = None) -> dict[str, Any]:
     chapter = re.fullmatch("([0-9]{1,3})[A-Z]", code)
     area = next((area for last, area in _AREAS if chapter and int(chapter[1]) <= last), None)
-    return {"wals_feature": code, "feature_name": " ".join(name.split()), "area": area}
+    return {
+        "wals_feature": code,
+        "feature_name": " ".join(name.split()),
+        "area": stated_area or area,
+    }
 
 
 def _value(language: str, feature: str, number: int, name: str) -> dict[str, Any]:
