@@ -15,6 +15,7 @@ from wordstab.cli import (  # noqa: F401
     ensembles,
     evidence,
     export,
+    fetch,
     languages,
     site,
     spaces,

@@ -20,6 +20,7 @@ from .errors import NotFoundError as NotFoundError
 from .errors import WordstabError as WordstabError
 from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
 from .ingest.corpus import ingest_corpus as ingest_corpus
+from .ingest.fetch.download import fetch as fetch
 from .ingest.subset import ingest_subset as ingest_subset
 from .ingest.wals import ingest_wals as ingest_wals
 from .publish.building import publish_site as publish_site

@@ -1,0 +1,38 @@
+"""The command that downloads public data."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import app
+from wordstab.cli.options import DEFAULT_DB, Db
+from wordstab.cli.output import counted, say, suggest
+
+
+@app.command()
+def fetch(
+    collection: Annotated[
+        Literal["bibles", "wals", "lexicons", "benchmarks"], Argument(help="What to download.")
+    ],
+    mirror: Annotated[
+        str | None, Option(help="A folder or URL to take the files from, in place of GitHub.")
+    ] = None,
+    include: Annotated[
+        list[str] | None, Option(help="Fetch only files that match; repeatable.")
+    ] = None,
+    cache: Annotated[
+        Path | None,
+        Option(envvar="WORDSTAB_CACHE", help="Where to keep them. Default: your cache folder."),
+    ] = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Download Bibles, WALS, lexicons or benchmarks."""
+    fetched = wordstab.fetch(collection, mirror=mirror, include=include, cache=cache)
+    files = counted(len(fetched.files), "file")
+    say(f"{files} in {fetched.folder}: {fetched.downloaded:,} new, and all hashes checked.")
+    for credit in fetched.credits:
+        say(credit)
+    if collection in ("bibles", "wals"):
+        suggest(db, "ingest", collection, str(fetched.folder))

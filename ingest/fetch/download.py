@@ -1,0 +1,120 @@
+"""Bringing a collection into the cache. A file gets its name only once its hash is right."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from wordstab.errors import InputError, WordstabError, did_you_mean
+from wordstab.ingest.fetch.catalog import CREDITS, Pin, pins
+from wordstab.ingest.fetch.origins import Folder, Server, Sink, origin_at
+from wordstab.ingest.sources import matches
+from wordstab.paths import PathLike
+from wordstab.progress import progress_bar
+
+
+@dataclass(frozen=True)
+class Fetched:
+    folder: Path
+    files: list[str]  # within the folder
+    downloaded: int  # the others were there already
+    credits: list[str]
+
+
+def cache_folder() -> Path:
+    """Holds a folder for each collection."""
+    if chosen := os.environ.get("WORDSTAB_CACHE"):
+        return Path(chosen).expanduser()
+    from pooch import os_cache
+
+    return Path(os_cache("wordstab"))
+
+
+def fetch(
+    collection: str,
+    *,
+    mirror: PathLike | None = None,
+    include: str | Iterable[str] | None = None,
+    cache: PathLike | None = None,
+) -> Fetched:
+    """Download what the cache lacks of bibles, wals, lexicons or benchmarks.
+
+    A `mirror`, a folder or URL, has each file at REPO/COMMIT/PATH, or is a copy of a cache.
+    """
+    wanted = _wanted(collection, [include] if isinstance(include, str) else list(include or ()))
+    origin = origin_at(None if mirror is None else os.fspath(mirror))
+    folder = (Path(cache).expanduser() if cache else cache_folder()) / collection
+    missing = [pin for pin in wanted if not _is_intact(folder / pin.file, pin)]
+    folder.mkdir(parents=True, exist_ok=True)
+    faults = []
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
+        if collection == "bibles":
+            _write_index(Path(scratch), folder)
+        for number, pin in enumerate(missing, 1):
+            places = [pin.address, *([f"{collection}/{pin.file}"] if mirror else [])]
+            label = f"{number} of {len(missing)}: {pin.file}"
+            if fault := _download(origin, places, pin, Path(scratch, "file"), label):
+                faults.append(f"{pin.file} {fault}")
+            else:
+                (folder / pin.file).parent.mkdir(parents=True, exist_ok=True)
+                Path(scratch, "file").replace(folder / pin.file)
+    if faults:
+        raise WordstabError(
+            f"{len(faults)} of {len(wanted)} files failed: {'; '.join(faults[:3])}"
+            f"{'; ...' if faults[3:] else ''}. Any others are in {folder}; try another --mirror."
+        )
+    files = [pin.file for pin in wanted]
+    credits = [
+        credit
+        for glob, credit in CREDITS[collection].items()
+        if any(fnmatchcase(file, glob) for file in files)
+    ]
+    return Fetched(folder, files, len(missing), credits)
+
+
+def _wanted(collection: str, globs: list[str]) -> list[Pin]:
+    if collection not in CREDITS:
+        raise InputError(f"Cannot fetch {collection!r}; choose one of {', '.join(CREDITS)}.")
+    known = pins(collection)
+    for glob in globs:
+        if not any(matches(pin.file, [glob]) for pin in known):
+            hint = did_you_mean(glob, (pin.file for pin in known))
+            raise InputError(f"--include {glob!r} matches no file of {collection}.{hint}")
+    return [pin for pin in known if not globs or matches(pin.file, globs)]
+
+
+def _download(
+    origin: Folder | Server, places: list[str], pin: Pin, partial: Path, label: str
+) -> str | None:
+    """What went wrong, if anything."""
+    fault = "was not found"
+    for place in places:
+        with (
+            partial.open("wb") as file,
+            progress_bar(label, None, unit="B", unit_scale=True) as bar,
+        ):
+            is_there = origin.copy(place, Sink(file, pin.file, bar.update))
+        if is_there:
+            if _is_intact(partial, pin):
+                return None
+            fault = "does not match its pinned hash"
+    return fault
+
+
+def _is_intact(path: Path, pin: Pin) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = hashlib.sha1(b"blob %d\0" % path.stat().st_size)  # as git hashes a file
+        return hashlib.file_digest(file, lambda: start).hexdigest() == pin.git_blob_sha1
+
+
+def _write_index(scratch: Path, folder: Path) -> None:
+    """Some files' own headers give a macrolanguage or an old code. A user's edits are kept."""
+    if not (folder / "index.csv").exists():
+        lines = "".join(f"{pin.file},{pin.iso639_3}\n" for pin in pins("bibles"))
+        (scratch / "index.csv").write_text(f"file,iso639_3\n{lines}", encoding="utf-8")
+        (scratch / "index.csv").replace(folder / "index.csv")
