@@ -17,6 +17,7 @@ from wordstab.cli import (  # noqa: F401
     export,
     fetch,
     languages,
+    lexicons,
     site,
     spaces,
     study,

@@ -21,6 +21,8 @@ from .errors import WordstabError as WordstabError
 from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
 from .ingest.corpus import ingest_corpus as ingest_corpus
 from .ingest.fetch.download import fetch as fetch
+from .ingest.lexicons.storing import ingest_lexicon as ingest_lexicon
+from .ingest.lexicons.storing import remove_lexicon as remove_lexicon
 from .ingest.subset import ingest_subset as ingest_subset
 from .ingest.wals import ingest_wals as ingest_wals
 from .publish.building import publish_site as publish_site

@@ -1,0 +1,56 @@
+"""What every reader of a lexicon takes and gives."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from wordstab.ingest.decoding import Text
+from wordstab.ingest.sources import FileError
+from wordstab.ingest.tokenizer import Tokenizer
+
+
+class Entry(NamedTuple):
+    """A row of store.lexicon_entries."""
+
+    word: str
+    feature: str
+    detail: str | None = None
+    number: float | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class LexiconFile:
+    text: Text
+    language: str
+    tokenizer: Tokenizer
+    word_column: str | None
+
+    @property
+    def path(self) -> PurePosixPath:
+        """Its whole path, through any archive."""
+        location = self.text.location.replace("\\", "/")
+        return PurePosixPath(re.sub(r"(?i)\.(gz|bz2|xz)$", "", location))
+
+    @property
+    def stem(self) -> str:
+        return stem_of(self.path.name)
+
+    def spelling(self, word: str) -> str:
+        """The word as a corpus stores it; empty if no corpus could have it."""
+        return self.tokenizer.token(word) or ""
+
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
+        """The lines that hold something, without the spaces around them."""
+        for number, line in enumerate(self.text.lines(), 1):
+            if not line.isspace():
+                yield number, line.strip()
+
+    def error(self, reason: str, line: int | None = None) -> FileError:
+        return FileError(self.text.location, reason, line)
+
+
+def stem_of(name: str) -> str:
+    return name.lstrip(".").partition(".")[0]

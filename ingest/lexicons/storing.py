@@ -1,0 +1,204 @@
+"""Files into stored lexicons, whole or not at all."""
+
+import hashlib
+import logging
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+
+from wordstab.db import Database, DatabasePath, Row, Session, analyses
+from wordstab.db.names import check_name
+from wordstab.errors import ConflictError, InputError, NotFoundError, did_you_mean
+from wordstab.ingest.decoding import check_encoding, open_text
+from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.lexicons import LexiconFormat, formats
+from wordstab.ingest.lexicons.entries import Entry, LexiconFile
+from wordstab.ingest.lexicons.word_tables import NoWordColumnError
+from wordstab.ingest.sources import FileError, Source, total_bytes, walk
+from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.paths import Paths, as_paths
+from wordstab.progress import progress_bar
+
+log = logging.getLogger(__name__)
+
+_ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|copying|contents|citation")
+_FILES_NAMED = 5
+_SCHEMA = pa.schema(
+    {name: pa.float64() if name == "number" else pa.string() for name in Entry._fields}
+)
+
+
+@dataclass
+class _Lexicon:
+    format: LexiconFormat
+    entries: list[Entry] = field(default_factory=list)
+    # A corpus of many files repeats its words, so tags are counted as they come.
+    tag_counts: Counter[tuple[str, str | None, str | None]] = field(default_factory=Counter)
+
+    def add(self, entry: Entry) -> None:
+        if entry.feature == "tag":
+            self.tag_counts[entry.word, entry.detail, entry.label] += int(entry.number or 0)
+        else:
+            self.entries.append(entry)
+
+    def table(self) -> pa.Table:
+        tags = [Entry(word, "tag", tag, n, pos) for (word, tag, pos), n in self.tag_counts.items()]
+        table = pa.table(list(zip(*self.entries, *tags, strict=True)), schema=_SCHEMA)
+        return table.sort_by([(name, "ascending") for name in Entry._fields])
+
+
+def ingest_lexicon(
+    paths: Paths,
+    *,
+    language: str = "eng",
+    name: str | None = None,
+    format: LexiconFormat | None = None,
+    word_column: str | None = None,
+    encoding: str | None = None,
+    replace: bool = False,
+    db: DatabasePath = None,
+) -> list[Row]:
+    """Store the lexicons in these files, folders or archives, and return their rows of `lexicons`.
+
+    They give features to the words of every corpus in the language, stored before or after.
+    """
+    if format is not None and format not in formats.READERS:
+        raise InputError(f"--format is {format!r}; choose one of {', '.join(formats.READERS)}.")
+    code, database = iso639_3(language), Database(db)
+    database.check_if_present()
+    reader = _Reader(code, name, format, word_column, encoding and check_encoding(encoding))
+    lexicons = reader.read(as_paths(paths))
+    tables = {each: lexicon.table() for each, lexicon in lexicons.items()}
+    with database.write() as session:
+        changed = [
+            _store(session, each, code, lexicons[each].format, table, replace)
+            for each, table in tables.items()
+        ]
+        if any(changed):
+            _merge(session, code)
+        _warn_of_unknown_tags(session, code)
+        return session.select("lexicons", "lexicon", language=code, lexicon=list(tables))
+
+
+def remove_lexicon(name: str, *, language: str = "eng", db: DatabasePath = None) -> None:
+    """Remove a lexicon, with the features that it gave and the models that read them."""
+    code, database = iso639_3(language), Database(db)
+    with database.read() as session:
+        names = [row["lexicon"] for row in session.select("store.lexicons", language=code)]
+    if name not in names:
+        hint = did_you_mean(name, names) or ' See `wordstab sql "from lexicons"`.'
+        raise NotFoundError(f"There is no lexicon {name!r} for {code}.{hint}")
+    with database.write() as session:
+        session.delete("store.lexicons", lexicon=name, language=code)
+        _merge(session, code)
+
+
+@dataclass
+class _Reader:
+    language: str
+    name: str | None
+    format: LexiconFormat | None
+    word_column: str | None
+    encoding: str | None
+    lexicons: dict[str, _Lexicon] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+
+    def read(self, paths: list[Path]) -> dict[str, _Lexicon]:
+        tokenizer = Tokenizer(self.language, keep_punctuation=True)
+        total = total_bytes(paths)
+        with progress_bar("Reading lexicons", total, unit="B", unit_scale=True) as bar:
+            for source in walk(paths, on_progress=bar.update):
+                if source.named or not _ABOUT_THE_DATA.match(source.name.rpartition("/")[2]):
+                    self._read_source(source, tokenizer)
+        if not self.lexicons:
+            raise InputError(
+                f"{', '.join(map(str, paths)) or 'No path'}: no lexicon for {self.language} was "
+                "found; name a file to see why, or give --format, --word-column or --language."
+            )
+        if self.skipped:
+            more = len(self.skipped) - _FILES_NAMED
+            names = ", ".join(self.skipped[:_FILES_NAMED]) + (f" and {more} more" * (more > 0))
+            log.info("Skipped what is not a lexicon: %s.", names)
+        return self.lexicons
+
+    def _read_source(self, source: Source, tokenizer: Tokenizer) -> None:
+        try:
+            text = open_text(source, self.encoding)
+        except FileError:
+            if source.named:
+                raise
+            return self.skipped.append(source.name)
+        file = LexiconFile(text, self.language, tokenizer, self.word_column)
+        format = self.format or formats.format_of(file)
+        if format == "stopwords" and formats.is_for_another_language(file):
+            if source.named:
+                raise file.error(f"is not a list for {self.language}; give its --language")
+            return None
+        try:
+            entries = [entry for entry in formats.READERS[format](file) if entry.word]
+        except NoWordColumnError:
+            entries = []
+        if entries:
+            return self._add(file, format, entries)
+        if source.named:
+            raise file.error(f"has no entries when read as --format {format}")
+        return self.skipped.append(source.name)
+
+    def _add(self, file: LexiconFile, format: LexiconFormat, entries: list[Entry]) -> None:
+        name = formats.lexicon_name(file, format) if self.name is None else self.name
+        check_name(name)
+        lexicon = self.lexicons.setdefault(name, _Lexicon(format))
+        if lexicon.format != format:
+            raise file.error(
+                f"is {format} where the rest of {name!r} is {lexicon.format}; "
+                "ingest it alone, with its own --name"
+            )
+        for entry in entries:
+            lexicon.add(entry)
+
+
+def _store(
+    session: Session, name: str, language: str, format: str, entries: pa.Table, replace: bool
+) -> bool:
+    """Whether anything changed."""
+    digest = _digest(entries)
+    if old := session.find("store.lexicons", lexicon=name, language=language):
+        if old["digest"] == digest:
+            return False
+        if not replace:
+            raise ConflictError(
+                f"The lexicon {name!r} exists for {language} and differs; "
+                "give another --name, or --replace."
+            )
+        session.delete("store.lexicons", lexicon_id=old["lexicon_id"])
+    words = len(entries["word"].unique())
+    row = session.insert(
+        "store.lexicons", lexicon=name, language=language, format=format, words=words, digest=digest
+    )
+    session.append("store.lexicon_entries", entries, lexicon_id=row["lexicon_id"])
+    return True
+
+
+def _digest(entries: pa.Table) -> str:
+    text = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(entries, text)
+    return hashlib.sha256(text.getvalue()).hexdigest()
+
+
+def _merge(session: Session, language: str) -> None:
+    if stale := session.select("store.analysis_inputs", kind="lexicons", name=language):
+        log.info("The features changed, so %d stored analyses need repeating.", len(stale))
+    analyses.invalidate(session, "lexicons", language)
+    session.run("explain/merge_lexicons", language=language)
+
+
+def _warn_of_unknown_tags(session: Session, language: str) -> None:
+    for row in session.rows("explain/unknown_tags", language=language):
+        log.warning(
+            f"{row['share']:.0%} of the tags of {row['lexicon']!r} are of no known set "
+            f"({', '.join(row['tags'])}), and are left out; ingest a map of TAG UNIVERSAL lines."
+        )

@@ -1,0 +1,89 @@
+"""Tables with a column of words: published norms, and users' own features."""
+
+import logging
+import re
+from collections.abc import Iterator
+
+from wordstab.ingest.lexicons.entries import Entry, LexiconFile
+from wordstab.ingest.lexicons.tagsets import universal_tag
+from wordstab.ingest.sources import FileError
+from wordstab.ingest.tables import Row, Table, column_key, read_table
+
+log = logging.getLogger(__name__)
+
+WORD_COLUMNS = ("word", "words", "lemma", "token", "term", "spelling")
+MAX_COLUMNS = 100
+
+_BUILT_IN = {
+    "conc.m": "concreteness",
+    "concreteness": "concreteness",
+    "senses": "senses",
+    "syllables": "syllables",
+}
+_TAG_COLUMNS = ("pos", "upos")
+_MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}
+_NUMBER_LIKE = re.compile(r"[-+−$€£(]?[.,]?\d[\d\s.,']*([eE][-+]?\d+)?[%)]?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+class NoWordColumnError(Exception):
+    """The file may be a table, but not one of words."""
+
+
+def read_word_table(file: LexiconFile) -> Iterator[Entry]:
+    names = (file.word_column,) if file.word_column else WORD_COLUMNS
+    table = read_table(file.text, expected=names)
+    if table.find(*names) is None and not file.text.source.named:
+        raise NoWordColumnError
+    words = table.require(*names, flag="--word-column")
+    # The rest of Brysbaert's norms is about the raters.
+    norms = table.find("Conc.M")
+    columns = [n for n in range(len(table.columns)) if n != words] if norms is None else [norms]
+    if not columns:
+        raise file.error("has words alone; add a column of values, or give --format stopwords")
+    if len(columns) > MAX_COLUMNS:
+        raise file.error(f"has {len(columns):,} columns of values; keep at most {MAX_COLUMNS}")
+    rows = [row for row in table.rows if row.cells[words] not in ("", table.columns[words])]
+    spellings = {row.line: file.spelling(row.cells[words]) for row in rows}
+    if repeats := len(rows) - len(set(spellings.values())):
+        log.info("%s: %d rows repeat a word; numbers are averaged.", table.location, repeats)
+    for column in columns:
+        filled = [row for row in rows if row.cells[column].lower() not in _MISSING]
+        yield from _column_entries(table, column, filled, spellings)
+
+
+def _column_entries(
+    table: Table, column: int, rows: list[Row], spellings: dict[int, str]
+) -> Iterator[Entry]:
+    key = column_key(table.columns[column])
+    name = re.sub(r"\s+", "_", table.columns[column].lower())
+    cells = [row.cells[column] for row in rows]
+    words = [spellings[row.line] for row in rows]
+    if key in _TAG_COLUMNS:
+        for word, tag in zip(words, map(str.upper, cells), strict=True):
+            yield Entry(word, "tag", tag, 1, universal_tag(tag))
+    elif key in _BUILT_IN or _is_mostly_numbers(cells):
+        _check_marks(table, column, rows)
+        feature, detail = (_BUILT_IN[key], None) if key in _BUILT_IN else ("column", name)
+        for word, row in zip(words, rows, strict=True):
+            yield Entry(word, feature, detail, table.number(row, column))
+    else:
+        for word, cell in zip(words, cells, strict=True):
+            yield Entry(word, "column", name, label=cell)
+
+
+def _is_mostly_numbers(cells: list[str]) -> bool:
+    """So that one mistyped number is an error, and does not turn the rest into categories."""
+    return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _check_marks(table: Table, column: int, rows: list[Row]) -> None:
+    """Refuse 1,234 among whole numbers, where the comma may well group thousands."""
+    marked = [row for row in rows if "," in row.cells[column]]
+    may_group = all(_MAYBE_THOUSANDS.fullmatch(row.cells[column]) for row in marked)
+    if may_group and 0 < len(marked) < len(rows):
+        reason = (
+            f"{table.columns[column]} is {marked[0].cells[column]!r}, where the comma may group "
+            "thousands; write numbers with a decimal point and no other mark"
+        )
+        raise FileError(table.location, reason, marked[0].line)
