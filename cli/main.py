@@ -14,6 +14,7 @@ from wordstab.cli import (  # noqa: F401
     demo,
     ensembles,
     evidence,
+    explain,
     export,
     fetch,
     languages,

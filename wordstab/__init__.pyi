@@ -5,6 +5,12 @@ from .compute.evidence.consensus import keyed_vectors as keyed_vectors
 from .compute.evidence.export import export_vectors as export_vectors
 from .compute.evidence.similarity import similarity as similarity
 from .compute.evidence.spaces import spaces as spaces
+from .compute.explain.choice_of_k import analyze_k as analyze_k
+from .compute.explain.concreteness import analyze_concreteness as analyze_concreteness
+from .compute.explain.pairs import analyze_pairs as analyze_pairs
+from .compute.explain.settings import analyze_settings as analyze_settings
+from .compute.explain.words import analyze_words as analyze_words
+from .compute.explain.zones import analyze_zones as analyze_zones
 from .compute.languages.analysis import analyze_languages as analyze_languages
 from .compute.training import train as train
 from .db.export import export_parquet as export_parquet

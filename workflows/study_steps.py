@@ -26,6 +26,7 @@ class AnalysisKind:
 INPUTS = {
     "corpus": InputKind("ingest_corpus", ("paths", "metadata"), ReadingOptions),
     "subset": InputKind("ingest_subset"),
+    "lexicon": InputKind("ingest_lexicon", ("paths",), stale_with=(("lexicon", "removed"),)),
     "vectors": InputKind("ingest_vectors", ("files", "ids")),
     "bibles": InputKind("ingest_bibles", ("paths", "index", "vref")),
     "wals": InputKind("ingest_wals", ("path",), stale_with=(("wals", "wals"),)),
@@ -33,4 +34,10 @@ INPUTS = {
 
 ANALYSES: dict[str, AnalysisKind] = {
     "languages": AnalysisKind("analyze_languages", "study"),
+    "concreteness": AnalysisKind("analyze_concreteness", "ensemble"),
+    "k": AnalysisKind("analyze_k", "ensemble"),
+    "pairs": AnalysisKind("analyze_pairs", "study"),
+    "settings": AnalysisKind("analyze_settings", "study"),
+    "words": AnalysisKind("analyze_words", "ensemble"),
+    "zones": AnalysisKind("analyze_zones", "ensemble"),
 }

@@ -93,7 +93,7 @@ def remove_lexicon(name: str, *, language: str = "eng", db: DatabasePath = None)
         hint = did_you_mean(name, names) or ' See `wordstab sql "from lexicons"`.'
         raise NotFoundError(f"There is no lexicon {name!r} for {code}.{hint}")
     with database.write() as session:
-        session.delete("store.lexicons", lexicon=name, language=code)
+        _delete(session, name, code)
         _merge(session, code)
 
 
@@ -174,13 +174,19 @@ def _store(
                 f"The lexicon {name!r} exists for {language} and differs; "
                 "give another --name, or --replace."
             )
-        session.delete("store.lexicons", lexicon_id=old["lexicon_id"])
+        _delete(session, name, language)
     words = len(entries["word"].unique())
     row = session.insert(
         "store.lexicons", lexicon=name, language=language, format=format, words=words, digest=digest
     )
     session.append("store.lexicon_entries", entries, lexicon_id=row["lexicon_id"])
     return True
+
+
+def _delete(session: Session, name: str, language: str) -> None:
+    session.delete("store.lexicons", lexicon=name, language=language)
+    # So that a study file reads its lexicons again.
+    analyses.invalidate(session, "lexicon", "removed")
 
 
 def _digest(entries: pa.Table) -> str:

@@ -1,0 +1,238 @@
+"""Commands that explain why some words are less stable than others."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+import wordstab
+from wordstab.cli.app import analyze
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Ensemble, K, Study
+from wordstab.cli.output import check_formats, counted, percent, print_data, print_table, say
+
+K25 = Annotated[int | None, Option("--k", help="Neighbours to compare. Default: 25.")]
+MinCount = Annotated[int, Option(help="Leave out words that occur less often.")]
+AllWords = Annotated[
+    bool, Option("--all-words", help="Not only nouns, names, verbs, adjectives and adverbs.")
+]
+Without = Annotated[list[str] | None, Option(help="Leave out this feature; repeatable.")]
+
+_WEIGHTS_SHOWN = 10
+_SIGNIFICANT = 0.05
+_HIGH_VIF = 10
+
+
+def _arguments(given: dict[str, Any]) -> dict[str, Any]:
+    """A command's parameters are its function's, and the two for output."""
+    arguments = dict(given)
+    check_formats(arguments.pop("as_csv"), arguments.pop("as_json"))
+    return arguments
+
+
+def _rounded(value: float | None, digits: int = 2) -> str:
+    return "undefined" if value is None else f"{value:z.{digits}f}"
+
+
+def _decimals(value: float | None) -> str:
+    return "" if value is None else f"{value:z6.3f}"
+
+
+@analyze.command()
+def words(
+    ensemble: Ensemble,
+    k: K25 = None,
+    min_count: MinCount = 5,
+    all_words: AllWords = False,
+    without: Without = None,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find which features of a word explain its stability."""
+    report = wordstab.analyze_words(**_arguments(locals()))
+    if print_data(report.features, as_csv, as_json, whole=report):
+        return
+    say(f"{ensemble}: {counted(report.words, 'word')} at k = {report.k}, a model for each run.")
+    if report.adjusted_r2 is None:
+        say("All of them are equally stable, so there is nothing to explain.")
+        return
+    say(
+        f"The features explain {percent(report.adjusted_r2)} of the differences in stability "
+        f"(adjusted R²; {percent(report.held_out_r2)} on held-out words)."
+    )
+    say(f"The model loses most without {report.features[0]['feature']}.")
+    say()
+    print_table(
+        [
+            {
+                "feature": row["feature"],
+                "R² lost without": _decimals(row["r2_loss"]),
+                "R² alone": _decimals(row["r2_alone"]),
+                "VIF": "" if row["vif"] is None else f"{row['vif']:4.1f}",
+                "stability, others held equal": (
+                    f"{row['most_stable']} highest, {row['least_stable']} lowest"
+                    if row["effect"] is None
+                    else f"{100 * row['effect']:+z.0f} points from low to high"
+                ),
+            }
+            for row in report.features
+        ]
+    )
+    if tangled := [row["feature"] for row in report.features if (row["vif"] or 1e9) > _HIGH_VIF]:
+        say(f"Other features all but determine {', '.join(tangled)}: read those effects with care.")
+
+
+@analyze.command()
+def pairs(
+    study: Study,
+    k: K = None,
+    alpha: Annotated[float, Option(help="The ridge penalty.")] = 1.0,
+    without: Without = None,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Weigh word, data and algorithm over pairs of ensembles."""
+    report = wordstab.analyze_pairs(**_arguments(locals()))
+    if print_data(report.weights, as_csv, as_json, whole=report):
+        return
+    say(f"{study}: {report.rows:,} rows from {report.ensembles} ensembles at k = {report.k}.")
+    if report.r2 is None:
+        say("All of them have the same stability, so there is nothing to explain.")
+        return
+    say(
+        f"The features explain {percent(report.r2)} of the differences in stability "
+        f"(R²; {percent(report.held_out_r2)} on held-out words)."
+    )
+    say(f"The model loses most without {report.groups[0]['feature_group']}.")
+    say()
+    print_table(
+        [
+            {
+                "features": row["feature_group"],
+                "R² lost without": _decimals(row["r2_loss"]),
+                "R² alone": _decimals(row["r2_alone"]),
+            }
+            for row in report.groups
+        ]
+    )
+    say()
+    print_table(report.weights[:_WEIGHTS_SHOWN])
+    if rest := report.weights[_WEIGHTS_SHOWN:]:
+        say(f"and {len(rest)} more (--csv lists all)")
+
+
+@analyze.command()
+def zones(
+    ensemble: Ensemble,
+    k: K25 = None,
+    top: Annotated[int, Option(help="How many of the most stable words to cluster.")] = 300,
+    clusters: Annotated[int, Option(help="Number of clusters.")] = 10,
+    min_count: MinCount = 5,
+    all_words: AllWords = False,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Cluster the most stable words, and see if runs agree."""
+    report = wordstab.analyze_zones(**_arguments(locals()))
+    if print_data(report.zones, as_csv, as_json, whole=report):
+        return
+    clustered = sum(row["words"] for row in report.zones)
+    say(f"{ensemble}: the {clustered:,} most stable of {report.words:,} words at k = {report.k}.")
+    say(
+        f"Two runs cluster them with a Rand index of {report.rand:.2f} "
+        f"(chance {report.chance_rand:.2f}, adjusted {_rounded(report.adjusted_rand)})."
+    )
+    say(
+        f"A word and its neighbours correlate {_rounded(report.neighbor_correlation)} in stability."
+    )
+    say()
+    print_table(report.zones, ("zone", "words", "mean_stability", "cohesion", "examples"))
+
+
+@analyze.command("k")
+def choice_of_k(
+    ensemble: Ensemble,
+    against: Annotated[str | None, Option(help="Use the overlap with this ensemble.")] = None,
+    min_count: MinCount = 5,
+    all_words: AllWords = False,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """See how much the number of neighbours matters."""
+    report = wordstab.analyze_k(**_arguments(locals()))
+    if print_data(report.ks, as_csv, as_json, whole=report):
+        return
+    other = f" against {report.against}" if report.against else ""
+    say(f"{ensemble}{other}: {counted(report.words, 'word')}.")
+    if report.best_k:
+        say(f"Stability at k = {report.best_k} correlates best with that at the other values.")
+    say()
+    print_table(report.ks)
+
+
+@analyze.command()
+def settings(
+    study: Study,
+    baseline: Annotated[
+        str | None, Option(help="Default: the ensemble that has the most variants.")
+    ] = None,
+    k: K25 = None,
+    min_count: MinCount = 5,
+    all_words: AllWords = False,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Compare each changed setting with chance alone."""
+    report = wordstab.analyze_settings(**_arguments(locals()))
+    if print_data(report.variants, as_csv, as_json, whole=report):
+        return
+    say(f"{study}: variants of {report.baseline} at k = {report.k}.")
+    if most := max(report.variants, key=lambda row: row["loss"], default=None):
+        say(
+            f"With {most['setting']} {most['value']}, a word keeps {percent(most['stability'])} of "
+            f"its neighbours, where another run of the baseline keeps {percent(most['floor'])}."
+        )
+    between = [
+        row["adjusted_p_value"] for row in report.tests if row["variant_b"] != report.baseline
+    ]
+    if between:
+        differing = sum(p is not None and p < _SIGNIFICANT for p in between)
+        say(f"Pairs of variants that differ (paired t, Holm): {differing} of {len(between)}.")
+    say()
+    print_table(
+        report.variants,
+        ("setting", "value", "words", "stability", "floor", "loss", "adjusted_p_value"),
+    )
+
+
+@analyze.command()
+def concreteness(
+    ensemble: Ensemble,
+    k: K25 = None,
+    min_count: MinCount = 5,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Relate the concreteness of nouns to their stability."""
+    report = wordstab.analyze_concreteness(**_arguments(locals()))
+    if print_data(report.correlations, as_csv, as_json, whole=report):
+        return
+    found = report.summary
+    say(f"{ensemble}: {counted(report.nouns, 'rated noun')} at k = {report.k}.")
+    for end in ("concrete", "abstract"):
+        say(
+            f"The {found['extreme_nouns']:,} most {end} are rated {found[f'{end}_rating']:.2f}, "
+            f"and their neighbours {_rounded(found[f'{end}_neighbor_rating'])}."
+        )
+    if found["gap_nouns"]:
+        say(
+            f"Of {counted(found['gap_nouns'], 'concrete noun')} with a significant trend, "
+            f"{percent(found['gap_positive_share'])} have less steady cosines to neighbours "
+            "rated further from them."
+        )
+    say()
+    print_table(report.correlations)

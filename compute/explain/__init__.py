@@ -1,0 +1,1 @@
+"""Analyses of why some words are less stable than others."""

@@ -1,0 +1,133 @@
+"""Burdick's ridge regression: what explains a word's stability between any two ensembles."""
+
+import logging
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from wordstab.compute.explain import columns, fitted
+from wordstab.compute.explain.fitted import Model, Term
+from wordstab.compute.explain.linear import FOLDS, Moments
+from wordstab.compute.explain.pair_design import GROUPS, PairDesign
+from wordstab.compute.explain.subjects import Subject
+from wordstab.db import Database, DatabasePath, Row
+from wordstab.db.ensembles import measure_pairs
+from wordstab.errors import InputError
+from wordstab.progress import progress_bar
+
+log = logging.getLogger(__name__)
+
+BURDICK_K = 10
+
+_ROWS_A_BATCH = 20_000
+
+
+@dataclass(frozen=True)
+class PairsAnalysis:
+    study: str
+    k: int
+    ensembles: int
+    rows: int
+    r2: float | None
+    held_out_r2: float | None
+    # Rows of feature_group, r2_loss and r2_alone, the most important first.
+    groups: list[Row]
+    # Rows of feature, weight, std_error and standardized_weight, the largest of those first.
+    weights: list[Row]
+
+
+def analyze_pairs(
+    study: str,
+    *,
+    k: int | None = None,
+    alpha: float = 1.0,
+    without: str | Collection[str] | None = None,
+    db: DatabasePath = None,
+) -> PairsAnalysis:
+    """Fit a row for each word that the study's ensembles share, and ordered pair of them."""
+    if not (math.isfinite(alpha) and alpha >= 0):
+        raise InputError(f"--alpha is {alpha}; give 0 or more.")
+    subject = Subject.of_study(Database(db), study)
+    k, left_out = subject.stored_k(k, BURDICK_K), fitted.feature_names(without)
+    kinds = {row["settings"].get("vary") for row in subject.ensembles if row["runs"] > 1} - {None}
+    if len(kinds) > 1:
+        log.warning(
+            f"The ensembles of {study!r} vary in different ways ({', '.join(sorted(kinds))}), "
+            "which the weights will mistake for an effect of their other settings."
+        )
+    settings = {"k": k, "alpha": float(alpha), "without": left_out}
+    if not subject.is_current("pairs", settings):
+        measure_pairs(subject.database)
+        model = _fit(*_sum_rows(subject, k, left_out), alpha, left_out)
+        with subject.storing("pairs", settings) as (session, analysis_id):
+            fitted.store_model(session, analysis_id, f"pairs:{study}", model)
+    with subject.database.read() as session:
+        fit = session.select("regression_fits", analysis="pairs", subject=study)[0]
+        groups = session.rows("explain/pair_importance", study=study)
+        weights = session.rows("explain/pair_weights", study=study)
+    used = {row["feature"].partition("=")[0] for row in weights}
+    wanted = {"pos": "pos", "senses": "polysemy", "syllables": "syllables"}
+    subject.note_missing(
+        [name for name, group in wanted.items() if name not in used and group not in left_out]
+    )
+    return PairsAnalysis(
+        study,
+        k,
+        len(subject.ensembles),
+        fit["observations"],
+        fit["r2"],
+        fit["held_out_r2"],
+        groups,
+        weights,
+    )
+
+
+def _sum_rows(subject: Subject, k: int, without: list[str]) -> tuple[Moments, list[Term]]:
+    with subject.database.read() as session:
+        words = session.table("explain/study_words", study=subject.name)
+        if len(words) < FOLDS:
+            raise InputError(
+                f"The ensembles of {subject.name!r} share {len(words)} words, and a model needs "
+                f"{FOLDS}; lower their --min-count, or make a study of fewer corpora."
+            )
+        entries = session.table(
+            "explain/custom_features",
+            chosen=words.select(["word_id"]),
+            corpus_ids=[row["corpus_id"] for row in subject.ensembles],
+        )
+        fitted.check_without(without, [*GROUPS, *sorted(set(entries["feature"].to_pylist()))])
+        custom = columns.custom_features(entries, words["word_id"].to_pylist())
+        design = PairDesign(words, custom, subject.ensembles)
+        moments = Moments(len(design.terms))
+        total = len(words) * math.comb(len(subject.ensembles) + 1, 2)
+        with progress_bar("Fitting", total, unit="row", unit_scale=True) as bar:
+            for rows in session.batches(
+                "explain/pair_rows", _ROWS_A_BATCH, study=subject.name, k=k
+            ):
+                design.add(rows, moments)
+                bar.update(len(rows))
+    return moments, design.terms
+
+
+def _fit(moments: Moments, every: list[Term], alpha: float, without: list[str]) -> Model:
+    std_devs = moments.std_devs
+    varying = {column: term for column, term in enumerate(every) if std_devs[column] > 0}
+    normalized = [n for n, term in varying.items() if term.groups == ("normalized_frequency",)]
+    terms = {
+        column: term
+        for column, term in varying.items()
+        if column not in normalized and term.groups[0] not in without
+    }
+    if not terms:
+        raise InputError("No feature is left that differs between the rows; shorten --without.")
+    fit = moments.fit(list(terms), alpha)
+    ablations = fitted.ablations(moments, terms, alpha)
+    if normalized and "frequency" not in without:
+        others = [column for column, term in terms.items() if term.groups != ("frequency",)]
+        ablations += [
+            fitted.ablation(moments, chosen, alpha, "normalized_frequency", kind)
+            for kind, chosen in (("instead", others + normalized), ("only", normalized))
+        ]
+    # A word has a row for every pair, so only words are independent.
+    weights = fitted.weight_rows(terms, fit, fit.jackknife_errors)
+    return Model(fit, alpha, weights, fitted.scale_rows(moments, terms, {}), ablations)

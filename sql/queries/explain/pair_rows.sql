@@ -1,0 +1,1 @@
+from store.pair_rows($study, $k)

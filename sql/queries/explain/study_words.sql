@@ -1,0 +1,1 @@
+from store.study_words($study) order by word_id
