@@ -119,7 +119,8 @@ def _fit(moments: Moments, every: list[Term], alpha: float, without: list[str]) 
         if column not in normalized and term.groups[0] not in without
     }
     if not terms:
-        raise InputError("No feature is left that differs between the rows; shorten --without.")
+        remedy = "shorten --without" if without else "add ensembles of other corpora or settings"
+        raise InputError(f"No feature differs between the pairs of ensembles; {remedy}.")
     fit = moments.fit(list(terms), alpha)
     ablations = fitted.ablations(moments, terms, alpha)
     if normalized and "frequency" not in without:

@@ -60,6 +60,8 @@ def lexicon_name(file: LexiconFile, format: LexiconFormat) -> str:
         return f"wordnet-{dictionaries.WORDNET_CLASSES[match[2]]}" if match else "wordnet"
     if format == "exceptions":
         return f"wordnet-{file.stem.lower()}-exceptions"
+    if format == "tagmap":
+        return f"{file.stem}-map"
     if format == "stopwords" and _is_in_collection(file):
         return "stopwords"
     if format in ("tagged", "conllu") and not file.text.source.named:
