@@ -33,6 +33,8 @@ INPUTS = {
 }
 
 ANALYSES: dict[str, AnalysisKind] = {
+    "compare": AnalysisKind("compare", "own"),
+    "spaces": AnalysisKind("spaces", "ensemble"),
     "languages": AnalysisKind("analyze_languages", "study"),
     "concreteness": AnalysisKind("analyze_concreteness", "ensemble"),
     "k": AnalysisKind("analyze_k", "ensemble"),

@@ -1,6 +1,5 @@
 """Comparing two ensembles: search again on the shared words, test, and store the result."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -26,7 +25,7 @@ from wordstab.progress import with_progress
 Noise = Literal["splits", "runs", "none"]
 
 MAX_SPLITS = 1000
-_KIND = "comparison"
+_KIND = "compare"
 _TESTED_RUNS = 10  # of each side; the test aligns every pair, and more would add little
 
 
@@ -71,14 +70,14 @@ def compare(
     _check_options(a, b, splits, min_frequency)
     job_count(jobs)
     depths, database = Depths.of(k), Database(db)
-    subject = json.dumps([a, b])
+    subject = f"{a} {b}"
     with database.read() as session:
         sides = [Side.load(database, session, name) for name in (a, b)]
         noise = _noise(sides, splits)
         test: Row = {"noise": noise}
         if noise == "splits":
             test |= {"splits": splits, "min_frequency": min_frequency}
-        settings = test | {"ks": depths.ks}
+        settings = test | {"a": a, "b": b, "ks": depths.ks}
         is_current = analyses.is_current(session, _KIND, subject, settings)
     if not is_current:
         measured = _measure(sides, depths, test, jobs)

@@ -1,6 +1,5 @@
 """Whole-space measures for pairs of runs, stored."""
 
-import json
 from collections.abc import Sequence
 from itertools import combinations, product
 
@@ -28,7 +27,7 @@ def spaces(
     depths, database = Depths.of(k, k), Database(db)
     other = ensemble if other is None else other
     names = list(dict.fromkeys((ensemble, other)))
-    subject, settings = json.dumps(names), {"k": k}
+    subject, settings = " ".join(names), {"ensembles": names, "k": k}
     with database.read() as session:
         sides = [Side.load(database, session, name) for name in names]
         is_current = analyses.is_current(session, _KIND, subject, settings)
