@@ -1,6 +1,8 @@
 """Exact cosine neighbours: FAISS shortlists in float32, and float64 decides the order."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Lock
 
@@ -13,7 +15,7 @@ from wordstab.arrays import Ids, Space, Vectors
 from wordstab.errors import InputError
 
 COSINE_DECIMALS = 12  # cosines that agree this far are equal
-_SPARE_CANDIDATES = 3
+SPARE_CANDIDATES = 3
 _BLOCK = 496  # words on a side of one product; a power of two would transpose slowly
 _MAX_CANDIDATES = 1 << 20  # held at once by a thread
 _CACHED_VALUES = 1 << 16  # float64 work is done in pieces that stay in the CPU's cache
@@ -45,9 +47,9 @@ def nearest_neighbors(space: Space, depth: int, queries: Ids | None = None) -> N
     asked = np.arange(count, dtype=np.int32) if queries is None else queries
     shape = (len(asked), depth)
     found = Neighbors(np.empty(shape, np.int32), np.empty(shape, np.float32))
-    search = _Search(space)
+    search = Search(space)
 
-    def settle(places: NDArray[np.intp], shortlist: _Shortlist) -> None:
+    def settle(places: NDArray[np.intp], shortlist: Shortlist) -> None:
         """Fill these rows of the result, from longer shortlists where there is doubt."""
         rows, cosines = search.rank(asked[places], shortlist.rows, depth)
         found.rows[places], found.similarities[places] = rows, cosines
@@ -57,16 +59,12 @@ def nearest_neighbors(space: Space, depth: int, queries: Ids | None = None) -> N
             look_up(places[doubtful], min(4 * shortlist.width, count))
 
     def look_up(places: NDArray[np.intp], width: int) -> None:
-        for part in _slices(len(places), _MAX_CANDIDATES // width):
+        for part in slices(len(places), _MAX_CANDIDATES // width):
             settle(places[part], search.shortlist(asked[places[part]], width))
 
-    width = min(depth + 1 + _SPARE_CANDIDATES, count)
-    blocks = [np.arange(*part.indices(len(asked))) for part in _slices(len(asked), _BLOCK)]
-    # Whole blocks go to threads, because numpy's and FAISS's own pools would fight for the cores.
-    pool = ThreadPoolExecutor(
-        faiss.omp_get_max_threads(), initializer=faiss.omp_set_num_threads, initargs=(1,)
-    )
-    with ThreadpoolController().select(threading_layer="pthreads").limit(limits=1), pool:
+    width = min(depth + 1 + SPARE_CANDIDATES, count)
+    blocks = [np.arange(*part.indices(len(asked))) for part in slices(len(asked), _BLOCK)]
+    with block_threads() as pool:
         if queries is None:
             list(pool.map(settle, blocks, search.shortlist_all(width, pool)))
         else:
@@ -74,7 +72,17 @@ def nearest_neighbors(space: Space, depth: int, queries: Ids | None = None) -> N
     return found
 
 
-class _Shortlist:
+@contextmanager
+def block_threads() -> Iterator[ThreadPoolExecutor]:
+    """Threads for whole blocks, because numpy's and FAISS's own pools would fight for the cores."""
+    pool = ThreadPoolExecutor(
+        faiss.omp_get_max_threads(), initializer=faiss.omp_set_num_threads, initargs=(1,)
+    )
+    with ThreadpoolController().select(threading_layer="pthreads").limit(limits=1), pool:
+        yield pool
+
+
+class Shortlist:
     """For each of some queries, the `width` rows that have scored best so far."""
 
     def __init__(self, queries: int, width: int) -> None:
@@ -88,13 +96,17 @@ class _Shortlist:
         with self._lock:
             self._best.heaps.addn(scores.shape[1], faiss.swig_ptr(scores), first_row)
 
+    def offer_to(self, queries: NDArray[np.intp], scores: Vectors, rows: NDArray[np.intp]) -> None:
+        """Offer any `rows` to some of the queries. For one thread only."""
+        self._best.add_result_subset(queries, scores, rows)
+
     def ceiling(self) -> Doubles:
         """The cosine, as scored, that no row off the list exceeded."""
         ceiling: Doubles = 1 + self._best.D.min(axis=1).astype(np.float64)
         return ceiling
 
 
-class _Search:
+class Search:
     """A space prepared for search.
 
     With q and x the offsets of two unit vectors from any centre, their cosine is
@@ -111,7 +123,7 @@ class _Search:
         centre = np.einsum("ij,i->j", vectors, 1 / self.norms) / count
         self.squared_offsets = np.empty(count)
         self.points = np.ones((count, self.dimensions + 2), np.float32)  # x, 1, -|x|²/2
-        for part in _slices(count, _CACHED_VALUES // self.dimensions):
+        for part in slices(count, _CACHED_VALUES // self.dimensions):
             offsets = vectors[part] / self.norms[part, None] - centre
             self.points[part, :-2] = offsets
             self.squared_offsets[part] = np.vecdot(offsets, offsets)
@@ -122,16 +134,16 @@ class _Search:
         points = self.points[queries]
         return np.hstack([points[:, :-2], points[:, :-3:-1]])
 
-    def shortlist(self, queries: Ids, width: int) -> _Shortlist:
-        probes, best = self.probes(queries), _Shortlist(len(queries), width)
-        for block in _slices(len(self.points), _BLOCK):
+    def shortlist(self, queries: Ids, width: int) -> Shortlist:
+        probes, best = self.probes(queries), Shortlist(len(queries), width)
+        for block in slices(len(self.points), _BLOCK):
             best.offer(probes @ self.points[block].T, block.start)
         return best
 
-    def shortlist_all(self, width: int, pool: ThreadPoolExecutor) -> list[_Shortlist]:
+    def shortlist_all(self, width: int, pool: ThreadPoolExecutor) -> list[Shortlist]:
         """A shortlist for each block of rows. Scores are symmetric, so half the products do."""
-        blocks = _slices(len(self.points), _BLOCK)
-        best = [_Shortlist(len(self.points[block]), width) for block in blocks]
+        blocks = slices(len(self.points), _BLOCK)
+        best = [Shortlist(len(self.points[block]), width) for block in blocks]
 
         def sweep(i: int) -> None:
             probes = self.probes(blocks[i])
@@ -149,8 +161,8 @@ class _Search:
         cosines = np.empty(candidates.shape)
         probes = (self.vectors[queries] / self.norms[queries, None])[:, None]
         at_once = _CACHED_VALUES // self.dimensions
-        for down in _slices(len(queries), at_once // candidates.shape[1]):
-            for across in _slices(candidates.shape[1], at_once):
+        for down in slices(len(queries), at_once // candidates.shape[1]):
+            for across in slices(candidates.shape[1], at_once):
                 vectors = self.vectors[candidates[down, across]].astype(np.float64)
                 cosines[down, across] = np.vecdot(vectors, probes[down])
         cosines = (cosines / self.norms[candidates]).round(COSINE_DECIMALS)
@@ -169,6 +181,6 @@ class _Search:
         return bound
 
 
-def _slices(length: int, step: int) -> list[slice]:
+def slices(length: int, step: int) -> list[slice]:
     step = max(step, 1)
     return [slice(start, start + step) for start in range(0, length, step)]
