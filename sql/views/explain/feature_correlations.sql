@@ -11,68 +11,77 @@ with run_means as (
     select ensemble_id, word_id, avg(norm) as norm, avg(nearest_similarity) as nearest_similarity
     from store.run_words
     join store.runs using (run_id)
+    semi join store.stabilities using (ensemble_id)
     group by all
 ),
 
+custom as materialized (
+    select corpus_id, word_id, feature, number, -dense_rank() over (order by feature) as feature_id
+    from store.custom_features
+    where number is not null
+),
+
+-- Features go by number until the end, which makes the sorts three times as fast.
+names as (
+    select unnest(range(9)) as feature_id, unnest([
+        'log_frequency', 'first_position', 'entropy', 'pos_count', 'senses', 'syllables',
+        'concreteness', 'norm', 'nearest_similarity'
+    ]) as feature
+    union
+    select feature_id, feature from custom
+),
+
 built_in as (
-    select
-        ensemble_id,
-        word_id,
-        log10(frequency) as log_frequency,
-        first_position,
-        entropy,
-        pos_count::double as pos_count,
-        senses::double as senses,
-        syllables::double as syllables,
-        concreteness,
-        norm,
-        nearest_similarity
+    select ensemble_id, k, stability, unnest(range(9)) as feature_id, unnest([
+        log10(frequency), first_position, entropy, pos_count, senses, syllables,
+        concreteness, norm, nearest_similarity
+    ]) as value
     from run_means
+    join store.stabilities using (ensemble_id, word_id)
     join store.ensembles using (ensemble_id)
     left join store.known_words using (corpus_id, word_id)
 ),
 
-features as (
-    select ensemble_id, word_id, feature, value
-    from built_in
-    unpivot (value for feature in (
-        log_frequency, first_position, entropy, pos_count, senses, syllables, concreteness,
-        norm, nearest_similarity
-    ))
+points as materialized (
+    from built_in where value is not null
     union all
-    select ensemble_id, word_id, feature, number
-    from store.custom_features
+    select ensemble_id, k, stability, feature_id, number
+    from custom
     join store.ensembles using (corpus_id)
-    where number is not null
+    join store.stabilities using (ensemble_id, word_id)
 ),
 
--- The first and the last place of a tie, added: twice its mid-rank.
+-- A rank here is the first and the last place of a tie, added. Stability has few values, so they
+-- are counted and not sorted.
+stability_ranks as (
+    select ensemble_id, k, feature_id, stability, 2 * sum(count(*)) over up - count(*) + 1 as rank
+    from points
+    group by ensemble_id, k, feature_id, stability
+    window up as (partition by ensemble_id, k, feature_id order by stability)
+),
+
 ranked as (
+    select points.*, rank::double as stability_rank, rank() over up + count(*) over up as value_rank
+    from points
+    join stability_ranks using (ensemble_id, k, feature_id, stability)
+    window up as (partition by ensemble_id, k, feature_id order by value)
+),
+
+fits as (
     select
-        ensemble,
+        ensemble_id,
         k,
-        feature,
-        value,
-        stability,
-        rank() over by_value + count(*) over by_value as value_rank,
-        rank() over by_stability + count(*) over by_stability as stability_rank
-    from features
-    join store.stabilities using (ensemble_id, word_id)
-    join store.ensembles using (ensemble_id)
-    window
-        by_value as (partition by ensemble, k, feature order by value),
-        by_stability as (partition by ensemble, k, feature order by stability)
+        feature_id,
+        count(*) as words,
+        store.correlation(value, stability) as pearson,
+        store.correlation(value_rank, stability_rank) as spearman,
+        if(min(value) < max(value), regr_slope(stability, value), null) as slope,
+        avg(stability) - slope * avg(value) as intercept
+    from ranked
+    group by ensemble_id, k, feature_id
 )
 
-select
-    ensemble,
-    k,
-    feature,
-    count(*) as words,
-    store.correlation(value, stability) as pearson,
-    store.correlation(value_rank, stability_rank) as spearman,
-    if(min(value) < max(value), regr_slope(stability, value), null) as slope,
-    avg(stability) - slope * avg(value) as intercept,
-    pearson * pearson as r2
-from ranked
-group by ensemble, k, feature
+select ensemble, k, feature, words, pearson, spearman, slope, intercept, pearson * pearson as r2
+from fits
+join names using (feature_id)
+join store.ensembles using (ensemble_id)
