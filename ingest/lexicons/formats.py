@@ -37,20 +37,19 @@ def format_of(file: LexiconFile) -> LexiconFormat:
         return "exceptions"
     lines = [line.rstrip() for line in file.text.sample_lines()]
     lines = [line for line in lines if line and not line.startswith(("#", ";;;"))][:_LINES_SAMPLED]
-    has_header = any(_is_header(line, file) for line in lines[:10])
     if _mostly(_CONLLU_LINE.fullmatch, lines):
         return "conllu"
     if _mostly(dictionaries.WORDNET_LINE.fullmatch, [line for line in lines if line[0] != " "]):
         return "wordnet"
-    if any(_STOPWORDS.search(part) for part in (file.stem, _folder_name(file))) and not has_header:
-        return "stopwords"
-    if has_header:
+    if any(_is_header(line, file) for line in lines[:10]):
         return "table"
     if file.path.suffix.lower() == ".map" or _mostly(_is_map_line, lines):
         return "tagmap"
     if _mostly(_is_pronunciation, lines):
         return "cmudict"
-    return "tagged" if _mostly(_TAGGED_TOKEN.fullmatch, " ".join(lines).split()) else "table"
+    if _mostly(_TAGGED_TOKEN.fullmatch, " ".join(lines).split()):
+        return "tagged"
+    return "stopwords" if _STOPWORDS.search(file.stem) or _is_in_collection(file) else "table"
 
 
 def lexicon_name(file: LexiconFile, format: LexiconFormat) -> str:

@@ -17,7 +17,6 @@ from wordstab.ingest.decoding import check_encoding, open_text
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, formats
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
-from wordstab.ingest.lexicons.word_tables import NoWordColumnError
 from wordstab.ingest.sources import FileError, Source, total_bytes, walk
 from wordstab.ingest.tokenizer import Tokenizer
 from wordstab.paths import Paths, as_paths
@@ -138,11 +137,7 @@ class _Reader:
             if source.named:
                 raise file.error(f"is not a list for {self.language}; give its --language")
             return None
-        try:
-            entries = [entry for entry in formats.READERS[format](file) if entry.word]
-        except NoWordColumnError:
-            entries = []
-        if entries:
+        if entries := [entry for entry in formats.READERS[format](file) if entry.word]:
             return self._add(file, format, entries)
         if source.named:
             raise file.error(f"has no entries when read as --format {format}")

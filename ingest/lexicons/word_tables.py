@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
 from wordstab.ingest.lexicons.tagsets import universal_tag
@@ -26,16 +27,16 @@ _NUMBER_LIKE = re.compile(r"[-+−$€£(]?[.,]?\d[\d\s.,']*([eE][-+]?\d+)?[%)]?
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
-class NoWordColumnError(Exception):
-    """The file may be a table, but not one of words."""
-
-
 def read_word_table(file: LexiconFile) -> Iterator[Entry]:
     names = (file.word_column,) if file.word_column else WORD_COLUMNS
-    table = read_table(file.text, expected=names)
-    if table.find(*names) is None and not file.text.source.named:
-        raise NoWordColumnError
-    words = table.require(*names, flag="--word-column")
+    try:
+        table = read_table(file.text, expected=names)
+        words = table.require(*names, flag="--word-column")
+    except FileError:
+        # A folder of lexicons holds other files too.
+        if file.text.source.named:
+            raise
+        return
     # The rest of Brysbaert's norms is about the raters.
     norms = table.find("Conc.M")
     columns = [n for n in range(len(table.columns)) if n != words] if norms is None else [norms]
@@ -43,7 +44,7 @@ def read_word_table(file: LexiconFile) -> Iterator[Entry]:
         raise file.error("has words alone; add a column of values, or give --format stopwords")
     if len(columns) > MAX_COLUMNS:
         raise file.error(f"has {len(columns):,} columns of values; keep at most {MAX_COLUMNS}")
-    rows = [row for row in table.rows if row.cells[words] not in ("", table.columns[words])]
+    rows = [row for row in table.rows if row.cells[words] and row.cells != table.columns]
     spellings = {row.line: file.spelling(row.cells[words]) for row in rows}
     if repeats := len(rows) - len(set(spellings.values())):
         log.info("%s: %d rows repeat a word; numbers are averaged.", table.location, repeats)
@@ -69,7 +70,7 @@ def _column_entries(
             yield Entry(word, feature, detail, table.number(row, column))
     else:
         for word, cell in zip(words, cells, strict=True):
-            yield Entry(word, "column", name, label=cell)
+            yield Entry(word, "column", name, label=normalize("NFC", cell.lower()))
 
 
 def _is_mostly_numbers(cells: list[str]) -> bool:

@@ -33,6 +33,7 @@ FILES = {
     "stopwords/english": "the\ndon't\n",
     "stopwords/french": "dog\n",
     "stopwords/hinglish": "run\n",
+    "notes.txt": "",
     "upstream.csv": "repo,path\na,b\n",
 }
 TEXT = "The dog saw Bill run because his geese don’t\nnull dogs carries boss beautiful zzyzx\n"
@@ -97,7 +98,7 @@ def treebank(path, sentence):
 
 def test_a_folder_gives_features_to_earlier_and_later_corpora(features, folder, db, run, tmp_path):
     result = run("ingest", "lexicon", folder)
-    assert result.stderr == "Skipped what is not a lexicon: brown/cats.txt, upstream.csv.\n"
+    assert result.stderr.endswith("lexicon: brown/cats.txt, notes.txt, upstream.csv.\n")
     found = features()
     assert {word: found[word] for word in EXPECTED} == EXPECTED
     assert (found["null"][5], found["carries"][3]) == (2.1, 40)
@@ -160,14 +161,15 @@ def test_a_table_as_a_spreadsheet_saves_it_is_the_clean_table(features, db, run,
         ("dog", "norms.word_class", None, "<b>"),
         ("null", "norms.word_class", None, "'; drop"),
     ]
-    saved = 'My norms\r\n\r\nVALENCE;Word;word class\r\n2,5;Dog;<b>\r\n;;\r\n;null;"\'; drop"\r\n'
+    saved = 'My norms\r\n\r\nVALENCE;Word;word class\r\n2,5;Dog;<B>\r\n;;\r\n;null;"\'; drop"\r\n'
     table.write_text(saved + "1,5; dog ;<b>\r\n", encoding="utf-16", newline="")
     assert run("ingest", "lexicon", table).exit_code == 0
 
-    table.write_text("word,valence\ndog,9\n")
+    table.write_text("word,valence\nword,3\ndog,9\nword,valence\n")
     assert "--replace" in run("ingest", "lexicon", table).stderr
     run("ingest", "lexicon", table, "--replace")
     assert [row["number"] for row in rows(query)] == [9]
+    assert rows("select words from lexicons") == [{"words": 2}]
 
 
 @pytest.mark.parametrize(

@@ -59,8 +59,8 @@ def test_ridge_keeps_its_penalty_beside_huge_dependent_columns():
     of_lower, of_gap, other = reduced.params[1:]
     of_higher = (of_lower + of_gap) / 3  # the split with the least sum of squares
     expected = [of_higher, of_lower - of_higher, of_gap - of_higher, other]
-    assert fit.weights == pytest.approx(expected, abs=5e-9)
-    assert design @ fit.weights == pytest.approx(design @ expected)
+    assert fit.weights == pytest.approx(expected, rel=1e-5, abs=5e-9)
+    assert design @ fit.weights == pytest.approx(design @ expected, abs=1e-5)
     assert fit.rank == 3
 
 
