@@ -3,7 +3,7 @@ BIN := .venv/bin
 LAYERS := cli compute db ingest publish workflows
 LAYOUT := .venv/layout
 
-.PHONY: install demo test lint types docs lock
+.PHONY: install demo test test-slow lint types docs lock
 
 install: .venv/installed
 
@@ -17,7 +17,10 @@ demo: install
 	$(BIN)/wordstab demo
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow and not neural"
+
+test-slow: install
+	$(BIN)/pytest --numprocesses 2 -m slow
 
 lint: install
 	$(BIN)/ruff check .
@@ -35,5 +38,5 @@ docs: install
 	$(BIN)/python docs/generate.py
 
 lock:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --extra dev --extra dask --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.lock

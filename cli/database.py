@@ -58,6 +58,24 @@ def remove(
 
 
 @app.command()
+def merge(
+    other: Annotated[Path, Argument(help="The database to take results from.")],
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add another database's results to this one."""
+    check_formats(as_csv, as_json)
+    added = wordstab.merge(other, db=db)
+    if print_data(added, as_csv, as_json, columns=("kind", "name")):
+        return
+    for row in added:
+        say(f"Added the {row['kind']} {row['name']}.")
+    if not added:
+        say(f"{db} already has all that {other} has.")
+
+
+@app.command()
 def sql(
     query: Annotated[str, Argument(help="A query, a .sql file, or - for standard input.")] = "-",
     write: Annotated[bool, Option("--write", help="Allow changes to the database.")] = False,

@@ -10,6 +10,7 @@ import wordstab
 from wordstab.cli.app import app, ingest
 from wordstab.cli.options import (
     DEFAULT_DB,
+    Approximate,
     AsCsv,
     AsJson,
     Db,
@@ -19,6 +20,7 @@ from wordstab.cli.options import (
     JoinStudy,
     Ks,
     Replace,
+    Scheduler,
 )
 from wordstab.cli.output import (
     check_formats,
@@ -90,7 +92,9 @@ def train(
     ] = Settings.shared,
     k: Ks = None,
     depth: Depth = None,
+    approximate: Approximate = False,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     study: JoinStudy = None,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
@@ -131,6 +135,7 @@ def vectors(
     ] = False,
     k: Ks = None,
     depth: Depth = None,
+    approximate: Approximate = False,
     study: JoinStudy = None,
     replace: Replace = False,
     db: Db = DEFAULT_DB,

@@ -16,7 +16,15 @@ Replace = Annotated[
 Ensemble = Annotated[str, Argument(help="Name of an ensemble.")]
 Study = Annotated[str, Argument(help="Name of a study.")]
 JoinStudy = Annotated[str | None, Option("--study", help="Put the result in this study.")]
-Jobs = Annotated[int | None, Option("--jobs", help="Runs at a time. Default: one for each core.")]
+Jobs = Annotated[
+    int | None, Option("--jobs", help="Runs at a time. Default: as cores and memory allow.")
+]
+Scheduler = Annotated[
+    str | None, Option("--scheduler", help="Train on the Dask cluster at this address.")
+]
+Approximate = Annotated[
+    bool, Option("--approximate", help="Search a large vocabulary faster, at about 0.99 recall.")
+]
 K = Annotated[int | None, Option("--k", help="Neighbours to compare. Default: 10.")]
 Ks = Annotated[
     list[int] | None,

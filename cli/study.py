@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Jobs, Replace
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Jobs, Replace, Scheduler
 from wordstab.cli.output import check_formats, counted, print_data, print_table, say, suggest
 
 
@@ -22,6 +22,7 @@ def run(
         bool, Option("--dry-run", help="Only show what is done and what is left.")
     ] = False,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
     as_csv: AsCsv = False,
@@ -29,7 +30,9 @@ def run(
 ) -> None:
     """Run a whole study: inputs, ensembles and analyses."""
     check_formats(as_csv, as_json)
-    steps = wordstab.run_study(file, data=data, dry_run=dry_run, jobs=jobs, replace=replace, db=db)
+    steps = wordstab.run_study(
+        file, data=data, dry_run=dry_run, jobs=jobs, scheduler=scheduler, replace=replace, db=db
+    )
     rows = [asdict(step) for step in steps]
     if print_data(rows, as_csv, as_json):
         return

@@ -2,7 +2,7 @@
 
 from wordstab.compute.running import search_space
 from wordstab.db import Database
-from wordstab.db.ensembles import forget_analyses, measure
+from wordstab.db.ensembles import forget_results, measure
 from wordstab.db.names import require
 from wordstab.db.runs import load_spaces, replace_neighbors
 from wordstab.depths import Depths
@@ -17,13 +17,13 @@ def deepen(database: Database, name: str, depths: Depths) -> None:
     if depths.depth > ensemble["depth"]:
         spaces = load_spaces(database, name)
         for run in with_progress("Finding neighbours", runs, unit="run"):
-            found = search_space(next(spaces), depths.depth)
-            # A deeper list begins with the shallower one, so stopping half way harms nothing.
+            found = search_space(next(spaces), depths.depth, ensemble["is_approximate"])
             with database.write() as session:
+                forget_results(session, ensemble)
                 replace_neighbors(session, run["run_id"], found)
         with database.write() as session:
             session.update("store.ensembles", {"depth": depths.depth}, ensemble=name)
-            forget_analyses(session, name)
+        ensemble["is_measured"] = False
     if not (ensemble["is_measured"] and set(depths.ks) <= set(ensemble["ks"])):
         with database.write() as session:
             measure(session, name, depths.ks)

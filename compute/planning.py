@@ -9,6 +9,7 @@ from wordstab.compute.running import derive_seed
 from wordstab.compute.trainers import trainer_for
 from wordstab.db import Database, Row, Session
 from wordstab.db.names import check_name, require
+from wordstab.db.runs import looks_whole
 from wordstab.depths import Depths
 from wordstab.errors import ConflictError, InputError
 from wordstab.settings import Settings, flag
@@ -47,6 +48,7 @@ class Request:
 class Plan:
     name: str
     corpus: Row
+    words: int  # of the whole corpus, that are frequent enough
     settings: Settings
     depths: Depths
     kept: Row | None  # the stored ensemble that this continues
@@ -58,6 +60,23 @@ class Plan:
         """Unlike ensembles share no random numbers, since those would pass for agreement."""
         identity = self.settings.changes() | {"engine": self.settings.resolved_engine}
         return derive_seed(self.corpus["tokens_digest"], identity)
+
+    @property
+    def tokens_a_run(self) -> float:
+        sentences = self.corpus["sentences"]
+        return float(self.corpus["tokens"] * (self.settings.sample_size or sentences) / sentences)
+
+    @property
+    def bytes_a_run(self) -> float:
+        """A generous guess at a worker's memory: its imports, vectors, neighbours and counts."""
+        settings = self.settings
+        copies = {"glove": 8, "ppmi": 14, "fasttext": 60}.get(settings.algorithm, 5)
+        a_word = 4 * settings.dim * copies + 40 * self.depths.depth
+        # Distinct pairs of words grow more slowly than the text.
+        pairs = (
+            6 * settings.window * self.tokens_a_run**0.8 * (settings.algorithm in ("glove", "ppmi"))
+        )
+        return float(300e6 + self.words * a_word + 60 * pairs + 50 * self.corpus["sentences"])
 
     @property
     def is_done(self) -> bool:
@@ -82,15 +101,20 @@ def _plan(
 ) -> Plan:
     corpus = require(session, "corpus", request.corpus)
     settings = _fitted_settings(request, corpus)
-    depths = _fitted_depths(session, request, corpus)
+    words = session.value(
+        "corpora/qualifying_words", corpus_id=corpus["corpus_id"], min_count=settings.min_count
+    )
+    depths = _fitted_depths(request, words)
     old = session.find("store.ensembles", ensemble=request.ensemble)
     runs = session.select("store.runs", ensemble_id=old["ensemble_id"]) if old else []
-    whole = {run["run"] for run in runs if (database.files.root / run["vectors_file"]).exists()}
+    whole = {run["run"] for run in runs if looks_whole(database.files.root / run["vectors_file"])}
     wanted = list(range(1, request.runs + 1))
     missing = sorted({*wanted, *(run["run"] for run in runs)} - whole)
-    differences = old and _differences(old, corpus, settings, version if missing else None)
+    differences = old and _differences(old, corpus, settings, depths, version if missing else None)
     if old and replace and (differences or len(runs) > request.runs):
-        return Plan(request.ensemble, corpus, settings, depths, None, old["ensemble_id"], wanted)
+        return Plan(
+            request.ensemble, corpus, words, settings, depths, None, old["ensemble_id"], wanted
+        )
     if differences:
         raise ConflictError(
             f"The ensemble {request.ensemble!r} exists and differs ({differences}); "
@@ -98,7 +122,7 @@ def _plan(
         )
     if len(runs) > request.runs:
         log.info("%r keeps its %d runs; --replace cuts them down.", request.ensemble, len(runs))
-    return Plan(request.ensemble, corpus, settings, depths, old, None, missing)
+    return Plan(request.ensemble, corpus, words, settings, depths, old, None, missing)
 
 
 def _fitted_settings(request: Request, corpus: Row) -> Settings:
@@ -125,11 +149,8 @@ def _fitted_settings(request: Request, corpus: Row) -> Settings:
     return settings
 
 
-def _fitted_depths(session: Session, request: Request, corpus: Row) -> Depths:
+def _fitted_depths(request: Request, words: int) -> Depths:
     min_count = request.settings.min_count
-    words = session.value(
-        "corpora/qualifying_words", corpus_id=corpus["corpus_id"], min_count=min_count
-    )
     k = request.depths.ks[0]
     if words <= k:
         raise InputError(
@@ -139,7 +160,9 @@ def _fitted_depths(session: Session, request: Request, corpus: Row) -> Depths:
     return request.depths.fitted_to(words, f"The vocabulary of {request.corpus!r}")
 
 
-def _differences(kept: Row, corpus: Row, settings: Settings, version: int | None) -> str:
+def _differences(
+    kept: Row, corpus: Row, settings: Settings, depths: Depths, version: int | None
+) -> str:
     if kept["trainer_version"] is None:
         return "it holds imported vectors"
     if kept["corpus_id"] != corpus["corpus_id"]:
@@ -151,6 +174,8 @@ def _differences(kept: Row, corpus: Row, settings: Settings, version: int | None
         for name in sorted(names)
         if old[name] != new[name]
     ]
+    if kept["is_approximate"] != depths.approximate:
+        found.append("--approximate " + ("here" if depths.approximate else "there") + " alone")
     if not found and version not in (None, kept["trainer_version"]):
         return "another version of the trainer made its runs"
     return "; ".join(found)

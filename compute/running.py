@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from wordstab.arrays import EncodedCorpus, Offsets, Space
 from wordstab.compute import sampling
+from wordstab.compute.approximate import approximate_neighbors
 from wordstab.compute.neighbors import nearest_neighbors
 from wordstab.compute.text import TrainingText, training_text
 from wordstab.compute.trainers import train_vectors, trainer_for
@@ -32,14 +33,18 @@ def derive_seed(*parts: Any) -> int:
     return int.from_bytes(digest[:4]) >> 1
 
 
-def search_space(space: Space, depth: int) -> SearchedSpace:
+def search_space(space: Space, depth: int, approximate: bool = False) -> SearchedSpace:
     started = time.process_time()
-    found = nearest_neighbors(space, depth)
+    found, recall = (
+        approximate_neighbors(space, depth)
+        if approximate
+        else (nearest_neighbors(space, depth), None)
+    )
     squares = np.einsum("ij,ij->i", space.vectors, space.vectors, dtype=np.float64)
     norms = np.minimum(np.sqrt(squares), np.finfo(np.float32).max).astype(np.float32)
     seconds = time.process_time() - started
     return SearchedSpace(
-        space.words, space.vectors.shape[1], norms, found.rows, found.similarities, seconds
+        space.words, space.vectors.shape[1], norms, found.rows, found.similarities, seconds, recall
     )
 
 
@@ -97,6 +102,7 @@ class RunTask:
     settings: Settings
     ensemble_seed: int
     depth: int
+    approximate: bool
     work: float
     shared_work: Path | None
 
@@ -119,7 +125,12 @@ class RunTask:
         )
         self._check_enough(len(space.words))
         seconds = time.process_time() - started
-        return FinishedRun(space, search_space(space, self.depth), int(text.counts.sum()), seconds)
+        return FinishedRun(
+            space,
+            search_space(space, self.depth, self.approximate),
+            int(text.counts.sum()),
+            seconds,
+        )
 
     def _check_enough(self, words: int) -> None:
         if words <= self.depth:

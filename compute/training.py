@@ -29,7 +29,9 @@ def train(
     runs: int = 5,
     k: Ks = None,
     depth: int | None = None,
+    approximate: bool = False,
     jobs: int | None = None,
+    scheduler: str | None = None,
     study: str | None = None,
     replace: bool = False,
     db: DatabasePath = None,
@@ -38,8 +40,9 @@ def train(
     """Train an ensemble on each corpus, or only its missing runs, and return their summaries.
 
     A corpus may be a glob, such as "eng-*". `settings` are the fields of `Settings`.
+    `scheduler` is the address of a Dask cluster to train on.
     """
-    chosen, depths, database = Settings(**settings), Depths.of(k, depth), Database(db)
+    chosen, depths, database = Settings(**settings), Depths.of(k, depth, approximate), Database(db)
     if study is not None:
         check_name(study)
     with database.read() as session:
@@ -49,7 +52,7 @@ def train(
         raise InputError(f"--name names one ensemble, not {len(names)}; group them with --study.")
     requests = [Request(corpus, chosen, runs, depths, name) for corpus in names]
     ensembles = [request.ensemble for request in requests]
-    train_planned(database, plan_ensembles(database, requests, replace), jobs)
+    train_planned(database, plan_ensembles(database, requests, replace), jobs, scheduler)
     if study:
         with database.write() as session:
             join_study(session, study, ensembles)
@@ -58,15 +61,21 @@ def train(
         return [summarize(session, ensemble) for ensemble in ensembles]
 
 
-def train_planned(database: Database, plans: list[Plan], jobs: int | None) -> None:
+def train_planned(
+    database: Database, plans: list[Plan], jobs: int | None, scheduler: str | None = None
+) -> None:
     """Train the missing runs of all plans in one pool, so that no core waits for an ensemble."""
-    jobs = job_count(jobs)
+    busy = [plan for plan in plans if plan.missing_runs]
+    for corpus in {plan.corpus["corpus_id"]: plan.corpus for plan in busy}.values():
+        corpus_folder(database, corpus).check(corpus["tokens_digest"])
+    if not scheduler:
+        jobs = job_count(jobs, max((plan.bytes_a_run for plan in busy), default=0))
     by_name = {plan.name: plan for plan in plans}
     left = Counter({plan.name: len(plan.missing_runs) for plan in plans})
     rows = {plan.name: plan.kept for plan in plans}
     with database.files.scratch() as scratch:
         tasks = [_task(database, plan, run, scratch) for plan in plans for run in plan.missing_runs]
-        with running("Training", tasks, scratch, jobs) as results:
+        with running("Training", tasks, scratch, jobs, scheduler) as results:
             for index, result in results:
                 task, file = tasks[index], vectors_name(result.space)
                 name = task.ensemble
@@ -86,7 +95,6 @@ def train_planned(database: Database, plans: list[Plan], jobs: int | None) -> No
 
 def _task(database: Database, plan: Plan, run: int, scratch: Path) -> RunTask:
     settings, corpus = plan.settings, plan.corpus
-    share = (settings.sample_size or corpus["sentences"]) / corpus["sentences"]
     return RunTask(
         ensemble=plan.name,
         run=run,
@@ -94,7 +102,8 @@ def _task(database: Database, plan: Plan, run: int, scratch: Path) -> RunTask:
         settings=settings,
         ensemble_seed=plan.seed,
         depth=plan.kept["depth"] if plan.kept else plan.depths.depth,
-        work=corpus["tokens"] * share * settings.relative_cost,
+        approximate=plan.depths.approximate,
+        work=plan.tokens_a_run * settings.relative_cost,
         shared_work=scratch / _work_name(plan) if settings.vary in ("seed", "order") else None,
     )
 
@@ -115,6 +124,13 @@ def _start_ensemble(session: Session, plan: Plan) -> Row:
     """Made with its first run, so that a failure before then loses nothing that it replaces."""
     old = session.find("store.ensembles", ensemble=plan.name)
     if (old and old["ensemble_id"]) != plan.replaced_id:
+        # The same command, started twice, makes the same runs.
+        if old and (old["corpus_id"], old["settings"], old["is_approximate"]) == (
+            plan.corpus["corpus_id"],
+            plan.settings.resolved(),
+            plan.depths.approximate,
+        ):
+            return old
         raise _changed_meanwhile(plan.name)
     studies = session.select("study_ensembles", ensemble=plan.name)
     if old:
@@ -127,6 +143,7 @@ def _start_ensemble(session: Session, plan: Plan) -> Row:
         changes=plan.settings.changes(),
         trainer_version=trainer_for(plan.settings).version,
         depth=plan.depths.depth,
+        is_approximate=plan.depths.approximate,
         ks=list(plan.depths.ks),
     )
     for membership in studies:

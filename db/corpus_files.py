@@ -1,7 +1,7 @@
 """An encoded corpus on disk: a folder of .npy arrays and Parquet tables."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,14 @@ _TRAINED_ON = (
 )
 
 
+def _cell_bytes(*columns: Sequence[Any]) -> bytes:
+    return "".join(f"{cell}\0" for row in zip(*columns, strict=True) for cell in row).encode()
+
+
+def _digest(hashes: Mapping[str, Any], names: Sequence[str]) -> str:
+    return hashlib.sha256(b"".join(hashes[name].digest() for name in names)).hexdigest()[:32]
+
+
 class CorpusWriter(ExitStack):
     """Appends to a new corpus folder, a chunk at a time. The files are whole once it is closed."""
 
@@ -80,21 +88,15 @@ class CorpusWriter(ExitStack):
             self._tables[name].write_table(
                 pa.table(list(columns), schema=_TABLES[name]), row_group_size=10_000
             )
-            cells = (str(cell) for row in zip(*columns, strict=True) for cell in row)
-            self._hashes[name].update(("\0".join(cells) + "\0").encode())
+            self._hashes[name].update(_cell_bytes(*columns))
 
     @property
     def tokens_digest(self) -> str:
-        return self._digest(_TRAINED_ON)
+        return _digest(self._hashes, _TRAINED_ON)
 
     @property
     def content_digest(self) -> str:
-        return self._digest(sorted(self._hashes))
-
-    def _digest(self, names: Sequence[str]) -> str:
-        return hashlib.sha256(b"".join(self._hashes[name].digest() for name in names)).hexdigest()[
-            :32
-        ]
+        return _digest(self._hashes, sorted(self._hashes))
 
     def _write_headers(self) -> None:
         for name, file in self._arrays.items():
@@ -125,6 +127,24 @@ class CorpusFolder:
             self.array("document_starts"),
             parses if heads.any() else None,
         )
+
+    def check(self, tokens_digest: str) -> None:
+        """Refuse to go on unless what training reads is exactly what was stored."""
+        hashes = {
+            name: hashlib.sha256(
+                self.array(name).data if name in _ARRAYS else _cell_bytes(self._strings(name))
+            )
+            for name in _TRAINED_ON
+        }
+        with self._reading():
+            if _digest(hashes, _TRAINED_ON) != tokens_digest:
+                raise ValueError("The content has changed.")
+
+    def training_files(self) -> dict[str, bytes]:
+        """The files that `load` reads, for a worker on another machine."""
+        names = (f"{name}.{'npy' if name in _ARRAYS else 'parquet'}" for name in _TRAINED_ON)
+        with self._reading():
+            return {name: (self.path / name).read_bytes() for name in names}
 
     def array(self, name: str) -> NDArray[Any]:
         with self._reading():

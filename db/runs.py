@@ -34,6 +34,7 @@ class SearchedSpace:
     neighbor_rows: Ids  # indices into `words`
     similarities: Vectors
     search_seconds: float
+    recall: float | None = None  # of an approximate search
 
 
 def write_vectors(space: Space, path: Path) -> None:
@@ -53,6 +54,14 @@ def read_vectors_file(path: Path) -> Space:
         ) from error
     values = table["vector"].combine_chunks().flatten().to_numpy()
     return Space(table["word"].to_pylist(), values.reshape(table.num_rows, -1))
+
+
+def looks_whole(path: Path) -> bool:
+    """A quick test, which finds a vectors file that is missing or cut short."""
+    try:
+        return bool(pq.read_metadata(path).num_rows)
+    except (OSError, ValueError):
+        return False
 
 
 def vectors_name(space: Space) -> str:
@@ -80,6 +89,7 @@ def add_run(session: Session, ensemble: Row, run: int, found: SearchedSpace, **f
         words=len(found.words),
         dim=found.dim,
         search_seconds=found.search_seconds,
+        recall=found.recall,
         versions=_versions(),
         **facts,
     )["run_id"]
@@ -95,6 +105,7 @@ def add_run(session: Session, ensemble: Row, run: int, found: SearchedSpace, **f
 
 def replace_neighbors(session: Session, run_id: int, found: SearchedSpace) -> None:
     session.delete("store.neighbors", run_id=run_id)
+    session.update("store.runs", {"recall": found.recall}, run_id=run_id)
     _add_neighbors(session, run_id, word_ids(session, found.words), found)
 
 

@@ -15,6 +15,7 @@ from .compute.languages.analysis import analyze_languages as analyze_languages
 from .compute.training import train as train
 from .db.export import export_parquet as export_parquet
 from .db.lookup import word as word
+from .db.merging import merge as merge
 from .db.removal import remove as remove
 from .db.reports import list_contents as list_contents
 from .db.user_sql import query as query

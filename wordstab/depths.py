@@ -1,4 +1,4 @@
-"""How many neighbours are stored, and at which k stability is measured."""
+"""How neighbours are found, how many are stored, and at which k stability is measured."""
 
 import logging
 from collections.abc import Iterable
@@ -18,16 +18,21 @@ Ks = int | Iterable[int] | None
 class Depths:
     ks: tuple[int, ...]
     depth: int
+    approximate: bool = False
 
     @classmethod
-    def of(cls, k: Ks = None, depth: int | None = None) -> "Depths":
+    def of(cls, k: Ks = None, depth: int | None = None, approximate: bool = False) -> "Depths":
         """What `--k` and `--depth` ask for. The depth is raised to the largest k."""
         ks = sorted({k} if isinstance(k, int) else set(k or ()))
         for flag, value in (("--depth", depth), *(("--k", each) for each in ks)):
             if value is not None and not 1 <= value <= MAX_DEPTH:
                 raise InputError(f"{flag} is {value}; give 1 to {MAX_DEPTH:,}.")
         depth = max([depth or max(DEFAULT_KS), *ks])
-        return cls(tuple(ks), depth) if ks else cls(DEFAULT_KS, depth)._cut_to(depth)
+        return (
+            cls(tuple(ks), depth, approximate)
+            if ks
+            else cls(DEFAULT_KS, depth, approximate)._cut_to(depth)
+        )
 
     def fitted_to(self, words: int, owner: str) -> "Depths":
         """Cut down for a vocabulary that has too few words, with a warning if a k is lost."""
@@ -38,4 +43,4 @@ class Depths:
         return fitted
 
     def _cut_to(self, depth: int) -> "Depths":
-        return Depths(tuple(k for k in self.ks if k <= depth) or (depth,), depth)
+        return Depths(tuple(k for k in self.ks if k <= depth) or (depth,), depth, self.approximate)

@@ -178,6 +178,8 @@ class Settings:
             raise InputError(f"{self.algorithm} has no {self.engine} engine; leave out --engine.")
         if self.contexts != "window" and self.resolved_engine != "native":
             raise InputError(f"--contexts {self.contexts} needs --engine native.")
+        if self.contexts != "window" and self.window != Settings.window:
+            raise InputError(f"--contexts {self.contexts} has no --window; leave it out.")
         if self.vary != "sample" and (self.sample_size or self.shared):
             raise InputError("--sample-size and --shared need --vary sample.")
         if self.batching == "cumulative" and self.batches == 1:

@@ -25,6 +25,7 @@ def ingest_vectors(
     corpus: str | None = None,
     k: Ks = None,
     depth: int | None = None,
+    approximate: bool = False,
     study: str | None = None,
     format: VectorFormat | None = None,
     allow_pickle: bool = False,
@@ -43,7 +44,7 @@ def ingest_vectors(
     check_name(name)
     if study is not None:
         check_name(study)
-    paths, depths, database = as_paths(files), Depths.of(k, depth), Database(db)
+    paths, depths, database = as_paths(files), Depths.of(k, depth, approximate), Database(db)
     if not paths:
         raise InputError("Give at least one vectors file.")
     database.check_if_present()
@@ -64,14 +65,18 @@ def ingest_vectors(
         if corpus or database.exists():
             with database.read() as session:
                 corpus_id = require(session, "corpus", corpus)["corpus_id"] if corpus else None
-                kept, stored_depth = _kept_runs(session, name, corpus_id, staged, replace)
+                kept, stored_depth = _kept_runs(
+                    session, name, corpus_id, staged, approximate, replace
+                )
         if kept and stored_depth >= smallest.words:
             raise InputError(
                 f"{smallest.source} has {smallest.words} words, too few for the {stored_depth} "
                 f"neighbours that {name!r} stores; give another name."
             )
         found = [
-            search_space(read_vectors_file(each.path), stored_depth if kept else depths.depth)
+            search_space(
+                read_vectors_file(each.path), stored_depth if kept else depths.depth, approximate
+            )
             for each in with_progress("Finding neighbours", staged[kept:], unit="file")
         ]
         with database.write() as session:
@@ -95,7 +100,12 @@ def ingest_vectors(
 
 
 def _kept_runs(
-    session: Session, name: str, corpus_id: int | None, staged: list[StagedVectors], replace: bool
+    session: Session,
+    name: str,
+    corpus_id: int | None,
+    staged: list[StagedVectors],
+    approximate: bool,
+    replace: bool,
 ) -> tuple[int, int]:
     """How many of the files are stored under this name already, and at what depth."""
     old = session.find("store.ensembles", ensemble=name)
@@ -109,6 +119,8 @@ def _kept_runs(
         difference = "it was trained"
     elif old["corpus_id"] != corpus_id:
         difference = "it has another --corpus"
+    elif old["is_approximate"] != approximate:
+        difference = "in --approximate"
     elif changed:
         difference = f"{changed[0].source} is not the run that it has in that place"
     elif len(runs) > len(staged):
@@ -136,5 +148,6 @@ def _ensemble_row(
         settings=_SETTINGS,
         changes=_SETTINGS,
         depth=depths.depth,
+        is_approximate=depths.approximate,
         ks=list(depths.ks),
     )

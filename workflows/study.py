@@ -38,6 +38,7 @@ def run_study(
     data: PathLike | None = None,
     dry_run: bool = False,
     jobs: int | None = None,
+    scheduler: str | None = None,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> list[Step]:
@@ -47,6 +48,7 @@ def run_study(
     """
     path = as_paths(file)[0]
     study = read_study(path, as_paths(data)[0] if data else path.parent)
+    study = changed(study, scheduler=scheduler or study.scheduler)
     with located(str(path)):
         # A dry run goes first in any case, since it finds wrong names and clashes.
         steps = _Pass(Database(db), study, jobs, replace, dry_run=True).steps()
@@ -168,7 +170,7 @@ class _Pass:
             study for study, names in self.members.items() if unfinished & set(names)
         }
         if not self.dry_run and self.members:
-            train_planned(self.database, list(plans.values()), self.jobs)
+            train_planned(self.database, list(plans.values()), self.jobs, self.study.scheduler)
             with self.database.write() as session:
                 for study, names in self.members.items():
                     join_study(session, study, names, exactly=True)
@@ -189,7 +191,12 @@ class _Pass:
             else:
                 first = () if kind.subject == "own" else (subject,)
                 _call(
-                    kind.function, analysis.arguments, *first, jobs=self.jobs, db=self.database.path
+                    kind.function,
+                    analysis.arguments,
+                    *first,
+                    jobs=self.jobs,
+                    scheduler=self.study.scheduler,
+                    db=self.database.path,
                 )
                 was_done = before == self._stored(
                     "store.analyses", kind=analysis.kind, subject=subject
@@ -238,7 +245,9 @@ def _merged(request: Request, earlier: Request | None) -> Request:
             f"Two different ensembles are named {request.ensemble!r}; leave out `name`."
         )
     depths = Depths.of(
-        {*earlier.depths.ks, *request.depths.ks}, max(earlier.depths.depth, request.depths.depth)
+        {*earlier.depths.ks, *request.depths.ks},
+        max(earlier.depths.depth, request.depths.depth),
+        earlier.depths.approximate and request.depths.approximate,
     )
     return changed(request, runs=max(earlier.runs, request.runs), depths=depths)
 

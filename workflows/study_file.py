@@ -30,7 +30,13 @@ Table = dict[str, Any]
 Names = str | list[str]
 
 _SETTINGS = get_type_hints(Settings)
-_FILE_KEYS = {"name": str, "inputs": list[Table], "ensembles": list[Table], "analyses": list[Table]}
+_FILE_KEYS = {
+    "name": str,
+    "scheduler": str,
+    "inputs": list[Table],
+    "ensembles": list[Table],
+    "analyses": list[Table],
+}
 _ENSEMBLE_KEYS = _SETTINGS | {
     "corpora": Names,
     "name": str,
@@ -38,6 +44,7 @@ _ENSEMBLE_KEYS = _SETTINGS | {
     "runs": int,
     "k": int | list[int],
     "depth": int,
+    "approximate": bool,
     "grid": dict[str, list[Any]],
     "variants": dict[str, list[Any]],
 }
@@ -71,6 +78,7 @@ class Study:
     inputs: list[Input]
     grids: list[Grid]
     analyses: list[Analysis]
+    scheduler: str | None
 
 
 def read_study(path: Path, data: Path) -> Study:
@@ -84,7 +92,7 @@ def read_study(path: Path, data: Path) -> Study:
         _check(file, _FILE_KEYS)
         name = file.get("name", path.stem)
         check_name(name)
-        study = Study([], [], [])
+        study = Study([], [], [], file.get("scheduler"))
         for number, table in enumerate(file.get("inputs", []), 1):
             with located(f"[[inputs]] {number}"):
                 study.inputs.append(_input(table, data, name))
@@ -151,7 +159,7 @@ def _grid(table: Table, study: str) -> Grid:
         for values in product(*grid.values())
         for change in changes
     )
-    depths = Depths.of(table.get("k"), table.get("depth"))
+    depths = Depths.of(table.get("k"), table.get("depth"), table.get("approximate", False))
     check_name(table.get("study", study))
     requests = [
         Request(corpus, each, table.get("runs", Request.runs), depths, table.get("name"))
@@ -189,7 +197,7 @@ def _parameters(name: str, skip_first: bool = False) -> tuple[Table, list[str]]:
     parameters = [
         each
         for each in list(inspect.signature(function).parameters.values())[skip_first:]
-        if each.kind != each.VAR_KEYWORD and each.name not in ("db", "jobs", "replace")
+        if each.kind != each.VAR_KEYWORD and each.name not in ("db", "jobs", "replace", "scheduler")
     ]
     hints = get_type_hints(function)
     required = [each.name for each in parameters if each.default is each.empty]

@@ -1,4 +1,5 @@
--- One row per run, word and rank: the word's nearest neighbours by exact cosine search.
+-- One row per run, word and rank: the word's nearest neighbours by cosine. The search is exact
+-- unless the run has a recall.
 -- rank: Place among the word's neighbours, from 1. Equal cosines go by code point.
 -- similarity: Cosine between the word and the neighbour.
 select ensemble, run, words.word, rank, neighbor_words.word as neighbor, similarity

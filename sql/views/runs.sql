@@ -7,6 +7,8 @@
 -- tokens: Occurrences of the vocabulary's words in the run's text.
 -- train_seconds: CPU time of training.
 -- search_seconds: CPU time of the neighbour search.
+-- recall: Share of the exact neighbours that an approximate search found, on a sample of words;
+-- NULL for an exact search.
 -- trainer_version: Version of the trainer. Runs of two versions never share an ensemble.
 -- versions: Versions of Python and the libraries, as JSON.
 -- created_at: When the run was stored.
@@ -21,6 +23,7 @@ select
     tokens,
     train_seconds,
     search_seconds,
+    recall,
     trainer_version,
     versions,
     created_at

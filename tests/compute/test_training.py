@@ -157,6 +157,7 @@ def test_summaries_are_means_of_the_words(trained, rows):
         assert (band["words"], band["mean_stability"]) == (len(inside), pytest.approx(mean(inside)))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 @pytest.mark.parametrize(("victim", "status"), [("group", 130), ("worker", 3), ("parent", -9)])
 def test_no_worker_outlives_a_stopped_command(trained, rows, victim, status):

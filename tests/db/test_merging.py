@@ -1,0 +1,80 @@
+import pytest
+
+import wordstab
+from wordstab.db import Database, merging
+from wordstab.db.runs import load_spaces
+
+SMALL = {"dim": 16, "subsample": 0, "study": "all"}
+
+
+def contents(db):
+    """Every public relation's rows, without what the clock decides."""
+    tables = wordstab.query("show tables", db=db)["name"].to_pylist()
+    with Database(db).read() as session:
+        return {
+            name: sorted(
+                repr(
+                    [
+                        round(v, 9) if isinstance(v, float) else v
+                        for key, v in row.items()
+                        if not key.endswith(("_seconds", "_at"))
+                    ]
+                )
+                for row in session.select(name)
+            )
+            for name in tables
+        }
+
+
+@pytest.fixture
+def job(tmp_path, write_corpus):
+    """Trains in a database of its own, with other ids for the same words."""
+    texts = {
+        name: write_corpus(tmp_path / name, seed=seed)
+        for seed, name in enumerate(["topics", "other"])
+    }
+
+    def train(db, corpus, **settings):
+        wordstab.ingest_corpus(corpus, texts[corpus], format="sentences", db=tmp_path / db)
+        wordstab.train(corpus, name=corpus, db=tmp_path / db, **SMALL | settings)
+        return tmp_path / db
+
+    return train
+
+
+def test_merged_jobs_equal_one_job(job):
+    first = job("first.duckdb", "topics", runs=2)
+    wordstab.analyze_zones("topics", db=first)
+    job("second.duckdb", "other", runs=2)
+    second = job("second.duckdb", "topics", runs=3)
+    job("whole.duckdb", "topics", runs=3)
+    whole = job("whole.duckdb", "other", runs=2)
+    for db in (second, whole):
+        wordstab.analyze_words("other", db=db)
+
+    added = wordstab.merge(second, db=first)
+    assert {"kind": "ensemble", "name": "other"} in added
+    assert contents(first) == contents(whole)
+    assert len(list(load_spaces(Database(first), "topics"))) == 3
+    assert wordstab.merge(second, db=first) == []
+
+
+def test_a_clash_adds_nothing(job, run, db):
+    job(db.name, "topics", runs=2)
+    job("second.duckdb", "other", runs=2)
+    second = job("second.duckdb", "topics", runs=2, window=2)
+    before = contents(db), sorted(Database(db).files.root.rglob("*"))
+    result = run("merge", second)
+    assert (result.exit_code, "'topics', which differs in settings" in result.stderr) == (2, True)
+    assert before == (contents(db), sorted(Database(db).files.root.rglob("*")))
+    assert run("merge", db).exit_code == 2
+
+
+def test_merging_knows_every_table(trained_original):
+    with Database(trained_original).read() as session:
+        keys = {row["key"]: row["parent"] for row in session.rows("catalog/references")}
+        for table in session.rows("catalog/tables"):
+            name, (first, *rest) = table["name"], table["columns"]
+            if name not in (*merging.NOT_COPIED, *merging.REFERENCE, *merging.NAMED, "analyses"):
+                owner = rest[0] if keys.get(first) == name else first
+                assert owner in keys, name

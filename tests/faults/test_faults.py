@@ -1,0 +1,205 @@
+"""After any fault the database opens, every run is whole or absent, finished work is kept, and
+the same command ends with the numbers of an undisturbed one.
+
+WORDSTAB_KILLS sets the number of kills at random moments.
+"""
+
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import chdir, suppress
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import wordstab
+from wordstab.cli.main import app
+from wordstab.db import Database
+from wordstab.db.runs import read_vectors_file
+
+pytestmark = pytest.mark.slow
+
+KILLER = Path(__file__).with_name("kill_at_step.py")
+COMMANDS = {
+    "create": ["ingest", "corpus", "new", "../text", "--format", "sentences"],
+    "ingest": ["ingest", "corpus", "topics", "../text", "--format", "sentences", "--replace"],
+    "train": [
+        "train",
+        "topics",
+        "--name",
+        "topics",
+        "--runs",
+        "5",
+        "--dim",
+        "16",
+        "--subsample",
+        "0",
+    ],
+    "analyze": ["analyze", "zones", "topics"],
+    "migrate": ["list"],
+    "export": ["export", "out", "--relation", "runs", "--relation", "neighbors"],
+    "publish": ["publish", "out"],
+}
+COMPARED = (
+    "corpora",
+    "neighbors",
+    "stabilities",
+    "word_features",
+    "(select kind, subject from store.analyses)",
+)
+
+
+class Scene:
+    """A command, the folder that it starts from, and what it leaves when undisturbed."""
+
+    def __init__(self, name, root, trained):
+        self.command, self.start, self.folder = COMMANDS[name], root / "start", root / "work"
+        self.db = self.folder / "wordstab.duckdb"
+        self.start.mkdir()
+        if name != "create":
+            shutil.copy(trained, self.start / self.db.name)
+            shutil.copytree(f"{trained}.files", self.start / f"{self.db.name}.files")
+        if name == "migrate":
+            wordstab.query(
+                "update store.definitions set digest = 'old'",
+                write=True,
+                db=self.start / self.db.name,
+            )
+        self.reset()
+        started = time.monotonic()
+        done = self.launch(0)
+        self.steps = int(done.communicate()[1].split()[-1])
+        self.seconds = time.monotonic() - started
+        assert done.returncode == 0 and self.steps
+        self.expected = self.state()
+
+    def reset(self):
+        shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.copytree(self.start, self.folder)
+
+    def launch(self, step, **options):
+        return subprocess.Popen(
+            [sys.executable, KILLER, str(step), *self.command],
+            cwd=self.folder,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+            **options,
+        )
+
+    def rows(self, sql):
+        return wordstab.query(sql, db=self.db).to_pylist()
+
+    def state(self):
+        digests = [self.rows(f"select count(*), sum(hash(t)) from {each} t") for each in COMPARED]
+        return digests, sorted(path.name for path in self.folder.glob("out/*"))
+
+    def check_recovery(self):
+        runs = self.rows("from store.runs order by run_id") if self.db.exists() else []
+        for run in runs:
+            [stored] = self.rows(
+                f"select count(*) as n from store.neighbors where run_id = {run['run_id']}"
+            )
+            space = read_vectors_file(Database(self.db).files.root / run["vectors_file"])
+            assert stored["n"] == 25 * run["words"] == 25 * len(space.words)
+        if (self.folder / "out").exists():
+            assert self.state()[1] == self.expected[1]
+        with chdir(self.folder):
+            again = CliRunner().invoke(app, [*self.command, "--db", str(self.db)])
+        assert again.exit_code == 0, again.stderr
+        assert self.state() == self.expected
+        if self.command[0] != "ingest":
+            assert (
+                len(runs) >= 3 and self.rows("from store.runs order by run_id")[: len(runs)] == runs
+            )
+        assert not list(self.folder.glob(".*"))
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory, trained_original, write_corpus):
+    made = {}
+
+    def scene(name):
+        if name not in made:
+            root = tmp_path_factory.mktemp(name)
+            write_corpus(root / "text", seed=1)
+            made[name] = Scene(name, root, trained_original)
+        made[name].reset()
+        return made[name]
+
+    return scene
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_kill_at_each_write_step(scenes, name):
+    for step in range(1, scenes(name).steps + 1):
+        scene = scenes(name)
+        killed = scene.launch(step)
+        killed.communicate()
+        assert killed.returncode == -signal.SIGKILL
+        scene.check_recovery()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WORDSTAB_KILLS", 7))))
+def test_a_kill_at_a_random_moment(scenes, seed):
+    moments = random.Random(seed)
+    status = 0
+    while status != -signal.SIGKILL:
+        scene = scenes(list(COMMANDS)[seed % len(COMMANDS)])
+        process = scene.launch(0)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(moments.uniform(0.2, 1) * scene.seconds)
+        process.kill()
+        process.communicate()
+        if (status := process.returncode) == 0:
+            scene.seconds *= 0.8
+    scene.check_recovery()
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"), [("ingest", 2000), ("train", 2000), ("train", 30_000), ("export", 2000)]
+)
+def test_a_full_disk(scenes, name, limit):
+    scene = scenes(name)
+    failed = scene.launch(
+        0, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+    )
+    errors = failed.communicate()[1]
+    assert (failed.returncode, "File too large" in errors, "Traceback" in errors) == (
+        3,
+        True,
+        False,
+    ), errors
+    scene.check_recovery()
+
+
+@pytest.mark.parametrize("name", ["create", "train"])
+def test_the_same_command_twice_at_once(scenes, name):
+    scene = scenes(name)
+    for process in [scene.launch(0), scene.launch(0)]:
+        errors = process.communicate()[1]
+        assert process.returncode == 0, errors
+    assert scene.state() == scene.expected
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: data[:-8] + bytes([1] * 8), lambda data: b""]
+)
+def test_a_damaged_side_folder_is_named_and_restored(scenes, damage, write_corpus, tmp_path):
+    scene = scenes("train")
+    files = Database(scene.db).files.root
+    for path in (next(files.glob("corpora/*/tokens.npy")), next(files.glob("vectors/*"))):
+        path.write_bytes(damage(path.read_bytes()))
+    command = [*scene.command, "--db", str(scene.db)]
+    refused = CliRunner().invoke(app, command)
+    assert (refused.exit_code, "repeat its `wordstab ingest`" in refused.stderr) == (3, True)
+    text = write_corpus(tmp_path / "text")
+    wordstab.ingest_corpus("topics", text, format="sentences", name_pattern="{year}", db=scene.db)
+    assert CliRunner().invoke(app, command).exit_code == 0
+    scene.check_recovery()
