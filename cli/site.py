@@ -11,6 +11,10 @@ from wordstab.cli.app import INTERRUPTED, app
 from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, K
 from wordstab.cli.output import counted, print_data, print_table, say
 
+Examples = Annotated[
+    bool, Option("--examples", help="Quote sentences from the corpora on the words' pages.")
+]
+
 
 @app.command()
 def publish(
@@ -23,6 +27,7 @@ def publish(
     description: Annotated[str | None, Option(help="A paragraph for the home page.")] = None,
     license: Annotated[str | None, Option(help="The data's licence, or its address.")] = None,
     source: Annotated[str | None, Option(help="Credit for the data, or its address.")] = None,
+    examples: Examples = False,
     documents: Annotated[
         bool, Option("--documents", help="Include the documents' names and metadata.")
     ] = False,
@@ -36,6 +41,7 @@ def publish(
         description=description,
         license=license,
         source=source,
+        examples=examples,
         documents=documents,
         db=db,
     )
@@ -51,11 +57,12 @@ def publish(
 def serve(
     port: Annotated[int, Option(help="The port; 0 takes any free one.")] = 8001,
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    examples: Examples = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Browse the database as a site on this machine."""
     try:
-        wordstab.serve(host=host, port=port, db=db)
+        wordstab.serve(host=host, port=port, examples=examples, db=db)
     except KeyboardInterrupt:
         raise Exit(INTERRUPTED) from None
 

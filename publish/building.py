@@ -1,27 +1,25 @@
 """Publishing: a folder that Datasette serves with nothing else installed."""
 
-import hashlib
 import json
 import shutil
 import tempfile
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.names import matching
 from wordstab.db.snapshot import only_ensembles, spill_to
-from wordstab.db.sql_files import definitions_digest
 from wordstab.errors import InputError
 from wordstab.paths import PathLike
-from wordstab.publish.configuration import DATABASE_FILE, QUERIES, About, configuration
-from wordstab.publish.folder import replacing
+from wordstab.publish.configuration import DATABASE_FILE, About, configuration
+from wordstab.publish.examples import example_sentences
+from wordstab.publish.folder import replacing, stamp
 from wordstab.publish.plotting import store_charts
 from wordstab.publish.tables import write_tables
 
-_HERE = Path(__file__).parent
+_SKELETON = Path(__file__).parent / "skeleton"
 
 
 @dataclass(frozen=True)
@@ -41,14 +39,15 @@ def publish_site(
     description: str | None = None,
     license: str | None = None,
     source: str | None = None,
+    examples: bool = False,
     documents: bool = False,
     db: DatabasePath = None,
 ) -> Site:
     """Write a site for `datasette DIRECTORY`, in place of any that wordstab wrote there before.
 
     `ensembles` are names or globs; nothing that depends on another ensemble is published.
-    `license` and `source` are text or addresses. `documents` adds the names and metadata of the
-    corpora's documents.
+    `license` and `source` are text or addresses. `examples` quotes the corpora on the words'
+    pages, and `documents` adds their documents' names and metadata.
     """
     database, target = Database(db), Path(directory).expanduser()
     patterns = [ensembles] if isinstance(ensembles, str) else ensembles
@@ -56,14 +55,15 @@ def publish_site(
         chosen = {name for each in patterns or () for name in matching(session, "ensemble", each)}
     if patterns is not None and not chosen:
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
-    with replacing(target, stamp(database)) as folder:
+    with replacing(target, stamp(database, examples)) as folder:
         with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as session:
             spill_to(session, Path(spill))
             with only_ensembles(session, chosen) if chosen else nullcontext():
-                tables = write_tables(session, folder / DATABASE_FILE, documents=documents)
+                quoted = example_sentences(database, session) if examples else ()
+                tables = write_tables(session, folder / DATABASE_FILE, quoted, documents=documents)
         charts = store_charts(folder / DATABASE_FILE)
         shutil.copytree(
-            _HERE / "skeleton",
+            _SKELETON,
             folder,
             ignore=shutil.ignore_patterns("__*"),
             copy_function=shutil.copyfile,
@@ -79,12 +79,3 @@ def publish_site(
         charts=charts,
         bytes=(target / DATABASE_FILE).stat().st_size,
     )
-
-
-def stamp(database: Database) -> str:
-    """A value that changes when the database does, or the code that makes a site of it."""
-    sources = [path for path in (*_HERE.rglob("*.*"), *QUERIES.rglob("*")) if path.suffix != ".pyc"]
-    paths = [database.path, Path(f"{database.path}.wal"), *sorted(sources)]
-    states = [(path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()]
-    state = (version("wordstab"), definitions_digest(), states)
-    return hashlib.sha256(repr(state).encode()).hexdigest()

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from wordstab.publish.charts.registry import CHARTS
+from wordstab.publish.folder import QUERIES
 from wordstab.publish.skeleton.plugins.wordstab_pages import DATABASE, PLUGIN
 from wordstab.publish.tables import Table
 from wordstab.publish.topics import topic_of, topics
 
 DATABASE_FILE = f"{DATABASE}.db"
-QUERIES = Path(__file__).parent.parent / "sql" / "queries" / "site"
 
 _SETTINGS = {
     "sql_time_limit_ms": 3000,

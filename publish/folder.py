@@ -1,16 +1,32 @@
 """Replacing a site's folder whole, and only a folder that holds nothing but a site."""
 
+import hashlib
 import json
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from wordstab.db.database import Database
+from wordstab.db.sql_files import definitions_digest
 from wordstab.errors import ConflictError, InputError
+
+QUERIES = Path(__file__).parent.parent / "sql" / "queries" / "site"
 
 _MARKER = ".wordstab-site.json"
 _LITTER = {".DS_Store", "Thumbs.db", "__pycache__", _MARKER}
+
+
+def stamp(database: Database, examples: bool) -> str:
+    """A value that changes when the database does, or the code that makes a site of it."""
+    here = Path(__file__).parent
+    sources = [path for path in (*here.rglob("*.*"), *QUERIES.rglob("*")) if path.suffix != ".pyc"]
+    paths = [database.path, Path(f"{database.path}.wal"), *sorted(sources)]
+    states = [(path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()]
+    state = (version("wordstab"), definitions_digest(), examples, states)
+    return hashlib.sha256(repr(state).encode()).hexdigest()
 
 
 def stamp_of(folder: Path) -> str | None:

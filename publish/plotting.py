@@ -58,9 +58,10 @@ def plot(
             data = Data(session.select, dict(zip(columns, names, strict=True)), k)
             content = render(kind, data, format)
         except NothingToDrawError:
+            command = kind.command or topic_of(kind.relation)[1]
             raise NotFoundError(
                 f"{kind.relation} has nothing to draw for {' and '.join(map(repr, names))}"
-                f"{f' at --k {k}' if k else ''}; `{topic_of(kind.relation)[1]}` fills it."
+                f"{f' at --k {k}' if k else ''}; its rows come from `{command}`."
             ) from None
     path.write_bytes(content)
     return path

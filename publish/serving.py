@@ -7,36 +7,39 @@ from pathlib import Path
 
 from wordstab.db.database import Database, DatabasePath
 from wordstab.errors import InputError
-from wordstab.publish.building import publish_site, stamp
-from wordstab.publish.folder import stamp_of
+from wordstab.publish.folder import stamp, stamp_of
 
 log = logging.getLogger(__name__)
 
 
-def serve(*, host: str = "127.0.0.1", port: int = 8001, db: DatabasePath = None) -> None:
+def serve(
+    *, host: str = "127.0.0.1", port: int = 8001, examples: bool = False, db: DatabasePath = None
+) -> None:
     """Serve the database as it is now, until interrupted. Port 0 takes any free port."""
     import uvicorn
     from datasette.app import Datasette
 
     # First, so that a busy port is reported before a long publishing.
     with _listener(host, port) as listener:
-        application = Datasette(config_dir=current_site(db)).app()
+        application = Datasette(config_dir=current_site(db, examples)).app()
         shown = f"[{host}]" if ":" in host else host
         log.info("Serving at http://%s:%d/ (Ctrl-C stops)", shown, listener.getsockname()[1])
         config = uvicorn.Config(application, log_level="warning", lifespan="on")
         uvicorn.Server(config).run(sockets=[listener])
 
 
-def current_site(db: DatabasePath) -> Path:
+def current_site(db: DatabasePath, examples: bool = False) -> Path:
     """The site in the side folder, published again if the database has changed since."""
     database = Database(db)
     # Opening it refuses a missing or foreign file, and makes any upgrade before the stamp is read.
     with database.read():
         folder = database.files.root / "site"
     with database.files.lock("site"):
-        if stamp_of(folder) != stamp(database):
+        if stamp_of(folder) != stamp(database, examples):
+            from wordstab.publish.building import publish_site
+
             log.info("Publishing %s ...", database.path)
-            publish_site(folder, db=database.path)
+            publish_site(folder, examples=examples, db=database.path)
     return folder
 
 

@@ -21,7 +21,7 @@ from wordstab.publish.skeleton.plugins.wordstab_pages import folded
 # These have a row for each neighbour. The site unpacks them from neighbor_lists when asked.
 UNPACKED = ("neighbors", "consensus_neighbors")
 # The columns that pages look rows up by, in the order of a table's index.
-_KEYS = ("study", "ensemble", "ensemble_a", "ensemble_b", "model", "corpus", "word", "k")
+_KEYS = ("study", "ensemble", "ensemble_a", "ensemble_b", "subject", "model", "corpus", "word", "k")
 _INDEXED_FROM_ROWS = 500
 _TYPES = {pa.int64(): "integer", pa.float64(): "real", pa.string(): "text"}
 
@@ -39,7 +39,9 @@ class Table:
         return _keys(self.columns)
 
 
-def write_tables(session: Session, path: Path, *, documents: bool) -> list[Table]:
+def write_tables(
+    session: Session, path: Path, examples: Iterable[pa.RecordBatch], *, documents: bool
+) -> list[Table]:
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(sql_text("queries/site/schema"))
     views = [
@@ -59,7 +61,12 @@ def write_tables(session: Session, path: Path, *, documents: bool) -> list[Table
                 _copy(session, cursor, view, described[view.name])
                 for view in with_progress("Copying views", views, "view")
             ]
-            return [*tables, _pack(session, cursor), _list_words(session, cursor)]
+            return [
+                *tables,
+                _pack(session, cursor),
+                _list_words(session, cursor),
+                _quote(cursor, examples),
+            ]
     except adbc.Error as error:
         raise WordstabError(f"Could not write {path}: {error}") from error
 
@@ -109,6 +116,21 @@ def _list_words(session: Session, cursor: Any) -> Table:
             "ensembles": "Number of ensembles that have it.",
         },
         _fill(cursor, "site_words", batches, ["folded", "frequency", "word"]),
+    )
+
+
+def _quote(cursor: Any, examples: Iterable[pa.RecordBatch]) -> Table:
+    return Table(
+        "example_sentences",
+        "One row per corpus, word and third of the corpus that has the word in a sentence of a "
+        "readable length.",
+        {
+            "corpus": "Name of the corpus.",
+            "word": "The word.",
+            "document": "File name, title or id of the sentence's document.",
+            "sentence": "The sentence as it was written.",
+        },
+        _fill(cursor, "example_sentences", examples, ["corpus", "word"]),
     )
 
 

@@ -7,14 +7,16 @@ _TOPICS = (
     (
         "Words and their neighbours",
         "wordstab train CORPUS",
-        "stabilities neighbor_lists neighbors consensus_neighbors extreme_words word_features",
+        "stabilities neighbor_lists neighbors consensus_neighbors extreme_words word_features "
+        "run_word_features",
     ),
+    ("Words and their neighbours", "wordstab publish DIR --examples", "example_sentences"),
     ("What was trained", "wordstab train CORPUS", "corpora documents ensembles runs"),
     (
         "Summaries of an ensemble",
         "wordstab train CORPUS",
         "ensemble_stability stability_histogram stability_heat_map stability_percentiles "
-        "stability_by_frequency stability_by_pos",
+        "stability_by_frequency stability_by_pos stability_by_position feature_correlations",
     ),
     (
         "Studies",
@@ -22,7 +24,38 @@ _TOPICS = (
         "studies study_ensembles ensemble_pairs stability_by_algorithm stability_by_domain "
         "stability_by_setting",
     ),
-    ("Models of stability", "wordstab analyze words ENSEMBLE", "regression_*"),
+    ("Studies", "wordstab analyze settings STUDY", "setting_*"),
+    ("Comparisons", "wordstab compare A B", "comparison*"),
+    ("Comparisons", "wordstab spaces ENSEMBLE", "space_measures"),
+    (
+        "What explains stability",
+        "wordstab analyze words ENSEMBLE",
+        "regression_* feature_importance feature_weights model_ablations partial_effects "
+        "word_models word_residuals",
+    ),
+    (
+        "What explains stability",
+        "wordstab analyze zones ENSEMBLE",
+        "stable_zones zone_* neighborhood_stability",
+    ),
+    ("What explains stability", "wordstab analyze k ENSEMBLE", "k_correlations stability_by_k*"),
+    (
+        "What explains stability",
+        "wordstab ingest lexicon NAME PATH",
+        "lexicons custom_word_features",
+    ),
+    ("What explains stability", "wordstab analyze concreteness ENSEMBLE", "*concreteness*"),
+    (
+        "Languages",
+        "wordstab train CORPUS... --study NAME",
+        "language_stability language_histogram language_features translation_*",
+    ),
+    (
+        "Languages",
+        "wordstab ingest wals PATH",
+        "wals_* corpus_languages language_design* stability_by_wals_value",
+    ),
+    ("Languages", "wordstab analyze languages STUDY", "language_*"),
 )
 _OTHERS = ("More", None)
 

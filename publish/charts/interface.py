@@ -13,6 +13,7 @@ Subject = Literal["ensemble", "study", "comparison"]
 SUBJECTS: dict[Subject, tuple[str, tuple[str, ...]]] = {
     "ensemble": ("ensembles", ("ensemble",)),
     "study": ("studies", ("study",)),
+    "comparison": ("comparison_summary", ("ensemble_a", "ensemble_b")),
 }
 
 
@@ -48,3 +49,5 @@ class Chart:
     draw: Callable[[Data], Figure]
     title: str
     caption: str
+    # The command that gives it data, where that is not the one that fills its relation.
+    command: str | None = None

@@ -45,7 +45,9 @@ def _add_fonts(figure: Figure) -> None:
             break
         if "Last Resort" in name:  # has a placeholder for every character
             continue
-        font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties([name])))
+        font = font_manager.get_font(
+            font_manager.findfont(font_manager.FontProperties(family=[name]))
+        )
         if found := missing & font.get_charmap().keys():
             families.append(name)
             missing -= found

@@ -45,7 +45,7 @@ def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...])
     longest = max(len(style.label(name)) for names in panels.values() for name in names)
     grid = size * (0.48 if size <= _LARGEST_NUMBERED else 0.17)
     width, height = max(grid + 0.075 * longest + 0.6, 3), grid + 0.05 * longest + 1
-    across = max(1, min(len(panels), int(1.15 * style.WIDE / width)))
+    across = max(1, min(len(panels), int(1.1 * style.WIDE / width)))
     down = -(-len(panels) // across)
     figure = Figure((across * width + 0.8, down * height), layout="compressed")
     for place, (title, names) in enumerate(panels.items(), 1):

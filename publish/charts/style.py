@@ -10,15 +10,18 @@ from matplotlib.axis import Axis
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.transforms import Bbox
+from numpy.typing import ArrayLike
 
 from wordstab.db.session import Row
 
 INK, MUTED, RULE = "#23282e", "#5c646d", "#dcdfe2"
-BLUE, PALE_BLUE, ORANGE, GREY = "#0072b2", "#c3dcec", "#d55e00", "#b4b9bf"
+BLUE, SKY, PALE_BLUE = "#0072b2", "#56b4e9", "#c3dcec"
+ORANGE, PALE_ORANGE, GREY = "#d55e00", "#eda66e", "#b4b9bf"
 SHADES = LinearSegmentedColormap.from_list("shades", ["#f4f8fb", "#7db4d6", BLUE, "#06304d"], 32)
 # Inches: a column of a paper, which also fits a phone; and a full page's width.
-NARROW, WIDE = 4.6, 9.0
+NARROW, WIDE = 4.6, 10.0
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 9.5,
@@ -38,6 +41,7 @@ SETTINGS: dict[Any, Any] = {
     "ytick.labelcolor": INK,
     "legend.frameon": False,
     "legend.fontsize": 9,
+    "path.simplify": False,  # which would drop the strokes of `dots`
     "svg.fonttype": "none",  # text stays text, in any script
     "svg.hashsalt": "wordstab",
     "pdf.fonttype": 42,
@@ -59,7 +63,7 @@ def fixed_figure(height: float, left: float, right: float = 0.2) -> tuple[Figure
 
 
 def as_percent(axis: Axis, title: str) -> None:
-    axis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 4):g}%")
     axis.set_label_text(title)
 
 
@@ -105,3 +109,58 @@ def plain_key(key: Colorbar, title: str, ticks: Sequence[float] | None = None) -
         key.set_ticks(ticks)
     key.ax.tick_params(length=0, labelsize=8.5)
     as_percent(key.ax.yaxis, title)
+
+
+def dots(axes: Axes, x: ArrayLike, y: ArrayLike, size: float, color: str) -> None:
+    """Thousands of points as one path of short strokes, a tenth the size of markers in SVG."""
+    across, up = np.asarray(x, float), np.asarray(y, float)
+    gaps = np.full(len(across), np.nan)
+    ends = across + 1e-4 * (np.abs(across) + 1)
+    strokes = np.c_[across, ends, gaps].ravel(), np.c_[up, up, gaps].ravel()
+    axes.plot(*strokes, color=color, linewidth=size, solid_capstyle="round", snap=False)
+
+
+def name_points(axes: Axes, points: Iterable[tuple[object, float, float]], most: int) -> None:
+    """Label the first points whose names have room. Call it once the axes have their limits."""
+    axes.autoscale_view()
+    size = (
+        np.array(axes.figure.bbox.size) / axes.figure.dpi * 72 * 0.8
+    )  # about that of the axes, in points
+    taken: list[Bbox] = []
+    for name, x, y in points:
+        across, up = (axes.transScale + axes.transLimits).transform((x, y)) * size
+        width = 5.2 * len(label(name)) + 6
+        to_left = across + width > size[0]
+        room = Bbox.from_bounds(across - width * to_left, up - 5, width, 10)
+        if len(taken) < most and not room.count_overlaps(taken):
+            taken.append(room)
+            text = axes.annotate(
+                label(name),
+                (x, y),
+                (-4 if to_left else 4, 0),
+                textcoords="offset points",
+                ha="right" if to_left else "left",
+                va="center",
+                size=8.5,
+            )
+            text.set_in_layout(False)
+
+
+def as_counts(axes: Axes, title: str) -> None:
+    """A logarithmic x axis, labelled without mathematics."""
+    axes.set_xscale("log")
+    low, high = axes.get_xlim()
+    axes.xaxis.set_major_locator(LogLocator(subs=(1,) if high > 100 * low else (1, 2, 5)))
+    axes.xaxis.set_major_formatter(lambda count, _: f"{count:,.0f}")
+    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.set_xlabel(title)
+
+
+def intervals(axes: Axes, values: ArrayLike, lows: ArrayLike, highs: ArrayLike) -> None:
+    """A row for each estimate, in points of stability. It is grey if its interval holds zero."""
+    middle, low, high = (100 * np.asarray(each, float) for each in (values, lows, highs))
+    places = np.arange(len(middle))
+    colors = np.where(low > 0, BLUE, np.where(high < 0, ORANGE, GREY)).tolist()
+    axes.axvline(0, color=MUTED, linewidth=0.8)
+    axes.hlines(places, low, high, colors=colors)
+    axes.scatter(middle, places, 20, colors, zorder=3)

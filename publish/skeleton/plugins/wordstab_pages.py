@@ -6,9 +6,11 @@ A page is a template that asks for saved queries by name, so each part can link 
 # mypy: allow-untyped-decorators
 import json
 import re
+import shlex
 import sqlite3
 import unicodedata
 from collections.abc import Awaitable, Callable
+from itertools import cycle
 from typing import Any
 from urllib.parse import urlencode
 
@@ -36,7 +38,15 @@ PARTS_OF_SPEECH = {
     "VERB": "verb",
     "X": "other",
 }
-
+_FEATURES = {
+    "pos": "part of speech",
+    "pos_count": "parts of speech",
+    "secondary_pos": "second part of speech",
+    "nearest_similarity": "nearest cosine",
+    "norm": "vector length",
+    "entropy": "variety of contexts",
+    "is_stopword": "stopword",
+}
 _PAGES = "word|search|ensembles?|study|studies|comparisons?|languages"
 _WORD_COLUMNS = ("word", "neighbor")
 _ENSEMBLE_COLUMNS = ("ensemble", "ensemble_a", "ensemble_b")
@@ -50,6 +60,15 @@ def folded(word: str) -> str:
     return re.sub("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]", "", plain)
 
 
+def feature_name(feature: str) -> str:
+    """A model's column as a reader would say it: `pos=NOUN` is "noun"."""
+    name, _, level = feature.partition("=")
+    plain = _FEATURES.get(name, name.replace("_", " "))
+    if name == "pos" and level in PARTS_OF_SPEECH:
+        return PARTS_OF_SPEECH[level]
+    return f"{plain}: {PARTS_OF_SPEECH.get(level, level)}" if level else plain
+
+
 def percent(share: float | None, digits: int = 0) -> str:
     return "–" if share is None else f"{share:.{digits}%}"
 
@@ -60,6 +79,16 @@ def number(value: float | None, digits: int = 0) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def marked(sentence: str, word: str) -> Markup:
+    """The sentence with the word highlighted; also inside a run of letters, as Chinese needs."""
+    pattern = re.escape(word).replace("'", "['’]")
+    pieces = re.split(rf"(?<!\w)({pattern})(?!\w)", sentence, flags=re.IGNORECASE)
+    if len(pieces) == 1:
+        pieces = re.split(f"({pattern})", sentence, flags=re.IGNORECASE)
+    forms = cycle([Markup("{}"), Markup("<mark>{}</mark>")])
+    return Markup().join(form.format(piece) for form, piece in zip(forms, pieces, strict=False))
 
 
 def link(datasette: Any, page: str, /, **arguments: Any) -> str:
@@ -118,7 +147,12 @@ async def show_page(datasette: Any, request: Any) -> Any:
         raise Forbidden("You may not view this site.")
     page, name = Page(datasette), request.url_vars["page"] or "home"
     context = {"page": page, "page_name": name, "args": request.args}
-    html = await datasette.render_template(f"{name}.html", context, request=request)
+    try:
+        html = await datasette.render_template(f"{name}.html", context, request=request)
+    except NotFound as error:  # Datasette would spend seconds on printing a traceback
+        page.not_found()
+        context |= {"page_name": "error", "status": page.status, "error": str(error)}
+        html = await datasette.render_template("error.html", context, request=request)
     if page.location:
         return Response.redirect(page.location)
     return Response.html(html, status=page.status)
@@ -138,6 +172,7 @@ def prepare_connection(conn: sqlite3.Connection) -> None:
 def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
     env.trim_blocks = env.lstrip_blocks = True
     env.filters.update(percent=percent, number=number, counted=counted, from_json=json.loads)
+    env.filters.update(feature_name=feature_name, marked=marked, shell_word=shlex.quote)
     env.globals.update(
         link=lambda page, /, **arguments: link(datasette, page, **arguments),
         site=datasette.metadata() | datasette.plugin_config(PLUGIN),

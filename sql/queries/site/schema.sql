@@ -5,6 +5,8 @@ create table neighbor_lists (
     ensemble text, run integer, word text, neighbors text, similarities text
 );
 
+create table example_sentences (corpus text, word text, document text, sentence text);
+
 create table site_words (folded text, word text, frequency integer, ensembles integer);
 
 create table site_charts (chart text, subject text, svg text, primary key (subject, chart));
@@ -27,19 +29,19 @@ select
     scored.k,
     json_extract(found.value, '$[0]') as neighbor,
     1.0 * json_extract(found.value, '$[1]') / ensembles.runs as support,
-    json_extract(found.value, '$[2]') as mean_rank,
+    1.0 * json_extract(found.value, '$[2]') / json_extract(found.value, '$[1]') as mean_rank,
     json_extract(found.value, '$[3]') as mean_similarity,
     json_extract(found.value, '$[1]') as runs
 from stabilities as scored
 join ensembles on scored.ensemble = ensembles.ensemble
 cross join json_each((
-    select json_group_array(json_array(neighbor, lists, mean_rank, mean_similarity))
+    select json_group_array(json_array(neighbor, lists, ranks, mean_similarity))
     from (
-        select neighbor, count(*) as lists, avg(rank) as mean_rank,
+        select neighbor, count(*) as lists, sum(rank) as ranks,
             avg(similarity) as mean_similarity
         from neighbors
         where ensemble = scored.ensemble and word = scored.word and rank <= scored.k
         group by neighbor
-        order by lists desc, mean_rank
+        order by lists desc, ranks
     )
 )) as found;

@@ -1,0 +1,162 @@
+"""Publishing time and memory, page times, and a load test, all on this machine.
+
+python benchmarks/site.py DATABASE FOLDER [--ensemble GLOB] [--seconds 30]
+"""
+
+import argparse
+import http.client
+import json
+import random
+import resource
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+import numpy as np
+
+HOST = "127.0.0.1"
+CLIENTS = 16
+SAMPLES = 200
+TIMED_OUT = (b"facets timed out", b"SQL query took too long")
+
+
+def publish(database: Path, folder: Path, ensembles: list[str]) -> None:
+    choice = [f"--ensemble={each}" for each in ensembles]
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "wordstab", "publish", folder, "--db", database, *choice]
+    subprocess.run(command, check=True)
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(
+        f"publish: {time.perf_counter() - start:.1f} s, "
+        f"{used.ru_utime + used.ru_stime:.1f} s of CPU, {peak / 1e9:.2f} GB at most"
+    )
+
+
+def addresses(folder: Path) -> dict[str, list[str]]:
+    """Pages of each kind. Words are drawn at random, so few of their rows are cached."""
+    draw = random.Random(0)
+    metadata = json.loads((folder / "metadata.json").read_text())["databases"]["wordstab"]
+    with closing(sqlite3.connect(folder / "wordstab.db")) as connection:
+        connection.row_factory = sqlite3.Row
+
+        def pages(path: str, query: str) -> list[str]:
+            return [f"{path}?{urlencode(dict(row))}" for row in connection.execute(query)]
+
+        lists = metadata["tables"]["neighbor_lists"]["row_count"]
+        print(f"site: {lists:,} lists of neighbours")
+        drawn = ", ".join(str(draw.randint(1, lists)) for _ in range(SAMPLES))
+        words = f"from neighbor_lists where rowid in ({drawn})"
+        example = urlencode(
+            dict(connection.execute(metadata["queries"]["example-values"]["sql"]).fetchone())
+        )
+        kinds = {
+            "word": pages("/word", f"select ensemble, word {words}"),
+            "completion": pages(
+                "/wordstab/words-beginning.json",
+                f"select substr(word, 1, 1 + rowid % 3) as letters, "
+                f"iif(rowid % 2, ensemble, '') as ensemble {words}",
+            ),
+            "search": pages("/search", f"select substr(word, 1, 3) as q, 1 as list {words}"),
+            "home and lists": ["/", "/ensembles", "/studies", "/comparisons", "/wordstab"],
+            "ensemble": pages("/ensemble", "select ensemble from ensembles"),
+            "study": pages("/study", "select study from studies"),
+            "comparison": pages(
+                "/comparison", "select ensemble_a as a, ensemble_b as b from comparison_summary"
+            ),
+            "languages": pages("/languages", metadata["queries"]["language-studies"]["sql"]),
+            "table": [f"/wordstab/{name}" for name in metadata["tables"] if "site_" not in name],
+            "table, narrowed": [
+                page
+                for name, table in metadata["tables"].items()
+                if (key := table.get("first_key")) in ("ensemble", "corpus")
+                for page in pages(f"/wordstab/{name}", f"select {key} from ensembles limit 2")
+            ],
+            "saved query": [
+                f"/wordstab/{name}?{example}"
+                for name, query in metadata["queries"].items()
+                if query["is_saved"]
+            ],
+        }
+    return {kind: paths for kind, paths in kinds.items() if paths}
+
+
+@contextmanager
+def served(folder: Path) -> Iterator[int]:
+    with socket.create_server((HOST, 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "datasette", str(folder), "-h", HOST, "-p", str(port)]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None:
+                with socket.socket() as probe:
+                    if probe.connect_ex((HOST, port)) == 0:
+                        break
+                time.sleep(0.05)
+            print(f"start: {time.perf_counter() - start:.1f} s")
+            yield port
+        finally:
+            server.terminate()
+
+
+def fetch(connection: http.client.HTTPConnection, path: str) -> tuple[float, bool]:
+    """Milliseconds, and whether the page came whole."""
+    start = time.perf_counter()
+    try:
+        connection.request("GET", path)
+        response = connection.getresponse()
+        body = response.read()
+        is_whole = response.status == 200 and not any(text in body for text in TIMED_OUT)
+    except (OSError, http.client.HTTPException):
+        connection.close()
+        is_whole = False
+    if not is_whole:
+        print(f"failed: {path}")
+    return 1000 * (time.perf_counter() - start), is_whole
+
+
+def report(name: str, results: list[tuple[float, bool]]) -> None:
+    times, errors = [each for each, _ in results], sum(not whole for _, whole in results)
+    median, high, most = np.percentile(times, [50, 95, 100])
+    print(f"{name:18}{len(times):9}{median:9.0f}{high:9.0f}{most:9.0f}{errors:9}")
+
+
+def browse(port: int, kinds: list[list[str]], seed: int, until: float) -> list[tuple[float, bool]]:
+    draw, results = random.Random(seed), []
+    with closing(http.client.HTTPConnection(HOST, port, timeout=30)) as connection:
+        while time.monotonic() < until:
+            results.append(fetch(connection, draw.choice(draw.choice(kinds))))
+    return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("database", type=Path)
+    parser.add_argument("folder", type=Path, help="where to publish")
+    parser.add_argument("--ensemble", action="append", default=[])
+    parser.add_argument("--seconds", type=float, default=30, help="length of the load test")
+    options = parser.parse_args()
+    publish(options.database, options.folder, options.ensemble)
+    kinds = addresses(options.folder)
+    with served(options.folder) as port:
+        print(f"{'milliseconds':18} requests   median      95%     most   errors")
+        with closing(http.client.HTTPConnection(HOST, port, timeout=30)) as connection:
+            for kind, paths in kinds.items():
+                repeated = paths * -(-40 // len(paths))
+                report(kind, [fetch(connection, path) for path in repeated])
+        until, mix = time.monotonic() + options.seconds, list(kinds.values())
+        with ThreadPoolExecutor(CLIENTS) as pool:
+            clients = [pool.submit(browse, port, mix, seed, until) for seed in range(CLIENTS)]
+            report(f"{CLIENTS} clients", [each for client in clients for each in client.result()])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Two ensembles, word by word, against noise."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from wordstab.publish.charts import style
+from wordstab.publish.charts.interface import Chart, Data
+
+_FALSE_DISCOVERY_RATE = 0.05
+_NAMED_WORDS = 8
+
+
+def overlap(data: Data) -> Figure:
+    rows = data.rows("comparisons")
+    # Only tested words have a floor under random splits, and both curves need the same words.
+    rows = [row for row in rows if row["floor"] is not None] or rows
+    figure, axes = style.figure(3.5)
+    edges = np.linspace(0, 1, 21)
+
+    def shares(column: str) -> list[float]:
+        bands = [min(int(row[column] * 20 + 1e-9), 19) for row in rows]
+        return list(np.bincount(bands, minlength=20) / len(rows))
+
+    axes.bar(edges[:-1] + 0.025, shares("overlap"), 0.045, color=style.BLUE, label="The two")
+    if rows[0]["floor"] is not None:
+        axes.stairs(shares("floor"), edges, color=style.ORANGE, linewidth=1.6, label="Noise alone")
+        figure.legend(loc="outside upper right", ncols=2)
+    axes.set_xlim(0, 1)
+    axes.grid(axis="y")
+    style.as_percent(axes.xaxis, f"Shared of the {rows[0]['k']} nearest neighbours")
+    style.as_percent(axes.yaxis, "Share of words")
+    return figure
+
+
+def changes(data: Data) -> Figure:
+    rows = data.rows("comparisons", "q_value", "agreement", "expected_agreement")
+    rows.sort(key=lambda row: (row["agreement"] - row["expected_agreement"], row["word"]))
+    is_counted = all(row["frequency_a"] and row["frequency_b"] for row in rows)
+    x = np.array(
+        [r["frequency_a"] + r["frequency_b"] if is_counted else r["overlap"] for r in rows]
+    )
+    y = np.array([row["expected_agreement"] - row["agreement"] for row in rows])
+    changed = np.array([row["q_value"] < _FALSE_DISCOVERY_RATE for row in rows])
+    figure, axes = style.figure(3.5)
+    for group, color, name in (
+        (~changed, style.GREY, "Within noise"),
+        (changed, style.PALE_ORANGE, "Changed"),
+    ):
+        style.dots(axes, x[group], y[group], 2.6, color)
+        axes.plot([], [], "o", color=color, label=name)
+    if is_counted:
+        style.as_counts(axes, "Occurrences in both corpora")
+    else:
+        style.as_percent(axes.xaxis, f"Shared of the {rows[0]['k']} nearest neighbours")
+    axes.set_ylabel("Size of change")
+    for line, place in enumerate(np.flatnonzero(changed)[:_NAMED_WORDS]):
+        point, name = (x[place], y[place]), style.label(rows[place]["word"])
+        leader = {"arrowstyle": "-", "color": style.GREY, "linewidth": 0.5, "relpos": (0, 0.5)}
+        axes.plot(*point, "o", color=style.ORANGE, markersize=3.5)
+        beside = (0.62, 0.97 - 0.062 * line)
+        text = axes.annotate(name, point, beside, "data", "axes fraction", leader, va="center")
+        text.set_in_layout(False)
+    figure.legend(loc="outside upper right", ncols=2, handletextpad=0)
+    return figure
+
+
+CHARTS = {
+    "overlap": Chart(
+        "comparison",
+        "comparisons",
+        overlap,
+        "Against the noise floor",
+        "The bars show how many neighbours the two ensembles share; the outline, how many they "
+        "would share if only chance set them apart.",
+    ),
+    "changes": Chart(
+        "comparison",
+        "comparisons",
+        changes,
+        "Every tested word",
+        "The size of a change is how much less the two agree on a word’s likeness to the common "
+        "words than they would under noise alone. Frequent words need less to pass the test.",
+    ),
+}

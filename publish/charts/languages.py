@@ -1,0 +1,151 @@
+"""Stability from language to language."""
+
+from collections import defaultdict
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+
+from wordstab.db.session import Row
+from wordstab.publish.charts import style
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError
+
+_SHORT_NAME = 18
+
+
+def ranked_languages(data: Data, *known: str) -> list[Row]:
+    rows = data.rows("language_stability", *known)
+    if len(rows) < 2:
+        raise NothingToDrawError
+    return sorted(rows, key=lambda row: (row["rank"], row["language_name"]))
+
+
+def _name(row: Row) -> str:
+    """Without the gloss in "Swahili (individual language)", and short enough for a small panel."""
+    name = str(row["language_name"]).partition(" (")[0]
+    return name if len(name) <= _SHORT_NAME else f"{name[: _SHORT_NAME - 1].rstrip()}…"
+
+
+def ranking(data: Data) -> Figure:
+    rows = ranked_languages(data)
+    across = min(3, -(-len(rows) // 12))
+    down = -(-len(rows) // across)
+    figure = Figure((max(style.NARROW, 3.33 * across), 0.7 + 0.2 * down), layout="constrained")
+    for column in range(across):
+        part = rows[column * down : (column + 1) * down]
+        axes = figure.add_subplot(1, across, column + 1)
+        scores = [row["mean_stability"] for row in part]
+        bars = axes.barh(range(len(part)), scores, 0.66, color=style.BLUE)
+        axes.bar_label(bars, [f"{score:.0%}" for score in scores], padding=3, size=8)
+        style.name_rows(axes, map(_name, part))
+        axes.set(xlim=(0, 1.25 * rows[0]["mean_stability"] or 1), ylim=(down - 0.4, -0.6))
+        axes.grid(False)
+        axes.locator_params(axis="x", nbins=3)
+        style.as_percent(axes.xaxis, f"Mean stability (k = {rows[0]['k']})")
+    return figure
+
+
+def histograms(data: Data) -> Figure:
+    """All panels lie in one set of axes, which draws twenty times as fast as one for each."""
+    languages = ranked_languages(data)
+    bands: dict[str, list[Row]] = defaultdict(list)
+    for row in data.rows("language_histogram"):
+        bands[row["iso639_3"]].append(row)
+    tallest = max(row["share"] for rows in bands.values() for row in rows)
+    across = min(7, len(languages))
+    down = -(-len(languages) // across)
+    figure, axes = style.figure(0.6 + 0.78 * down, max(style.NARROW, 0.6 + 1.34 * across))
+    step_x, step_y = 1.24, 1.55
+    bars = []
+    for place, language in enumerate(languages):
+        left, base = place % across * step_x, -(place // across) * step_y
+        axes.text(left, base + 1.08, style.label(_name(language)), size=8.5)
+        axes.plot([left, left + 1], [base, base], color=style.GREY, linewidth=0.6)
+        for row in bands[language["iso639_3"]]:
+            x, top = left + row["min_stability"], base + row["share"] / tallest
+            bars.append([(x, base), (x, top), (x + 0.046, top), (x + 0.046, base)])
+    axes.add_collection(PolyCollection(bars, facecolor=style.BLUE, linewidth=0))
+    ends = [column * step_x + end for column in range(across) for end in (0, 0.5, 1)]
+    axes.set_xticks(ends, ["0", "50", "100"] * across, size=7.5)
+    heights = [-row * step_y + end for row in range(down) for end in (0, 1)]
+    axes.set_yticks(heights, ["0", f"{tallest:.0%}"] * down, size=7.5)
+    axes.set(xlim=(-0.06, across * step_x - 0.15), ylim=(-(down - 1) * step_y - 0.05, 1.4))
+    axes.set(xlabel=f"Stability in % (k = {languages[0]['k']})", ylabel="Share of words")
+    axes.set_frame_on(False)
+    return figure
+
+
+def world_map(data: Data) -> Figure:
+    rows = ranked_languages(data, "latitude", "longitude")
+    figure, axes = style.figure(4.2, style.WIDE)
+    # Where people speak, there is land: WALS's own entries stand in for a coastline.
+    land = {
+        (round(row["longitude"]), round(row["latitude"]))
+        for row in data.select("wals_languages")
+        if row["longitude"] is not None and row["latitude"] is not None
+    }
+    longitudes, latitudes = np.array(sorted(land)).T
+    style.dots(axes, longitudes, latitudes, 4.5, "#e3e1db")
+    points = axes.scatter(
+        [row["longitude"] for row in rows[::-1]],
+        [row["latitude"] for row in rows[::-1]],
+        s=46,
+        c=[row["mean_stability"] for row in rows[::-1]],
+        cmap=style.SHADES,
+        edgecolors=style.INK,
+        linewidths=0.5,
+        zorder=3,
+    )
+    axes.set(xlim=(-180, 180), ylim=(-58, 78), xlabel="Longitude", ylabel="Latitude")
+    axes.set_xticks(range(-120, 121, 60), ["120°W", "60°W", "0°", "60°E", "120°E"])
+    axes.set_yticks(range(-30, 61, 30), ["30°S", "0°", "30°N", "60°N"])
+    key = figure.colorbar(points, aspect=28, pad=0.015)
+    style.plain_key(key, f"Mean stability (k = {rows[0]['k']})")
+    return figure
+
+
+def by_size(data: Data) -> Figure:
+    rows = ranked_languages(data, "tokens_per_word")
+    figure, axes = style.figure(4, 6.4)
+    points = [(_name(row), row["tokens_per_word"], row["mean_stability"]) for row in rows]
+    axes.plot([p[1] for p in points], [p[2] for p in points], "o", ms=4, color=style.SKY)
+    style.as_counts(axes, "Tokens for each word of the vocabulary")
+    style.as_percent(axes.yaxis, f"Mean stability (k = {rows[0]['k']})")
+    from_both_ends = [point for pair in zip(points, points[::-1], strict=True) for point in pair]
+    style.name_points(axes, from_both_ends, 16)
+    return figure
+
+
+CHARTS = {
+    "ranking": Chart(
+        "study",
+        "language_stability",
+        ranking,
+        "From the most stable to the least",
+        "The mean over a language’s words, and over its corpora where it has several.",
+    ),
+    "histograms": Chart(
+        "study",
+        "language_histogram",
+        histograms,
+        "The spread of each language’s words",
+        "All panels have the same scales.",
+    ),
+    "map": Chart(
+        "study",
+        "language_stability",
+        world_map,
+        "Where they are spoken",
+        "Places are those of the World Atlas of Language Structures, whose other languages are "
+        "the grey ground.",
+        "wordstab ingest wals PATH",
+    ),
+    "size": Chart(
+        "study",
+        "language_stability",
+        by_size,
+        "Text for each word",
+        "A language with many word forms spreads the same text over more of them, "
+        "and so has less to learn each from.",
+    ),
+}

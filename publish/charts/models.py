@@ -1,0 +1,135 @@
+"""What the fitted models say of stability."""
+
+from collections import defaultdict
+from functools import partial
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from wordstab.db.session import Row
+from wordstab.publish.charts import style
+from wordstab.publish.charts.interface import Chart, Data
+from wordstab.publish.skeleton.plugins.wordstab_pages import PARTS_OF_SPEECH, feature_name
+
+_MOST_WEIGHTS = 14
+_MOST_LEVELS = 10
+_PANELS_ACROSS = 5
+
+
+def _fitted(data: Data, relation: str, analysis: str, known: str) -> list[Row]:
+    (subject,) = data.subject.values()
+    return data.at_one_k(data.select(relation, analysis=analysis, subject=subject), known)
+
+
+def weights(data: Data, analysis: str) -> Figure:
+    rows = _fitted(data, "feature_weights", analysis, "standardized_weight")
+    rows.sort(key=lambda row: (-abs(row["standardized_weight"]), row["feature"]))
+    rows = [row for row in rows if row["feature_group"] != "interaction"][:_MOST_WEIGHTS]
+    rows.sort(key=lambda row: -row["standardized_weight"])
+    values = np.array([row["standardized_weight"] for row in rows])
+    margins = np.array([1.96 * (row["std_error"] or 0) * row["std_dev"] for row in rows])
+    figure, axes = style.figure(0.9 + 0.21 * len(rows))
+    style.intervals(axes, values, values - margins, values + margins)
+    style.name_rows(axes, (feature_name(row["feature"]) for row in rows))
+    axes.set_xlabel("Points of stability for\none standard deviation")
+    return figure
+
+
+def ablation(data: Data, analysis: str) -> Figure:
+    rows = _fitted(data, "feature_importance", analysis, "r2_loss")
+    rows.sort(key=lambda row: (-row["r2_loss"], row["feature_group"]))
+    figure, axes = style.figure(1.1 + 0.3 * len(rows))
+    for shift, column, color, name in (
+        (-0.19, "r2_loss", style.BLUE, "Lost without it"),
+        (0.19, "r2_alone", style.PALE_BLUE, "By it alone"),
+    ):
+        shares = [row[column] or 0 for row in rows]
+        axes.barh(np.arange(len(rows)) + shift, shares, 0.36, color=color, label=name)
+    style.name_rows(axes, (feature_name(row["feature_group"]) for row in rows))
+    style.as_percent(axes.xaxis, "Variance explained")
+    figure.legend(loc="outside upper right", ncols=2)
+    return figure
+
+
+def partial_effects(data: Data) -> Figure:
+    features: dict[str, list[Row]] = defaultdict(list)
+    for row in data.rows("partial_effects", "predicted"):
+        features[row["feature"]].append(row)
+    names = sorted(
+        features, key=lambda name: (-np.ptp([r["predicted"] for r in features[name]]), name)
+    )
+    down = -(-len(names) // _PANELS_ACROSS)
+    across = -(-len(names) // down)
+    figure = Figure((min(style.WIDE, 0.6 + 2.4 * across), 0.6 + 2 * down), layout="constrained")
+    for place, name in enumerate(names):
+        first = figure.axes[0] if place else None
+        axes = figure.add_subplot(down, across, place + 1, sharey=first)
+        rows = sorted(features[name], key=lambda row: (row["value"] or 0, -row["predicted"]))
+        is_category = rows[0]["level"] is not None
+        rows = rows[:_MOST_LEVELS] if is_category else rows
+        predicted = np.array([row["predicted"] for row in rows])
+        margins = np.array([1.96 * (row["std_error"] or 0) for row in rows])
+        if is_category:
+            axes.errorbar(range(len(rows)), predicted, margins, fmt="o", ms=3.5, color=style.BLUE)
+            levels = [style.label(PARTS_OF_SPEECH.get(row["level"], row["level"])) for row in rows]
+            axes.set_xticks(
+                range(len(rows)), levels, rotation=55, ha="right", rotation_mode="anchor", size=8
+            )
+        else:
+            values = [row["value"] for row in rows]
+            axes.fill_between(values, predicted - margins, predicted + margins, fc=style.PALE_BLUE)
+            axes.plot(values, predicted, color=style.BLUE)
+            axes.locator_params(axis="x", nbins=3)
+        axes.set_xlabel(style.label(feature_name(name)))
+        axes.grid(axis="y")
+        axes.tick_params(labelleft=place % across == 0)
+        style.as_percent(axes.yaxis, "" if place % across else "Predicted stability")
+    return figure
+
+
+_WEIGHTS = (
+    "How stability moves with each feature while the others are held still, "
+    "with 95% intervals. Grey ones could be zero. Interactions are in the data."
+)
+_ABLATION = "What the model loses without a feature, and what that feature explains alone."
+
+CHARTS = {
+    "weights": Chart(
+        "ensemble",
+        "feature_weights",
+        partial(weights, analysis="words"),
+        "The heaviest weights",
+        _WEIGHTS,
+    ),
+    "ablation": Chart(
+        "ensemble",
+        "feature_importance",
+        partial(ablation, analysis="words"),
+        "What each feature explains",
+        _ABLATION,
+    ),
+    "effects": Chart(
+        "ensemble",
+        "partial_effects",
+        partial_effects,
+        "Partial effects",
+        "The stability that the model predicts as one feature changes and the others stay at "
+        "their means, with 95% intervals.",
+    ),
+    "pair-weights": Chart(
+        "study",
+        "feature_weights",
+        partial(weights, analysis="pairs"),
+        "The heaviest weights",
+        _WEIGHTS,
+        "wordstab analyze pairs STUDY",
+    ),
+    "pair-ablation": Chart(
+        "study",
+        "feature_importance",
+        partial(ablation, analysis="pairs"),
+        "What each group of features explains",
+        _ABLATION,
+        "wordstab analyze pairs STUDY",
+    ),
+}

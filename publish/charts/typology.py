@@ -1,0 +1,125 @@
+"""Whether the structure of a language predicts its stability."""
+
+import textwrap
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from wordstab.publish.charts import style
+from wordstab.publish.charts.interface import Chart, Data
+from wordstab.publish.charts.languages import ranked_languages
+
+_MOST_WEIGHTS = 16
+_PREDICTORS = {
+    "mean": "Guessing the mean",
+    "typology": "Typology",
+    "tokens per word": "Tokens per word",
+    "both": "Both",
+}
+
+
+def by_value(data: Data, topic: str) -> Figure:
+    ranked_languages(data)
+    values = data.rows("stability_by_wals_value", topic=topic)
+    values.sort(key=lambda row: (row["wals_feature"], row["value_number"]))
+    features = [list(rows) for _, rows in groupby(values, lambda row: row["wals_feature"])]
+    figure = Figure((5, 0.6 + 0.29 * len(values) + 0.42 * len(features)), layout="constrained")
+    heights = [len(rows) for rows in features]
+    panels = figure.subplots(len(features), sharex=True, squeeze=False, height_ratios=heights)
+    for axes, rows in zip(panels.flat, features, strict=True):
+        ends = ([row[name] for row in rows] for name in ("min_stability", "max_stability"))
+        axes.hlines(range(len(rows)), *ends, color=style.GREY, linewidth=0.9, zorder=0.9)
+        style.boxes(axes, rows)
+        style.name_rows(axes, [])
+        labels = [textwrap.fill(f"{row['value']} ({row['languages']})", 28) for row in rows]
+        axes.set_yticks(range(len(rows)), labels, size=8.5, linespacing=1)
+        axes.set_ylim(len(rows) - 0.4, -0.6)
+        heading = f"{rows[0]['feature_name']} ({rows[0]['wals_feature']})"
+        axes.set_title(heading, loc="right", size=8.5, weight="bold")
+        axes.use_sticky_edges = False
+    style.as_percent(axes.xaxis, f"Mean stability (k = {values[0]['k']})")
+    return figure
+
+
+def weights(data: Data) -> Figure:
+    rows = data.rows("language_weights", predictor="typology")
+    rows = sorted(rows, key=lambda row: (-abs(row["weight"]), row["feature"]))[:_MOST_WEIGHTS]
+    rows.sort(key=lambda row: -row["weight"])
+    figure, axes = style.figure(0.7 + 0.33 * len(rows), 7.6)
+    style.intervals(axes, *([row[name] for row in rows] for name in ("weight", "low", "high")))
+    style.name_rows(axes, [""] * len(rows))
+    labels = [textwrap.fill(row["feature"], 62, max_lines=2, placeholder="…") for row in rows]
+    axes.set_yticks(range(len(rows)), labels, size=8.5)
+    axes.set_xlabel("Points of stability")
+    return figure
+
+
+def areas(data: Data) -> Figure:
+    rows = data.rows("language_weights_by_area", "area", predictor="typology")
+    rows.sort(key=lambda row: (-row["mean_magnitude"], row["area"]))
+    figure, axes = style.figure(0.8 + 0.24 * len(rows))
+    sizes = [100 * row["mean_magnitude"] for row in rows]
+    axes.barh(range(len(rows)), sizes, 0.62, color=style.BLUE)
+    style.name_rows(axes, (f"{row['area']} ({row['features']})" for row in rows))
+    axes.locator_params(axis="x", nbins=4)
+    axes.set_xlabel("Mean size of a weight, in points")
+    return figure
+
+
+def checks(data: Data) -> Figure:
+    errors = {
+        (row["held_out"], row["predictor"]): 100 * row["mean_abs_error"]
+        for row in data.rows("language_checks")
+    }
+    figure, axes = style.figure(2.9)
+    for shift, unit, color in ((-0.19, "language", style.BLUE), (0.19, "family", style.PALE_BLUE)):
+        if (unit, "mean") in errors:
+            sizes = [errors[unit, predictor] for predictor in _PREDICTORS]
+            places = np.arange(len(sizes)) + shift
+            bars = axes.barh(places, sizes, 0.36, color=color, label=f"Unseen {unit}")
+            axes.bar_label(bars, fmt="%.1f", padding=3, size=8)
+    style.name_rows(axes, _PREDICTORS.values())
+    axes.grid(False)
+    axes.margins(x=0.12)
+    axes.set_xlabel("Mean error, in points of stability")
+    figure.legend(loc="outside upper right", ncols=2)
+    return figure
+
+
+_BOXES = (
+    "A box spans the middle half of the languages with a value, whose number is in brackets, "
+    "and the whiskers span all. The line is their median and the dot their mean."
+)
+
+CHARTS = {
+    "affixing": Chart(
+        "study", "stability_by_wals_value", partial(by_value, topic="affixing"), "Affixes", _BOXES
+    ),
+    "gender": Chart(
+        "study", "stability_by_wals_value", partial(by_value, topic="gender"), "Gender", _BOXES
+    ),
+    "checks": Chart(
+        "study",
+        "language_checks",
+        checks,
+        "Predicting languages that the model never saw",
+        "Shorter is better. Holding out a whole family stops a model from leaning on close kin.",
+    ),
+    "typology-weights": Chart(
+        "study",
+        "language_weights",
+        weights,
+        "The heaviest weights",
+        "With 95% bootstrap intervals; grey ones could be zero. They are picked from many, so "
+        "trust them no more than the checks on unseen languages allow.",
+    ),
+    "areas": Chart(
+        "study",
+        "language_weights_by_area",
+        areas,
+        "Weights by area of grammar",
+        "The number of the model’s columns in each area is in brackets.",
+    ),
+}

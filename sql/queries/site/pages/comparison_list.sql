@@ -1,0 +1,11 @@
+-- The comparisons
+-- Those of one ensemble, or all if that is left empty.
+select ensemble_a, ensemble_b, k, noise, tested_words, changed_words, mean_overlap, floor
+from comparison_summary as pair
+where :ensemble in ('', ensemble_a, ensemble_b) and k = (
+    select k
+    from comparison_summary
+    where ensemble_a = pair.ensemble_a and ensemble_b = pair.ensemble_b
+    order by k != 10, k
+)
+order by noise != 'splits', ensemble_a, ensemble_b

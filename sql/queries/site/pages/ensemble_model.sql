@@ -1,0 +1,2 @@
+-- How well an ensemble's word features explain its stability
+select * from word_models where ensemble = :ensemble

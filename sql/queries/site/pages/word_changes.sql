@@ -1,0 +1,11 @@
+-- A word in each comparison of an ensemble
+select ensemble_a, ensemble_b, k, agreement, expected_agreement, z, q_value, lost, gained
+from comparison_summary as pair
+cross join comparisons as changes using (ensemble_a, ensemble_b, k)
+where :ensemble in (pair.ensemble_a, pair.ensemble_b) and word = :word and k = (
+    select k
+    from comparison_summary
+    where ensemble_a = pair.ensemble_a and ensemble_b = pair.ensemble_b
+    order by k != 10, k
+)
+order by noise != 'splits', ensemble_a, ensemble_b

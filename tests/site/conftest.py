@@ -1,0 +1,130 @@
+import runpy
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+import numpy as np
+import pytest
+
+import wordstab
+from wordstab.compute.languages import checks
+from wordstab.db import Database
+
+# The made-up languages that the typology tests use.
+_languages = runpy.run_path(str(Path(__file__).parent.parent / "languages" / "conftest.py"))
+write_wals, plant_study, typology = map(_languages.get, ("write_wals", "plant_study", "typology"))
+
+ODD_NAME = "<b>../a&b=$x$ 100%"
+ODD_WORDS = [
+    *("<script>alert(1)</script>", "'; drop table", "../x", "..", "a/b", "%", "$x$", "=1+1"),
+    *("null", "007", "1e3", '"', "a\\b", "a&k=25#x", "new york", "{{ 7 }}"),
+    *("שלום", "كتاب", "中文", "हिन्दी", "École", "ecole"),
+]
+# Stock Datasette, in a Python that cannot import what only wordstab needs.
+STOCK_DATASETTE = """
+import sys
+for name in "wordstab duckdb numpy numba gensim matplotlib pyarrow".split():
+    sys.modules[name] = None
+from datasette.cli import cli
+cli()
+"""
+
+
+def _import(name, folder, words, spaces, db, **options):
+    paths = [folder / f"{len(list(folder.iterdir()))}-{run}.vec" for run in range(len(spaces))]
+    for path, space in zip(paths, spaces, strict=True):
+        lines = [f"{w} {' '.join(map(str, row))}\n" for w, row in zip(words, space, strict=False)]
+        path.write_text(f"{len(lines)} {space.shape[1]}\n{''.join(lines)}", encoding="utf-8")
+    wordstab.ingest_vectors(name, paths, db=db, **options)
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory, write_corpus, write_wals, plant_study, typology):
+    """A database with something of every kind. Do not change it."""
+    folder, random = tmp_path_factory.mktemp("study"), np.random.default_rng(0)
+    db = folder / "study.duckdb"
+    for seed, name in enumerate(("open", "secret")):
+        text = write_corpus(folder / name, seed=seed)
+        wordstab.ingest_corpus(name, text, format="sentences", language="en", db=db)
+    with Database(db).write() as session:
+        session.update("store.corpus_words", {"pos": "NOUN"})
+    shared = {"runs": 3, "dim": 16, "subsample": 0, "study": "both", "jobs": 1, "db": db}
+    wordstab.train("open", name="open", **shared)
+    wordstab.train("open", name="secret-window", window=2, **shared)
+    wordstab.train("secret", name="secret", **shared)
+    wordstab.analyze_words("open", db=db)
+    wordstab.analyze_zones("open", db=db)
+    wordstab.analyze_pairs("both", db=db)
+
+    # The last word is missing from one run, and "$x$" moves far away in the second ensemble.
+    words = [*ODD_WORDS, *(f"w{number}" for number in range(100)), "sometimes"]
+    space = random.normal(size=(len(words), 8))
+    moved = space.copy()
+    moved[words.index("$x$")] *= -1
+
+    def runs(base):
+        return [base + random.normal(0, 0.15, base.shape) for _ in range(4)]
+
+    first = runs(space)
+    _import(ODD_NAME, folder, words, [*first[:3], first[3][:-1]], db, k=[5, 10], study=ODD_NAME)
+    _import("moved", folder, words, runs(moved), db, k=[5, 10], study=ODD_NAME)
+    _import("single", folder, words, [space], db)
+    wordstab.compare(ODD_NAME, "moved", db=db)
+
+    values, about = typology
+    values = {code: known | {"26A": known["1A"]} for code, known in list(values.items())[2:22]}
+    places = {
+        code: about[code] | {"Latitude": 3 * place, "Longitude": -7 * place}
+        for place, code in enumerate(values)
+    }
+    wordstab.ingest_wals(write_wals(folder / "wals", values, places), db=db)
+    scores = {
+        code[1:]: (code[1:], 0.1 * known["1A"] + place / 1000, 500 + 37 * (place % 7))
+        for place, (code, known) in enumerate(values.items())
+    }
+    plant_study(db, "tongues", scores)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(checks, "SHUFFLES", 19)
+        wordstab.analyze_languages("tongues", bootstraps=100, db=db)
+    return SimpleNamespace(db=db, folder=folder, odd_name=ODD_NAME, odd_words=ODD_WORDS)
+
+
+@pytest.fixture(scope="session")
+def site(study, tmp_path_factory):
+    return wordstab.publish_site(
+        tmp_path_factory.mktemp("published") / "site",
+        title="Words & <i>more</i>",
+        license="https://creativecommons.org/licenses/by/4.0/",
+        source="Made-up <text>",
+        examples=True,
+        db=study.db,
+    ).directory
+
+
+@pytest.fixture(scope="session")
+def client(site):
+    """A client of `datasette DIR`."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-c", STOCK_DATASETTE, site, "--port", str(port)]
+    options = {"follow_redirects": True, "trust_env": False, "timeout": 60}
+    with (
+        subprocess.Popen(command, stdout=subprocess.DEVNULL) as server,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", **options) as client,
+    ):
+        try:
+            while not _answers(port):
+                assert server.poll() is None
+                time.sleep(0.05)
+            yield client
+        finally:
+            server.terminate()
+
+
+def _answers(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

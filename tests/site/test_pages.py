@@ -1,0 +1,145 @@
+from itertools import combinations
+from urllib.parse import urlencode
+
+import lxml.html
+import pytest
+
+import wordstab
+
+
+def page(client, path, status=200, **arguments):
+    response = client.get(path, params=arguments or None)
+    assert response.status_code == status, response.url
+    return lxml.html.fromstring(response.text)
+
+
+def texts(html, path):
+    return [" ".join(each.text_content().split()) for each in html.xpath(path)]
+
+
+def test_a_word_page_shows_what_the_runs_hold(study, client):
+    sql = "select * from neighbors where ensemble = 'open' and word = 't1w3' and rank <= 10"
+    rows = wordstab.query(f"{sql} order by rank, run", db=study.db).to_pylist()
+    lists = [{row["neighbor"] for row in rows if row["run"] == run} for run in (1, 2, 3)]
+    stability = sum(len(a & b) for a, b in combinations(lists, 2)) / 30
+    html = page(client, "/word", ensemble="open", word="t1w3")
+    assert texts(html, "//*[@id='stability']") == [f"{stability:.0%}"]
+    assert texts(html, "//*[@id='runs']//td") == [row["neighbor"] for row in rows]
+    assert set(texts(html, "//td[@class='in-all']")) == set.intersection(*lists)
+    assert set(texts(html, "//*[@class='firm']//a")) == set.intersection(*lists)
+    assert set(texts(html, "//*[@id='elsewhere']//tbody//th")) == {"secret", "secret-window"}
+    assert set(texts(html, "//blockquote//mark")) == {"t1w3"}
+
+
+def test_a_word_is_placed_among_words_of_like_frequency(study, client):
+    rows = wordstab.query(
+        "select word, stability, frequency from stabilities join word_features using (word) "
+        "where ensemble = 'open' and corpus = 'open' and k = 10 order by stability, word",
+        db=study.db,
+    ).to_pylist()
+    it = rows[60]
+    like = [row for row in rows if row["frequency"].bit_length() == it["frequency"].bit_length()]
+    below = sum(row["stability"] < it["stability"] for row in like) / (len(like) - 1)
+    html = page(client, "/word", ensemble="open", word=it["word"])
+    assert f"than {below:.0%} of the {len(like) - 1} other words" in texts(html, "//main")[0]
+    html = page(client, "/ensemble", ensemble="open")
+    assert texts(html, "//*[@id='least-stable']//td")[0] == f"{rows[0]['stability']:.0%}"
+    assert texts(html, "//*[@id='most-stable']//td")[0] == f"{rows[-1]['stability']:.0%}"
+
+
+def test_any_word_stays_text_and_is_found(study, client):
+    for word in study.odd_words:
+        html = page(client, "/search", q=word, ensemble=study.odd_name)
+        assert texts(html, "//h1") == [word]
+        assert html.xpath("//*[@id='stability']") and not html.xpath("//main//script | //b")
+        assert texts(html, "//a[@class='name']") == ["Words & <i>more</i>"]
+        link = html.xpath("//*[@id='runs']//td/a")[0]
+        assert texts(page(client, link.get("href")), "//h1") == [link.text_content()]
+
+
+@pytest.mark.parametrize(
+    ("typed", "heading"), [(" New York ", "new york"), ("שָׁלוֹם", "שלום"), ("ECOLE", "Search")]
+)
+def test_search_ignores_case_and_accents_unless_that_is_ambiguous(client, typed, heading):
+    assert texts(page(client, "/search", q=typed), "//h1") == [heading]
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "message"),
+    [
+        ("/word?ensemble=open&word=007", 404, "does not have the word"),
+        ("/word?ensemble=single&word=007", 200, "has one run"),
+        ("/word?ensemble=moved&word=007&k=5", 200, "of its 5 nearest"),
+        ("/word?ensemble=moved&word=007&k=x", 200, "of its 10 nearest"),
+        ("/word?ensemble=gone&word=007", 404, "no ensemble “gone”"),
+        ("/word", 200, "Search"),
+        ("/search?q=t1w3x", 200, "These begin alike: t1w3"),
+        ("/ensemble?ensemble=secret", 200, "wordstab analyze words secret"),
+        ("/ensemble?ensemble=single", 200, "wordstab ingest vectors"),
+        ("/comparison?a=open&b=secret", 404, "no comparison"),
+        ("/study?study=gone", 404, "no study"),
+        ("/languages?study=both", 404, "not a study of two or more languages"),
+        ("/languages?feature=26A", 200, "Value 1 10 11% Value 2 10 21%"),
+    ],
+)
+def test_pages_say_what_they_have_or_why_not(client, path, status, message):
+    html = page(client, path, status)
+    assert message in " ".join(" ".join(html.xpath("//main//text()")).split())
+
+
+def test_a_word_that_some_runs_lack_still_has_a_page(study, client):
+    html = page(client, "/word", ensemble=study.odd_name, word="sometimes")
+    assert "in only 3 of the 4 runs" in texts(html, "//main")[0]
+
+
+def test_a_comparison_leads_with_the_planted_change(study, client):
+    html = page(client, "/comparison", a=study.odd_name, b="moved")
+    assert texts(html, "//*[@id='words']//tbody//th")[0] == "$x$"
+    assert "$x$" in texts(html, "//*[@id='changes']//text")
+    html = page(client, html.xpath("//*[@id='words']//tbody//th/a/@href")[0])
+    assert "changed more than noise explains" in texts(html, "//*[@id='changes']")[0]
+
+
+def test_every_link_to_sql_and_data_works_and_has_rows(study, client):
+    paths = [
+        *("/", "/studies", "/languages", "/study?study=both", "/ensemble?ensemble=open"),
+        *("/word?ensemble=open&word=t1w3", "/word?ensemble=moved&word=007"),
+        f"/comparison?{urlencode({'a': study.odd_name, 'b': 'moved'})}",
+    ]
+    pages = [page(client, path) for path in paths]
+    drawn = {name for html in pages for name in html.xpath("//figure[.//svg]/@id")}
+    every = {row["chart"] for row in wordstab.list_charts()}
+    assert every - drawn == {"algorithms", "gender"}
+    links = [html.xpath("//*[@class='sources']/a[2]/@href") for html in pages]
+    assert all(links)
+    for link in {link for some in links for link in some}:
+        assert len(client.get(link).raise_for_status().text.splitlines()) > 1, link
+
+
+def test_every_table_and_saved_query_opens(client):
+    catalog = page(client, "/wordstab")
+    for link in catalog.xpath("//*[@class='questions']//a/@href"):
+        assert page(client, link).xpath("//tbody/tr"), link
+    tables = catalog.xpath("//*[@class='relations']//a/@href")
+    assert len(tables) > 50
+    for link in tables:
+        html = page(client, link, _size=2)
+        assert html.xpath("//*[@class='column-descriptions']/dd"), link
+        assert not html.xpath("//*[@class='facets-timed-out']"), link
+
+
+@pytest.mark.parametrize(
+    ("sql", "message"),
+    [
+        ("delete from stabilities", "must be a SELECT"),
+        ("with x as (select 1) delete from stabilities", "readonly"),
+        ("attach 'other.db' as other", "must be a SELECT"),
+        ("select readfile('metadata.json')", "no such function"),
+        ("select load_extension('nothing')", "not authorized"),
+        ("with n(i) as (select 1 union all select i from n) select max(i) from n", "too long"),
+    ],
+)
+def test_visitors_sql_only_reads_the_site(client, sql, message):
+    response = client.get("/wordstab.json", params={"sql": sql, "_timelimit": 200})
+    assert response.status_code == 400
+    assert message in response.text
