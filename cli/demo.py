@@ -30,6 +30,10 @@ def demo(
         )
     say(f"Most stable frequent words:  {', '.join(found.ensembles[0].most_stable)}")
     say(f"Least stable frequent words: {', '.join(found.ensembles[0].least_stable)}")
+    say(
+        f"A word's features explain {percent(found.explanation.held_out_r2)} of the differences "
+        f"in stability; {found.explanation.features[0]['feature']} matters most."
+    )
     say()
     word = found.word
     say(f"The neighbours of {word.word!r} ({percent(word.stability)} stable):")

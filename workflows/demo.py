@@ -4,6 +4,9 @@ import logging
 from dataclasses import dataclass
 from importlib.metadata import distribution
 
+from wordstab.compute.compare.comparing import compare
+from wordstab.compute.explain.words import WordsAnalysis, analyze_words
+from wordstab.compute.explain.zones import analyze_zones
 from wordstab.compute.training import train
 from wordstab.db import DatabasePath, Row
 from wordstab.db.lookup import WordReport, word
@@ -22,6 +25,7 @@ class Demo:
     corpus: Row
     ensembles: list[EnsembleSummary]
     word: WordReport
+    explanation: WordsAnalysis
 
 
 def demo(*, db: DatabasePath = None) -> Demo:
@@ -35,4 +39,8 @@ def demo(*, db: DatabasePath = None) -> Demo:
         for algorithm in ("skipgram", "cbow")
         for summary in train(NAME, algorithm=algorithm, study=NAME, db=db)
     ]
-    return Demo(corpus, ensembles, word(NAME, "war", db=db))
+    log.info("Explaining the results, and comparing the two algorithms.")
+    explanation = analyze_words(NAME, without="senses", db=db)
+    analyze_zones(NAME, db=db)
+    compare(NAME, ensembles[1].ensemble, k=10, db=db)
+    return Demo(corpus, ensembles, word(NAME, "war", db=db), explanation)

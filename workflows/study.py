@@ -1,25 +1,23 @@
 """Running a study file: whatever of its inputs, ensembles and analyses is not done yet."""
 
-import hashlib
-import inspect
 import json
 import logging
 from collections import defaultdict
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from fnmatch import fnmatchcase
-from typing import Literal
+from typing import Any, Literal
 
-import wordstab
 from wordstab.compute.planning import Request, plan_ensembles
 from wordstab.compute.training import train_planned
-from wordstab.db import Database, DatabasePath, Row, analyses
+from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import join_study, measure_pairs
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.paths import PathLike, as_paths
 from wordstab.workflows.study_file import Analysis, Input, Study, located, read_study
-from wordstab.workflows.study_steps import ANALYSES, INPUTS
+from wordstab.workflows.study_inputs import corpora_made_by, read_input
+from wordstab.workflows.study_steps import ANALYSES, call
 
 log = logging.getLogger(__name__)
 
@@ -69,13 +67,13 @@ class _Pass:
         # What a dry run cannot know: corpora that are yet to be read, and some of their names.
         self.unread: set[str] = set()
         self.knows_all_names = True
-        self.changing_studies: set[str] = set()
+        self.changing: set[tuple[str, str]] = set()
 
     def steps(self) -> list[Step]:
         steps = [self._input(each) for each in self.study.inputs] + self._ensembles()
         return steps + [step for each in self.study.analyses for step in self._analysis(each)]
 
-    def _stored(self, relation: str, **where: str) -> list[Row]:
+    def _stored(self, relation: str, **where: Any) -> list[Row]:
         if not self.database.exists():
             return []
         with self.database.read() as session:
@@ -87,45 +85,24 @@ class _Pass:
         return Step(kind, name, "to do" if self.dry_run else "done now", runs)
 
     def _input(self, source: Input) -> Step:
-        name = source.arguments.get("name")
-        label = name or source.group or source.kind
+        label = source.arguments.get("name") or source.group or source.kind
         if (parent := source.arguments.get("corpus")) and self.knows_all_names:
             self._corpora_named(parent)
-        fingerprint = _fingerprint(source)
-        done = self._stored("store.analyses", kind="input", subject=fingerprint)
-        was_done = bool(done) and parent not in self.unread
-        if was_done:
-            made = done[0]["settings"]["corpora"]
-        elif self.dry_run:
-            made = [name] if source.kind in ("corpus", "subset") else []
+        made = None if parent in self.unread else corpora_made_by(self.database, source)
+        was_done = made is not None
+        if made is None and self.dry_run:
+            made = [label] if source.kind in ("corpus", "subset") else []
             self.unread.update(made)
             self.knows_all_names &= source.kind != "bibles"
-        else:
+        elif made is None:
             log.info("Reading %s.", label)
-            made = self._ingest(source, fingerprint)
+            made = read_input(self.database, source, self.replace)
         self.corpora.update(made)
         if source.group:
             self.groups[source.group] += made
         if source.kind == "vectors":
             self.members[source.arguments["study"]].append(label)
         return self._step(source.kind, label, was_done)
-
-    def _ingest(self, source: Input, fingerprint: str) -> list[str]:
-        result = _call(
-            INPUTS[source.kind].function,
-            source.arguments,
-            replace=self.replace,
-            db=self.database.path,
-        )
-        rows = result if isinstance(result, list) else [result]
-        made = [row["corpus"] for row in rows if isinstance(row, dict) and "corpus" in row]
-        products = [("corpus", name) for name in made]
-        if source.kind == "vectors":
-            products = [("ensemble", source.arguments["name"])]
-        products += INPUTS[source.kind].stale_with
-        with self.database.write() as session:
-            analyses.record(session, "input", fingerprint, {"corpora": made}, products)
-        return made
 
     def _corpora_named(self, pattern: str) -> list[str]:
         if pattern in self.corpora and pattern not in self.groups:
@@ -166,8 +143,8 @@ class _Pass:
             for name, request in requests.items()
         ]
         unfinished = {step.name for step in steps if step.status != "already done"}
-        self.changing_studies = {
-            study for study, names in self.members.items() if unfinished & set(names)
+        self.changing = {("ensemble", name) for name in unfinished} | {
+            ("study", study) for study, names in self.members.items() if unfinished & set(names)
         }
         if not self.dry_run and self.members:
             train_planned(self.database, list(plans.values()), self.jobs, self.study.scheduler)
@@ -186,11 +163,10 @@ class _Pass:
                 asked = json.loads(json.dumps(analysis.arguments))
                 stored = before[0]["settings"] if before else {}
                 is_same = all(stored.get(key, value) == value for key, value in asked.items())
-                is_stale = kind.subject == "study" and subject in self.changing_studies
-                was_done = bool(before) and is_same and not is_stale
+                was_done = bool(before) and is_same and not self._reads_a_change(before[0])
             else:
-                first = () if kind.subject == "own" else (subject,)
-                _call(
+                first = () if kind.subject == "pair" else (subject,)
+                call(
                     kind.function,
                     analysis.arguments,
                     *first,
@@ -204,10 +180,20 @@ class _Pass:
             steps.append(self._step(analysis.kind, subject, was_done))
         return steps
 
+    def _reads_a_change(self, stored: Row) -> bool:
+        inputs = self._stored("store.analysis_inputs", analysis_id=stored["analysis_id"])
+        return any((each["kind"], each["name"]) in self.changing for each in inputs)
+
+    def _known_ensemble(self, name: str) -> str:
+        known = {row["ensemble"] for row in self._stored("ensembles")}.union(*self.members.values())
+        if name not in known and self.knows_all_names:
+            raise NotFoundError(f"There is no ensemble {name!r}.{did_you_mean(name, known)}")
+        return name
+
     def _subjects(self, analysis: Analysis) -> list[str]:
         kind = ANALYSES[analysis.kind]
-        if kind.subject == "own":
-            return [" ".join(str(value) for value in analysis.arguments.values())]
+        if kind.subject == "pair":
+            return [" ".join(self._known_ensemble(analysis.arguments[side]) for side in "ab")]
         stored = [row["ensemble"] for row in self._stored("study_ensembles", study=analysis.study)]
         members = list(dict.fromkeys(self.members.get(analysis.study) or stored))
         if not members:
@@ -224,13 +210,6 @@ class _Pass:
                 )
             subjects += found
         return list(dict.fromkeys(subjects))
-
-
-def _call(name: str, arguments: Row, *first: str, **offered: object) -> object:
-    """Call an API function, with those of the `offered` arguments that it takes."""
-    function = getattr(wordstab, name)
-    taken = offered.keys() & inspect.signature(function).parameters.keys()
-    return function(*first, **arguments, **{key: offered[key] for key in taken})
 
 
 def _merged(request: Request, earlier: Request | None) -> Request:
@@ -250,21 +229,3 @@ def _merged(request: Request, earlier: Request | None) -> Request:
         earlier.depths.approximate and request.depths.approximate,
     )
     return changed(request, runs=max(earlier.runs, request.runs), depths=depths)
-
-
-def _fingerprint(source: Input) -> str:
-    """Changes with the input's keys, and with the size or date of any of its files."""
-    paths = [
-        path
-        for key in INPUTS[source.kind].paths
-        for path in as_paths(source.arguments.get(key, []))
-    ]
-    files = [file for path in paths for file in sorted([path, *path.rglob("*")]) if file.is_file()]
-    stats = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    keys = {
-        key: value
-        for key, value in source.arguments.items()
-        if key not in INPUTS[source.kind].paths
-    }
-    described = json.dumps([source.kind, keys, stats], sort_keys=True, default=str)
-    return hashlib.sha256(described.encode()).hexdigest()

@@ -1,8 +1,11 @@
 """The kinds of input and analysis that a study file can name."""
 
+import inspect
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+import wordstab
 from wordstab.reading import ReadingOptions
 
 
@@ -19,8 +22,8 @@ class InputKind:
 class AnalysisKind:
     function: str
     # "ensemble": called for each ensemble. "study": called once, with the study's name.
-    # "own": called once, with the file's keys alone.
-    subject: Literal["ensemble", "study", "own"]
+    # "pair": called once, with the ensembles that the file gives as `a` and `b`.
+    subject: Literal["ensemble", "study", "pair"]
 
 
 INPUTS = {
@@ -33,7 +36,7 @@ INPUTS = {
 }
 
 ANALYSES: dict[str, AnalysisKind] = {
-    "compare": AnalysisKind("compare", "own"),
+    "compare": AnalysisKind("compare", "pair"),
     "spaces": AnalysisKind("spaces", "ensemble"),
     "languages": AnalysisKind("analyze_languages", "study"),
     "concreteness": AnalysisKind("analyze_concreteness", "ensemble"),
@@ -43,3 +46,10 @@ ANALYSES: dict[str, AnalysisKind] = {
     "words": AnalysisKind("analyze_words", "ensemble"),
     "zones": AnalysisKind("analyze_zones", "ensemble"),
 }
+
+
+def call(name: str, arguments: Mapping[str, object], *first: str, **offered: object) -> object:
+    """Call an API function, with those of the `offered` arguments that it takes."""
+    function = getattr(wordstab, name)
+    taken = offered.keys() & inspect.signature(function).parameters.keys()
+    return function(*first, **arguments, **{key: offered[key] for key in taken})

@@ -125,3 +125,28 @@ def test_a_mistake_is_named_before_any_work(study, db, run, right, wrong, messag
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
     assert message in result.stderr and "study.toml" in result.stderr
     assert not db.exists()
+
+
+def test_analyses_run_once_and_again_when_their_ensemble_grows(trained, tmp_path):
+    def statuses(runs, **options):
+        (tmp_path / "s.toml").write_text(f"""
+            [[ensembles]]
+            corpora = "topics"
+            dim = 16
+            runs = {runs}
+            grid = {{ window = [2, 3] }}
+            [[analyses]]
+            kind = "zones"
+            ensembles = "*window2"
+            [[analyses]]
+            kind = "compare"
+            k = 5
+            b = "topics-dim16-window3"
+            a = "topics-dim16-window2"
+        """)
+        steps = wordstab.run_study(tmp_path / "s.toml", db=trained, **options)
+        return [step.status for step in steps if step.kind != "ensemble"]
+
+    assert statuses(2) == ["done now"] * 2
+    assert statuses(2) == statuses(2, dry_run=True) == ["already done"] * 2
+    assert statuses(3, dry_run=True) == ["to do"] * 2
