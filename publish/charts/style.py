@@ -123,9 +123,7 @@ def dots(axes: Axes, x: ArrayLike, y: ArrayLike, size: float, color: str) -> Non
 def name_points(axes: Axes, points: Iterable[tuple[object, float, float]], most: int) -> None:
     """Label the first points whose names have room. Call it once the axes have their limits."""
     axes.autoscale_view()
-    size = (
-        np.array(axes.figure.bbox.size) / axes.figure.dpi * 72 * 0.8
-    )  # about that of the axes, in points
+    size = 0.8 * 72 * np.array(axes.figure.bbox.size) / axes.figure.dpi  # the axes, in points
     taken: list[Bbox] = []
     for name, x, y in points:
         across, up = (axes.transScale + axes.transLimits).transform((x, y)) * size

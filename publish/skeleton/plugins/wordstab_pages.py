@@ -9,7 +9,7 @@ import re
 import shlex
 import sqlite3
 import unicodedata
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Generator
 from itertools import cycle
 from typing import Any
 from urllib.parse import urlencode
@@ -147,12 +147,7 @@ async def show_page(datasette: Any, request: Any) -> Any:
         raise Forbidden("You may not view this site.")
     page, name = Page(datasette), request.url_vars["page"] or "home"
     context = {"page": page, "page_name": name, "args": request.args}
-    try:
-        html = await datasette.render_template(f"{name}.html", context, request=request)
-    except NotFound as error:  # Datasette would spend seconds on printing a traceback
-        page.not_found()
-        context |= {"page_name": "error", "status": page.status, "error": str(error)}
-        html = await datasette.render_template("error.html", context, request=request)
+    html = await datasette.render_template(f"{name}.html", context, request=request)
     if page.location:
         return Response.redirect(page.location)
     return Response.html(html, status=page.status)
@@ -161,6 +156,22 @@ async def show_page(datasette: Any, request: Any) -> Any:
 @hookimpl
 def register_routes() -> list[tuple[str, Any]]:
     return [(rf"^/(?P<page>{_PAGES}|)$", show_page)]
+
+
+@hookimpl(wrapper=True)
+def handle_exception(
+    datasette: Any, request: Any, exception: Exception
+) -> Generator[None, list[Any], list[Any]]:
+    """Answer a wrong address alone. Datasette's handler spends seconds on printing a traceback."""
+
+    async def not_found() -> Any:
+        context = {"page_name": "error", "status": 404, "error": str(exception)}
+        html = await datasette.render_template("error.html", context, request=request)
+        return Response.html(html, status=404)
+
+    handlers = yield
+    is_page = isinstance(exception, NotFound) and not request.path.endswith(".json")
+    return [not_found] if is_page else handlers
 
 
 @hookimpl
