@@ -8,15 +8,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from wordstab.arrays import Counts, EncodedCorpus
+from wordstab.compute.text import word_counts
 from wordstab.db import Database
 from wordstab.db.corpora import corpus_folder
 from wordstab.progress import with_progress
 
 ENTROPY_WINDOW = 5
 
-_TOKENS_A_CHUNK = 1_000_000
+_TOKENS_A_CHUNK = 1_500_000
 # A larger corpus is read several times, each for a part of its words, which bounds the memory.
-_TOKENS_A_PASS = 30_000_000
+_TOKENS_A_PASS = 1_000_000
 _ROWS_A_TRANSACTION = 500_000
 
 
@@ -40,33 +41,38 @@ def context_entropies(corpus: EncodedCorpus) -> NDArray[np.float64]:
     """Each word's normalised context entropy; NaN where it has under two distinct contexts."""
     size = len(corpus.words)
     totals, weighted_logs, distinct = np.zeros((3, size))
-    passes = -(-len(corpus.tokens) // _TOKENS_A_PASS)
-    for part in range(passes):
-        pairs, counts = _summed(_pair_counts(corpus, part, passes))
-        words = pairs >> 32
-        totals += np.bincount(words, counts, size)
-        weighted_logs += np.bincount(words, counts * np.log(counts), size)
-        distinct += np.bincount(words, minlength=size)
+    frequencies = word_counts(corpus, np.arange(corpus.sentence_count))
+    _, firsts = np.unique(frequencies.cumsum() // _TOKENS_A_PASS, return_index=True)
+    for low, high in pairwise([*firsts.tolist(), size]):
+        pairs, counts = _summed(_pair_counts(corpus, low, high))
+        words = (pairs >> 32) - low
+        totals[low:high] = np.bincount(words, counts, high - low)
+        weighted_logs[low:high] = np.bincount(words, counts * np.log(counts), high - low)
+        distinct[low:high] = np.bincount(words, minlength=high - low)
     with np.errstate(divide="ignore", invalid="ignore"):
         entropies = (np.log(totals) - weighted_logs / totals) / np.log(distinct)
     return np.where(distinct >= 2, np.minimum(entropies, 1), np.nan)
 
 
-def _pair_counts(corpus: EncodedCorpus, part: int, parts: int) -> Iterator[tuple[Counts, Counts]]:
-    """For each chunk: its distinct pairs, as word << 32 | context, and their counts."""
-    starts = corpus.sentence_starts
-    cuts = np.searchsorted(starts, np.arange(0, starts[-1], _TOKENS_A_CHUNK))
-    for first, last in pairwise(np.unique([*cuts, corpus.sentence_count])):
-        tokens = corpus.tokens[starts[first] : starts[last]].astype(np.int64)
-        sentences = np.repeat(np.arange(first, last), np.diff(starts[first : last + 1]))
-        wanted = tokens % parts == part
-        pairs = []
-        for distance in range(1, ENTROPY_WINDOW + 1):
-            left, right = slice(None, -distance), slice(distance, None)
-            together = sentences[left] == sentences[right]
-            for word, context in ((left, right), (right, left)):
-                pairs.append((tokens[word] << 32 | tokens[context])[together & wanted[word]])
-        ordered = np.concatenate(pairs)
+def _pair_counts(corpus: EncodedCorpus, low: int, high: int) -> Iterator[tuple[Counts, Counts]]:
+    """For each chunk of these words' uses: its distinct word << 32 | context, and their counts."""
+    tokens, starts = corpus.tokens, corpus.sentence_starts
+    found = []
+    for first in range(0, len(tokens), _TOKENS_A_CHUNK):
+        chunk = tokens[first : first + _TOKENS_A_CHUNK]
+        found.append(first + np.flatnonzero((chunk >= low) & (chunk < high)))
+    uses = np.concatenate(found)
+    for places in np.array_split(uses, len(uses) // _TOKENS_A_CHUNK + 1):
+        sentences = np.searchsorted(starts, places, "right")
+        before, after = places - starts[sentences - 1], starts[sentences] - 1 - places
+        words = tokens[places].astype(np.int64) << 32
+        ordered = np.concatenate(
+            [
+                (words | tokens.take(places + side * distance, mode="clip"))[room >= distance]
+                for side, room in ((-1, before), (1, after))
+                for distance in range(1, ENTROPY_WINDOW + 1)
+            ]
+        )
         ordered.sort()
         firsts = _run_starts(ordered)
         yield ordered[firsts], np.diff(firsts, append=len(ordered))
