@@ -65,7 +65,7 @@ def addresses(folder: Path) -> dict[str, list[str]]:
                 f"iif(rowid % 2, ensemble, '') as ensemble {words}",
             ),
             "search": pages("/search", f"select substr(word, 1, 3) as q, 1 as list {words}"),
-            "home and lists": ["/", "/ensembles", "/studies", "/comparisons", "/wordstab"],
+            "home and lists": ["/", "/ensembles", "/studies", "/comparisons", "/data"],
             "ensemble": pages("/ensemble", "select ensemble from ensembles"),
             "study": pages("/study", "select study from studies"),
             "comparison": pages(

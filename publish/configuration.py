@@ -54,13 +54,13 @@ def configuration(
         "tables": counts | {"site_charts": {"count": charts}},
     }
     return {
-        "metadata.json": _metadata(tables, about),
+        "metadata.json": _metadata(tables, about, path.stat().st_size),
         "settings.json": _SETTINGS,
         "inspect-data.json": {DATABASE: inspected},
     }
 
 
-def _metadata(tables: Sequence[Table], about: About) -> dict[str, Any]:
+def _metadata(tables: Sequence[Table], about: About, size: int) -> dict[str, Any]:
     credits = {
         f"{name}_url" if text.startswith(("https://", "http://")) else name: text
         for name, text in (("license", about.license), ("source", about.source))
@@ -74,6 +74,7 @@ def _metadata(tables: Sequence[Table], about: About) -> dict[str, Any]:
         "introduction": about.description,
         "version": version("wordstab"),
         "published": date.today().isoformat(),
+        "bytes": size,
         "topics": topics(),
         "charts": {
             name: {"title": chart.title, "caption": chart.caption, "relation": chart.relation}

@@ -61,12 +61,10 @@ def write_tables(
                 _copy(session, cursor, view, described[view.name])
                 for view in with_progress("Copying views", views, "view")
             ]
-            return [
-                *tables,
-                _pack(session, cursor),
-                _list_words(session, cursor),
-                _quote(cursor, examples),
-            ]
+            tables += _pack(session, cursor), _list_words(session, cursor), _quote(cursor, examples)
+            # With statistics, a filter on the word alone can skip through an index's ensembles.
+            cursor.execute("analyze")
+            return tables
     except adbc.Error as error:
         raise WordstabError(f"Could not write {path}: {error}") from error
 

@@ -3,8 +3,10 @@
 from collections import defaultdict
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from wordstab.db.session import Row
 from wordstab.publish.charts import style
@@ -54,12 +56,12 @@ def histograms(data: Data) -> Figure:
     tallest = max(row["share"] for rows in bands.values() for row in rows)
     across = min(7, len(languages))
     down = -(-len(languages) // across)
-    figure, axes = style.figure(0.6 + 0.78 * down, max(style.NARROW, 0.6 + 1.34 * across))
-    step_x, step_y = 1.24, 1.55
+    figure, axes = style.figure(0.6 + 0.85 * down, max(style.NARROW, 0.6 + 1.34 * across))
+    step_x, step_y = 1.24, 1.7
     bars = []
     for place, language in enumerate(languages):
         left, base = place % across * step_x, -(place // across) * step_y
-        axes.text(left, base + 1.08, style.label(_name(language)), size=8.5)
+        axes.text(left, base + 1.04, style.label(_name(language)), size=8.5)
         axes.plot([left, left + 1], [base, base], color=style.GREY, linewidth=0.6)
         for row in bands[language["iso639_3"]]:
             x, top = left + row["min_stability"], base + row["share"] / tallest
@@ -106,14 +108,32 @@ def world_map(data: Data) -> Figure:
 
 def by_size(data: Data) -> Figure:
     rows = ranked_languages(data, "tokens_per_word")
-    figure, axes = style.figure(4, 6.4)
+    figure, axes = style.figure(4.6, 7.5)
     points = [(_name(row), row["tokens_per_word"], row["mean_stability"]) for row in rows]
     axes.plot([p[1] for p in points], [p[2] for p in points], "o", ms=4, color=style.SKY)
     style.as_counts(axes, "Tokens for each word of the vocabulary")
     style.as_percent(axes.yaxis, f"Mean stability (k = {rows[0]['k']})")
-    from_both_ends = [point for pair in zip(points, points[::-1], strict=True) for point in pair]
-    style.name_points(axes, from_both_ends, 16)
+    _name_points(axes, points)
     return figure
+
+
+def _name_points(axes: Axes, points: list[tuple[str, float, float]]) -> None:
+    """Name each point that has room beside it, clear of other points and names."""
+    axes.autoscale_view()
+    size = 0.85 * 72 * np.array(axes.figure.bbox.size) / axes.figure.dpi  # the axes, in points
+    places = (axes.transScale + axes.transLimits).transform([p[1:] for p in points]) * size
+    taken = [Bbox.from_bounds(x - 2, y - 2, 4, 4) for x, y in places]
+    for (name, *point), (x, y) in zip(points, places, strict=True):
+        width = 5 * len(name)
+        for shift, left, side in ((4, x + 4, "left"), (-4, x - 4 - width, "right")):
+            room = Bbox.from_bounds(left, y - 4.5, width, 9)
+            if 0 < left < size[0] - width and not room.count_overlaps(taken):
+                taken.append(room)
+                text = axes.annotate(
+                    style.label(name), (point[0], point[1]), (shift, 0), textcoords="offset points"
+                )
+                text.set(ha=side, va="center", size=8.5, in_layout=False)
+                break
 
 
 CHARTS = {

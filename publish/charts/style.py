@@ -11,7 +11,6 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
-from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
 from wordstab.db.session import Row
@@ -118,30 +117,6 @@ def dots(axes: Axes, x: ArrayLike, y: ArrayLike, size: float, color: str) -> Non
     ends = across + 1e-4 * (np.abs(across) + 1)
     strokes = np.c_[across, ends, gaps].ravel(), np.c_[up, up, gaps].ravel()
     axes.plot(*strokes, color=color, linewidth=size, solid_capstyle="round", snap=False)
-
-
-def name_points(axes: Axes, points: Iterable[tuple[object, float, float]], most: int) -> None:
-    """Label the first points whose names have room. Call it once the axes have their limits."""
-    axes.autoscale_view()
-    size = 0.8 * 72 * np.array(axes.figure.bbox.size) / axes.figure.dpi  # the axes, in points
-    taken: list[Bbox] = []
-    for name, x, y in points:
-        across, up = (axes.transScale + axes.transLimits).transform((x, y)) * size
-        width = 5.2 * len(label(name)) + 6
-        to_left = across + width > size[0]
-        room = Bbox.from_bounds(across - width * to_left, up - 5, width, 10)
-        if len(taken) < most and not room.count_overlaps(taken):
-            taken.append(room)
-            text = axes.annotate(
-                label(name),
-                (x, y),
-                (-4 if to_left else 4, 0),
-                textcoords="offset points",
-                ha="right" if to_left else "left",
-                va="center",
-                size=8.5,
-            )
-            text.set_in_layout(False)
 
 
 def as_counts(axes: Axes, title: str) -> None:

@@ -160,7 +160,7 @@ def test_serve_publishes_only_after_a_change_and_holds_no_lock(db, run, write_co
                     "wordstab/zone_words": "analyze zones",
                 }.items():
                     assert f"<code>wordstab {remedy}" in client.get(page).text
-                assert client.get("wordstab").status_code == 200
+                assert client.get("data").status_code == 200
             assert file.stat().st_mtime_ns == written
             assert run("remove", "text").exit_code == 0
         finally:

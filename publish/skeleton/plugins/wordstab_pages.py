@@ -47,7 +47,7 @@ _FEATURES = {
     "entropy": "variety of contexts",
     "is_stopword": "stopword",
 }
-_PAGES = "word|search|ensembles?|study|studies|comparisons?|languages"
+_PAGES = "word|search|ensembles?|study|studies|comparisons?|languages|data"
 _WORD_COLUMNS = ("word", "neighbor")
 _ENSEMBLE_COLUMNS = ("ensemble", "ensemble_a", "ensemble_b")
 # Counting or faceting all rows of these views would unpack every list of neighbours.
@@ -109,12 +109,12 @@ class Page:
 
     def __init__(self, datasette: Any) -> None:
         self._datasette = datasette
-        self._queries = datasette.metadata("databases")[DATABASE]["queries"]
+        self.queries = datasette.metadata("databases")[DATABASE]["queries"]
         self.status = 200
         self.location: str | None = None
 
     async def query(self, name: str, /, **arguments: Any) -> Rows:
-        result = await self._datasette.execute(DATABASE, self._queries[name]["sql"], arguments)
+        result = await self._datasette.execute(DATABASE, self.queries[name]["sql"], arguments)
         rows = Rows(map(dict, result.rows))
         rows.name, rows.arguments = name, arguments
         return rows
@@ -187,6 +187,7 @@ def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
     env.globals.update(
         link=lambda page, /, **arguments: link(datasette, page, **arguments),
         site=datasette.metadata() | datasette.plugin_config(PLUGIN),
+        setting=datasette.setting,
         parts_of_speech=PARTS_OF_SPEECH,
         relations=datasette.metadata("databases")[DATABASE]["tables"],
     )
@@ -194,7 +195,7 @@ def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
 
 @hookimpl
 def extra_template_vars(datasette: Any, view_name: str | None) -> dict[str, Any]:
-    return {"page": Page(datasette)} if view_name in ("database", "table") else {}
+    return {"page": Page(datasette)} if view_name == "table" else {}
 
 
 @hookimpl
@@ -218,15 +219,20 @@ def render_cell(row: sqlite3.Row, value: Any, column: str, datasette: Any) -> An
 
 
 @hookimpl
-def asgi_wrapper() -> Callable[[Any], Any]:
-    def wrap(app: Any) -> Callable[..., Awaitable[None]]:
-        async def without_full_counts(scope: dict[str, Any], receive: Any, send: Any) -> None:
-            query = scope.get("query_string", b"")
-            is_one_word = re.search(rb"(^|&)(word(__exact)?=[^&]|_nocount=)", query)
-            if _UNCOUNTED.search(scope.get("path", "")) and not is_one_word:
-                scope = scope | {"query_string": (query + b"&_nocount=1&_nofacet=1").lstrip(b"&")}
-            await app(scope, receive, send)
+def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
+    """Steer clear of what is slow in Datasette: its own list of tables, and counting a view."""
 
-        return without_full_counts
+    def wrap(app: Any) -> Callable[..., Awaitable[None]]:
+        async def steered(scope: dict[str, Any], receive: Any, send: Any) -> None:
+            path, query = scope.get("path", ""), scope.get("query_string", b"")
+            is_one_word = re.search(rb"(^|&)(word(__exact)?=[^&]|_nocount=)", query)
+            if _UNCOUNTED.search(path) and not is_one_word:
+                scope = scope | {"query_string": (query + b"&_nocount=1&_nofacet=1").lstrip(b"&")}
+            if path in (f"/{DATABASE}", link(datasette, DATABASE)) and not query:
+                await Response.redirect(link(datasette, "data")).asgi_send(send)
+            else:
+                await app(scope, receive, send)
+
+        return steered
 
     return wrap
