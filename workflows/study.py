@@ -165,7 +165,7 @@ class _Pass:
                 is_same = all(stored.get(key, value) == value for key, value in asked.items())
                 was_done = bool(before) and is_same and not self._reads_a_change(before[0])
             else:
-                first = () if kind.subject == "pair" else (subject,)
+                first = () if kind.subject in ("pair", "own") else (subject,)
                 call(
                     kind.function,
                     analysis.arguments,
@@ -192,6 +192,8 @@ class _Pass:
 
     def _subjects(self, analysis: Analysis) -> list[str]:
         kind = ANALYSES[analysis.kind]
+        if kind.subject == "own":
+            return [" ".join(analysis.arguments[key] for key in kind.keys)]
         if kind.subject == "pair":
             return [" ".join(self._known_ensemble(analysis.arguments[side]) for side in "ab")]
         stored = [row["ensemble"] for row in self._stored("study_ensembles", study=analysis.study)]

@@ -171,7 +171,7 @@ def _grid(table: Table, study: str) -> Grid:
 
 def _analysis(table: Table, study: str) -> Analysis:
     kind = ANALYSES[_kind(table, ANALYSES)]
-    types, required = _parameters(kind.function, skip_first=kind.subject != "pair")
+    types, required = _parameters(kind.function, skip_first=kind.subject not in ("pair", "own"))
     scopes: dict[str, Table] = {
         "ensemble": {"study": str, "ensembles": Names},
         "study": {"study": str},

@@ -23,7 +23,9 @@ class AnalysisKind:
     function: str
     # "ensemble": called for each ensemble. "study": called once, with the study's name.
     # "pair": called once, with the ensembles that the file gives as `a` and `b`.
-    subject: Literal["ensemble", "study", "pair"]
+    # "own": called once, for the subject that the file's `keys` name together.
+    subject: Literal["ensemble", "study", "pair", "own"]
+    keys: tuple[str, ...] = ()
 
 
 INPUTS = {
