@@ -9,6 +9,7 @@ import typer
 from wordstab.cli import (  # noqa: F401
     check,
     compare,
+    contextual,
     corpora,
     database,
     demo,
@@ -22,6 +23,7 @@ from wordstab.cli import (  # noqa: F401
     site,
     spaces,
     study,
+    tasks,
     word,
 )
 from wordstab.cli.app import app

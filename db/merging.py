@@ -29,6 +29,8 @@ NAMED = {
     ),
     "runs": (("ensemble_id", "run"), ("vectors_file",)),
     "lexicons": (("lexicon", "language"), ("digest",)),
+    "benchmarks": (("benchmark",), ("digest",)),
+    "paraphrase_sets": (("paraphrases",), ("digest",)),
 }
 # Reference data with no key: the column whose values are each taken whole, or None for the table.
 REFERENCE = {

@@ -38,3 +38,33 @@
 -- longitude: Degrees east of the language's place in WALS.
 -- held_out: What each fit leaves out in turn: language or family.
 -- predictor: mean, tokens per word, typology, or both of the last two.
+-- paraphrases: Name of the paraphrase set.
+-- encoder: The model's name on the Hugging Face hub, or the name of its folder.
+-- layer: Layer from 0, the embeddings. NULL for layers 1 and up concatenated.
+-- pair: Number of the pair within its set, from 1.
+-- phrase_a: The first phrase.
+-- phrase_b: The second phrase.
+-- ppdb_score: PPDB 2.0's own score of the pair.
+-- pair_group: paraphrases, not paraphrases (by the set's label), or random (drawn from two pairs).
+-- last_layer: Cosine in the last layer.
+-- concatenated: Cosine in layers 1 and up concatenated.
+-- by_layer: The cosine in each layer, from the embeddings up.
+-- word_group: Whether the two words are aligned or unaligned, and the same or different.
+-- breakdown: What the words are split by: all, alignment, distance, senses, word class or punctuation.
+-- level: The part of the breakdown. Senses and stopwords need `wordstab ingest lexicon`.
+-- word_pairs: Number of pairs of words.
+-- mean_cosine: Mean of the cosines.
+-- cosine_std: Standard deviation of the cosines.
+-- min_cosine: Lower edge of a bin 0.05 wide.
+-- spearman: Spearman's rank correlation.
+-- benchmark: Name of the benchmark.
+-- task: word-similarity, sentence-similarity, classification or tagging.
+-- method: How the vectors are used: cosine, linear (a classifier), or the BiLSTM frozen or tuned.
+-- metric: spearman or accuracy.
+-- mean_score: The metric, averaged over the runs.
+-- score_std: Standard deviation of the metric over the runs.
+-- coverage: Share of the pairs, texts or tokens that every run has a vector for.
+-- mean_error: Mean distance between a pair's cosine and its rating, scaled from 0 to 1.
+-- mean_rank_error: Mean distance between a pair's ranks by cosine and by rating; 0.33 by chance.
+-- test_tokens: Occurrences in the treebank's test part.
+-- error_rate: Share of those occurrences that were tagged wrongly.

@@ -1,4 +1,6 @@
 from .compute.compare.comparing import compare as compare
+from .compute.contextual.analysis import analyze_paraphrases as analyze_paraphrases
+from .compute.contextual.baseline import analyze_baseline as analyze_baseline
 from .compute.evidence.advice import advise as advise
 from .compute.evidence.association import association as association
 from .compute.evidence.consensus import keyed_vectors as keyed_vectors
@@ -25,11 +27,13 @@ from .errors import DivergenceError as DivergenceError
 from .errors import InputError as InputError
 from .errors import NotFoundError as NotFoundError
 from .errors import WordstabError as WordstabError
+from .ingest.benchmarks.sets import ingest_benchmark as ingest_benchmark
 from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
 from .ingest.corpus import ingest_corpus as ingest_corpus
 from .ingest.fetch.download import fetch as fetch
 from .ingest.lexicons.storing import ingest_lexicon as ingest_lexicon
 from .ingest.lexicons.storing import remove_lexicon as remove_lexicon
+from .ingest.paraphrases.sets import ingest_paraphrases as ingest_paraphrases
 from .ingest.subset import ingest_subset as ingest_subset
 from .ingest.wals import ingest_wals as ingest_wals
 from .publish.building import publish_site as publish_site
@@ -40,5 +44,6 @@ from .reading import ReadingOptions as ReadingOptions
 from .settings import Settings as Settings
 from .workflows.check import check as check
 from .workflows.demo import demo as demo
+from .workflows.evaluate import evaluate as evaluate
 from .workflows.import_vectors import ingest_vectors as ingest_vectors
 from .workflows.study import run_study as run_study

@@ -35,6 +35,8 @@ INPUTS = {
     "vectors": InputKind("ingest_vectors", ("files", "ids")),
     "bibles": InputKind("ingest_bibles", ("paths", "index", "vref")),
     "wals": InputKind("ingest_wals", ("path",), stale_with=(("wals", "wals"),)),
+    "benchmark": InputKind("ingest_benchmark", ("paths",)),
+    "paraphrases": InputKind("ingest_paraphrases", ("paths",)),
 }
 
 ANALYSES: dict[str, AnalysisKind] = {
@@ -47,6 +49,9 @@ ANALYSES: dict[str, AnalysisKind] = {
     "settings": AnalysisKind("analyze_settings", "study"),
     "words": AnalysisKind("analyze_words", "ensemble"),
     "zones": AnalysisKind("analyze_zones", "ensemble"),
+    "evaluate": AnalysisKind("evaluate", "ensemble"),
+    "paraphrases": AnalysisKind("analyze_paraphrases", "own", ("paraphrases", "model")),
+    "baseline": AnalysisKind("analyze_baseline", "own", ("paraphrases", "ensemble")),
 }
 
 

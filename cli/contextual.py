@@ -1,0 +1,82 @@
+"""Commands that probe contextual encoders with paraphrases."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.app import analyze, ingest
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding, Ensemble, Replace
+from wordstab.cli.output import check_formats, counted, print_data, print_table, say, suggest
+from wordstab.cli.tasks import Include, LabelColumn, ScoreColumn, TextColumns, print_filled
+
+Paraphrases = Annotated[str, Argument(help="Name of a paraphrase set.")]
+
+
+@ingest.command("paraphrases")
+def ingest_paraphrases(
+    name: Annotated[str, Argument(help="A name for the set.")],
+    paths: Annotated[list[Path], Argument(help="Files, folders or archives.")],
+    language: Annotated[str, Option(help="ISO 639 code, which picks the lexicons.")] = "eng",
+    text_column: TextColumns = None,
+    score_column: ScoreColumn = None,
+    label_column: LabelColumn = None,
+    min_words: Annotated[int, Option(help="Keep pairs with a phrase of this many words.")] = 1,
+    sample: Annotated[int | None, Option(help="Keep this many pairs, drawn at random.")] = None,
+    include: Include = None,
+    encoding: Encoding = None,
+    replace: Replace = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Read pairs of phrases, for probing an encoder.
+
+    Reads PPDB 2.0 rules and ratings, MRPC, MultiMWA, jacana's JSON, and tables of pairs.
+    """
+    row = wordstab.ingest_paraphrases(**locals())
+    say(
+        f"{name}: {counted(row['pairs'], 'pair')} of {counted(row['phrases'], 'distinct phrase')}; "
+        f"{row['rated']:,} rated, {row['aligned']:,} aligned."
+    )
+    suggest(db, "analyze", "paraphrases", name, "google-bert/bert-base-uncased")
+
+
+@analyze.command("paraphrases")
+def analyze_paraphrases(
+    paraphrases: Paraphrases,
+    model: Annotated[str, Argument(help="A model's name on the Hugging Face hub, or its folder.")],
+    device: Annotated[
+        str | None, Option(help="Such as cpu or cuda:1. Default: a GPU if there is one.")
+    ] = None,
+    jobs: Annotated[int | None, Option(help="Threads. Default: one for each core.")] = None,
+    replace: Annotated[bool, Option("--replace", help="Encode again from the start.")] = False,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run an encoder over paraphrases, layer by layer.
+
+    Needs the extra `neural`. After an interruption, the same command goes on.
+    """
+    check_formats(as_csv, as_json)
+    report = wordstab.analyze_paraphrases(
+        paraphrases, model, device=device, jobs=jobs, replace=replace, db=db
+    )
+    if not print_data(report.layers, as_csv, as_json, whole=report):
+        say(f"{report.encoder} on {report.paraphrases}. Layer 0 is the embeddings.")
+        print_filled(report.layers)
+
+
+@analyze.command()
+def baseline(
+    paraphrases: Paraphrases,
+    ensemble: Ensemble,
+    db: Db = DEFAULT_DB,
+    as_csv: AsCsv = False,
+    as_json: AsJson = False,
+) -> None:
+    """Score an ensemble on rated paraphrases, beside encoders."""
+    check_formats(as_csv, as_json)
+    rows = wordstab.analyze_baseline(paraphrases, ensemble, db=db)
+    if not print_data(rows, as_csv, as_json):
+        print_table(rows)

@@ -1,0 +1,1 @@
+"""Contextual encoders, probed with paraphrases."""

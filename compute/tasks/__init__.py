@@ -1,0 +1,1 @@
+"""Downstream tasks: how good each run is, beside how stable."""

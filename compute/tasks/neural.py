@@ -1,0 +1,41 @@
+"""Processes of their own for PyTorch, whose OpenMP can crash beside FAISS's."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+import loky
+
+from wordstab.compute.pool import _start_worker
+from wordstab.errors import InputError, WordstabError
+
+
+def require_extra(purpose: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise InputError(
+            f"{purpose} needs {' and '.join(modules)}; install the extra with "
+            "`pip install 'wordstab[neural]'`."
+        )
+
+
+@contextmanager
+def torch_workers(workers: int, threads: int) -> Iterator[Any]:
+    """An executor that never shares a process with training."""
+    limits = {f"{library}_NUM_THREADS": str(threads) for library in ("OMP", "MKL", "OPENBLAS")}
+    executor = loky.ProcessPoolExecutor(
+        workers,
+        env=limits | {"TOKENIZERS_PARALLELISM": "false"},
+        initializer=_start_worker,
+        initargs=(os.getpid(),),
+    )
+    try:
+        yield executor
+    except loky.BrokenProcessPool as error:
+        raise WordstabError(
+            "PyTorch's process died, most likely for lack of memory. Finished work is kept; "
+            "repeat the command to go on."
+        ) from error
+    finally:
+        executor.shutdown(kill_workers=True)

@@ -1,0 +1,1 @@
+"""Evaluation sets: rated pairs, labelled texts and tagged sentences."""

@@ -1,0 +1,180 @@
+"""The formats that benchmarks come in. A file's reader gives its task and its items."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from statistics import fmean
+from typing import Literal, NamedTuple
+from unicodedata import normalize
+
+from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
+from wordstab.ingest.corpus_formats.interface import CorpusFile, Start
+from wordstab.ingest.corpus_formats.treebanks import read_conllu
+from wordstab.ingest.decoding import Text
+from wordstab.ingest.sources import FileError
+from wordstab.ingest.tables import parse_number
+from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.reading import ReadingOptions
+
+Task = Literal["word-similarity", "sentence-similarity", "classification", "tagging"]
+
+_CONLLU = re.compile(r"^1(\t[^\t\n]+){9}$", re.MULTILINE)
+_STS = re.compile(r"([^\t]*\t){2}\d{4}[^\t]*\t\d+\t\d[.\d]*\t[^\t]+\t[^\t]+")
+_SPACED_PAIR = re.compile(r"([^\s,;]+) +([^\s,;]+) +(-?\d[.\d]*)\s*$")
+_LABELLED_LINE = re.compile(
+    r"(?:__label__(\S+)|([A-Z]+):[a-z]+) +(?!__label__)(\S.*)"
+)  # fastText, TREC
+_TABLE_LINE = re.compile(r".*(\t|[,;|]\s*-?\d[.,\d]*\s*$)")
+_LABELS = ("label", "class", "category", "topic", "sentiment")
+_TEXTS = ("text", "sentence", "question", "review", "body")
+
+
+class Item(NamedTuple):
+    words: list[str]
+    other_words: list[str] | None = None
+    rating: float | None = None
+    label: str | None = None
+    tags: list[str] | None = None
+
+
+Found = tuple[Task, list[Item]]
+
+
+@dataclass(frozen=True)
+class Reader:
+    task: Task | None
+    columns: Columns
+    documents: str | None
+    tokenizer: Tokenizer
+
+    def read(self, text: Text, is_alone: bool) -> Found | None:
+        """None for plain text among other files, which has its label in its name or folder."""
+        lines = [line for line in text.sample_lines()[:200] if line.strip() and line[0] != "#"]
+        if self.task == "tagging" or text.source.suffix == ".conllu" or _CONLLU.search(text.sample):
+            return "tagging", list(self._tagged(text))
+        if _most(_STS, lines) and self.columns == Columns():
+            return self._rated(text, ((n, c[5], c[6], c[4]) for n, c in tab_rows(text, 7)))
+        if _most(_SPACED_PAIR, lines):
+            rows = _matched(text, _SPACED_PAIR, "two words and a rating")
+            return self._rated(text, ((n, m[1], m[2], m[3]) for n, m in rows))
+        if _most(_LABELLED_LINE, lines):
+            rows = _matched(text, _LABELLED_LINE, "one label and a text")
+            return "classification", [self.labelled(m[3], m[1] or m[2]) for _, m in rows]
+        if is_alone or text.source.suffix in (".csv", ".tsv") or _most(_TABLE_LINE, lines):
+            grid = read_grid(text)
+            return (
+                self._texts(grid) if self._has_labels(grid) else self._pairs(text, pair_grid(grid))
+            )
+        return None
+
+    def labelled(self, text: str, label: str) -> Item:
+        # AG News has backslashes for line ends, and " #39;" for "&#39;".
+        mended = re.sub(r" ?&?(#\d+;)", r"&\1", text) if "&#" not in text else text
+        words = self.tokenizer.words(mended.replace("\\", " "))
+        return Item(words, label=normalize("NFKC", label).casefold())
+
+    def _tagged(self, text: Text) -> Iterator[Item]:
+        file = CorpusFile(text.source, ReadingOptions(keep_punctuation=True), self.tokenizer)
+        file.text = text
+        document = text.source.name
+        for event in read_conllu(file):
+            if isinstance(event, Start):
+                document = event.name
+            elif self.documents is None or fnmatchcase(document, self.documents):
+                if not event.tags or not all(event.tags):
+                    reason = f"has a word without a universal tag in {event.text[:40]!r}"
+                    raise FileError(text.location, reason)
+                yield Item(event.tokens, tags=event.tags)
+
+    def _has_labels(self, grid: Grid) -> bool:
+        if self.task or self.columns.label or self.columns.score:
+            return self.task == "classification" or (not self.task and bool(self.columns.label))
+        if len(grid.rows) > 1 and grid.with_header().named_sides():
+            return False
+        texts = grid.text_columns()
+        if len(grid.table.columns) == 2 or {c.lower() for c in grid.rows[0].cells} & set(_LABELS):
+            return bool(texts) and (
+                len(texts) == 1 or any(map(self._has_sentences, map(grid.cells, texts)))
+            )
+        # A class's number, a title and a body, which is much longer than the other side of a pair.
+        lengths = [fmean(map(len, grid.cells(column))) for column in texts]
+        return (
+            texts == [1, 2]
+            and all(map(str.isdecimal, grid.cells(0)))
+            and lengths[1] > 2 * lengths[0]
+        )
+
+    def _has_sentences(self, cells: list[str]) -> bool:
+        # Some scripts have no spaces, and a hyphen makes three tokens of one word.
+        several = [" " in cell or len(self.tokenizer.words(cell)) > 3 for cell in cells]
+        return 2 * sum(several) > len(several)
+
+    def _texts(self, grid: Grid) -> Found:
+        grid, label = _label_column(grid, self.columns.label)
+        named = grid.table.find(*_TEXTS)
+        columns = [grid.table.require(name, flag="--text-column") for name in self.columns.texts]
+        columns = columns or ([named] if named is not None else grid.text_columns())
+        if not (columns := [column for column in columns if column != label]):
+            raise FileError(
+                grid.table.location, "has no text beside its labels; give --text-column"
+            )
+        return "classification", [
+            self.labelled(" ".join(row.cells[column] for column in columns), grid.text(row, label))
+            for row in grid.rows
+        ]
+
+    def _pairs(self, text: Text, grid: Grid) -> Found:
+        first, second = sides = grid.sides(self.columns)
+        score = grid.score(self.columns, sides)
+        if score is None:
+            raise FileError(
+                text.location, "has no column of ratings; give --score-column or --task"
+            )
+        rows = (
+            (row.line, grid.text(row, first), grid.text(row, second), row.cells[score])
+            for row in grid.rows
+        )
+        return self._rated(text, rows)
+
+    def _rated(self, text: Text, rows: Iterable[tuple[int, str, str, str]]) -> Found:
+        pairs = []
+        for line, first, second, cell in rows:
+            if (rating := parse_number(cell)) is None:
+                raise FileError(text.location, f"the rating {cell[:40]!r} is not a number", line)
+            pairs.append((first, second, rating))
+        has_sentences = self._has_sentences([side for pair in pairs for side in pair[:2]])
+        if self.task == "sentence-similarity" or (has_sentences and not self.task):
+            words = self.tokenizer.words
+            return "sentence-similarity", [Item(words(a), words(b), score) for a, b, score in pairs]
+        return "word-similarity", [Item([a], [b], score) for a, b, score in pairs]
+
+
+def _label_column(grid: Grid, chosen: str | None) -> tuple[Grid, int]:
+    """The rows below any header, and the column by its name or else with the fewest values."""
+    headed = grid.with_header()
+    if (label := headed.table.find(*([chosen] if chosen else _LABELS))) is not None:
+        return headed, label
+    if chosen:
+        has_no_header = grid.table.find(chosen) is not None
+        label = (grid if has_no_header else headed).table.require(chosen, flag="--label-column")
+    else:
+        values = [len({*cells}) for cells in zip(*(row.cells for row in headed.rows), strict=True)]
+        label = min(range(len(values)), key=lambda column: (values[column] < 2, values[column]))
+    # A first row with a label of its own is a header.
+    is_header = all(row.cells[label] != grid.rows[0].cells[label] for row in headed.rows)
+    return headed if is_header else grid, label
+
+
+def _most(pattern: re.Pattern[str], lines: list[str]) -> bool:
+    return 2 * sum(bool(pattern.match(line)) for line in lines) > len(lines)
+
+
+def _matched(
+    text: Text, pattern: re.Pattern[str], what: str
+) -> Iterator[tuple[int, re.Match[str]]]:
+    for number, line in enumerate(text.lines(), 1):
+        if match := pattern.match(line):
+            yield number, match
+        elif line.strip() and not line.startswith("#"):
+            raise FileError(text.location, f"is not {what}, as the other lines are", number)

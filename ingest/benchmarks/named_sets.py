@@ -1,0 +1,49 @@
+"""What benchmarks and paraphrase sets share: their files, and a name that stands for content."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+
+from wordstab.db import analyses
+from wordstab.db.session import Row, Session
+from wordstab.errors import ConflictError
+from wordstab.ingest.sources import Source, walk
+
+_NOT_DATA = re.compile(r"(readme|licen[cs]e|apache-license|classes\.txt$|upstream\.csv$)", re.I)
+
+
+def data_files(paths: Sequence[Path], include: str | Sequence[str] | None) -> Iterator[Source]:
+    globs = [include] if isinstance(include, str) else list(include or ())
+    for source in walk(paths, include=globs):
+        if source.named or not _NOT_DATA.match(source.name.rpartition("/")[2]):
+            yield source
+
+
+def digest(rows: Sequence[Sequence[object]], *facts: object) -> str:
+    hashed = hashlib.sha256(ascii(facts).encode())
+    for row in rows:
+        hashed.update(ascii(tuple(row)).encode())
+    return hashed.hexdigest()
+
+
+def numbered_table(rows: Sequence[Sequence[object]], number: str, schema: pa.Schema) -> pa.Table:
+    table = pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
+    return table.append_column(number, pa.array(range(1, len(rows) + 1), pa.int32()))
+
+
+def claim(session: Session, table: str, kind: str, facts: Row, replace: bool) -> Row | None:
+    """A new row for the name `facts[kind]`, or None if the name has this content already."""
+    name = facts[kind]
+    if old := session.find(table, **{kind: name}):
+        if old["digest"] == facts["digest"]:
+            return None
+        if not replace:
+            raise ConflictError(
+                f"{name!r} is stored with other content; choose another name, or add --replace."
+            )
+        analyses.invalidate(session, kind, name)
+        session.delete(table, **{kind: name})
+    return session.insert(table, **facts)

@@ -1,0 +1,124 @@
+"""A user's files as a benchmark."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import get_args
+
+import pyarrow as pa
+
+from wordstab.db import Database, DatabasePath, Row
+from wordstab.db.names import check_name
+from wordstab.errors import InputError
+from wordstab.ingest.benchmarks.formats import Item, Reader, Task
+from wordstab.ingest.benchmarks.grids import Columns
+from wordstab.ingest.benchmarks.named_sets import claim, data_files, digest, numbered_table
+from wordstab.ingest.benchmarks.splits import SPLIT_WORD, scored_split, split_of, train_and_test
+from wordstab.ingest.decoding import open_text
+from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.paths import Paths, as_paths
+
+MAX_LABELS = 1000
+
+_WORDS = pa.list_(pa.string())
+_TYPES = (_WORDS, _WORDS, pa.float64(), pa.string(), _WORDS, pa.bool_())
+
+# A file's name, task and items.
+_File = tuple[str, Task, list[Item]]
+
+
+def ingest_benchmark(
+    name: str,
+    paths: Paths,
+    *,
+    task: Task | None = None,
+    language: str | None = None,
+    text_column: list[str] | None = None,
+    score_column: str | None = None,
+    label_column: str | None = None,
+    documents: str | None = None,
+    include: str | list[str] | None = None,
+    encoding: str | None = None,
+    replace: bool = False,
+    db: DatabasePath = None,
+) -> Row:
+    """Read rated pairs, labelled texts or a treebank, and return its row of `benchmarks`.
+
+    `documents` is a glob on the ids of a treebank's documents.
+    """
+    check_name(name)
+    if task not in (None, *get_args(Task)):
+        raise InputError(f"--task is {task!r}; choose one of {', '.join(get_args(Task))}.")
+    database, given = Database(db), as_paths(paths)
+    database.check_if_present()
+    code = iso639_3(language) if language else None
+    columns = Columns(tuple(text_column or ()), score_column, label_column)
+    reader = Reader(
+        task, columns, documents, Tokenizer(code, keep_case=True, keep_punctuation=True)
+    )
+    files = [file for file in _files(reader, given, include, encoding) if file[2]]
+    place = ", ".join(map(str, given[:3]))
+    if not files:
+        raise InputError(f"{place}: no items were found; check --include and --documents.")
+    task = task or files[0][1]
+    if other := next((file for file in files if file[1] != task), None):
+        raise InputError(
+            f"{place}: {other[0]!r} reads as {other[1]}, not {task}; check --task and --include."
+        )
+    train, test = _split(place, task, files)
+    rows = [(*item, False) for item in train] + [(*item, True) for item in test]
+    facts = {"benchmark": name, "task": task, "language": code, "digest": digest(rows, task, code)}
+    schema = pa.schema(zip((*Item._fields, "is_test"), _TYPES, strict=True))
+    table = numbered_table(rows, "item", schema)
+    with database.write() as session:
+        if new := claim(session, "store.benchmarks", "benchmark", facts, replace):
+            session.append("store.benchmark_items", table, benchmark_id=new["benchmark_id"])
+        return session.select("benchmarks", benchmark=name)[0]
+
+
+def _files(
+    reader: Reader, paths: list[Path], include: str | list[str] | None, encoding: str | None
+) -> Iterator[_File]:
+    plain: dict[PurePosixPath, list[str]] = {}
+    for source in data_files(paths, include):
+        text = open_text(source, encoding)
+        if found := reader.read(text, is_alone=source.named and len(paths) == 1):
+            yield source.name, *found
+        else:
+            plain[PurePosixPath(source.name)] = [line for line in text.lines() if line.strip()]
+    # Either a folder for each label and a file for each text, or a file and a line.
+    by_folder = len({_label(path.parent.name) for path in plain}) > 1
+    for path, lines in plain.items():
+        label = _label(path.parent.name if by_folder else path.name.removesuffix(".txt"))
+        texts = [" ".join(lines)] if by_folder else lines
+        yield str(path), "classification", [reader.labelled(text, label) for text in texts]
+
+
+def _label(name: str) -> str:
+    return SPLIT_WORD.sub("", name).strip("._- ")
+
+
+def _split(place: str, task: Task, files: list[_File]) -> tuple[list[Item], list[Item]]:
+    splits: dict[str, list[Item]] = defaultdict(list)
+    for name, _, items in files:
+        splits[split_of(name)] += items
+    if task.endswith("similarity"):
+        scored = scored_split(splits)
+        names = [name for name, _, _ in files if split_of(name) == scored]
+        if len(names) > 1:
+            raise InputError(
+                f"{place}: {names[0]!r} and {names[1]!r} may be rated on different scales; "
+                "make a benchmark of each, or pick one with --include."
+            )
+        if len({item.rating for item in splits[scored]}) < 2:
+            raise InputError(f"{place}: all ratings are equal; check --score-column.")
+        return [], splits[scored]
+    train, test = train_and_test(splits)
+    labels = len({label for item in train for label in item.tags or [str(item.label)]})
+    if not test or not 2 <= labels <= MAX_LABELS:
+        raise InputError(
+            f"{place}: has {len(test):,} items to score and {labels:,} labels to learn; give 2 to "
+            f"{MAX_LABELS:,} labels with five texts or more, or check --label-column and --task."
+        )
+    return train, test

@@ -1,0 +1,1 @@
+"""Paraphrase sets: rated, labelled or word-aligned pairs of phrases."""

@@ -1,0 +1,78 @@
+"""A user's files as a paraphrase set."""
+
+from collections.abc import Iterable
+from itertools import islice
+from random import Random
+
+import pyarrow as pa
+
+from wordstab.db import Database, DatabasePath, Row
+from wordstab.db.names import check_name
+from wordstab.errors import InputError
+from wordstab.ingest.benchmarks.grids import MAX_ROWS, Columns
+from wordstab.ingest.benchmarks.named_sets import claim, data_files, digest, numbered_table
+from wordstab.ingest.decoding import open_text
+from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.paraphrases.formats import Pair, read_pairs
+from wordstab.paths import Paths, as_paths
+
+_LINKS = pa.list_(pa.list_(pa.int32()))
+_TYPES = (pa.string(), pa.string(), pa.float64(), pa.float64(), pa.bool_(), _LINKS, _LINKS)
+
+
+def ingest_paraphrases(
+    name: str,
+    paths: Paths,
+    *,
+    language: str = "eng",
+    text_column: list[str] | None = None,
+    score_column: str | None = None,
+    label_column: str | None = None,
+    min_words: int = 1,
+    sample: int | None = None,
+    include: str | list[str] | None = None,
+    encoding: str | None = None,
+    replace: bool = False,
+    db: DatabasePath = None,
+) -> Row:
+    """Read pairs of phrases, and return their row of `paraphrase_sets`.
+
+    `min_words` applies to a pair's longer phrase. `sample` draws the same pairs every time.
+    """
+    check_name(name)
+    if sample is not None and not 1 <= sample <= MAX_ROWS:
+        raise InputError(f"--sample is {sample}; give 1 to {MAX_ROWS:,}.")
+    database, files, code = Database(db), as_paths(paths), iso639_3(language)
+    database.check_if_present()
+    columns = Columns(tuple(text_column or ()), score_column, label_column)
+    wanted = (
+        pair
+        for source in data_files(files, include)
+        for pair in read_pairs(open_text(source, encoding), columns)
+        if max(pair.phrase_a.count(" "), pair.phrase_b.count(" ")) + 1 >= min_words
+    )
+    pairs = _drawn(wanted, sample) if sample else list(islice(wanted, MAX_ROWS + 1))
+    place = ", ".join(map(str, files[:3]))
+    if not pairs:
+        raise InputError(f"{place}: no pairs were found; check --include and --min-words.")
+    if len(pairs) > MAX_ROWS:
+        raise InputError(f"{place}: has over {MAX_ROWS:,} pairs; draw some with --sample.")
+    facts = {"paraphrases": name, "language": code, "digest": digest(pairs, code)}
+    table = numbered_table(pairs, "pair", pa.schema(zip(Pair._fields, _TYPES, strict=True)))
+    with database.write() as session:
+        if new := claim(session, "store.paraphrase_sets", "paraphrases", facts, replace):
+            key = new["paraphrase_set_id"]
+            session.append("store.paraphrase_pairs", table, paraphrase_set_id=key)
+        return session.select("paraphrase_sets", paraphrases=name)[0]
+
+
+def _drawn(pairs: Iterable[Pair], size: int) -> list[Pair]:
+    """A reservoir sample, since PPDB has 100 million rules."""
+    random = Random(0)
+    kept: list[Pair] = []
+    for seen, pair in enumerate(pairs):
+        if seen < size:
+            kept.append(pair)
+        elif (place := random.randrange(seen + 1)) < size:
+            kept[place] = pair
+    return kept

@@ -1,0 +1,25 @@
+-- One row per study, ensemble, benchmark, method and k, by the order that its text was trained in.
+-- curriculum: Order of the sentences: given, shortest first or longest first.
+-- batching: basic (each batch once) or cumulative (each with all before it).
+-- batches: Number of batches.
+-- epochs: Passes over each batch, or each cumulated set of batches.
+-- passes: How many times an average sentence is trained on.
+with schedules as (
+    select
+        ensemble,
+        corpus,
+        epochs,
+        settings ->> 'curriculum' as curriculum,
+        settings ->> 'batching' as batching,
+        (settings ->> 'batches')::integer as batches
+    from ensembles
+)
+
+select
+    study, ensemble, corpus, curriculum, batching, batches, epochs,
+    epochs * if(batching = 'cumulative', (batches + 1) / 2, 1) as passes,
+    benchmark, method, metric, mean_score, score_std, k, mean_stability
+from schedules
+join study_ensembles using (ensemble)
+join quality_and_stability using (ensemble)
+where curriculum is not null
