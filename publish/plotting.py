@@ -52,7 +52,7 @@ def plot(
     if len(names) != len(columns):
         raise InputError(f"Name what to draw: `wordstab plot {chart} {' '.join(columns).upper()}`.")
     with Database(db).read() as session:
-        for name in names:
+        for name in () if kind.subject == "encoding" else names:
             require(session, "study" if kind.subject == "study" else "ensemble", name)
         try:
             data = Data(session.select, dict(zip(columns, names, strict=True)), k)

@@ -56,6 +56,17 @@ _TOPICS = (
         "wals_* corpus_languages language_design* stability_by_wals_value",
     ),
     ("Languages", "wordstab analyze languages STUDY", "language_*"),
+    (
+        "Downstream tasks",
+        "wordstab evaluate ENSEMBLE",
+        "benchmarks task_scores quality_* word_pair_errors similarity_error_* tagging_error*",
+    ),
+    ("Contextual encoders", "wordstab ingest paraphrases NAME PATH", "paraphrase_sets"),
+    (
+        "Contextual encoders",
+        "wordstab analyze paraphrases SET MODEL",
+        "encodings paraphrase_* phrase_cosine* word_cosine* intra_sentence_similarity",
+    ),
 )
 _OTHERS = ("More", None)
 

@@ -8,12 +8,13 @@ from matplotlib.figure import Figure
 
 from wordstab.db.session import Row
 
-Subject = Literal["ensemble", "study", "comparison"]
+Subject = Literal["ensemble", "study", "comparison", "encoding"]
 # The relation that lists the subjects of each kind, and the columns that name one.
 SUBJECTS: dict[Subject, tuple[str, tuple[str, ...]]] = {
     "ensemble": ("ensembles", ("ensemble",)),
     "study": ("studies", ("study",)),
     "comparison": ("comparison_summary", ("ensemble_a", "ensemble_b")),
+    "encoding": ("encodings", ("paraphrases", "encoder")),
 }
 
 

@@ -47,7 +47,7 @@ _FEATURES = {
     "entropy": "variety of contexts",
     "is_stopword": "stopword",
 }
-_PAGES = "word|search|ensembles?|study|studies|comparisons?|languages|data"
+_PAGES = "word|search|ensembles?|study|studies|comparisons?|languages|encoders?|data"
 _WORD_COLUMNS = ("word", "neighbor")
 _ENSEMBLE_COLUMNS = ("ensemble", "ensemble_a", "ensemble_b")
 # Counting or faceting all rows of these views would unpack every list of neighbours.

@@ -1,0 +1,2 @@
+-- One encoder on one paraphrase set
+select * from encodings where paraphrases = :paraphrases and encoder = :encoder and is_complete
