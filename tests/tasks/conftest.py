@@ -1,0 +1,46 @@
+import shutil
+
+import pytest
+
+import wordstab
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    """So that benchmarks which the developer has fetched stay out."""
+    monkeypatch.setenv("WORDSTAB_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="module")
+def db(trained_original, tmp_path_factory):
+    """One copy of the trained database for a whole module."""
+    path = tmp_path_factory.mktemp("tasks") / "test.duckdb"
+    shutil.copy(trained_original, path)
+    shutil.copytree(f"{trained_original}.files", f"{path}.files")
+    return path
+
+
+@pytest.fixture
+def ingest(db, tmp_path):
+    """Writes files into a folder and reads them as a benchmark."""
+
+    def read(name, files, **options):
+        folder = tmp_path / name
+        for file, content in files.items():
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            (folder / file).write_bytes(content.encode() if isinstance(content, str) else content)
+        path = folder / next(iter(files)) if len(files) == 1 else folder
+        return wordstab.ingest_benchmark(name, path, db=db, **options)
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def conllu():
+    """Sentences of (word, tag) as CoNLL-U."""
+
+    def sentence(words):
+        rows = [f"{i}\t{word}\t_\t{tag}" + "\t_" * 6 for i, (word, tag) in enumerate(words, 1)]
+        return "\n".join(rows) + "\n\n"
+
+    return lambda sentences: "".join(map(sentence, sentences))
