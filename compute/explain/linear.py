@@ -6,9 +6,11 @@ R², and the same for any subset of the columns.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 Floats = NDArray[np.float64]
 
@@ -49,6 +51,11 @@ class Fit(Solution):
         """For rows that are independent only between folds."""
         errors: Floats = np.sqrt((len(self.fold_weights) - 1) * self.fold_weights.var(axis=0))
         return errors
+
+
+def one_thread() -> Any:
+    """A context for fitting: on matrices this small, threads wait for each other more than work."""
+    return threadpool_limits(1, "blas")
 
 
 def word_folds(words: int) -> NDArray[np.int64]:

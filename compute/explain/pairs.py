@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from wordstab.compute.explain import columns, fitted
 from wordstab.compute.explain.fitted import Model, Term
-from wordstab.compute.explain.linear import FOLDS, Moments
+from wordstab.compute.explain.linear import FOLDS, Moments, one_thread
 from wordstab.compute.explain.pair_design import GROUPS, PairDesign
 from wordstab.compute.explain.subjects import Subject
 from wordstab.db import Database, DatabasePath, Row
@@ -58,7 +58,8 @@ def analyze_pairs(
     settings = {"k": k, "alpha": float(alpha), "without": left_out}
     if not subject.is_current("pairs", settings):
         measure_pairs(subject.database)
-        model = _fit(*_sum_rows(subject, k, left_out), alpha, left_out)
+        with one_thread():
+            model = _fit(*_sum_rows(subject, k, left_out), alpha, left_out)
         with subject.storing("pairs", settings) as (session, analysis_id):
             fitted.store_model(session, analysis_id, f"pairs:{study}", model)
     with subject.database.read() as session:

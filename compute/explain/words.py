@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from wordstab.compute.explain import columns, fitted
 from wordstab.compute.explain.columns import Feature, floats
+from wordstab.compute.explain.linear import one_thread
 from wordstab.compute.explain.subjects import Subject, append_rows, require_words
 from wordstab.compute.explain.word_regression import Design, WordModel, effect_grid, fit_words
 from wordstab.db import Database, DatabasePath, Row
@@ -54,7 +55,9 @@ def analyze_words(
     if not subject.is_current("words", settings):
         words = subject.words(subject.first, k, min_count, all_words)
         require_words(subject, len(words), 30, "a regression")
-        _store(subject, settings, words, _fit_runs(subject, words, left_out))
+        with one_thread():
+            models = _fit_runs(subject, words, left_out)
+        _store(subject, settings, words, models)
     with subject.database.read() as session:
         report = WordsAnalysis(
             **session.select("word_models", ensemble=ensemble)[0],
