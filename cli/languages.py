@@ -33,6 +33,9 @@ def bibles(
     min_verses: Annotated[
         int, Option(help="Leave out Bibles with fewer verses. 23326 is three quarters of one.")
     ] = 1,
+    max_verses: Annotated[
+        int | None, Option(help="Leave out Bibles with more verses, in both testaments together.")
+    ] = None,
     suffix: Annotated[str, Option(help="Added to each name, as in --suffix=-nt.")] = "",
     language: Annotated[
         str | None, Option(help="ISO 639 code of them all. Default: from index.csv or each file.")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from wordstab.errors import InputError
 from wordstab.ingest.decoding import open_text
 from wordstab.ingest.sources import FileError, open_source, walk
-from wordstab.ingest.tables import Row, Table, find_column, parse_number, read_table
+from wordstab.ingest.tables import Row, Table, find_column, read_table
 
 _CLDF = ("languages", "parameters", "codes", "values")
 _HEADERS = ("ID", "wals_code")
@@ -64,7 +64,7 @@ def read_atlas(path: Path, encoding: str | None = None) -> Atlas:
         is_table = source.suffix in (".csv", ".tsv") and posixpath.basename(folder) != "raw"
         if source.named or (is_table and stem in (*_CLDF, "chapters", "areas", "language")):
             table = read_table(open_text(source, encoding), expected=_HEADERS)
-            folders.setdefault(folder, {})[stem] = _Sheet(table, list(table.rows))
+            folders.setdefault(folder, {})[stem] = _Sheet(table, list(map(_without_na, table.rows)))
     if len(folders) != 1:
         found = f"WALS in several folders ({', '.join(folders)}); name one"
         missing = "neither the values.csv of a CLDF release nor the wide language.csv"
@@ -76,6 +76,11 @@ def read_atlas(path: Path, encoding: str | None = None) -> Atlas:
     if lacking := [f"{name}.csv" for name in _CLDF if name not in sheets]:
         raise InputError(f"{path}: lacks {', '.join(lacking)}; give the whole cldf folder.")
     return _checked(_from_cldf(sheets), sheets["values"])
+
+
+def _without_na(row: Row) -> Row:
+    """R writes NA in an empty cell. No code or name of WALS is spelt so."""
+    return Row(row.line, ["" if cell == "NA" else cell for cell in row.cells])
 
 
 def _is_wide(path: Path, encoding: str | None) -> bool:
@@ -149,6 +154,8 @@ def _languages(sheet: _Sheet, key: str) -> Records:
     for row, (_, (code, name)) in zip(sheet.rows, sheet.cells(key, "Name"), strict=True):
         if code.startswith(("family-", "subfamily-", "genus-")):
             continue
+        if not name:
+            raise sheet.fault(f"{code[:40]!r} has no Name; give one, or remove the row", row.line)
         if not code or code in languages:
             raise sheet.fault(f"the code {code!r} is empty or used twice; mend it", row.line)
         cell = {name: "" if at is None else row.cells[at] for name, at in places.items()}
@@ -157,10 +164,14 @@ def _languages(sheet: _Sheet, key: str) -> Records:
             "wals_name": name,
             "iso_codes": sorted({iso for each in optional[:3] for iso in cell[each].split()}),
             **{each.lower(): cell[each] or None for each in (*optional[3:], "Macroarea")},
-            "latitude": parse_number(cell["Latitude"]),
-            "longitude": parse_number(cell["Longitude"]),
+            "latitude": _degrees(sheet, row, places["Latitude"]),
+            "longitude": _degrees(sheet, row, places["Longitude"]),
         }
     return list(languages.values())
+
+
+def _degrees(sheet: _Sheet, row: Row, column: int | None) -> float | None:
+    return sheet.table.number(row, column) if column is not None and row.cells[column] else None
 
 
 def _feature(code: str, name: str, stated_area: str | None = None) -> dict[str, Any]:

@@ -27,6 +27,7 @@ def ingest_bibles(
     *,
     testament: Literal["old", "new"] | None = None,
     min_verses: int = 1,
+    max_verses: int | None = None,
     suffix: str = "",
     language: str | None = None,
     index: PathLike | None = None,
@@ -38,8 +39,9 @@ def ingest_bibles(
 ) -> list[Row]:
     """Store each Bible as a corpus named as its file plus `suffix`, and return a row for each.
 
-    A Bible with fewer than `min_verses` in the chosen `testament` is left out. A file that cannot
-    be read is skipped with a warning, unless `strict`.
+    A Bible with fewer than `min_verses` in the chosen `testament` is left out, and so is one with
+    more than `max_verses` in all. A file that cannot be read is skipped with a warning, unless
+    `strict`.
     """
     if testament not in (None, "old", "new"):
         raise InputError(f"--testament is {testament!r}; give old or new.")
@@ -54,10 +56,10 @@ def ingest_bibles(
     )
     finder = LanguageFinder(_file(index, "--index"))
     if strict:
-        rehearsal = _Selection(testament, min_verses, _refuse)
+        rehearsal = _Selection(testament, min_verses, max_verses, _refuse)
         for bible in reader.read(files):
             rehearsal.verses(bible)
-    selection, rows = _Selection(testament, min_verses, faults.append), []
+    selection, rows = _Selection(testament, min_verses, max_verses, faults.append), []
     for bible in reader.read(files):
         if verses := selection.verses(bible):
             found = (code, "--language") if code else finder.find(bible)
@@ -70,9 +72,10 @@ def ingest_bibles(
 class _Selection:
     testament: str | None
     min_verses: int
+    max_verses: int | None
     on_fault: Callable[[FileError], None]
     places: dict[str, str] = field(default_factory=dict)  # of the names taken so far
-    short: dict[str, int] = field(default_factory=dict)
+    left_out: dict[str, int] = field(default_factory=dict)  # with their numbers of verses
 
     def verses(self, bible: Bible) -> list[Verse]:
         """Those to store: none for a Bible that is left out."""
@@ -80,9 +83,10 @@ class _Selection:
         if not verses:
             self.on_fault(FileError(bible.location, "has no verse of the 66 books with any text"))
             return []
+        is_long = self.max_verses is not None and len(verses) > self.max_verses
         verses = [verse for verse in verses if self.testament in (None, verse.testament)]
-        if len(verses) < max(self.min_verses, 1):
-            self.short[bible.name] = len(verses)
+        if is_long or len(verses) < max(self.min_verses, 1):
+            self.left_out[bible.name] = len(verses)
             return []
         if bible.name in self.places:
             reason = f"would be named {bible.name!r} like {self.places[bible.name]}; rename one"
@@ -127,19 +131,21 @@ def _store(
 def _report(
     rows: list[Row], faults: list[FileError], selection: _Selection, files: list[Path]
 ) -> None:
-    short = selection.short
-    if not rows and not short and len(faults) == 1:
+    left_out = selection.left_out
+    if not rows and not left_out and len(faults) == 1:
         raise faults[0]
     for fault in faults:
         log.warning("Skipped %s", fault)
     where = f" in the {selection.testament.title()} Testament" if selection.testament else ""
     enough = f"{max(selection.min_verses, 1):,} verses{where}"
-    if rows and short:
-        log.info("Left out %d with fewer than %s: %s.", len(short), enough, _some(list(short)))
-    elif short:
+    if selection.max_verses is not None:
+        enough += f" and at most {selection.max_verses:,} in all"
+    if rows and left_out:
+        log.info("Left out %d for not having %s: %s.", len(left_out), enough, _some(list(left_out)))
+    elif left_out:
         raise InputError(
-            f"No Bible has {enough} (the most is {max(short.values()):,}); "
-            "change --min-verses or --testament."
+            f"No Bible has {enough} (the most is {max(left_out.values()):,}); "
+            "change --min-verses, --max-verses or --testament."
         )
     elif not rows:
         raise InputError(

@@ -64,6 +64,8 @@ def test_verses_keep_their_references(tmp_path, db, rows):
 def test_too_few_verses_are_counted(tmp_path, run):
     result = run("ingest", "bibles", write_bible(tmp_path / "a.tsv"), "--min-verses", 23326)
     assert result.exit_code == 2 and "23,326 verses (the most is 80)" in result.stderr
+    result = run("ingest", "bibles", tmp_path / "a.tsv", "--testament", "new", "--max-verses", 79)
+    assert result.exit_code == 2 and "at most 79 in all" in result.stderr
 
 
 def test_two_files_never_share_a_name(tmp_path, db, caplog):

@@ -79,7 +79,7 @@ def test_the_wide_export_equals_cldf(tmp_path, write_wals):
     entries = {code: VALUES[code] for code in ("mnd", "lat")}
     (tmp_path / "export.csv").write_text(
         "wals_code;iso_code;Name;latitude;family;26A Feature 26A;81A Feature 81A\r\n"
-        "mnd;cmn;Mnd;34,0;Sino-Tibetan;1 Value 1;2 Value 2\r\nlat;lav;Lat;;;2 Value 2;\r\n"
+        "mnd;cmn;Mnd;34,0;Sino-Tibetan;1 Value 1;2 Value 2\r\nlat;lav;Lat;NA;;2 Value 2;NA\r\n"
     )
     atlas = read_atlas(write_wals(tmp_path / "cldf", entries, ABOUT))
     assert read_atlas(tmp_path / "export.csv") == atlas
@@ -92,6 +92,8 @@ def test_the_wide_export_equals_cldf(tmp_path, write_wals):
         ("values.csv", "xyz,26A,26A-1", "line 11: 'xyz' is not in languages.csv"),
         ("values.csv", "ger,26A,26A-1", "gives 'ger' two values of 26A"),
         ("languages.csv", "ger,German", "'ger' is empty or used twice"),
+        ("languages.csv", "Total", "'Total' has no Name"),
+        ("languages.csv", "abc,Abc,,,,,north", "'north', which is not a number"),
         ("codes.csv", None, "lacks codes.csv"),
     ],
 )
