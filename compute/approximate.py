@@ -77,7 +77,7 @@ class _CellIndex:
         means.train(offsets)
         squared_distances, nearest = means.assign(offsets)
         used, self.cell_of, self.sizes = np.unique(nearest, return_inverse=True, return_counts=True)
-        centres = means.centroids[used]
+        centres = np.asarray(means.centroids)[used]
         self.centres = np.column_stack(
             [centres, np.ones(len(used), np.float32), -np.vecdot(centres, centres) / 2]
         )
