@@ -1,5 +1,6 @@
 """Stability between the ensembles of a study."""
 
+import math
 from collections import defaultdict
 from statistics import fmean
 
@@ -42,9 +43,11 @@ def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...])
     size = max(map(len, panels.values()), default=0)
     if not 0 < size <= _LARGEST_MATRIX:
         raise NothingToDrawError
+    top = _ceiling(max(row[value] for row in rows))
+    is_numbered = size <= _LARGEST_NUMBERED
     longest = max(len(style.label(name)) for names in panels.values() for name in names)
-    grid = size * (0.48 if size <= _LARGEST_NUMBERED else 0.17)
-    width, height = max(grid + 0.075 * longest + 0.6, 3), grid + 0.05 * longest + 1
+    grid = size * (0.48 if is_numbered else 0.17)
+    width, height = max(grid + 0.075 * longest + 0.6, 3), grid + 0.06 * longest + 1.1
     across = max(1, min(len(panels), int(1.1 * style.WIDE / width)))
     down = -(-len(panels) // across)
     figure = Figure((across * width + 0.8, down * height), layout="compressed")
@@ -55,23 +58,30 @@ def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...])
             if row[a] in names and row[b] in names:
                 values[names.index(row[a]), names.index(row[b])] = row[value]
         mesh = axes.pcolormesh(
-            values, cmap=style.SHADES, vmin=0, vmax=1, edgecolor="white", linewidth=1
+            values, cmap=style.SHADES, vmin=0, vmax=top, edgecolor="white", linewidth=1
         )
-        if size <= _LARGEST_NUMBERED:
+        if is_numbered:
             for y, x in zip(*np.nonzero(~np.isnan(values)), strict=True):
-                color = "white" if values[y, x] > 0.55 else style.INK
+                color = "white" if values[y, x] > 0.55 * top else style.INK
                 axes.text(
                     x + 0.5, y + 0.5, f"{values[y, x]:.0%}", ha="center", va="center", color=color
                 )
         centres, labels = np.arange(len(names)) + 0.5, [style.label(name) for name in names]
-        axes.set_xticks(centres, labels, rotation=40, ha="right", rotation_mode="anchor")
+        axes.set_xticks(
+            centres, labels, rotation=40 if is_numbered else 65, ha="right", rotation_mode="anchor"
+        )
         axes.set_yticks(centres, labels)
         axes.set(title=title, aspect="equal", ylim=(len(names), 0), frame_on=False)
         axes.set(xlabel=side.capitalize(), ylabel=side.capitalize())
         axes.tick_params(length=0)
     key = figure.colorbar(mesh, ax=figure.axes, shrink=1 / down, aspect=22)
-    style.plain_key(key, f"Stability (k = {rows[0]['k']})", ticks=[0, 0.5, 1])
+    style.plain_key(key, f"Stability (k = {rows[0]['k']})", ticks=[0, top / 2, top])
     return figure
+
+
+def _ceiling(share: float) -> float:
+    """The next 10% up, where a scale ends."""
+    return min(1, math.floor(10 * share + 1) / 10)
 
 
 def _named(column: str, value: str | None) -> str:
@@ -103,7 +113,7 @@ def settings(data: Data) -> Figure:
     axes.plot(values_between, places, "o", color=style.BLUE, label="Between the two")
     axes.plot(floors, places, "D", color=style.ORANGE, markersize=4.5, label="Within each")
     style.name_rows(axes, names)
-    axes.set_xlim(0, 1)
+    axes.set_xlim(0, _ceiling(np.nanmax([*values_between, *floors])))
     style.as_percent(axes.xaxis, style.stability_title(rows[0]["k"]))
     figure.legend(loc="outside upper right", ncols=2)
     return figure

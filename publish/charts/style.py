@@ -46,7 +46,7 @@ SETTINGS: dict[Any, Any] = {
     "pdf.fonttype": 42,
     "savefig.dpi": 300,
 }
-_LONGEST_LABEL = 34
+_LONGEST_LABEL = 40
 
 
 def figure(height: float, width: float = NARROW) -> tuple[Figure, Axes]:
