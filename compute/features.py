@@ -42,10 +42,12 @@ def context_entropies(corpus: EncodedCorpus) -> NDArray[np.float64]:
     size = len(corpus.words)
     totals, weighted_logs, distinct = np.zeros((3, size))
     frequencies = word_counts(corpus, np.arange(corpus.sentence_count))
-    _, firsts = np.unique(frequencies.cumsum() // _TOKENS_A_PASS, return_index=True)
+    # Even a small corpus gains from passes, whose arrays reuse one stretch of memory.
+    a_pass = min(_TOKENS_A_PASS, max(len(corpus.tokens) // 8, 100_000))
+    _, firsts = np.unique(frequencies.cumsum() // a_pass, return_index=True)
     for low, high in pairwise([*firsts.tolist(), size]):
         pairs, counts = _summed(_pair_counts(corpus, low, high))
-        words = (pairs >> 32) - low
+        words = (pairs // size).astype(np.int64)
         totals[low:high] = np.bincount(words, counts, high - low)
         weighted_logs[low:high] = np.bincount(words, counts * np.log(counts), high - low)
         distinct[low:high] = np.bincount(words, minlength=high - low)
@@ -55,8 +57,10 @@ def context_entropies(corpus: EncodedCorpus) -> NDArray[np.float64]:
 
 
 def _pair_counts(corpus: EncodedCorpus, low: int, high: int) -> Iterator[tuple[Counts, Counts]]:
-    """For each chunk of these words' uses: its distinct word << 32 | context, and their counts."""
-    tokens, starts = corpus.tokens, corpus.sentence_starts
+    """For each chunk of these words' uses: its distinct pairs of word and context, with counts."""
+    tokens, starts, size = corpus.tokens, corpus.sentence_starts, len(corpus.words)
+    # A pair is (word - low) * size + context. Sorting is most of the work, and 32 bits sort faster.
+    key = np.int32 if (high - low) * size < 2**31 else np.int64
     found = []
     for first in range(0, len(tokens), _TOKENS_A_CHUNK):
         chunk = tokens[first : first + _TOKENS_A_CHUNK]
@@ -65,10 +69,10 @@ def _pair_counts(corpus: EncodedCorpus, low: int, high: int) -> Iterator[tuple[C
     for places in np.array_split(uses, len(uses) // _TOKENS_A_CHUNK + 1):
         sentences = np.searchsorted(starts, places, "right")
         before, after = places - starts[sentences - 1], starts[sentences] - 1 - places
-        words = tokens[places].astype(np.int64) << 32
+        words = (tokens[places] - low).astype(key) * size
         ordered = np.concatenate(
             [
-                (words | tokens.take(places + side * distance, mode="clip"))[room >= distance]
+                (words + tokens.take(places + side * distance, mode="clip"))[room >= distance]
                 for side, room in ((-1, before), (1, after))
                 for distance in range(1, ENTROPY_WINDOW + 1)
             ]

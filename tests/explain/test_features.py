@@ -40,6 +40,13 @@ def test_entropy_is_that_of_a_plain_count_however_the_work_is_cut(monkeypatch, c
         assert found[word] == pytest.approx(np.nan if expected is None else expected, nan_ok=True)
 
 
+def test_pairs_of_a_large_vocabulary_do_not_overflow():
+    sentences = [[99_999, 1, 2, 1], [50_000, 99_999, 3]]
+    found = features.context_entropies(encoded(sentences, 100_000))
+    expected = plain_entropies(sentences)
+    assert found[list(expected)] == pytest.approx(list(expected.values()))
+
+
 def test_sentences_of_one_word_have_no_entropy(monkeypatch):
     monkeypatch.setattr(features, "_TOKENS_A_CHUNK", 2)
     assert np.isnan(features.context_entropies(encoded([[0], [1], [0], [2], [1]], 3))).all()
