@@ -97,7 +97,7 @@ def _store(
     session: Session, stored: Row, model: _Model, number: int, measured: Measured, is_last: bool
 ) -> None:
     check_unchanged(session, stored)
-    revision = model.digest or measured.revision or ""
+    revision = model.digest or measured.revision
     encoding = _encoding(session, stored, model)
     if number == 0:
         if encoding:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,8 @@ class Encoder:
         ):
             raise InputError(f"{model!r} has no tokenizer that gives offsets; add tokenizer.json.")
         config = network.config
-        self.revision: str | None = getattr(config, "_commit_hash", None)
+        # The hub's cache keeps a model's files in a folder that is named for their commit.
+        self.revision = Path(library.utils.cached_file(model, "config.json")).parent.name
         positions = getattr(config, "max_position_embeddings", -1)
         self._limit = min(
             self._tokenizer.model_max_length, positions if positions > 0 else _MAX_PIECES

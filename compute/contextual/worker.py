@@ -19,7 +19,7 @@ class Measured:
     pairs: pa.Table
     words: pa.Table | None
     layers: int
-    revision: str | None
+    revision: str
     phrases_encoded: int
     phrases_with_gaps: int
 

@@ -1,6 +1,7 @@
 """With a real model, downloaded by name."""
 
 import json
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -67,6 +68,8 @@ def test_cosines_match_transformers_used_plainly(run, rows, reference, encoder):
         "from word_cosines where encoder = ? and word_group ^@ 'aligned' order by all", encoder
     )
     assert [row["concatenated"] for row in found] == pytest.approx(links, abs=1e-4)
+    [stored] = rows("select revision from encodings where encoder = ?", encoder)
+    assert re.fullmatch("[0-9a-f]{40}" if encoder == MODEL else "[0-9a-f]{64}", stored["revision"])
     assert "torch" not in sys.modules
 
 
