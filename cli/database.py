@@ -42,16 +42,24 @@ def list_contents(db: Db = DEFAULT_DB, as_csv: AsCsv = False, as_json: AsJson = 
 def remove(
     words: Annotated[
         list[str],
-        Argument(metavar="[KIND] NAME", help="A name, after corpus, ensemble or study if need be."),
+        Argument(
+            metavar="[KIND] NAME",
+            help="A name, after its kind if need be: corpus, ensemble, study or lexicon.",
+        ),
     ],
     cascade: Annotated[
         bool, Option("--cascade", help="Remove a corpus's subsets and ensembles too.")
     ] = False,
+    language: Annotated[str, Option(help="A lexicon's language.")] = "eng",
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Remove a corpus, ensemble or study, with all results from it."""
+    """Remove something, with all results from it."""
     if len(words) > 2:
         raise InputError("Remove one thing at a time: `wordstab remove [KIND] NAME`.")
+    if words[:-1] == ["lexicon"]:
+        wordstab.remove_lexicon(words[-1], language=language, db=db)
+        say(f"Removed the lexicon {words[-1]}.")
+        return
     kind: Any = words[0] if len(words) == 2 else None
     for removed, name in wordstab.remove(words[-1], kind=kind, cascade=cascade, db=db):
         say(f"Removed the {removed} {name}.")

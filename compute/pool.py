@@ -128,7 +128,7 @@ def _local_pool(workers: int, board: Path) -> Iterator[_Pool]:
         workers,
         timeout=_IDLE_SECONDS,
         env=_ONE_THREAD,
-        initializer=_start_worker,
+        initializer=start_worker,
         initargs=(os.getpid(),),
     )
     try:
@@ -148,8 +148,8 @@ def _perform(task: Task[_Result], board: Path, index: int) -> _Result:
     return task(lambda share: shares.__setitem__(index, share))
 
 
-def _start_worker(parent: int) -> None:
-    # Ctrl-C reaches every process of the terminal; the parent alone answers it.
+def start_worker(parent: int) -> None:
+    """Make this process leave Ctrl-C to its parent, and end when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:

@@ -8,15 +8,14 @@ from typing import Any
 
 import loky
 
-from wordstab.compute.pool import _start_worker
+from wordstab.compute.pool import start_worker
 from wordstab.errors import InputError, WordstabError
 
 
 def require_extra(purpose: str, *modules: str) -> None:
     if not all(map(find_spec, modules)):
         raise InputError(
-            f"{purpose} needs {' and '.join(modules)}; install the extra with "
-            "`pip install 'wordstab[neural]'`."
+            f"{purpose} needs {' and '.join(modules)}; install wordstab with its extra [neural]."
         )
 
 
@@ -27,7 +26,7 @@ def torch_workers(workers: int, threads: int) -> Iterator[Any]:
     executor = loky.ProcessPoolExecutor(
         workers,
         env=limits | {"TOKENIZERS_PARALLELISM": "false"},
-        initializer=_start_worker,
+        initializer=start_worker,
         initargs=(os.getpid(),),
     )
     try:

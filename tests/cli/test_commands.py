@@ -112,3 +112,11 @@ def test_a_closed_pipe_is_no_failure(trained):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_lexicon_can_be_removed(run, rows, tmp_path):
+    (tmp_path / "norms.csv").write_text("word,valence\nchat,1\nchien,2\n")
+    run("ingest", "lexicon", tmp_path / "norms.csv", "--language", "fr")
+    assert run("remove", "lexicon", "norms").exit_code == 2
+    assert run("remove", "lexicon", "norms", "--language", "fr").exit_code == 0
+    assert rows("from lexicons") == []

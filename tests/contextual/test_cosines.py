@@ -240,7 +240,7 @@ def test_the_site_has_a_page_with_every_chart(db, encoder, tmp_path):
 def test_an_encoder_names_the_extra(run, pairs, monkeypatch):
     monkeypatch.setattr(neural, "find_spec", lambda name: None)
     result = run("analyze", "paraphrases", "made", "some/model")
-    assert result.exit_code == 2 and "wordstab[neural]" in result.stderr
+    assert result.exit_code == 2 and "extra [neural]" in result.stderr
 
 
 def test_a_replaced_set_takes_its_cosines_along(ingest, rows, encoder):

@@ -136,7 +136,7 @@ def test_tuning_learns_what_frozen_vectors_do_not_hold(db, ingest, rows, conllu)
 def test_the_bilstm_names_the_extra(run, monkeypatch):
     monkeypatch.setattr(neural, "find_spec", lambda name: None)
     result = run("evaluate", "topics", "--tagger", "tuned")
-    assert result.exit_code == 2 and "wordstab[neural]" in result.stderr
+    assert result.exit_code == 2 and "extra [neural]" in result.stderr
 
 
 def test_built_in_sets_match_gensim_and_results_go_with_their_inputs(db, run, rows, write_vectors):
