@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -60,7 +61,7 @@ def _pair_counts(corpus: EncodedCorpus, low: int, high: int) -> Iterator[tuple[C
     """For each chunk of these words' uses: its distinct pairs of word and context, with counts."""
     tokens, starts, size = corpus.tokens, corpus.sentence_starts, len(corpus.words)
     # A pair is (word - low) * size + context. Sorting is most of the work, and 32 bits sort faster.
-    key = np.int32 if (high - low) * size < 2**31 else np.int64
+    key: Any = np.int32 if (high - low) * size < 2**31 else np.int64
     found = []
     for first in range(0, len(tokens), _TOKENS_A_CHUNK):
         chunk = tokens[first : first + _TOKENS_A_CHUNK]
@@ -69,7 +70,7 @@ def _pair_counts(corpus: EncodedCorpus, low: int, high: int) -> Iterator[tuple[C
     for places in np.array_split(uses, len(uses) // _TOKENS_A_CHUNK + 1):
         sentences = np.searchsorted(starts, places, "right")
         before, after = places - starts[sentences - 1], starts[sentences] - 1 - places
-        words = (tokens[places] - low).astype(key) * size
+        words: Counts = (tokens[places] - low).astype(key) * size
         ordered = np.concatenate(
             [
                 (words + tokens.take(places + side * distance, mode="clip"))[room >= distance]

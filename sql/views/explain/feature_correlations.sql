@@ -21,7 +21,7 @@ custom as materialized (
     where number is not null
 ),
 
--- Features go by number until the end, which makes the sorts three times as fast.
+-- Features go by number until the end, since numbers sort and join faster than names.
 names as (
     select unnest(range(9)) as feature_id, unnest([
         'log_frequency', 'first_position', 'entropy', 'pos_count', 'senses', 'syllables',
