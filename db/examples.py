@@ -29,14 +29,17 @@ def example_sentences(
         encoded = folder.load()
         sentences = _spread_sentences(encoded, word, count)
         texts = list(folder.texts(sentences))
-        names = folder.documents().read_all()["name"]
     except WordstabError as error:  # the word's figures are in the database, and still hold
         log.warning("%s", error)
         return []
-    documents = np.searchsorted(encoded.document_starts, sentences, side="right") - 1
+    if not texts:
+        return []
+    documents = np.searchsorted(encoded.document_starts, sentences, side="right").tolist()
+    rows = session.select("store.documents", corpus_id=stored["corpus_id"], document=documents)
+    names = {row["document"]: row["name"] for row in rows}
     return [
-        {"document": names[document].as_py(), "sentence": text}
-        for document, text in zip(documents.tolist(), texts, strict=True)
+        {"document": names[document], "sentence": text}
+        for document, text in zip(documents, texts, strict=True)
     ]
 
 

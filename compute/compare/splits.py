@@ -70,13 +70,22 @@ def deal(corpus: EncodedCorpus, share: float, seed: int) -> tuple[Offsets, Offse
     return np.sort(order[:cut]), np.sort(order[cut:])
 
 
+def draw_sentences(part: EncodedCorpus, settings: Settings, seed: int) -> Offsets:
+    if settings.vary == "bootstrap":
+        # Whole documents even where a part got few: blocks would understate the ensembles' noise.
+        count = part.document_count
+        drawn = np.random.default_rng([seed, 1]).integers(count, size=count)
+        return sampling.sentences_of(part.document_starts, drawn)
+    if settings.sample_size and settings.sample_size > part.sentence_count:
+        settings = replace(settings, sample_size=part.sentence_count)
+    return sampling.draw_sentences(part, settings, seed, 1)
+
+
 def train_part(
     part: EncodedCorpus, settings: Settings, seed: int, report: Callable[[float], None]
 ) -> Space:
     """One run, resampled as the runs of an ensemble with these settings are."""
-    if settings.sample_size and settings.sample_size > part.sentence_count:
-        settings = replace(settings, sample_size=part.sentence_count)
-    text = run_text(part, sampling.draw_sentences(part, settings, seed, 1), settings)
+    text = run_text(part, draw_sentences(part, settings, seed), settings)
     if len(text.vocabulary) < 2:
         raise InputError(
             "A random split of the two corpora leaves a part with no words to train on; "

@@ -9,6 +9,7 @@ import wordstab
 from wordstab.arrays import EncodedCorpus, Parses
 from wordstab.compute.compare import control, splits
 from wordstab.compute.compare.overlaps import Tally
+from wordstab.settings import Settings
 
 SETTINGS = {"dim": 16, "subsample": 0, "jobs": 1}
 
@@ -176,3 +177,13 @@ def test_pooling_keeps_every_document_its_words_and_its_relations():
     assert len(splits.documents_of(both, first).tokens) == pytest.approx(0.2 * 149, abs=2)
     assert splits.shared_documents(a, b) == 0
     assert splits.shared_documents(b, both) == 1
+
+
+def test_a_part_is_resampled_as_the_ensembles_were():
+    part = EncodedCorpus(["x"], np.zeros(50, np.int32), np.arange(51), np.arange(0, 51, 10))
+    drawn = splits.draw_sentences(part, Settings(vary="bootstrap"), 1).reshape(5, 10)
+    assert (drawn % 10 == np.arange(10)).all()
+    assert len(np.unique(drawn)) < 50
+    for asked, given in ((20, 20), (60, 50)):
+        sample = splits.draw_sentences(part, Settings(vary="sample", sample_size=asked), 1)
+        assert len(set(sample)) == given
