@@ -1,6 +1,6 @@
 """The whole `wordstab check` command on two files, against two bare FAISS searches.
 
-python benchmarks/check.py [--words 50000] [--dim 300]
+python benchmarks/check.py [--words 50000] [--dim 300] [--format binary]
 """
 
 import argparse
@@ -34,6 +34,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--words", type=int, default=50_000)
     parser.add_argument("--dim", type=int, default=300)
+    parser.add_argument("--format", choices=["binary", "text"], default="binary")
     options = parser.parse_args()
     random = np.random.default_rng(0)
     old = random.standard_normal((options.words, options.dim), np.float32)
@@ -48,15 +49,14 @@ def main():
             index.search(vectors, 11)
 
     with tempfile.TemporaryDirectory() as folder:
-        for format in ("binary", "text"):
-            files = [Path(folder) / f"{side}.{format}" for side in "ab"]
-            for file, vectors in zip(files, spaces, strict=True):
-                keyed = KeyedVectors(options.dim)
-                keyed.add_vectors([f"w{row}" for row in range(options.words)], vectors)
-                keyed.save_word2vec_format(file, binary=format == "binary")
-            command = [sys.executable, "-m", "wordstab", "check", *files, "--min-overlap", "0.1"]
-            with timed(f"check, word2vec {format}"):
-                subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        files = [Path(folder) / f"{side}.{options.format}" for side in "ab"]
+        for file, vectors in zip(files, spaces, strict=True):
+            keyed = KeyedVectors(options.dim)
+            keyed.add_vectors([f"w{row}" for row in range(options.words)], vectors)
+            keyed.save_word2vec_format(file, binary=options.format == "binary")
+        command = [sys.executable, "-m", "wordstab", "check", *files, "--min-overlap", "0.1"]
+        with timed(f"check, word2vec {options.format}"):
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":

@@ -33,6 +33,7 @@ CORPORA = {
 }
 TOKENS, RUNS, SPLITS, MIN_FREQUENCY, K = 1_000_000, 5, 20, 20, 25
 SWAPPED, THINNED = 20, 10
+EXTRA_SPLITS = 10  # for the three further cases, to save time
 
 
 def arguments(description):
@@ -99,10 +100,10 @@ def ensemble(part, settings, *name):
     ]
 
 
-def control(corpus, share, settings, *name):
+def control(corpus, share, settings, *name, count=SPLITS):
     return [
         scoring.train_split(corpus, share, [settings] * 2, derive_seed(*name, each), lambda _: None)
-        for each in range(SPLITS)
+        for each in range(count)
     ]
 
 
@@ -119,7 +120,7 @@ def overlap_test(runs_a, runs_b, scored, tested):
         return (np.nanmean(others, axis=0) - overlap) / np.sqrt((variance + variance.mean()) / 2)
 
     z = z_of(a.overlap(b)[tested], null)
-    pool = np.concatenate([z_of(null[i], np.delete(null, i, axis=0)) for i in range(SPLITS)])
+    pool = np.concatenate([z_of(null[i], np.delete(null, i, axis=0)) for i in range(len(null))])
     pool = np.sort(pool[np.isfinite(pool)])
     return z, false_discovery_control((len(pool) - np.searchsorted(pool, z) + 1) / (len(pool) + 1))
 
@@ -154,10 +155,10 @@ def judge(a, b, runs_a, runs_b, trained, swapped=(), thinned=()):
     }
 
 
-def planted_case(a, b, runs_a, settings, *name):
+def planted_case(a, b, runs_a, settings, *name, count=SPLITS):
     b, swapped, thinned = plant(a, b, derive_seed(*name))
     share = len(a.tokens) / (len(a.tokens) + len(b.tokens))
-    trained = control(splits.pooled(a, b), share, settings, *name, "control")
+    trained = control(splits.pooled(a, b), share, settings, *name, "control", count=count)
     return judge(a, b, runs_a, ensemble(b, settings, *name, "b"), trained, swapped, thinned)
 
 
@@ -182,7 +183,8 @@ def cases(name, corpus):
 
     def extra(case, documents, settings):
         a, b = parts(documents)
-        return planted_case(a, b, ensemble(a, settings, name, case, "a"), settings, name, case)
+        runs_a = ensemble(a, settings, name, case, "a")
+        return planted_case(a, b, runs_a, settings, name, case, count=EXTRA_SPLITS)
 
     for split in (1, 2, 3):
         yield f"untouched {split}", lambda s=split: untouched(s)
