@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Jobs, Ks
+from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Jobs, Ks, Scheduler
 from wordstab.cli.output import (
     check_formats,
     counted,
@@ -41,6 +41,7 @@ def compare(
     ] = 20,
     top: Top = 20,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
     as_csv: AsCsv = False,
     as_json: AsJson = False,
@@ -48,7 +49,7 @@ def compare(
     """Find the words that differ between two ensembles."""
     check_formats(as_csv, as_json)
     result = wordstab.compare(
-        a, b, k=k, splits=splits, min_frequency=min_frequency, jobs=jobs, db=db
+        a, b, k=k, splits=splits, min_frequency=min_frequency, jobs=jobs, scheduler=scheduler, db=db
     )
     if print_data(result.rows, as_csv, as_json, whole=result):
         return

@@ -96,6 +96,20 @@ def plan_ensembles(database: Database, requests: list[Request], replace: bool) -
         ]
 
 
+def warn_of_blocks(plans: list[Plan]) -> None:
+    resampled = {
+        plan.corpus["corpus"]: plan.corpus
+        for plan in plans
+        if plan.settings.vary in ("order", "bootstrap")
+    }
+    for name, corpus in resampled.items():
+        if size := sampling.block_size(corpus["documents"], corpus["sentences"]):
+            log.warning(
+                f"{name!r} has too few documents to resample ({corpus['documents']}), "
+                f"so blocks of {size} sentences stand in for them."
+            )
+
+
 def _plan(
     database: Database, session: Session, request: Request, version: int, replace: bool
 ) -> Plan:
@@ -131,12 +145,6 @@ def _fitted_settings(request: Request, corpus: Row) -> Settings:
         raise InputError(
             f"--contexts {settings.contexts} needs dependency trees, and {request.corpus!r} has "
             "none; ingest CoNLL-U files."
-        )
-    size = sampling.block_size(corpus["documents"], corpus["sentences"])
-    if size and settings.vary in ("order", "bootstrap"):
-        log.warning(
-            f"{request.corpus!r} has too few documents to resample ({corpus['documents']}), "
-            f"so blocks of {size} sentences stand in for them."
         )
     if settings.vary != "sample":
         return settings

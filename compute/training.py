@@ -7,7 +7,7 @@ from typing import Any
 
 from wordstab.compute.deepening import deepen
 from wordstab.compute.features import fill_features
-from wordstab.compute.planning import Plan, Request, plan_ensembles
+from wordstab.compute.planning import Plan, Request, plan_ensembles, warn_of_blocks
 from wordstab.compute.pool import job_count, running
 from wordstab.compute.running import FinishedRun, RunTask
 from wordstab.compute.trainers import trainer_for
@@ -66,6 +66,7 @@ def train_planned(
 ) -> None:
     """Train the missing runs of all plans in one pool, so that no core waits for an ensemble."""
     busy = [plan for plan in plans if plan.missing_runs]
+    warn_of_blocks(busy)
     for corpus in {plan.corpus["corpus_id"]: plan.corpus for plan in busy}.values():
         corpus_folder(database, corpus).check(corpus["tokens_digest"])
     if not scheduler:

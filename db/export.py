@@ -46,7 +46,7 @@ def export_parquet(
     # One session for all files, so that they show one state of the database.
     with (
         Database(db).read() as session,
-        replacing(as_paths(directory)[0], _is_export, "export") as folder,
+        replacing(as_paths(directory)[0], _exported_files) as folder,
     ):
         ensembles = session.select("ensembles", "ensemble")
         # With no ensemble, an empty file still gives the schema.
@@ -149,13 +149,10 @@ def _file_stem(name: str) -> str:
     )
 
 
-def _is_export(folder: Path) -> bool:
+def _exported_files(folder: Path) -> list[str]:
     try:
         manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-        ours = {MANIFEST, *(each["path"] for each in manifest["resources"])}
+        paths = [each["path"] for each in manifest["resources"]]
     except (OSError, ValueError, KeyError, TypeError):
-        return False
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".DS_Store")
-    return "wordstab" in manifest and all(
-        path.relative_to(folder).as_posix() in ours for path in files
-    )
+        return []
+    return [MANIFEST, *paths] if "wordstab" in manifest else []

@@ -60,6 +60,7 @@ def compare(
     splits: int = 20,
     min_frequency: int = 20,
     jobs: int | None = None,
+    scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Comparison:
     """Compare two ensembles word by word, and test each word's change against noise.
@@ -80,7 +81,7 @@ def compare(
         settings = test | {"a": a, "b": b, "ks": depths.ks}
         is_current = analyses.is_current(session, _KIND, subject, settings)
     if not is_current:
-        measured = _measure(sides, depths, test, jobs)
+        measured = _measure(sides, depths, test, jobs, scheduler)
         with database.write() as session:
             require_unchanged(session, sides)
             inputs = [("ensemble", a), ("ensemble", b)]
@@ -120,7 +121,9 @@ class _Measured:
     control: list[Split]
 
 
-def _measure(sides: Sequence[Side], depths: Depths, test: Row, jobs: int | None) -> _Measured:
+def _measure(
+    sides: Sequence[Side], depths: Depths, test: Row, jobs: int | None, scheduler: str | None
+) -> _Measured:
     a, b = sides
     words_a, words_b = (common_words(side.spaces()) for side in sides)
     words = sorted(set(words_a) & set(words_b))
@@ -137,7 +140,7 @@ def _measure(sides: Sequence[Side], depths: Depths, test: Row, jobs: int | None)
     control, extra = [], {}
     if test["noise"] == "splits":
         depth = max(*DEFAULT_KS, *depths.ks)
-        control = control_splits(sides, words, frequencies, test["splits"], depth, jobs)
+        control = control_splits(sides, words, frequencies, test["splits"], depth, jobs, scheduler)
         verdicts = scoring.judge_by_splits(
             vectors_a, vectors_b, frequencies, control, test["min_frequency"]
         )

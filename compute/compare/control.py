@@ -56,12 +56,15 @@ def control_splits(
     count: int,
     depth: int,
     jobs: int | None,
+    scheduler: str | None,
 ) -> list[Split]:
     """The first `count` splits, of which only the missing ones are trained."""
     corpora = [side.corpus for side in sides if side.corpus]
     if corpora[0]["tokens_digest"] > corpora[1]["tokens_digest"]:
         # One control serves A against B and B against A.
-        other_way = control_splits(sides[::-1], words, frequencies[::-1], count, depth, jobs)
+        other_way = control_splits(
+            sides[::-1], words, frequencies[::-1], count, depth, jobs, scheduler
+        )
         return [split.flipped() for split in other_way]
     database, settings = sides[0].database, [side.settings for side in sides]
     folders = [corpus_folder(database, corpus) for corpus in corpora]
@@ -89,7 +92,10 @@ def control_splits(
         SplitTask(folders, settings, words, anchors, depth, derive_seed(texts, number))
         for number in missing
     ]
-    with database.files.scratch() as scratch, running("Control", tasks, scratch, jobs) as results:
+    with (
+        database.files.scratch() as scratch,
+        running("Control", tasks, scratch, jobs, scheduler) as results,
+    ):
         for index, split in results:
             done[missing[index]] = split
             _store_split(database, sides, subject, identity, missing[index], split)

@@ -213,3 +213,9 @@ def test_shared_work_changes_no_run(trained, numbers, algorithm):
         training.train_planned(database, plan_ensembles(database, batch, False), None)
     for name in variants:
         assert numbers(f"together-{name}") == numbers(f"alone-{name}")
+
+
+def test_resampling_few_documents_says_so_once(trained, run):
+    wordstab.ingest_subset("few", "topics", where="year < 1860", db=trained)
+    result = run("train", "few", "--vary", "bootstrap", "--runs", 2, *FLAGS)
+    assert (result.exit_code, result.stderr.count("too few documents")) == (0, 1)
