@@ -63,6 +63,6 @@ def _check_is_ours(folder: Path, written: Callable[[Path], Collection[str]]) -> 
     ours = set(written(folder))
     if foreign := next((name for name in files_in(folder) if name not in ours), None):
         raise ConflictError(
-            f"{folder} holds {foreign}, which this command did not write; "
+            f"{folder} holds {foreign}, which wordstab did not write there; "
             "move that away, or name a new or empty folder."
         )
