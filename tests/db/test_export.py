@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from frictionless import Package
+from frictionless import Checklist, Package
 
 import wordstab
 
@@ -36,7 +36,9 @@ def test_files_hold_the_databases_rows_as_the_manifest_says(awkward, rows, tmp_p
     manifest = json.loads((out / "datapackage.json").read_text())
     # Frictionless reads through pandas, which turns a NULL among integers into a float.
     assert (
-        Package(out / "datapackage.json").validate(limit_rows=20, skip_errors=["type-error"]).valid
+        Package(out / "datapackage.json")
+        .validate(limit_rows=20, checklist=Checklist(skip_errors=["type-error"]))
+        .valid
     )
     for resource in manifest["resources"]:
         path = out / resource["path"]
