@@ -5,6 +5,7 @@ import lxml.html
 import pytest
 
 import wordstab
+from wordstab.publish.charts import comparisons, ensembles, languages, models, studies, typology
 
 
 def page(client, path, status=200, **arguments):
@@ -110,7 +111,8 @@ def test_every_link_to_sql_and_data_works_and_has_rows(study, client):
     ]
     pages = [page(client, path) for path in paths]
     drawn = {name for html in pages for name in html.xpath("//figure[.//svg]/@id")}
-    every = {row["chart"] for row in wordstab.list_charts()}
+    kinds = (comparisons, ensembles, languages, models, studies, typology)
+    every = {name for kind in kinds for name in kind.CHARTS}
     assert every - drawn == {"algorithms", "gender"}
     links = [html.xpath("//*[@class='sources']/a[2]/@href") for html in pages]
     assert all(links)
