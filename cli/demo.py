@@ -42,6 +42,6 @@ def demo(
             say(f"  in {runs} of {word.runs} runs: {', '.join(neighbors)}")
     say()
     if serving and sys.stdout.isatty():
-        serve(port=0, db=db)
+        serve(port=0, examples=True, db=db)
     else:
         suggest(db, "serve")
