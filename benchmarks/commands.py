@@ -2,9 +2,10 @@
 
     python benchmarks/commands.py CORPUS
 
-CORPUS is anything that `wordstab ingest corpus` reads, with the word "government" in it.
+CORPUS is a file or archive that `wordstab ingest corpus` reads, with the word "government" in it.
 """
 
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -25,14 +26,17 @@ def main(corpus: str) -> None:
             return median["cpu"]
 
         measure("--help", "--help", repeats=5)
-        for copies in (1, 4, 16):
+        for copies in (1, 4):
             db = folder / f"{copies}.duckdb"
+            files = [
+                shutil.copy(corpus, folder / f"{n}-{Path(corpus).name}") for n in range(copies)
+            ]
             cpu = measure(
                 f"ingest, {copies} copies",
                 "ingest",
                 "corpus",
                 "c",
-                *[corpus] * copies,
+                *map(str, files),
                 "--db",
                 str(db),
             )
