@@ -171,7 +171,7 @@ def test_no_worker_outlives_a_stopped_command(trained, rows, victim, status):
 
     def busy_workers():
         children = psutil.Process(command.pid).children()
-        return [child for child in children if child.cpu_times().user > 0.5]
+        return [child for child in children if child.cpu_times().user > 3]
 
     try:
         while not (workers := busy_workers()):
