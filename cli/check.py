@@ -10,10 +10,19 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import CHECK_FAILED, app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding
+from wordstab.cli.options import (
+    DEFAULT_DB,
+    AllowPickle,
+    AsCsv,
+    AsJson,
+    Db,
+    Encoding,
+    IdColumn,
+    VectorColumn,
+    VectorsFormat,
+)
 from wordstab.cli.output import check_formats, counted, percent, print_data, print_table, say
 from wordstab.cli.word_sets import word_set
-from wordstab.reading import VectorFormat
 
 if TYPE_CHECKING:
     from wordstab.workflows.check import CheckResult
@@ -35,16 +44,12 @@ def check(
         str | None, Option(help="Check only these: a file with one a line, or a list with commas.")
     ] = None,
     top: Annotated[int, Option(min=0, help="Worst words to list.")] = 10,
-    format: Annotated[
-        VectorFormat | None, Option(help="Default: told from each file's name and start.")
-    ] = None,
+    format: VectorsFormat = None,
     ids: Annotated[Path | None, Option(help="The ids of both .npy files' rows.")] = None,
-    id_column: Annotated[str | None, Option(help="Parquet's column of ids.")] = None,
-    vector_column: Annotated[str | None, Option(help="Parquet's column of vectors.")] = None,
+    id_column: IdColumn = None,
+    vector_column: VectorColumn = None,
     encoding: Encoding = None,
-    allow_pickle: Annotated[
-        bool, Option("--allow-pickle", help="Load gensim models. They are pickles, which run code.")
-    ] = False,
+    allow_pickle: AllowPickle = False,
     db: Db = DEFAULT_DB,
     as_csv: AsCsv = False,
     as_json: AsJson = False,

@@ -10,17 +10,21 @@ import wordstab
 from wordstab.cli.app import app, ingest
 from wordstab.cli.options import (
     DEFAULT_DB,
+    AllowPickle,
     Approximate,
     AsCsv,
     AsJson,
     Db,
     Depth,
     Encoding,
+    IdColumn,
     Jobs,
     JoinStudy,
     Ks,
     Replace,
     Scheduler,
+    VectorColumn,
+    VectorsFormat,
 )
 from wordstab.cli.output import (
     check_formats,
@@ -31,7 +35,6 @@ from wordstab.cli.output import (
     say,
     suggest,
 )
-from wordstab.reading import VectorFormat
 from wordstab.settings import Algorithm, Batching, Contexts, Curriculum, Engine, Settings, Vary
 
 if TYPE_CHECKING:
@@ -120,19 +123,15 @@ def train(
 def vectors(
     name: Annotated[str, Argument(help="A name for the new ensemble.")],
     files: Annotated[list[Path], Argument(help="Vector files, one for each run.")],
-    format: Annotated[
-        VectorFormat | None, Option(help="Default: told from each file's name and start.")
-    ] = None,
+    format: VectorsFormat = None,
     corpus: Annotated[
         str | None, Option(help="The stored corpus that they were trained on, for word features.")
     ] = None,
     ids: Annotated[Path | None, Option(help="The ids of a .npy file's rows, one a line.")] = None,
-    id_column: Annotated[str | None, Option(help="Parquet's column of ids.")] = None,
-    vector_column: Annotated[str | None, Option(help="Parquet's column of vectors.")] = None,
+    id_column: IdColumn = None,
+    vector_column: VectorColumn = None,
     encoding: Encoding = None,
-    allow_pickle: Annotated[
-        bool, Option("--allow-pickle", help="Load gensim models. They are pickles, which run code.")
-    ] = False,
+    allow_pickle: AllowPickle = False,
     k: Ks = None,
     depth: Depth = None,
     approximate: Approximate = False,

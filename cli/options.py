@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from wordstab.reading import VectorFormat
+
 DEFAULT_DB = Path("wordstab.duckdb")
 
 Db = Annotated[Path, Option("--db", envvar="WORDSTAB_DB", help="The database file.")]
@@ -34,3 +36,13 @@ Depth = Annotated[
     int | None, Option("--depth", help="Neighbours to store for each word and run. Default: 25.")
 ]
 Encoding = Annotated[str | None, Option("--encoding", help="Text encoding, such as cp1251.")]
+
+# How a vectors file is read.
+VectorsFormat = Annotated[
+    VectorFormat | None, Option(help="Default: told from each file's name and start.")
+]
+IdColumn = Annotated[str | None, Option(help="Parquet's column of ids.")]
+VectorColumn = Annotated[str | None, Option(help="Parquet's column of vectors.")]
+AllowPickle = Annotated[
+    bool, Option("--allow-pickle", help="Load gensim models. They are pickles, which run code.")
+]
