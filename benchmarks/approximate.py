@@ -12,6 +12,7 @@ import time
 import faiss
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Space
@@ -33,20 +34,16 @@ def bare_faiss_seconds(space: Space, depth: int) -> float:
 def stored_search(database: Database, ensemble: str, space: Space) -> tuple[np.ndarray, float]:
     """The rows of each word's neighbours, and the CPU seconds that they took."""
     with database.read() as session:
-        connection = session.connection
-        first = "where ensemble = $1 and run = 1"
-        [(seconds,)] = connection.execute(
-            f"select search_seconds from runs {first}", [ensemble]
-        ).fetchall()
-        connection.register(
-            "places", pa.table({"word": space.words, "place": range(len(space.words))})
+        [run] = session.select("runs", ensemble=ensemble, run=1)
+        rows = session.stream(
+            "neighbors", lambda kind: [kind], 1 << 20, "rank", ensemble=ensemble, run=1
         )
-        places = connection.execute(
-            "select b.place from neighbors join places a using (word) "
-            f"join places b on b.word = neighbor {first} order by a.place",
-            [ensemble],
-        ).fetchnumpy()["place"]
-    return places.reshape(len(space.words), -1), seconds
+        table = rows.read_all()
+    words, neighbors = (
+        pc.index_in(table[name], pa.array(space.words)).to_numpy() for name in ("word", "neighbor")
+    )
+    in_order = neighbors[np.argsort(words, kind="stable")]
+    return in_order.reshape(len(space.words), -1), run["search_seconds"]
 
 
 def main() -> None:

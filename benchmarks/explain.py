@@ -172,7 +172,7 @@ def views(db):
     with Database(db).read() as session:
         for name in ["stability_by_frequency", "stability_by_pos", *names]:
             with timed(name):
-                session.select_table(name)
+                session.stream(name, lambda kind: [kind], 100_000).read_all()
 
 
 if __name__ == "__main__":

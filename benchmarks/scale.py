@@ -19,20 +19,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
-import duckdb
 import psutil
 from job import WORDSTAB
 
 import wordstab
+from wordstab.db import Database, Row
 
 MILLIONS = (1, 10, 100)
 PIECES, PIECE_WORDS = 10_000, 10_000
 VOCABULARY = 200_000
 TRAINING = {"algorithm": "cbow", "epochs": 1, "runs": 2, "jobs": 2}
 FLAGS = [f"--{name}={value}" for name, value in TRAINING.items()]
-RESULTS = ("runs", "stabilities")
 
 
 def texts(data: Path) -> Iterator[bytes]:
@@ -95,9 +93,9 @@ def measure(label: str, db: Path, *words: object) -> None:
     )
 
 
-def query(db: Path, sql: str) -> list[tuple[Any, ...]]:
-    with duckdb.connect(db, read_only=True) as connection:
-        return connection.sql(sql).fetchall()
+def rows(db: Path, relation: str, *order_by: str) -> list[Row]:
+    with Database(db).read() as session:
+        return session.select(relation, *order_by)
 
 
 def grow_text(folder: Path, sizes: list[int]) -> None:
@@ -106,16 +104,16 @@ def grow_text(folder: Path, sizes: list[int]) -> None:
     for size, db in databases.items():
         parts = [folder / "text" / str(part) for part in MILLIONS if part <= size]
         measure(f"ingest {size}M", db, "ingest", "corpus", "text", *parts)
-        print("    tokens, words:", *query(db, "select tokens, types from store.corpora")[0])
-    counts = query(
-        databases[max(sizes)], "select frequency from store.corpus_words order by 1 desc"
-    )
-    min_count = max(counts[min(VOCABULARY, len(counts) - 1)][0], 5)
+        print("    {tokens:,} tokens, {types:,} words".format(**rows(db, "corpora")[0]))
+    words = rows(databases[max(sizes)], "store.corpus_words", "-frequency")
+    min_count = max(words[min(VOCABULARY, len(words) - 1)]["frequency"], 5)
+    del words
     training = ["train", "text", "--name", "text", *FLAGS, "--min-count", min_count]
     for size, db in databases.items():
         measure(f"train {size}M, --min-count {min_count}", db, *training)
-        totals = "select max(words), sum(train_seconds), sum(search_seconds) from runs"
-        print("    {:,} words; training {:.1f} s, search {:.1f} s".format(*query(db, totals)[0]))
+        for run in rows(db, "runs", "run"):
+            times = "training {train_seconds:.1f} s, search {search_seconds:.1f} s".format(**run)
+            print(f"    run {run['run']}: {run['words']:,} words; {times}")
 
 
 def grow_ensembles(folder: Path, sizes: list[int]) -> None:
@@ -124,13 +122,12 @@ def grow_ensembles(folder: Path, sizes: list[int]) -> None:
     for size in sorted(sizes):
         for seed in range(made, size):
             wordstab.train("text", name=f"e{seed}", seed=seed, db=db, **TRAINING)
-        before = [query(db, f"select rowid, * from store.{table}") for table in RESULTS]
+        before = rows(db, "runs")
         one_more = ["train", "text", "--name", f"e{size}", "--seed", size, *FLAGS]
         measure(f"add one to {size} ensembles", db, *one_more)
-        # A row that was computed again would have another rowid, or another time of creation.
-        for table, rows in zip(RESULTS, before, strict=True):
-            kept = set(rows) & set(query(db, f"select rowid, * from store.{table}"))
-            print(f"    {table}: {len(kept):,} of {len(rows):,} rows untouched")
+        # A run that was trained again would have another time of creation.
+        after = rows(db, "runs")
+        print(f"    {sum(run in after for run in before)} of {len(before)} runs untouched")
         measure("word", db, "word", "e0", "time")
         measure("list", db, "list")
         print(f"    database: {db.stat().st_size / 1e6:.0f} MB")

@@ -13,13 +13,16 @@ import sqlite3
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
+
+from wordstab.publish.tables import select
 
 HOST = "127.0.0.1"
 CLIENTS = 16
@@ -47,37 +50,47 @@ def addresses(folder: Path) -> dict[str, list[str]]:
     with closing(sqlite3.connect(folder / "wordstab.db")) as connection:
         connection.row_factory = sqlite3.Row
 
-        def pages(path: str, query: str) -> list[str]:
-            return [f"{path}?{urlencode(dict(row))}" for row in connection.execute(query)]
+        def pages(path: str, rows: Iterable[Mapping[str, Any]], **names: str) -> list[str]:
+            """`names` has, for each parameter, its column."""
+            return [f"{path}?{urlencode({k: row[c] for k, c in names.items()})}" for row in rows]
+
+        def saved(name: str) -> list[sqlite3.Row]:
+            return connection.execute(metadata["queries"][name]["sql"]).fetchall()
 
         lists = metadata["tables"]["neighbor_lists"]["row_count"]
         print(f"site: {lists:,} lists of neighbours")
-        drawn = ", ".join(str(draw.randint(1, lists)) for _ in range(SAMPLES))
-        words = f"from neighbor_lists where rowid in ({drawn})"
-        example = urlencode(
-            dict(connection.execute(metadata["queries"]["example-values"]["sql"]).fetchone())
-        )
+        drawn = [draw.randint(1, lists) for _ in range(SAMPLES)]
+        words = [select(connection, "neighbor_lists", rowid=each)[0] for each in drawn]
+        for number, row in enumerate(words):
+            row |= {
+                "start": row["word"][: 1 + number % 3],
+                "within": row["ensemble"] * (number % 2),
+            }
+            row |= {"three": row["word"][:3], "list": 1}
+        ensembles = select(connection, "ensembles")
+        example = urlencode(dict(saved("example-values")[0]))
         kinds = {
-            "word": pages("/word", f"select ensemble, word {words}"),
+            "word": pages("/word", words, ensemble="ensemble", word="word"),
             "completion": pages(
-                "/wordstab/words-beginning.json",
-                f"select substr(word, 1, 1 + rowid % 3) as letters, "
-                f"iif(rowid % 2, ensemble, '') as ensemble {words}",
+                "/wordstab/words-beginning.json", words, letters="start", ensemble="within"
             ),
-            "search": pages("/search", f"select substr(word, 1, 3) as q, 1 as list {words}"),
+            "search": pages("/search", words, q="three", list="list"),
             "home and lists": ["/", "/ensembles", "/studies", "/comparisons", "/data"],
-            "ensemble": pages("/ensemble", "select ensemble from ensembles"),
-            "study": pages("/study", "select study from studies"),
+            "ensemble": pages("/ensemble", ensembles, ensemble="ensemble"),
+            "study": pages("/study", select(connection, "studies"), study="study"),
             "comparison": pages(
-                "/comparison", "select ensemble_a as a, ensemble_b as b from comparison_summary"
+                "/comparison",
+                select(connection, "comparison_summary"),
+                a="ensemble_a",
+                b="ensemble_b",
             ),
-            "languages": pages("/languages", metadata["queries"]["language-studies"]["sql"]),
+            "languages": pages("/languages", saved("language-studies"), study="study"),
             "table": [f"/wordstab/{name}" for name in metadata["tables"] if "site_" not in name],
             "table, narrowed": [
                 page
                 for name, table in metadata["tables"].items()
                 if (key := table.get("first_key")) in ("ensemble", "corpus")
-                for page in pages(f"/wordstab/{name}", f"select {key} from ensembles limit 2")
+                for page in pages(f"/wordstab/{name}", ensembles[:2], **{key: key})
             ],
             "saved query": [
                 f"/wordstab/{name}?{example}"

@@ -11,6 +11,15 @@ from typer.core import TyperGroup
 from wordstab.errors import InputError, WordstabError
 
 CHECK_FAILED, BAD_INPUT, FAILED, INTERRUPTED = 1, 2, 3, 130
+_SECTIONS = {
+    "The main job": ("demo", "ingest", "train", "word", "serve"),
+    "Telling differences from noise": (
+        "compare", "check", "similarity", "association", "advise", "spaces"
+    ),
+    "Studies": ("run", "analyze", "evaluate", "fetch"),
+    "Getting results out": ("sql", "export", "vectors", "plot", "publish"),
+    "The database": ("list", "remove", "merge"),
+}  # fmt: skip
 
 
 class _Notes(logging.Handler):
@@ -27,7 +36,19 @@ def _one_line(message: str) -> str:
     return printable(" ".join(message.split("\n")))
 
 
+def drop_output() -> None:
+    """After a broken pipe, so that Python does not fail again as it flushes at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 class _Commands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, names in _SECTIONS.items():
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [(name.ljust(12), self.commands[name].get_short_help_str(80)) for name in names]
+                )
+
     def invoke(self, ctx: Any) -> Any:
         log, notes = logging.getLogger("wordstab"), _Notes()
         log.setLevel(logging.INFO)
@@ -39,7 +60,7 @@ class _Commands(TyperGroup):
             raise typer.Exit(INTERRUPTED) from None
         except BrokenPipeError:
             # The reader, such as `head`, has all that it wants.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            drop_output()
             raise typer.Exit from None
         except Exception as error:
             if type(error).__module__.startswith("typer") or os.environ.get("WORDSTAB_DEBUG"):

@@ -1,6 +1,5 @@
 """The command that gates a retraining."""
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,19 +8,18 @@ import typer
 from typer import Argument, Option
 
 import wordstab
-from wordstab.cli.app import CHECK_FAILED, app
+from wordstab.cli.app import CHECK_FAILED, app, drop_output
+from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import (
     DEFAULT_DB,
     AllowPickle,
-    AsCsv,
-    AsJson,
     Db,
     Encoding,
     IdColumn,
     VectorColumn,
     VectorsFormat,
 )
-from wordstab.cli.output import check_formats, counted, percent, print_data, print_table, say
+from wordstab.cli.output import counted, percent, print_table, say
 from wordstab.cli.word_sets import word_set
 
 if TYPE_CHECKING:
@@ -32,6 +30,7 @@ _NEIGHBORS_SHOWN = 3
 
 
 @app.command()
+@with_formats
 def check(
     a: Annotated[str, Argument(help="The old vectors: a file or an ensemble.")],
     b: Annotated[str, Argument(help="The new vectors: a file or an ensemble.")],
@@ -51,23 +50,33 @@ def check(
     encoding: Encoding = None,
     allow_pickle: AllowPickle = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Exit with 1 if too many neighbours or words are gone."""
-    # Every other parameter is one of the function's, under the same name.
-    arguments = {key: value for key, value in locals().items() if not key.startswith("as_")}
-    check_formats(as_csv, as_json)
-    if words is not None:
-        arguments["words"] = word_set(words, encoding)
-    result = wordstab.check(**arguments)
+    result = wordstab.check(
+        a,
+        b,
+        min_overlap=min_overlap,
+        k=k,
+        min_coverage=min_coverage,
+        words=None if words is None else word_set(words, encoding),
+        top=top,
+        format=format,
+        ids=ids,
+        id_column=id_column,
+        vector_column=vector_column,
+        encoding=encoding,
+        allow_pickle=allow_pickle,
+        db=db,
+    )
     try:
-        if not print_data(result.worst, as_csv, as_json, whole=result, columns=_COLUMNS):
+        if not printer.prints_data(result.worst, whole=result, columns=_COLUMNS):
             _report(result)
         sys.stdout.flush()
     except BrokenPipeError:
         # A reader that stops early, such as `head`, must not turn a failure into a pass.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_output()
     if not result.passed:
         raise typer.Exit(CHECK_FAILED)
 

@@ -6,12 +6,11 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Jobs, Ks, Scheduler
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Jobs, Ks, Scheduler
 from wordstab.cli.output import (
-    check_formats,
     counted,
     percent,
-    print_data,
     print_table,
     say,
     suggest,
@@ -29,6 +28,7 @@ _NOTABLE_Z = 1
 
 
 @app.command()
+@with_formats
 def compare(
     a: Annotated[str, Argument(help="The first ensemble, such as the earlier period.")],
     b: Annotated[str, Argument(help="The second ensemble.")],
@@ -36,22 +36,21 @@ def compare(
     splits: Annotated[
         int, Option(help="Random splits of two corpora to train as the control; 0 for no test.")
     ] = 20,
-    min_frequency: Annotated[
+    min_count: Annotated[
         int, Option(help="Test only words that each of two corpora has this often.")
     ] = 20,
     top: Top = 20,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Find the words that differ between two ensembles."""
-    check_formats(as_csv, as_json)
     result = wordstab.compare(
-        a, b, k=k, splits=splits, min_frequency=min_frequency, jobs=jobs, scheduler=scheduler, db=db
+        a, b, k=k, splits=splits, min_count=min_count, jobs=jobs, scheduler=scheduler, db=db
     )
-    if print_data(result.rows, as_csv, as_json, whole=result):
+    if printer.prints_data(result.rows, whole=result):
         return
     say(f"{a} and {b} share {counted(result.words, 'word')}.")
     figures = {
@@ -88,9 +87,9 @@ def _say_test(result: "Comparison") -> None:
         say(f"Noise: {result.splits} random splits of the two corpora's pooled documents.")
     else:
         say("Noise: the ensembles' own runs. This tests the models, not the texts behind them.")
-    often = f" seen {result.min_frequency} times on each side" if result.min_frequency else ""
+    often = f" seen {result.min_count} times on each side" if result.min_count else ""
     if result.median_z is None:
-        say(f"No word{often} could be tested; lower --min-frequency, or add text.")
+        say(f"No word{often} could be tested; lower --min-count, or add text.")
         return
     say(
         f"{result.changed_words:,} of {counted(result.tested_words, 'word')}{often} changed "

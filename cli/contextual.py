@@ -7,9 +7,19 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import analyze, ingest
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding, Ensemble, Replace
-from wordstab.cli.output import check_formats, counted, print_data, print_table, say, suggest
-from wordstab.cli.tasks import Include, LabelColumn, ScoreColumn, TextColumns, print_filled
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Encoding,
+    Ensemble,
+    Include,
+    LabelColumn,
+    RatingColumn,
+    Replace,
+    TextColumns,
+)
+from wordstab.cli.output import counted, print_filled, print_table, say, suggest
 
 Paraphrases = Annotated[str, Argument(help="Name of a paraphrase set.")]
 
@@ -20,7 +30,7 @@ def ingest_paraphrases(
     paths: Annotated[list[Path], Argument(help="Files, folders or archives.")],
     language: Annotated[str, Option(help="ISO 639 code, which picks the lexicons.")] = "eng",
     text_column: TextColumns = None,
-    score_column: ScoreColumn = None,
+    rating_column: RatingColumn = None,
     label_column: LabelColumn = None,
     min_words: Annotated[int, Option(help="Keep pairs with a phrase of this many words.")] = 1,
     sample: Annotated[int | None, Option(help="Keep this many pairs, drawn at random.")] = None,
@@ -33,7 +43,20 @@ def ingest_paraphrases(
 
     Reads PPDB 2.0 rules and ratings, MRPC, MultiMWA, jacana's JSON, and tables of pairs.
     """
-    row = wordstab.ingest_paraphrases(**locals())
+    row = wordstab.ingest_paraphrases(
+        name,
+        paths,
+        language=language,
+        text_column=text_column,
+        rating_column=rating_column,
+        label_column=label_column,
+        min_words=min_words,
+        sample=sample,
+        include=include,
+        encoding=encoding,
+        replace=replace,
+        db=db,
+    )
     say(
         f"{name}: {counted(row['pairs'], 'pair')} of {counted(row['phrases'], 'distinct phrase')}; "
         f"{row['rated']:,} rated, {row['aligned']:,} aligned."
@@ -42,6 +65,7 @@ def ingest_paraphrases(
 
 
 @analyze.command("paraphrases")
+@with_formats
 def analyze_paraphrases(
     paraphrases: Paraphrases,
     model: Annotated[str, Argument(help="A model's name on the Hugging Face hub, or its folder.")],
@@ -51,32 +75,31 @@ def analyze_paraphrases(
     jobs: Annotated[int | None, Option(help="Threads. Default: one for each core.")] = None,
     replace: Annotated[bool, Option("--replace", help="Encode again from the start.")] = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Run an encoder over paraphrases, layer by layer.
 
     Needs the extra `neural`. After an interruption, the same command goes on.
     """
-    check_formats(as_csv, as_json)
     report = wordstab.analyze_paraphrases(
         paraphrases, model, device=device, jobs=jobs, replace=replace, db=db
     )
-    if not print_data(report.layers, as_csv, as_json, whole=report):
+    if not printer.prints_data(report.layers, whole=report):
         say(f"{report.encoder} on {report.paraphrases}. Layer 0 is the embeddings.")
         print_filled(report.layers)
 
 
 @analyze.command()
+@with_formats
 def baseline(
     paraphrases: Paraphrases,
     ensemble: Ensemble,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Score an ensemble on rated paraphrases, beside encoders."""
-    check_formats(as_csv, as_json)
     rows = wordstab.analyze_baseline(paraphrases, ensemble, db=db)
-    if not print_data(rows, as_csv, as_json):
+    if not printer.prints_data(rows):
         print_table(rows)

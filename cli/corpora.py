@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import ingest
-from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Replace
+from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Include, Replace, Strict
 from wordstab.cli.output import counted, say, suggest
 from wordstab.reading import CorpusFormat, Unit
 
@@ -23,15 +23,11 @@ def corpus(
         CorpusFormat | None, Option(help="Default: told from each file's name and start.")
     ] = None,
     encoding: Encoding = None,
-    include: Annotated[
-        list[str] | None, Option(help="Read only files that match; repeatable.")
-    ] = None,
+    include: Include = None,
     exclude: Annotated[
         list[str] | None, Option(help="Leave out files that match; repeatable.")
     ] = None,
-    strict: Annotated[
-        bool, Option("--strict", help="Refuse an unreadable file; do not skip it.")
-    ] = False,
+    strict: Strict = False,
     text_column: Annotated[str | None, Option(help="The table column that holds the text.")] = None,
     text_element: Annotated[str | None, Option(help="The XML element that holds the text.")] = None,
     metadata: Annotated[Path | None, Option(help="A table with a row for each document.")] = None,
@@ -51,8 +47,30 @@ def corpus(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Read text into a corpus."""
-    # Every parameter is one of the function's, under the same name.
-    _report(wordstab.ingest_corpus(**locals()), db)
+    _report(
+        wordstab.ingest_corpus(
+            name,
+            paths,
+            language=language,
+            format=format,
+            encoding=encoding,
+            include=include,
+            exclude=exclude,
+            strict=strict,
+            text_column=text_column,
+            text_element=text_element,
+            metadata=metadata,
+            metadata_key=metadata_key,
+            name_pattern=name_pattern,
+            keep_case=keep_case,
+            keep_punctuation=keep_punctuation,
+            tokenized=tokenized,
+            unit=unit,
+            replace=replace,
+            db=db,
+        ),
+        db,
+    )
 
 
 @ingest.command()
@@ -70,7 +88,12 @@ def subset(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Make a corpus of some of another's documents."""
-    _report(wordstab.ingest_subset(**locals()), db)
+    _report(
+        wordstab.ingest_subset(
+            name, corpus, where=where, max_tokens=max_tokens, seed=seed, replace=replace, db=db
+        ),
+        db,
+    )
 
 
 def _report(row: dict[str, Any], db: Path) -> None:

@@ -11,8 +11,9 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db
-from wordstab.cli.output import check_formats, print_csv, print_data, print_table, say
+from wordstab.cli.formats import Printer, print_csv, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db
+from wordstab.cli.output import print_table, say
 from wordstab.errors import InputError
 
 _ROWS_SHOWN = 1000
@@ -20,14 +21,18 @@ _LISTED = {
     "corpus": ("language", "documents", "tokens"),
     "ensemble": ("corpus", "algorithm", "vary", "runs", "k", "words", "mean_stability"),
     "study": ("ensembles",),
+    "lexicon": ("language", "format", "words"),
+    "benchmark": ("language", "task", "test_items"),
+    "paraphrases": ("language", "pairs"),
 }
 
 
 @app.command("list")
-def list_contents(db: Db = DEFAULT_DB, as_csv: AsCsv = False, as_json: AsJson = False) -> None:
-    """List the corpora, ensembles and studies."""
+@with_formats
+def list_contents(db: Db = DEFAULT_DB, *, printer: Printer) -> None:
+    """List the corpora, ensembles and all else that is stored."""
     contents = wordstab.list_contents(db=db)
-    if print_data(contents, as_csv, as_json):
+    if printer.prints_data(contents):
         return
     for number, kind in enumerate(dict.fromkeys(row["kind"] for row in contents)):
         if number:
@@ -44,46 +49,43 @@ def remove(
         list[str],
         Argument(
             metavar="[KIND] NAME",
-            help="A name, after its kind if need be: corpus, ensemble, study or lexicon.",
+            help=f"A name, after its kind if need be: {', '.join(_LISTED)}.",
         ),
     ],
     cascade: Annotated[
         bool, Option("--cascade", help="Remove a corpus's subsets and ensembles too.")
     ] = False,
-    language: Annotated[str, Option(help="A lexicon's language.")] = "eng",
+    language: Annotated[str | None, Option(help="Which of the lexicons with this name.")] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Remove something, with all results from it."""
     if len(words) > 2:
         raise InputError("Remove one thing at a time: `wordstab remove [KIND] NAME`.")
-    if words[:-1] == ["lexicon"]:
-        wordstab.remove_lexicon(words[-1], language=language, db=db)
-        say(f"Removed the lexicon {words[-1]}.")
-        return
     kind: Any = words[0] if len(words) == 2 else None
-    for removed, name in wordstab.remove(words[-1], kind=kind, cascade=cascade, db=db):
-        say(f"Removed the {removed} {name}.")
+    for row in wordstab.remove(words[-1], kind=kind, cascade=cascade, language=language, db=db):
+        say(f"Removed {row['kind']}: {row['name']}")
 
 
 @app.command()
+@with_formats
 def merge(
     other: Annotated[Path, Argument(help="The database to take results from.")],
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Add another database's results to this one."""
-    check_formats(as_csv, as_json)
     added = wordstab.merge(other, db=db)
-    if print_data(added, as_csv, as_json, columns=("kind", "name")):
+    if printer.prints_data(added, columns=("kind", "name")):
         return
     for row in added:
-        say(f"Added the {row['kind']} {row['name']}.")
+        say(f"Added {row['kind']}: {row['name']}")
     if not added:
         say(f"{db} already has all that {other} has.")
 
 
 @app.command()
+@with_formats
 def sql(
     query: Annotated[str, Argument(help="A query, a .sql file, or - for standard input.")] = "-",
     write: Annotated[bool, Option("--write", help="Allow changes to the database.")] = False,
@@ -91,17 +93,18 @@ def sql(
         bool, Option("--spreadsheet", help="Print CSV that Excel opens without running formulas.")
     ] = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Run SQL on the database. `show tables` lists the relations."""
     from wordstab.db.user_sql import streamed
 
-    check_formats(as_csv or spreadsheet, as_json)
+    if spreadsheet and printer.as_json:
+        raise InputError("Choose one of --spreadsheet and --json.")
     with streamed(_query_text(query), write=write, db=db) as (columns, rows):
         if spreadsheet:
             print_csv(rows, columns, spreadsheet=True)
-        elif not print_data(rows, as_csv, as_json, columns=columns):
+        elif not printer.prints_data(rows, columns=columns):
             print_table(list(islice(rows, _ROWS_SHOWN)), columns)
             if next(rows, None):
                 typer.echo(f"These are the first {_ROWS_SHOWN:,} rows; --csv gives all.", err=True)

@@ -8,12 +8,11 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app, ingest
+from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import (
     DEFAULT_DB,
     AllowPickle,
     Approximate,
-    AsCsv,
-    AsJson,
     Db,
     Depth,
     Encoding,
@@ -27,10 +26,8 @@ from wordstab.cli.options import (
     VectorsFormat,
 )
 from wordstab.cli.output import (
-    check_formats,
     counted,
     percent,
-    print_data,
     print_table,
     say,
     suggest,
@@ -44,6 +41,7 @@ _COLUMNS = ("ensemble", "corpus", "vary", "runs", "k", "words", "mean_stability"
 
 
 @app.command()
+@with_formats
 def train(
     corpora: Annotated[list[str], Argument(help="Corpus names, or a quoted glob such as 'eng-*'.")],
     name: Annotated[
@@ -101,16 +99,44 @@ def train(
     study: JoinStudy = None,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Train ensembles, and measure every word's stability."""
-    # Every other parameter is one of the function's, under the same name.
-    arguments = {key: value for key, value in locals().items() if not key.startswith("as_")}
-    check_formats(as_csv, as_json)
-    summaries = wordstab.train(**arguments)
+    summaries = wordstab.train(
+        corpora,
+        name=name,
+        algorithm=algorithm,
+        engine=engine,
+        runs=runs,
+        vary=vary,
+        dim=dim,
+        window=window,
+        min_count=min_count,
+        epochs=epochs,
+        seed=seed,
+        negatives=negatives,
+        subsample=subsample,
+        learning_rate=learning_rate,
+        smoothing=smoothing,
+        singular_exponent=singular_exponent,
+        contexts=contexts,
+        curriculum=curriculum,
+        batching=batching,
+        batches=batches,
+        sample_size=sample_size,
+        shared=shared,
+        k=k,
+        depth=depth,
+        approximate=approximate,
+        jobs=jobs,
+        scheduler=scheduler,
+        study=study,
+        replace=replace,
+        db=db,
+    )
     rows = [asdict(summary) for summary in summaries]
-    if print_data(rows, as_csv, as_json, columns=_COLUMNS):
+    if printer.prints_data(rows, columns=_COLUMNS):
         return
     if len(summaries) == 1:
         report_ensemble(summaries[0], db)
@@ -140,7 +166,26 @@ def vectors(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Make an ensemble of your own vectors."""
-    report_ensemble(wordstab.ingest_vectors(**locals()), db)
+    report_ensemble(
+        wordstab.ingest_vectors(
+            name,
+            files,
+            format=format,
+            corpus=corpus,
+            ids=ids,
+            id_column=id_column,
+            vector_column=vector_column,
+            encoding=encoding,
+            allow_pickle=allow_pickle,
+            k=k,
+            depth=depth,
+            approximate=approximate,
+            study=study,
+            replace=replace,
+            db=db,
+        ),
+        db,
+    )
 
 
 def report_ensemble(summary: "EnsembleSummary", db: Path) -> None:

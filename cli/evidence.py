@@ -7,8 +7,9 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding, Ensemble, K
-from wordstab.cli.output import check_formats, counted, percent, print_data, print_table, say
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Ensemble, K
+from wordstab.cli.output import counted, percent, print_table, say
 from wordstab.cli.word_sets import word_set
 
 if TYPE_CHECKING:
@@ -19,19 +20,20 @@ _SET = "A file with one word a line, or a list with commas."
 
 
 @app.command()
+@with_formats
 def similarity(
     ensemble: Ensemble,
     word: Annotated[str, Argument(help="A word.")],
     other: Annotated[str, Argument(help="Another word.")],
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Show two words' cosine and ranks, with intervals."""
     result = wordstab.similarity(ensemble, word, other, db=db)
     measures = {"cosine": result.cosine, "rank": result.rank, "reverse_rank": result.reverse_rank}
     rows = [{"measure": name, **asdict(each)} for name, each in measures.items()]
-    if print_data(rows, as_csv, as_json, whole=result):
+    if printer.prints_data(rows, whole=result):
         return
     word, other = result.word, result.other
     say(f"{word} and {other} in {ensemble}, over {counted(len(result.cosine.values), 'run')}")
@@ -47,6 +49,7 @@ def similarity(
 
 
 @app.command()
+@with_formats
 def association(
     ensemble: Ensemble,
     x: Annotated[str, Argument(help=f"The first targets. {_SET}")],
@@ -55,11 +58,10 @@ def association(
     b: Annotated[str, Argument(help="The second attributes.")],
     encoding: Encoding = None,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Test whether X leans to A, and Y to B (WEAT)."""
-    check_formats(as_csv, as_json)
     result = wordstab.association(
         ensemble, *(word_set(each, encoding) for each in (x, y, a, b)), db=db
     )
@@ -68,7 +70,7 @@ def association(
         {"run": run, "effect_size": effect, "p_value": p}
         for run, (effect, p) in enumerate(zip(effects, result.run_p_values, strict=True), 1)
     ]
-    if print_data(rows, as_csv, as_json, whole=result):
+    if printer.prints_data(rows, whole=result):
         return
     for name, words in zip("XYAB", (result.x, result.y, result.a, result.b), strict=True):
         say(f"{name}: {', '.join(words)}")
@@ -105,18 +107,19 @@ def _say_what_varies(vary: str | None) -> None:
 
 
 @app.command()
+@with_formats
 def advise(
     ensemble: Ensemble,
     min_stability: Annotated[float, Option(help="The stability of a reliable word.")] = 0.5,
     max_error: Annotated[float, Option(help="The standard error to get under.")] = 0.02,
     k: K = None,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Say which words are reliable, and how many runs to use."""
     advice = wordstab.advise(ensemble, min_stability=min_stability, max_error=max_error, k=k, db=db)
-    if print_data(advice.bands, as_csv, as_json, whole=advice):
+    if printer.prints_data(advice.bands, whole=advice):
         return
     say(
         f"{percent(advice.reliable_share)} of the words of {ensemble} are reliable: two runs share "

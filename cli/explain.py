@@ -1,13 +1,14 @@
 """Commands that explain why some words are less stable than others."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 import wordstab
 from wordstab.cli.app import analyze
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Ensemble, K, Study
-from wordstab.cli.output import check_formats, counted, percent, print_data, print_table, say
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K, Study
+from wordstab.cli.output import counted, percent, print_table, say
 
 K25 = Annotated[int | None, Option("--k", help="Neighbours to compare. Default: 25.")]
 MinCount = Annotated[int, Option(help="Leave out words that occur less often.")]
@@ -21,13 +22,6 @@ _SIGNIFICANT = 0.05
 _HIGH_VIF = 10
 
 
-def _arguments(given: dict[str, Any]) -> dict[str, Any]:
-    """A command's parameters are its function's, and the two for output."""
-    arguments = dict(given)
-    check_formats(arguments.pop("as_csv"), arguments.pop("as_json"))
-    return arguments
-
-
 def _rounded(value: float | None, digits: int = 2) -> str:
     return "undefined" if value is None else f"{value:z.{digits}f}"
 
@@ -37,6 +31,7 @@ def _decimals(value: float | None) -> str:
 
 
 @analyze.command()
+@with_formats
 def words(
     ensemble: Ensemble,
     k: K25 = None,
@@ -44,12 +39,14 @@ def words(
     all_words: AllWords = False,
     without: Without = None,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Find which features of a word explain its stability."""
-    report = wordstab.analyze_words(**_arguments(locals()))
-    if print_data(report.features, as_csv, as_json, whole=report):
+    report = wordstab.analyze_words(
+        ensemble, k=k, min_count=min_count, all_words=all_words, without=without, db=db
+    )
+    if printer.prints_data(report.features, whole=report):
         return
     say(f"{ensemble}: {counted(report.words, 'word')} at k = {report.k}, a model for each run.")
     if report.adjusted_r2 is None:
@@ -82,18 +79,19 @@ def words(
 
 
 @analyze.command()
+@with_formats
 def pairs(
     study: Study,
     k: K = None,
     alpha: Annotated[float, Option(help="The ridge penalty.")] = 1.0,
     without: Without = None,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Weigh word, data and algorithm over pairs of ensembles."""
-    report = wordstab.analyze_pairs(**_arguments(locals()))
-    if print_data(report.weights, as_csv, as_json, whole=report):
+    report = wordstab.analyze_pairs(study, k=k, alpha=alpha, without=without, db=db)
+    if printer.prints_data(report.weights, whole=report):
         return
     say(f"{study}: {report.rows:,} rows from {report.ensembles} ensembles at k = {report.k}.")
     if report.r2 is None:
@@ -122,6 +120,7 @@ def pairs(
 
 
 @analyze.command()
+@with_formats
 def zones(
     ensemble: Ensemble,
     k: K25 = None,
@@ -130,12 +129,14 @@ def zones(
     min_count: MinCount = 5,
     all_words: AllWords = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Cluster the most stable words, and see if runs agree."""
-    report = wordstab.analyze_zones(**_arguments(locals()))
-    if print_data(report.zones, as_csv, as_json, whole=report):
+    report = wordstab.analyze_zones(
+        ensemble, k=k, top=top, clusters=clusters, min_count=min_count, all_words=all_words, db=db
+    )
+    if printer.prints_data(report.zones, whole=report):
         return
     clustered = sum(row["words"] for row in report.zones)
     say(f"{ensemble}: the {clustered:,} most stable of {report.words:,} words at k = {report.k}.")
@@ -151,18 +152,21 @@ def zones(
 
 
 @analyze.command("k")
+@with_formats
 def choice_of_k(
     ensemble: Ensemble,
     against: Annotated[str | None, Option(help="Use the overlap with this ensemble.")] = None,
     min_count: MinCount = 5,
     all_words: AllWords = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """See how much the number of neighbours matters."""
-    report = wordstab.analyze_k(**_arguments(locals()))
-    if print_data(report.ks, as_csv, as_json, whole=report):
+    report = wordstab.analyze_k(
+        ensemble, against=against, min_count=min_count, all_words=all_words, db=db
+    )
+    if printer.prints_data(report.ks, whole=report):
         return
     other = f" against {report.against}" if report.against else ""
     say(f"{ensemble}{other}: {counted(report.words, 'word')}.")
@@ -173,6 +177,7 @@ def choice_of_k(
 
 
 @analyze.command()
+@with_formats
 def settings(
     study: Study,
     baseline: Annotated[
@@ -182,12 +187,14 @@ def settings(
     min_count: MinCount = 5,
     all_words: AllWords = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Compare each changed setting with chance alone."""
-    report = wordstab.analyze_settings(**_arguments(locals()))
-    if print_data(report.variants, as_csv, as_json, whole=report):
+    report = wordstab.analyze_settings(
+        study, baseline=baseline, k=k, min_count=min_count, all_words=all_words, db=db
+    )
+    if printer.prints_data(report.variants, whole=report):
         return
     say(f"{study}: variants of {report.baseline} at k = {report.k}.")
     if most := max(report.variants, key=lambda row: row["loss"], default=None):
@@ -209,17 +216,18 @@ def settings(
 
 
 @analyze.command()
+@with_formats
 def concreteness(
     ensemble: Ensemble,
     k: K25 = None,
     min_count: MinCount = 5,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Relate the concreteness of nouns to their stability."""
-    report = wordstab.analyze_concreteness(**_arguments(locals()))
-    if print_data(report.correlations, as_csv, as_json, whole=report):
+    report = wordstab.analyze_concreteness(ensemble, k=k, min_count=min_count, db=db)
+    if printer.prints_data(report.correlations, whole=report):
         return
     found = report.summary
     say(f"{ensemble}: {counted(report.nouns, 'rated noun')} at k = {report.k}.")

@@ -2,14 +2,15 @@
 
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import analyze, ingest
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding, K, Replace, Study
-from wordstab.cli.output import check_formats, counted, print_data, print_table, say, suggest
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Encoding, K, Replace, Strict, Study
+from wordstab.cli.output import counted, print_table, say, suggest
 
 if TYPE_CHECKING:
     from wordstab.compute.languages.analysis import LanguageReport
@@ -17,13 +18,8 @@ if TYPE_CHECKING:
 _WEIGHTS_SHOWN = 10
 
 
-def _arguments(parameters: dict[str, Any]) -> dict[str, Any]:
-    """Every parameter of a command but its output flags is one of its function's."""
-    check_formats(parameters["as_csv"], parameters["as_json"])
-    return {name: value for name, value in parameters.items() if not name.startswith("as_")}
-
-
 @ingest.command()
+@with_formats
 def bibles(
     paths: Annotated[list[Path], Argument(help="Files, folders or archives.")],
     testament: Annotated[
@@ -47,20 +43,31 @@ def bibles(
         Path | None, Option(help="eBible's list of references. Default: vref.txt beside them.")
     ] = None,
     encoding: Encoding = None,
-    strict: Annotated[
-        bool, Option("--strict", help="Refuse an unreadable file; do not skip it.")
-    ] = False,
+    strict: Strict = False,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Read Bible translations, a corpus each.
 
     Reads verse tables, eBible text, USFM, and CES, OSIS, USFX, USX and Zefania XML.
     """
-    rows = wordstab.ingest_bibles(**_arguments(locals()))
-    if print_data(rows, as_csv, as_json):
+    rows = wordstab.ingest_bibles(
+        paths,
+        testament=testament,
+        min_verses=min_verses,
+        max_verses=max_verses,
+        suffix=suffix,
+        language=language,
+        index=index,
+        vref=vref,
+        encoding=encoding,
+        strict=strict,
+        replace=replace,
+        db=db,
+    )
+    if printer.prints_data(rows):
         return
     print_table(rows)
     if len(rows) == 1:
@@ -71,6 +78,7 @@ def bibles(
 
 
 @ingest.command()
+@with_formats
 def wals(
     path: Annotated[Path, Argument(help="A CLDF release's folder or archive, or the wide CSV.")],
     match: Annotated[
@@ -85,13 +93,13 @@ def wals(
         bool, Option("--replace", help="Replace another release, with all results from it.")
     ] = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Read WALS, and match the corpora's languages to it."""
-    summary = wordstab.ingest_wals(**_arguments(locals()))
+    summary = wordstab.ingest_wals(path, match=match, encoding=encoding, replace=replace, db=db)
     columns = ("corpus", "iso639_3", "wals_code", "wals_name", "wals_features", "matched_by")
-    if print_data(summary.matches, as_csv, as_json, whole=summary, columns=columns):
+    if printer.prints_data(summary.matches, whole=summary, columns=columns):
         return
     say(
         f"WALS: {counted(summary.languages, 'language')}, {counted(summary.features, 'feature')}, "
@@ -104,6 +112,7 @@ def wals(
 
 
 @analyze.command()
+@with_formats
 def languages(
     study: Study,
     k: K = None,
@@ -120,15 +129,24 @@ def languages(
     bootstraps: Annotated[int, Option(help="Samples for the weights' errors.")] = 1000,
     seed: Annotated[int, Option(help="Seed of the samples and shuffles.")] = 1,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Test whether typology predicts a language's stability.
 
     --csv prints the weights, and --json the whole report.
     """
-    report = wordstab.analyze_languages(**_arguments(locals()))
-    if print_data(report.weights, as_csv, as_json, whole=report):
+    report = wordstab.analyze_languages(
+        study,
+        k=k,
+        best_translation=best_translation,
+        average_with=average_with,
+        alpha=alpha,
+        bootstraps=bootstraps,
+        seed=seed,
+        db=db,
+    )
+    if printer.prints_data(report.weights, whole=report):
         return
     fit = report.regression
     say(f"{study}: {fit['languages']} languages, {counted(fit['features'], 'WALS column')}.")

@@ -7,12 +7,14 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import ingest
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding, Replace
-from wordstab.cli.output import check_formats, print_data, print_table
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Replace
+from wordstab.cli.output import print_table
 from wordstab.ingest.lexicons import LexiconFormat
 
 
 @ingest.command()
+@with_formats
 def lexicon(
     paths: Annotated[list[Path], Argument(help="Files, folders or archives.")],
     language: Annotated[str, Option(help="ISO 639 code of the words' language.")] = "eng",
@@ -24,16 +26,23 @@ def lexicon(
     encoding: Encoding = None,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Read word features: tags, senses, norms, or your own.
 
     Takes tagged text (word/tag) and its tag map, CoNLL-U, WordNet's index and exception files,
     CMUdict, stopword lists, and any table with a column of words.
     """
-    options = dict(locals())
-    check_formats(options.pop("as_csv"), options.pop("as_json"))
-    rows = wordstab.ingest_lexicon(**options)
-    if not print_data(rows, as_csv, as_json):
+    rows = wordstab.ingest_lexicon(
+        paths,
+        language=language,
+        name=name,
+        format=format,
+        word_column=word_column,
+        encoding=encoding,
+        replace=replace,
+        db=db,
+    )
+    if not printer.prints_data(rows):
         print_table(rows)

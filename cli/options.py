@@ -10,8 +10,6 @@ from wordstab.reading import VectorFormat
 DEFAULT_DB = Path("wordstab.duckdb")
 
 Db = Annotated[Path, Option("--db", envvar="WORDSTAB_DB", help="The database file.")]
-AsCsv = Annotated[bool, Option("--csv", help="Print CSV.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Replace = Annotated[
     bool, Option("--replace", help="Replace what has this name, with all results from it.")
 ]
@@ -36,6 +34,16 @@ Depth = Annotated[
     int | None, Option("--depth", help="Neighbours to store for each word and run. Default: 25.")
 ]
 Encoding = Annotated[str | None, Option("--encoding", help="Text encoding, such as cp1251.")]
+Include = Annotated[list[str] | None, Option(help="Read only files that match; repeatable.")]
+Strict = Annotated[bool, Option("--strict", help="Refuse an unreadable file; do not skip it.")]
+
+# How a table of texts is read.
+TextColumns = Annotated[
+    list[str] | None,
+    Option(help="A column of text; twice for pairs. Without a header: column1, column2, ..."),
+]
+RatingColumn = Annotated[str | None, Option(help="The column of ratings.")]
+LabelColumn = Annotated[str | None, Option(help="The column of labels.")]
 
 # How a vectors file is read.
 VectorsFormat = Annotated[

@@ -8,11 +8,12 @@ from typer import Argument, Exit, Option
 
 import wordstab
 from wordstab.cli.app import INTERRUPTED, app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, K
-from wordstab.cli.output import counted, print_data, print_table, say
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, K
+from wordstab.cli.output import counted, print_table, say
 
 Examples = Annotated[
-    bool, Option("--examples", help="Quote sentences from the corpora on the words' pages.")
+    bool, Option("--examples", help="Quote the corpora's sentences, and the paraphrases.")
 ]
 
 
@@ -68,6 +69,7 @@ def serve(
 
 
 @app.command()
+@with_formats
 def plot(
     chart: Annotated[str | None, Argument(help="A kind of chart; none lists them.")] = None,
     names: Annotated[
@@ -80,11 +82,11 @@ def plot(
     ] = None,
     k: K = None,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Write one of the site's charts as SVG, PNG or PDF."""
     if chart is not None:
         say(f"Wrote {wordstab.plot(chart, *names or (), output=output, k=k, db=db)}")
-    elif not print_data(kinds := wordstab.list_charts(), as_csv, as_json):
+    elif not printer.prints_data(kinds := wordstab.list_charts()):
         print_table(kinds)

@@ -8,8 +8,9 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Ensemble
-from wordstab.cli.output import check_formats, counted, print_data, print_table, say
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Ensemble
+from wordstab.cli.output import counted, print_table, say
 
 _MEASURES = {
     "overlap": "overlap",
@@ -33,7 +34,9 @@ def vectors(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write the consensus vectors, or one run's, to a file."""
-    written = wordstab.export_vectors(**locals())
+    written = wordstab.export_vectors(
+        ensemble, path, run=run, format=format, replace=replace, db=db
+    )
     what = "the consensus" if run is None else f"run {run}"
     say(
         f"{written.path}: {what} of {ensemble}, {counted(written.words, 'word')} "
@@ -42,6 +45,7 @@ def vectors(
 
 
 @app.command()
+@with_formats
 def spaces(
     ensemble: Ensemble,
     other: Annotated[
@@ -49,13 +53,12 @@ def spaces(
     ] = None,
     k: Annotated[int, Option(help="Neighbours to compare.")] = 10,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Measure how alike whole runs are, in six ways."""
-    check_formats(as_csv, as_json)
     rows = wordstab.spaces(ensemble, other, k=k, db=db)
-    if print_data(rows, as_csv, as_json):
+    if printer.prints_data(rows):
         return
     say(
         f"{counted(len(rows), 'pair')} of runs, on {counted(rows[0]['words'], 'shared word')}, "

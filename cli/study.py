@@ -8,11 +8,13 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Jobs, Replace, Scheduler
-from wordstab.cli.output import check_formats, counted, print_data, print_table, say, suggest
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Jobs, Replace, Scheduler
+from wordstab.cli.output import counted, print_table, say, suggest
 
 
 @app.command()
+@with_formats
 def run(
     file: Annotated[Path, Argument(help="A study file, in TOML.")],
     data: Annotated[
@@ -25,16 +27,15 @@ def run(
     scheduler: Scheduler = None,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Run a whole study: inputs, ensembles and analyses."""
-    check_formats(as_csv, as_json)
     steps = wordstab.run_study(
         file, data=data, dry_run=dry_run, jobs=jobs, scheduler=scheduler, replace=replace, db=db
     )
     rows = [asdict(step) for step in steps]
-    if print_data(rows, as_csv, as_json):
+    if printer.prints_data(rows):
         return
     print_table(rows)
     left = [step for step in steps if step.status != "already done"]

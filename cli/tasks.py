@@ -1,28 +1,25 @@
 """Commands for downstream tasks."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app, ingest
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Encoding, Ensemble, Replace
-from wordstab.cli.output import check_formats, counted, percent, print_data, print_table, say
-
-TextColumns = Annotated[
-    list[str] | None,
-    Option(help="A column of text; twice for pairs. Without a header: column1, column2, ..."),
-]
-ScoreColumn = Annotated[str | None, Option(help="The column of ratings.")]
-LabelColumn = Annotated[str | None, Option(help="The column of labels.")]
-Include = Annotated[list[str] | None, Option(help="Read only files that match; repeatable.")]
-
-
-def print_filled(rows: Sequence[Mapping[str, Any]]) -> None:
-    """A table without its empty columns."""
-    print_table(rows, [name for name in rows[0] if any(row[name] is not None for row in rows)])
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import (
+    DEFAULT_DB,
+    Db,
+    Encoding,
+    Ensemble,
+    Include,
+    LabelColumn,
+    RatingColumn,
+    Replace,
+    TextColumns,
+)
+from wordstab.cli.output import counted, percent, print_filled, say
 
 
 @ingest.command()
@@ -37,9 +34,9 @@ def benchmark(
         str | None, Option(help="ISO 639 code. `evaluate` then skips it for other languages.")
     ] = None,
     text_column: TextColumns = None,
-    score_column: ScoreColumn = None,
+    rating_column: RatingColumn = None,
     label_column: LabelColumn = None,
-    documents: Annotated[
+    document_ids: Annotated[
         str | None, Option(help="Keep a treebank's documents whose id matches, as 'email*'.")
     ] = None,
     include: Include = None,
@@ -51,13 +48,27 @@ def benchmark(
 
     Files with "test" or "dev" in their names are those splits.
     """
-    row = wordstab.ingest_benchmark(**locals())
+    row = wordstab.ingest_benchmark(
+        name,
+        paths,
+        task=task,
+        language=language,
+        text_column=text_column,
+        rating_column=rating_column,
+        label_column=label_column,
+        document_ids=document_ids,
+        include=include,
+        encoding=encoding,
+        replace=replace,
+        db=db,
+    )
     trained = f", and {row['train_items']:,} to train on" if row["train_items"] else ""
     labels = f"; {counted(row['labels'], 'label')}" if row["labels"] else ""
     say(f"{name}: {row['task']}, {counted(row['test_items'], 'item')} to score{trained}{labels}.")
 
 
 @app.command()
+@with_formats
 def evaluate(
     ensemble: Ensemble,
     benchmarks: Annotated[
@@ -74,13 +85,12 @@ def evaluate(
     epochs: Annotated[int, Option(help="The BiLSTM's passes over the treebank.")] = 5,
     jobs: Annotated[int | None, Option(help="BiLSTMs at a time. Default: one a core.")] = None,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Score every run on similarity, classification and tagging."""
-    check_formats(as_csv, as_json)
     rows = wordstab.evaluate(ensemble, benchmarks, tagger=tagger, epochs=epochs, jobs=jobs, db=db)
-    if print_data(rows, as_csv, as_json):
+    if printer.prints_data(rows):
         return
     print_filled(
         [
@@ -91,7 +101,7 @@ def evaluate(
                 "mean": row["mean_score"],
                 "lowest": row["min_score"],
                 "highest": row["max_score"],
-                "guessing": row["baseline"],
+                "guessing": row["majority_score"],
                 "coverage": percent(row["coverage"]),
             }
             for row in rows

@@ -7,25 +7,27 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, AsCsv, AsJson, Db, Ensemble, K
-from wordstab.cli.output import counted, percent, print_data, print_table, say
+from wordstab.cli.formats import Printer, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K
+from wordstab.cli.output import counted, percent, print_table, say
 
 _CONTEXT = 90  # characters on each side of the word
 
 
 @app.command()
+@with_formats
 def word(
     ensemble: Ensemble,
     word: Annotated[str, Argument(help="The word, or the id of an imported vector.")],
     k: K = None,
     examples: Annotated[int, Option(help="Sentences to show from the corpus.")] = 3,
     db: Db = DEFAULT_DB,
-    as_csv: AsCsv = False,
-    as_json: AsJson = False,
+    *,
+    printer: Printer,
 ) -> None:
     """Show a word's stability, and which of its neighbours hold."""
     report = wordstab.word(ensemble, word, k=k, examples=examples, db=db)
-    if print_data(report.neighbors, as_csv, as_json, whole=report):
+    if printer.prints_data(report.neighbors, whole=report):
         return
     facts = [report.pos, report.frequency and counted(report.frequency, "occurrence")]
     known = ", ".join(fact for fact in facts if fact)

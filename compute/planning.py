@@ -12,11 +12,9 @@ from wordstab.db.names import check_name, require
 from wordstab.db.runs import looks_whole
 from wordstab.depths import Depths
 from wordstab.errors import ConflictError, InputError
-from wordstab.settings import Settings, flag
+from wordstab.settings import MAX_RUNS, Settings, flag
 
 log = logging.getLogger(__name__)
-
-MAX_RUNS = 1000
 
 
 @dataclass(frozen=True)

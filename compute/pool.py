@@ -14,9 +14,9 @@ from typing import Any, Protocol, TypeVar
 
 import loky
 import numpy as np
-import psutil
 
 from wordstab.compute import cluster
+from wordstab.compute.memory import free_bytes
 from wordstab.errors import InputError, WordstabError
 from wordstab.progress import progress_bar
 
@@ -57,7 +57,7 @@ def job_count(jobs: int | None, bytes_each: float = 0) -> int:
     if jobs:
         return jobs
     cores = int(loky.cpu_count())
-    fitting = max(int(psutil.virtual_memory().available // max(bytes_each, 1)), 1)
+    fitting = max(int(free_bytes() // max(bytes_each, 1)), 1)
     if fitting < cores:
         log.info("Memory allows about %d of %d cores to work; --jobs overrides.", fitting, cores)
     return min(cores, fitting)
@@ -131,8 +131,15 @@ def _local_pool(workers: int, board: Path) -> Iterator[_Pool]:
         initializer=start_worker,
         initargs=(os.getpid(),),
     )
-    try:
+    with stopped_on_error(executor):
         yield _LocalPool(executor, 2 * workers, board)
+
+
+@contextmanager
+def stopped_on_error(executor: Any) -> Iterator[None]:
+    """Kill a loky executor's workers if the block fails, and explain the death of one."""
+    try:
+        yield
     except loky.BrokenProcessPool as error:
         raise WordstabError(
             "A worker died, most likely for lack of memory. Finished work is kept; "

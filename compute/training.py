@@ -1,10 +1,10 @@
 """Training ensembles: plan, run what is missing, and store each run as it finishes."""
 
 from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from wordstab.arguments import Names, as_names
 from wordstab.compute.deepening import deepen
 from wordstab.compute.features import fill_features
 from wordstab.compute.planning import Plan, Request, plan_ensembles, warn_of_blocks
@@ -18,12 +18,12 @@ from wordstab.db.names import check_name, matching
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import add_run, vectors_name, write_vectors
 from wordstab.depths import Depths, Ks
-from wordstab.errors import ConflictError, InputError
+from wordstab.errors import ChangedMeanwhileError, InputError
 from wordstab.settings import Settings
 
 
 def train(
-    corpora: str | Iterable[str],
+    corpora: Names,
     *,
     name: str | None = None,
     runs: int = 5,
@@ -46,7 +46,7 @@ def train(
     if study is not None:
         check_name(study)
     with database.read() as session:
-        patterns = [corpora] if isinstance(corpora, str) else corpora
+        patterns = as_names(corpora)
         names = dict.fromkeys(each for one in patterns for each in matching(session, "corpus", one))
     if name is not None and len(names) > 1:
         raise InputError(f"--name names one ensemble, not {len(names)}; group them with --study.")
@@ -132,7 +132,7 @@ def _start_ensemble(session: Session, plan: Plan) -> Row:
             plan.depths.approximate,
         ):
             return old
-        raise _changed_meanwhile(plan.name)
+        raise ChangedMeanwhileError(plan.name)
     studies = session.select("study_ensembles", ensemble=plan.name)
     if old:
         delete_ensemble(session, old)
@@ -159,7 +159,7 @@ def _store_run(
         "store.ensembles", ensemble_id=ensemble["ensemble_id"], depth=task.depth
     )
     if not (is_there and session.find("store.corpora", corpus_id=ensemble["corpus_id"])):
-        raise _changed_meanwhile(task.ensemble)
+        raise ChangedMeanwhileError(task.ensemble)
     # The run may be there already: its vectors were lost, or another command got there first.
     session.delete("store.runs", ensemble_id=ensemble["ensemble_id"], run=task.run)
     add_run(
@@ -172,7 +172,3 @@ def _store_run(
         train_seconds=result.train_seconds,
         vectors_file=file,
     )
-
-
-def _changed_meanwhile(name: str) -> ConflictError:
-    return ConflictError(f"Another command changed {name!r} during training; repeat this one.")

@@ -9,12 +9,13 @@ from pathlib import Path
 
 import duckdb
 
+from wordstab.arguments import PathLike, as_path
 from wordstab.db import schema
 from wordstab.db.files import SideFolder
 from wordstab.db.session import Session
 from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
 
-DatabasePath = str | os.PathLike[str] | None
+DatabasePath = PathLike | None
 
 LOCK_PATIENCE_SECONDS = 10.0
 
@@ -29,10 +30,9 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
 class Database:
     """A database file and the folder beside it. Holds no connection between `with` blocks."""
 
-    def __init__(self, path: DatabasePath = None, patience: float | None = None) -> None:
-        self.path = Path(path or os.environ.get("WORDSTAB_DB") or "wordstab.duckdb").expanduser()
+    def __init__(self, path: DatabasePath = None) -> None:
+        self.path = as_path(path or os.environ.get("WORDSTAB_DB") or "wordstab.duckdb")
         self.files = SideFolder(Path(f"{self.path.resolve()}.files"))
-        self._patience = LOCK_PATIENCE_SECONDS if patience is None else patience
         self._is_checked = False
 
     def exists(self) -> bool:
@@ -100,15 +100,16 @@ class Database:
     def _open(self, path: Path, read_only: bool) -> Iterator[Session]:
         try:
             with self._connect(path, read_only) as connection:
-                connection.execute("set enable_progress_bar = false")
-                yield Session(connection)
+                session = Session(connection)
+                session.run("catalog/configure")
+                yield session
         except duckdb.InterruptException as error:
             raise KeyboardInterrupt from error
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             raise WordstabError(f"{self.path}: {str(error).splitlines()[0]}") from error
 
     def _connect(self, path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
         while True:
             try:
                 return duckdb.connect(str(path.resolve()), read_only=read_only, config=_CONFIG)

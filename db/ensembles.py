@@ -43,11 +43,16 @@ def measure(session: Session, name: str, ks: Collection[int]) -> None:
     session.update("store.ensembles", {"is_measured": True, "ks": all_ks}, ensemble=name)
 
 
-def require_measured(session: Session, name: str) -> Row:
-    """The ensemble's stored row, or an error that says why it has no stabilities."""
+def require_finished(session: Session, name: str) -> Row:
     ensemble = require(session, "ensemble", name)
     if not ensemble["is_measured"]:
         raise InputError(f"{name!r} is not finished; repeat its `wordstab train` command.")
+    return ensemble
+
+
+def require_measured(session: Session, name: str) -> Row:
+    """The ensemble's stored row, or an error that says why it has no stabilities."""
+    ensemble = require_finished(session, name)
     if len(session.select("store.runs", ensemble_id=ensemble["ensemble_id"])) < 2:
         raise InputError(f"{name!r} has one run, and stability needs two; add runs or files.")
     return ensemble

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 MAX_EXAMPLES = 1000
 _TOKENS_A_CHUNK = 1 << 22
-_READABLE_TOKENS = 8, 40
+READABLE_TOKENS = 6, 45
 
 
 def example_sentences(
@@ -54,7 +54,7 @@ def _spread_sentences(corpus: EncodedCorpus, word: str, count: int) -> Offsets:
     sentences = np.searchsorted(starts, np.concatenate(places), side="right") - 1
     sentences = sentences[np.diff(sentences, prepend=-1) > 0]
     lengths = starts[sentences + 1] - starts[sentences]
-    readable = sentences[lengths == lengths.clip(*_READABLE_TOKENS)]
+    readable = sentences[lengths == lengths.clip(*READABLE_TOKENS)]
     pool = readable if len(readable) >= count else sentences
     count = min(count, len(pool))
     return pool[(2 * np.arange(count) + 1) * len(pool) // max(2 * count, 1)]

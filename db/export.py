@@ -3,19 +3,18 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wordstab.arguments import Names, PathLike, as_names, as_path
 from wordstab.db.database import Database, DatabasePath
-from wordstab.db.session import Row, Session, identifier
+from wordstab.db.session import Row, Session
 from wordstab.db.sql_files import Definition, definitions, migrations
 from wordstab.errors import InputError, did_you_mean
 from wordstab.folders import replacing
-from wordstab.paths import PathLike, as_paths
 from wordstab.progress import with_progress
 
 MANIFEST = "datapackage.json"
@@ -35,18 +34,18 @@ _FIELD_TYPES = {
 
 
 def export_parquet(
-    directory: PathLike, *, relations: Iterable[str] | None = None, db: DatabasePath = None
+    directory: PathLike, *, relations: Names | None = None, db: DatabasePath = None
 ) -> list[Row]:
     """Write every public relation, or the named ones, and return a row for each file."""
     views = {each.name: each for each in definitions() if each.is_public and each.kind == "view"}
-    names = sorted({relations} if isinstance(relations, str) else set(relations or views))
+    names = sorted(set(as_names(relations) or views))
     for name in names:
         if name not in views:
             raise InputError(f"There is no relation {name!r}.{did_you_mean(name, views)}")
     # One session for all files, so that they show one state of the database.
     with (
         Database(db).read() as session,
-        replacing(as_paths(directory)[0], _exported_files) as folder,
+        replacing(as_path(directory), _exported_files) as folder,
     ):
         ensembles = session.select("ensembles", "ensemble")
         # With no ensemble, an empty file still gives the schema.
@@ -67,7 +66,7 @@ def export_parquet(
                 "schema_version": max(migrations()),
                 "corpora": session.select("corpora", "corpus"),
                 "ensembles": ensembles,
-                "runs": session.select("runs", "ensemble, run"),
+                "runs": session.select("runs", "ensemble", "run"),
             },
         }
         text = json.dumps(manifest, indent=2, ensure_ascii=False, default=str)
@@ -79,7 +78,10 @@ def _write(session: Session, view: Definition, ensemble: str | None, folder: Pat
     stem = view.name if ensemble is None else f"{view.name}/{_file_stem(ensemble)}"
     path = folder / f"{stem}.parquet"
     path.parent.mkdir(exist_ok=True)
-    batches = _sorted_rows(session, view.name, ensemble)
+    where = {} if ensemble is None else {"ensemble": ensemble}
+    # Sorted, so that files compress well and list their rows the same way each time.
+    order = session.column_types(view.name)
+    batches = session.stream(view.name, _portable, _ROWS_A_GROUP, *order, **where)
     schema = pa.schema(
         [
             field.with_metadata({"description": view.columns[field.name]})
@@ -117,22 +119,10 @@ def _write(session: Session, view: Definition, ensemble: str | None, folder: Pat
     }
 
 
-def _sorted_rows(session: Session, view: str, ensemble: str | None) -> pa.RecordBatchReader:
-    """Sorted, so that files compress well and list their rows the same way each time."""
-    rows = session.connection.view(view)
-    columns = ", ".join(
-        f"{name}::{_portable(str(kind))} as {name}"
-        for name, kind in zip(map(identifier, rows.columns), rows.types, strict=True)
-    )
-    condition, parameters = ("true", []) if ensemble is None else ("ensemble = ?", [ensemble])
-    statement = f"select {columns} from {identifier(view)} where {condition} order by all"
-    return session.connection.sql(statement, params=parameters).to_arrow_reader(_ROWS_A_GROUP)
-
-
-def _portable(kind: str) -> str:
+def _portable(kind: str) -> list[str]:
     if kind.startswith("DECIMAL"):
-        return "DOUBLE"
-    return {"HUGEINT": "BIGINT", "JSON": "VARCHAR"}.get(kind, kind)
+        return ["DOUBLE"]
+    return [{"HUGEINT": "BIGINT", "JSON": "VARCHAR"}.get(kind, kind)]
 
 
 def _field_type(kind: pa.DataType) -> str:

@@ -1,6 +1,5 @@
 """One word of one ensemble."""
 
-import unicodedata
 from dataclasses import dataclass
 
 from wordstab.db.database import Database, DatabasePath
@@ -9,6 +8,7 @@ from wordstab.db.examples import MAX_EXAMPLES, example_sentences
 from wordstab.db.reports import headline_k
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError
+from wordstab.word_lists import as_stored
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,7 @@ def require_word(session: Session, ensemble: Row, typed: str) -> str:
     about = session.select("ensembles", ensemble=ensemble["ensemble"])[0]
     ensemble_id, runs = ensemble["ensemble_id"], about["runs"]
     typed = typed.encode(errors="replace").decode()
-    # The tokeniser stores one form of these; a keyboard may give another.
-    normalized = unicodedata.normalize("NFC", typed).replace("’", "'")
+    normalized = as_stored(typed)
     for spelling in dict.fromkeys((typed, normalized)):
         having = session.value("report/word_runs", ensemble_id=ensemble_id, word=spelling)
         if having == runs:

@@ -11,15 +11,16 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from wordstab.arguments import PathLike
+from wordstab.db import analyses
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import forget_results, join_study, measure, measure_pairs
-from wordstab.db.session import Row, Session, identifier, literal
+from wordstab.db.lexicons import combine_lexicons
+from wordstab.db.session import Row, Session
 from wordstab.errors import ConflictError, InputError
-from wordstab.paths import PathLike
 
 log = logging.getLogger(__name__)
 
-_WORD_COLUMNS = ("word_id", "neighbor_id")
 # For each table whose rows have names: the columns that name a row, and those that must agree.
 NAMED = {
     "corpora": (("corpus",), ("language", "folder")),
@@ -35,15 +36,14 @@ NAMED = {
 # Reference data with no key: the column whose values are each taken whole, or None for the table.
 REFERENCE = {
     "language_names": "iso639_3",
-    "lexicon_words": "language",
     "wals_features": None,
     "wals_languages": None,
     "wals_overrides": "iso639_3",
     "wals_values": None,
 }
-# These are made again from the merged runs, or belong to one file.
+# These are made again from what is merged, or belong to one file.
 NOT_COPIED = {
-    "definitions", "migrations", "pair_words", "pairs", "stabilities",
+    "definitions", "lexicon_words", "migrations", "pair_words", "pairs", "stabilities",
     "studies", "study_ensembles", "words",
 }  # fmt: skip
 
@@ -62,9 +62,7 @@ def merge(other: PathLike, *, db: DatabasePath = None) -> list[Row]:
     with target.files.scratch() as scratch:
         copies = _copy_files(source, target, files, scratch)
         with target.write() as session:
-            session.connection.execute(
-                f"attach {literal(str(source.path.resolve()))} as wordstab_other (read_only)"
-            )
+            session.execute("merge/attach", path=source.path.resolve())
             added = _Merge(session, source.path).run()
             for name, copy in copies.items():
                 target.files.place(copy, name)
@@ -104,6 +102,10 @@ class _Merge:
         for ensemble in grown:
             forget_results(self.session, ensemble)
         self._copy_new_rows()
+        self.session.run("merge/entropies", id_map=self._id_map())
+        lexicons = [row for row in self._theirs("lexicons") if row["lexicon_id"] in self.new]
+        for language in {row["language"] for row in lexicons}:
+            combine_lexicons(self.session, language)
         for ensemble in self._theirs("ensembles"):
             self._measure(ensemble)
         for membership in self.session.rows("merge/studies"):
@@ -111,10 +113,11 @@ class _Merge:
         self.new = set()
         added += self._match_analyses()
         self._copy_new_rows()
-        return added + [{"kind": "runs of", "name": ensemble["ensemble"]} for ensemble in grown]
+        return added + [{"kind": "runs", "name": ensemble["ensemble"]} for ensemble in grown]
 
     def _theirs(self, table: str) -> list[Row]:
-        return self.session.select(f"wordstab_other.store.{table}", order_by="1")
+        relation = f"wordstab_other.store.{table}"
+        return self.session.select(relation, next(iter(self.session.column_types(relation))))
 
     def _add(self, old_id: int) -> None:
         self.ids[old_id] = self.session.value("merge/next_id")
@@ -158,20 +161,12 @@ class _Merge:
         )
 
     def _merge_reference(self, table: str, column: str | None) -> None:
-        part = identifier(column) if column else "true"
-        ours, theirs = f"store.{table}", f"wordstab_other.store.{table}"
-        common = f"{part} in (select {part} from {ours} intersect select {part} from {theirs})"
-        digests = {
-            self.session.connection.sql(
-                f"select sum(hash(t)) from {each} t where {common}"
-            ).fetchall()[0]
-            for each in (ours, theirs)
-        }
-        if len(digests) > 1:
+        names = {"table": table, "column": column}
+        if self.session.execute("merge/reference_differs", **names).fetchone()[0]:
             raise self._clash(f"{table.replace('_', ' ')} of its own, which differ")
-        self.session.connection.execute(
-            f"insert into {ours} from {theirs} where {part} not in (select {part} from {ours})"
-        )
+        (copied,) = self.session.execute("merge/copy_reference", **names).fetchone()
+        if copied and table.startswith("wals"):
+            analyses.invalidate(self.session, "wals", "wals")
 
     def _grown_ensembles(self) -> list[Row]:
         owners = {run["ensemble_id"] for run in self._theirs("runs") if run["run_id"] in self.new}
@@ -194,7 +189,7 @@ class _Merge:
             ours = self.session.find("store.analyses", kind=row["kind"], subject=row["subject"])
             if not ours and row["analysis_id"] not in stale:
                 self._add(row["analysis_id"])
-                added.append({"kind": f"analysis {row['kind']}", "name": row["subject"]})
+                added.append({"kind": "analysis", "name": f"{row['kind']} {row['subject']}"})
         for table, columns in self._tables().items():
             if table not in (*NAMED, "analyses") and columns[0] == self._keys().get(table):
                 for row in self._theirs(table):
@@ -211,24 +206,13 @@ class _Merge:
             name: tables[name] for name in sorted(tables.keys() - NOT_COPIED - REFERENCE.keys())
         }
 
+    def _id_map(self) -> pa.Table:
+        return pa.table(
+            [list(self.ids), list(self.ids.values()), [old in self.new for old in self.ids]],
+            schema=pa.schema({"old": pa.int32(), "new": pa.int32(), "is_new": pa.bool_()}),
+        )
+
     def _copy_new_rows(self) -> None:
-        """A row belongs to the id in its first column, and comes along if that is new here."""
-        rows = [
-            {"old": old, "new": new, "is_new": old in self.new} for old, new in self.ids.items()
-        ]
-        if not self.new:
-            return
-        self.session.connection.register("id_map", pa.Table.from_pylist(rows))
-        for table, columns in self._tables().items():
-            ids = [column for column in columns if column.endswith("_id")]
-            replaced = ", ".join(f"{column}_map.new as {column}" for column in ids)
-            joins = " ".join(
-                f"left join {'word_map' if column.endswith(_WORD_COLUMNS) else 'id_map'} "
-                f"as {column}_map on source.{column} = {column}_map.old"
-                for column in ids
-            )
-            self.session.connection.execute(
-                f"insert into store.{table} by name select source.* replace ({replaced}) "
-                f"from wordstab_other.store.{table} as source {joins} "
-                f"where {columns[0]}_map.is_new order by source.rowid"
-            )
+        if self.new:
+            with self.session.registered(id_map=self._id_map()):
+                self.session.execute("merge/copy_rows", tables=self._tables())

@@ -1,18 +1,22 @@
-"""The names that users give to corpora, ensembles and studies."""
+"""The names that users give to what they store."""
 
 import unicodedata
+from collections.abc import Collection
 from fnmatch import fnmatchcase
 from typing import Literal
 
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 
-Kind = Literal["corpus", "ensemble", "study"]
-
+# A kind is also the name of its table's column of names.
+Kind = Literal["corpus", "ensemble", "study", "lexicon", "benchmark", "paraphrases"]
 TABLES: dict[Kind, str] = {
     "corpus": "store.corpora",
     "ensemble": "store.ensembles",
     "study": "store.studies",
+    "lexicon": "store.lexicons",
+    "benchmark": "store.benchmarks",
+    "paraphrases": "store.paraphrase_sets",
 }
 MAX_NAME_LENGTH = 200
 
@@ -25,12 +29,16 @@ def check_name(name: str) -> None:
         )
 
 
+def noun(kind: str) -> str:
+    return "paraphrase set" if kind == "paraphrases" else kind
+
+
 def names_of(session: Session, kind: Kind) -> list[str]:
-    return [row[kind] for row in session.select(TABLES[kind], order_by=kind)]
+    return [row[kind] for row in session.select(TABLES[kind], kind)]
 
 
 def require(session: Session, kind: Kind, name: str) -> Row:
-    """The stored row of a corpus, ensemble or study, or an error that suggests a near name."""
+    """The stored row of that name, or an error that suggests a near one."""
     if row := session.find(TABLES[kind], **{kind: name}):
         return row
     if kind == "ensemble" and session.find("store.corpora", corpus=name):
@@ -40,13 +48,14 @@ def require(session: Session, kind: Kind, name: str) -> Row:
             f"{name!r} is a corpus, not an ensemble.{hint or ' Run `wordstab train` on it.'}"
         )
     hint = did_you_mean(name, names_of(session, kind)) or " See `wordstab list`."
-    raise NotFoundError(f"There is no {kind} {name!r}.{hint}")
+    raise NotFoundError(f"There is no {noun(kind)} {name!r}.{hint}")
+
+
+def matches(pattern: str, names: Collection[str]) -> list[str]:
+    """The name itself if it is among them, else those that it matches as a glob."""
+    return [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
 
 
 def matching(session: Session, kind: Kind, pattern: str) -> list[str]:
-    """The name itself if it exists, else the names that it matches as a glob."""
-    names = names_of(session, kind)
-    matches = (
-        [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
-    )
-    return matches or [require(session, kind, pattern)[kind]]
+    """The stored names that match, or an error if none does."""
+    return matches(pattern, names_of(session, kind)) or [require(session, kind, pattern)[kind]]

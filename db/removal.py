@@ -1,45 +1,52 @@
-"""Removing a corpus, an ensemble or a study."""
+"""Removing what has a name."""
 
 from wordstab.db import analyses
 from wordstab.db.corpora import delete_corpus
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import delete_ensemble
+from wordstab.db.lexicons import combine_lexicons, delete_lexicon
 from wordstab.db.names import TABLES, Kind, names_of, require
-from wordstab.db.session import Session
+from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 
 
 def remove(
-    name: str, *, kind: Kind | None = None, cascade: bool = False, db: DatabasePath = None
-) -> list[tuple[str, str]]:
+    name: str,
+    *,
+    kind: Kind | None = None,
+    cascade: bool = False,
+    language: str | None = None,
+    db: DatabasePath = None,
+) -> list[Row]:
     """Remove something with all results from it, and return the kind and name of what went.
 
-    `kind` is needed where a name stands for several things. A corpus that has ensembles or
-    subsets goes only with `cascade`. A study's ensembles stay.
+    `kind` is needed where a name stands for several things, and `language` where it stands for
+    several lexicons. A corpus that has ensembles or subsets goes only with `cascade`. A study's
+    ensembles stay.
     """
     if kind is not None and kind not in TABLES:
         raise InputError(f"{kind!r} is not a kind; choose one of {', '.join(TABLES)}.")
     database = Database(db)
     with database.read() as session:
         kind = kind or _only_kind(session, name)
+    if language and kind != "lexicon":
+        raise InputError(f"--language chooses among lexicons, and {name!r} is none; leave it out.")
     with database.write() as session:
         row = require(session, kind, name)
         dependents = []
         if kind == "corpus":
-            dependents = session.rows("corpora/dependents", corpus_id=row["corpus_id"])
-            if dependents and not cascade:
-                named = ", ".join(f"{each['kind']} {each['name']!r}" for each in dependents[:5])
-                raise InputError(
-                    f"Removing {name!r} takes {len(dependents)} more with it ({named}); "
-                    "add --cascade."
-                )
+            dependents = _dependents(session, row, cascade)
             delete_corpus(session, row)
         elif kind == "ensemble":
             delete_ensemble(session, row)
+        elif kind == "lexicon":
+            language = _only_language(session, name, language)
+            delete_lexicon(session, name, language)
+            combine_lexicons(session, language)
         else:
-            analyses.invalidate(session, "study", name)
-            session.delete("store.studies", study=name)
-    return [(kind, name), *((each["kind"], each["name"]) for each in dependents)]
+            analyses.invalidate(session, kind, name)
+            session.delete(TABLES[kind], **{kind: name})
+    return [{"kind": kind, "name": name}, *dependents]
 
 
 def _only_kind(session: Session, name: str) -> Kind:
@@ -52,3 +59,22 @@ def _only_kind(session: Session, name: str) -> Kind:
         choices = " or ".join(f"`wordstab remove {kind} NAME`" for kind in kinds)
         raise InputError(f"{name!r} names more than one thing; say which, with {choices}.")
     return kinds[0]
+
+
+def _only_language(session: Session, name: str, asked: str | None) -> str:
+    stored = [row["language"] for row in session.select("store.lexicons", "language", lexicon=name)]
+    chosen = [each for each in stored if asked in (None, each)]
+    if len(chosen) != 1:
+        raise InputError(f"Say which lexicon {name!r}, with --language {' or '.join(stored)}.")
+    return str(chosen[0])
+
+
+def _dependents(session: Session, corpus: Row, cascade: bool) -> list[Row]:
+    dependents = session.rows("corpora/dependents", corpus_id=corpus["corpus_id"])
+    if dependents and not cascade:
+        named = ", ".join(f"{each['kind']} {each['name']!r}" for each in dependents[:5])
+        raise InputError(
+            f"Removing {corpus['corpus']!r} takes {len(dependents)} more with it ({named}); "
+            "add --cascade."
+        )
+    return dependents

@@ -52,6 +52,6 @@ def summarize(session: Session, name: str) -> EnsembleSummary:
 
 
 def list_contents(*, db: DatabasePath = None) -> list[Row]:
-    """A row for each corpus, ensemble and study, told apart by `kind`."""
+    """A row for each corpus, ensemble, study, lexicon, benchmark and paraphrase set."""
     with Database(db).read() as session:
         return session.rows("report/contents")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wordstab.db.session import Session, identifier, literal
+from wordstab.db.session import Session
 from wordstab.db.sql_files import definitions, definitions_digest, migrations, sql_text
 from wordstab.errors import InputError
 
@@ -33,9 +33,9 @@ def create(session: Session) -> None:
 def upgrade(session: Session) -> None:
     """Apply the missing migrations and remake the views, in one transaction."""
     session.connection.begin()
-    for made in session.select("store.definitions", order_by="position desc"):
-        session.connection.execute(f"drop {made['kind']} if exists {made['name']}")
-    session.connection.execute("truncate store.definitions")
+    session.execute(
+        "schema/drop_definitions", made=session.select("store.definitions", "-position")
+    )
     for version in sorted(migrations().keys() - _applied(session)):
         session.connection.execute(sql_text(f"migrations/{migrations()[version]}"))
         session.insert("store.migrations", version=version, name=migrations()[version])
@@ -48,22 +48,15 @@ def _applied(session: Session) -> set[int]:
 
 
 def _define_views(session: Session) -> None:
-    for position, each in enumerate(definitions()):
-        name = each.qualified_name
-        prefix = f"create view {name} as\n" if each.kind == "view" else ""
-        session.connection.execute(prefix + each.body)
-        session.connection.execute(f"comment on {each.kind} {name} is {literal(each.description)}")
-        session.insert(
-            "store.definitions",
-            name=name,
-            kind=each.kind,
-            position=position,
-            digest=definitions_digest(),
-        )
+    session.execute("schema/define", definitions=definitions())
     views = {each.name: each for each in definitions() if each.is_public}
+    meanings = {}
     for column in session.rows("catalog/columns"):
         if view := views.get(column["relation"]):
-            meaning = view.columns.get(column["name"])
+            meaning = meanings[view.qualified_name, column["name"]] = view.columns.get(
+                column["name"]
+            )
             assert meaning, f"{view.name}.sql does not describe {column['name']}"
-            target = f"{view.qualified_name}.{identifier(column['name'])}"
-            session.connection.execute(f"comment on column {target} is {literal(meaning)}")
+    session.execute(
+        "schema/describe", definitions=definitions(), columns=meanings, digest=definitions_digest()
+    )

@@ -1,7 +1,7 @@
 """Queries and changes on one open connection."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import duckdb
 
 from wordstab.db.sql_files import sql_text
+from wordstab.db.templates import statement
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -16,15 +17,8 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 # A relation, or a connection that has just executed a statement.
 Result = Any
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def literal(text: str) -> str:
-    """For the few statements, such as COMMENT ON, that take no parameter."""
-    return "'" + text.replace("'", "''") + "'"
+# From a column's type to the types that it is cast through.
+Casts = Callable[[str], Sequence[str]]
 
 
 def fetch_rows(result: Result) -> list[Row]:
@@ -41,7 +35,8 @@ class Session:
     """A `query` is a file in sql/queries, named without its suffix.
 
     Its keyword arguments fill `$parameters`, except that an Arrow table or reader is readable
-    under its argument's name. In `where` arguments, a list matches any of its members.
+    under its argument's name. In `where` arguments, a list matches any of its members. A column
+    to order by may start with "-" for descending order.
     """
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
@@ -70,34 +65,37 @@ class Session:
         with self._executed(query, arguments) as result:
             yield from result.to_arrow_reader(size)
 
-    def select(self, relation: str, /, order_by: str = "", **where: Any) -> list[Row]:
-        return fetch_rows(self._selected(relation, order_by, where))
+    def select(self, relation: str, /, *order_by: str, **where: Any) -> list[Row]:
+        return fetch_rows(self._selected(relation, {}, order_by, where))
 
-    def select_table(self, relation: str, /, order_by: str = "", **where: Any) -> "pa.Table":
-        return self._selected(relation, order_by, where).to_arrow_table()
+    def stream(
+        self, relation: str, casts: Casts, size: int, /, *order_by: str, **where: Any
+    ) -> "pa.RecordBatchReader":
+        """A large `select` in batches, with its columns cast."""
+        columns = self.column_types(relation)
+        types = {name: casts(kind) for name, kind in columns.items()}
+        return self._selected(relation, types, order_by, where).to_arrow_reader(size)
+
+    def column_types(self, relation: str) -> dict[str, str]:
+        rows = self._selected(relation, {}, (), {})
+        return dict(zip(rows.columns, map(str, rows.types), strict=True))
 
     def find(self, relation: str, /, **where: Any) -> Row | None:
         return next(iter(self.select(relation, **where)), None)
 
     def insert(self, table: str, /, **values: Any) -> Row:
         """Add one row, and return it with its id. A dictionary is stored as JSON."""
-        columns = ", ".join(map(identifier, values))
-        marks = ", ".join("?" * len(values))
-        statement = f"insert into {table} ({columns}) values ({marks}) returning *"
-        return fetch_rows(self.connection.execute(statement, _stored(values)))[0]
+        result = self.execute("insert", _stored(values), table=table, columns=values)
+        return fetch_rows(result)[0]
 
     def append(self, table: str, rows: Any, /, **constants: Any) -> None:
         """Add an Arrow table or reader by column name, with `constants` in every row."""
-        extra = "".join(f", ? as {identifier(name)}" for name in constants)
-        with self._registered({"new_rows": rows}):
-            statement = f"insert into {table} by name select *{extra} from new_rows"
-            self.connection.execute(statement, _stored(constants))
+        with self.registered(new_rows=rows):
+            self.execute("append", _stored(constants), table=table, constants=constants)
 
     def update(self, table: str, values: Mapping[str, Any], /, **where: Any) -> None:
-        assignments = ", ".join(f"{identifier(name)} = ?" for name in values)
-        condition, parameters = _condition(where)
-        statement = f"update {table} set {assignments} where {condition}"
-        self.connection.execute(statement, [*_stored(values), *parameters])
+        parameters = [*_stored(values), *where.values()]
+        self.execute("update", parameters, table=table, columns=values, where=where)
 
     def delete(self, table: str, /, **where: Any) -> None:
         """Delete rows, and all that refers to them."""
@@ -109,29 +107,15 @@ class Session:
             self.emptied_tables.add(table)
             for each in references:
                 self.delete(f"store.{each['child']}", **{each["column_name"]: ids})
-        condition, parameters = _condition(where)
-        self.connection.execute(f"delete from {table} where {condition}", parameters)
+        self.execute("delete", list(where.values()), table=table, where=where)
 
-    @cached_property
-    def _references(self) -> list[Row]:
-        return self.rows("catalog/references")
-
-    def _selected(self, relation: str, order_by: str, where: Mapping[str, Any]) -> Result:
-        condition, parameters = _condition(where)
-        order = f" order by {order_by}" if order_by else ""
-        return self.connection.sql(f"from {relation} where {condition}{order}", params=parameters)
+    def execute(self, template: str, parameters: Sequence[Any] = (), /, **names: Any) -> Result:
+        """Run a file in sql/templates."""
+        return self.connection.execute(statement(template, **names), parameters)
 
     @contextmanager
-    def _executed(self, query: str, arguments: Mapping[str, Any]) -> Iterator[Result]:
-        tables = {name: it for name, it in arguments.items() if hasattr(it, "__arrow_c_stream__")}
-        with self._registered(tables):
-            for statement in self.connection.extract_statements(sql_text(f"queries/{query}")):
-                values = {name: arguments[name] for name in statement.named_parameters}
-                result = self.connection.sql(statement.query, params=values)
-            yield result
-
-    @contextmanager
-    def _registered(self, tables: Mapping[str, Any]) -> Iterator[None]:
+    def registered(self, **tables: Any) -> Iterator[None]:
+        """Make Arrow tables readable under these names."""
         for name, table in tables.items():
             self.connection.register(name, table)
         yield
@@ -139,19 +123,28 @@ class Session:
         for name in tables:
             self.connection.unregister(name)
 
+    @cached_property
+    def _references(self) -> list[Row]:
+        return self.rows("catalog/references")
+
+    def _selected(
+        self, relation: str, casts: Row, order_by: Sequence[str], where: Mapping[str, Any]
+    ) -> Result:
+        text = statement("select", relation=relation, casts=casts, order_by=order_by, where=where)
+        return self.connection.sql(text, params=list(where.values()))
+
+    @contextmanager
+    def _executed(self, query: str, arguments: Mapping[str, Any]) -> Iterator[Result]:
+        tables = {name: it for name, it in arguments.items() if hasattr(it, "__arrow_c_stream__")}
+        with self.registered(**tables):
+            for part in self.connection.extract_statements(sql_text(f"queries/{query}")):
+                values = {name: arguments[name] for name in part.named_parameters}
+                result = self.connection.sql(part.query, params=values)
+            yield result
+
 
 def _stored(values: Mapping[str, Any]) -> list[Any]:
     return [
         json.dumps(value, sort_keys=True, ensure_ascii=False) if isinstance(value, dict) else value
         for value in values.values()
     ]
-
-
-def _condition(where: Mapping[str, Any]) -> tuple[str, Sequence[Any]]:
-    tests = [
-        f"{identifier(name)} in (select unnest(?))"
-        if isinstance(value, list)
-        else f"{identifier(name)} = ?"
-        for name, value in where.items()
-    ]
-    return " and ".join(tests) or "true", list(where.values())

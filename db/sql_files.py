@@ -9,7 +9,7 @@ from graphlib import TopologicalSorter
 from itertools import takewhile
 from pathlib import Path
 
-_ROOT = Path(__file__).parent.parent / "sql"
+SQL_FOLDER = Path(__file__).parent.parent / "sql"
 _COLUMN_LINE = re.compile(r"([a-z][a-z0-9_]*): (.+)")
 
 
@@ -36,13 +36,13 @@ class Definition:
 
 @cache
 def sql_text(name: str) -> str:
-    return (_ROOT / f"{name}.sql").read_text(encoding="utf-8")
+    return (SQL_FOLDER / f"{name}.sql").read_text(encoding="utf-8")
 
 
 @cache
 def migrations() -> dict[int, str]:
     """Each migration's file name, by version."""
-    names = sorted(path.stem for path in (_ROOT / "migrations").glob("*.sql"))
+    names = sorted(path.stem for path in (SQL_FOLDER / "migrations").glob("*.sql"))
     return {int(name.partition("_")[0]): name for name in names}
 
 
@@ -67,7 +67,7 @@ def definitions() -> list[Definition]:
     glossary = _header(sql_text("glossary"))[1]
     found = {}
     for folder in ("internal", "macros", "views"):
-        for path in sorted((_ROOT / folder).rglob("*.sql")):
+        for path in sorted((SQL_FOLDER / folder).rglob("*.sql")):
             description, columns, body = _header(path.read_text(encoding="utf-8"))
             each = Definition(
                 path.stem, folder != "internal", description, glossary | columns, body

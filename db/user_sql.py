@@ -8,6 +8,7 @@ import duckdb
 
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.session import Result, Row
+from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,7 +47,11 @@ def _executed(sql: str, parameters: Parameters, write: bool, db: DatabasePath) -
             if not session.connection.extract_statements(sql):
                 raise InputError("The query is empty.")
             result = session.connection.sql(sql, params=parameters)
-            yield session.connection.sql("select true as done") if result is None else result
+            yield (
+                session.connection.sql(sql_text("queries/catalog/done"))
+                if result is None
+                else result
+            )
         except (duckdb.InterruptException, duckdb.OutOfMemoryException):
             raise
         except duckdb.Error as error:

@@ -4,11 +4,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from wordstab.arguments import Paths, as_names, as_path, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.ingest.corpus_reader import read_corpus
 from wordstab.ingest.corpus_store import store_corpus
 from wordstab.ingest.languages import iso639_3
-from wordstab.paths import Paths, as_paths
 from wordstab.reading import ReadingOptions
 
 _FILES_NAMED = 20
@@ -45,7 +45,7 @@ def _typed(options: dict[str, Any]) -> dict[str, Any]:
     """Callers may give one glob where several can stand, and a string for a path."""
     typed = {name: value for name, value in options.items() if value is not None}
     for name in typed.keys() & {"include", "exclude"}:
-        typed[name] = (typed[name],) if isinstance(typed[name], str) else tuple(typed[name])
+        typed[name] = tuple(as_names(typed[name]))
     if "metadata" in typed:
-        typed["metadata"] = as_paths(typed["metadata"])[0]
+        typed["metadata"] = as_path(typed["metadata"])
     return typed

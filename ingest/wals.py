@@ -4,16 +4,15 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import pyarrow as pa
 
+from wordstab.arguments import PathLike, as_names, as_path
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.errors import ConflictError, InputError, did_you_mean
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.wals_layouts import Atlas, read_atlas
 from wordstab.ingest.wals_names import store_language_names
-from wordstab.paths import PathLike
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +42,7 @@ def ingest_wals(
     """
     database = Database(db)
     database.check_if_present()
-    atlas = read_atlas(Path(path).expanduser(), encoding)
+    atlas = read_atlas(as_path(path), encoding)
     overrides = {iso639_3(code): _entry(atlas, target) for code, target in _pairs(match)}
     with database.write() as session:
         store_language_names(session)
@@ -60,7 +59,7 @@ def _pairs(match: Matches) -> list[tuple[str, str]]:
     if isinstance(match, Mapping):
         return list(match.items())
     pairs = []
-    for each in [match] if isinstance(match, str) else match or ():
+    for each in as_names(match):
         code, _, target = each.partition("=")
         if not code.strip() or not target.strip():
             raise InputError(f"--match {each!r} is not LANGUAGE=ENTRY, such as bod=tmo.")

@@ -3,16 +3,15 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordstab.db.database import Database, DatabasePath
+from wordstab.arguments import Names, PathLike, as_names, as_path
+from wordstab.db import Database, DatabasePath
 from wordstab.db.names import matching
-from wordstab.db.snapshot import only_ensembles, spill_to
+from wordstab.db.overlay import only_ensembles
 from wordstab.errors import InputError
-from wordstab.paths import PathLike
 from wordstab.publish.configuration import DATABASE_FILE, About, configuration
 from wordstab.publish.examples import example_sentences
 from wordstab.publish.folder import replacing, stamp
@@ -20,6 +19,8 @@ from wordstab.publish.plotting import store_charts
 from wordstab.publish.tables import write_tables
 
 _SKELETON = Path(__file__).parent / "skeleton"
+# These hold the text of a paraphrase set, which may not be the publisher's to give away.
+_QUOTING = ("phrase_cosines", "word_cosines")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Site:
 def publish_site(
     directory: PathLike,
     *,
-    ensembles: str | Iterable[str] | None = None,
+    ensembles: Names | None = None,
     title: str | None = None,
     description: str | None = None,
     license: str | None = None,
@@ -47,20 +48,22 @@ def publish_site(
 
     `ensembles` are names or globs; nothing that depends on another ensemble is published.
     `license` and `source` are text or addresses. `examples` quotes the corpora on the words'
-    pages, and `documents` adds their documents' names and metadata.
+    pages and the paraphrase sets in their tables. `documents` adds the documents' names and
+    metadata.
     """
-    database, target = Database(db), Path(directory).expanduser()
-    patterns = [ensembles] if isinstance(ensembles, str) else ensembles
+    database, target = Database(db), as_path(directory)
+    patterns = as_names(ensembles)
     with database.read() as session:
-        chosen = {name for each in patterns or () for name in matching(session, "ensemble", each)}
-    if patterns is not None and not chosen:
+        chosen = {name for each in patterns for name in matching(session, "ensemble", each)}
+    if ensembles is not None and not chosen:
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
     with replacing(target, stamp(database, examples)) as folder:
         with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as session:
-            spill_to(session, Path(spill))
+            session.run("site/spill", folder=spill)
             with only_ensembles(session, chosen) if chosen else nullcontext():
                 quoted = example_sentences(database, session) if examples else ()
-                tables = write_tables(session, folder / DATABASE_FILE, quoted, documents=documents)
+                withheld = [*(() if examples else _QUOTING), *(() if documents else ["documents"])]
+                tables = write_tables(session, folder / DATABASE_FILE, quoted, withheld)
         charts = store_charts(folder / DATABASE_FILE)
         shutil.copytree(
             _SKELETON,

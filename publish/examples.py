@@ -7,18 +7,17 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from wordstab.arrays import EncodedCorpus
+from wordstab.db import Database, Session
 from wordstab.db.corpora import corpus_folder
-from wordstab.db.database import Database
-from wordstab.db.session import Session
+from wordstab.db.examples import READABLE_TOKENS
 
 _EXAMPLES_A_WORD = 3
-_READABLE_TOKENS = (6, 45)
 _SENTENCES_A_CHUNK = 50_000
 
 
 def example_sentences(database: Database, session: Session) -> Iterator[pa.RecordBatch]:
     """Rows of corpus, word, document and sentence, for the words that have vectors."""
-    for stored in session.select("store.corpora", order_by="corpus"):
+    for stored in session.select("store.corpora", "corpus"):
         rows = session.table("site/corpus_vocabulary", corpus_id=stored["corpus_id"])
         if not (wanted := set(rows["word"].to_pylist())):
             continue
@@ -42,7 +41,7 @@ def example_sentences(database: Database, session: Session) -> Iterator[pa.Recor
 
 def _one_from_each_part(corpus: EncodedCorpus) -> NDArray[np.int64]:
     """For each word and third of the corpus, its last sentence of a readable length, or -1."""
-    starts, (fewest, most) = corpus.sentence_starts, _READABLE_TOKENS
+    starts, (fewest, most) = corpus.sentence_starts, READABLE_TOKENS
     count = len(starts) - 1
     chosen = np.full((len(corpus.words), _EXAMPLES_A_WORD), -1)
     for first in range(0, count, _SENTENCES_A_CHUNK):

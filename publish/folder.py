@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from wordstab import folders
-from wordstab.db.database import Database
-from wordstab.db.sql_files import definitions_digest
+from wordstab.db import Database
+from wordstab.db.sql_files import SQL_FOLDER, definitions_digest
 
-QUERIES = Path(__file__).parent.parent / "sql" / "queries" / "site"
+QUERIES = SQL_FOLDER / "queries" / "site"
 
 _MARKER = ".wordstab-site.json"
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from wordstab.db.session import Session
+from wordstab.db import Session
 from wordstab.progress import with_progress
 
 _LISTS_A_BATCH = 20_000

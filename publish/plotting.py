@@ -5,11 +5,11 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from wordstab.db.database import Database, DatabasePath
+from wordstab.arguments import PathLike, as_path
+from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.names import require
-from wordstab.db.session import Row
+from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
-from wordstab.paths import PathLike
 from wordstab.progress import with_progress
 from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
 from wordstab.publish.charts.registry import CHARTS
@@ -40,7 +40,7 @@ def plot(
     if chart not in CHARTS:
         hint = did_you_mean(chart, CHARTS) or " `wordstab plot` lists them."
         raise NotFoundError(f"There is no chart {chart!r}.{hint}")
-    kind, path = CHARTS[chart], Path(output or f"{chart}.svg").expanduser()
+    kind, path = CHARTS[chart], as_path(output or f"{chart}.svg")
     format = path.suffix.lower().removeprefix(".")
     if format not in FORMATS:
         raise InputError(
@@ -82,5 +82,5 @@ def store_charts(path: Path) -> int:
             with suppress(NothingToDrawError):
                 svg = render(CHARTS[name], data, "svg").decode()
                 row = (name, "\n".join(data.subject.values()), svg[svg.index("<svg") :])
-                connection.execute("insert into site_charts values (?, ?, ?)", row)
+                connection.execute(sql_text("queries/site/add_chart"), row)
         return connection.total_changes

@@ -5,7 +5,7 @@ import logging
 import socket
 from pathlib import Path
 
-from wordstab.db.database import Database, DatabasePath
+from wordstab.db import Database, DatabasePath
 from wordstab.errors import InputError
 from wordstab.publish.folder import stamp, stamp_of
 

@@ -1,7 +1,7 @@
 """The site's SQLite file: a copy of each public view, indexed."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +10,9 @@ from typing import Any
 import adbc_driver_sqlite.dbapi as adbc
 import pyarrow as pa
 
-from wordstab.db.session import Row, Session, identifier
-from wordstab.db.snapshot import plain_rows
+from wordstab.db import Row, Session
 from wordstab.db.sql_files import Definition, definitions, sql_text
+from wordstab.db.templates import statement
 from wordstab.errors import WordstabError
 from wordstab.progress import with_progress
 from wordstab.publish.packing import neighbor_lists
@@ -23,6 +23,7 @@ UNPACKED = ("neighbors", "consensus_neighbors")
 # The columns that pages look rows up by, in the order of a table's index.
 _KEYS = ("study", "ensemble", "ensemble_a", "ensemble_b", "subject", "model", "corpus", "word", "k")
 _INDEXED_FROM_ROWS = 500
+_BATCH_ROWS = 50_000
 _TYPES = {pa.int64(): "integer", pa.float64(): "real", pa.string(): "text"}
 
 
@@ -40,30 +41,28 @@ class Table:
 
 
 def write_tables(
-    session: Session, path: Path, examples: Iterable[pa.RecordBatch], *, documents: bool
+    session: Session, path: Path, examples: Iterable[pa.RecordBatch], withheld: Collection[str]
 ) -> list[Table]:
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(sql_text("queries/site/schema"))
     views = [
         each
         for each in definitions()
-        if each.is_public and each.kind == "view" and (documents or each.name != "documents")
+        if each.is_public and each.kind == "view" and each.name not in withheld
     ]
     described: dict[str, dict[str, str]] = {}
     for column in session.rows("catalog/columns"):
         described.setdefault(column["relation"], {})[column["name"]] = column["description"]
     try:
         with adbc.connect(str(path), autocommit=True) as connection, connection.cursor() as cursor:
-            # A file that fails half-way is thrown away whole.
-            cursor.execute("pragma journal_mode = off")
-            cursor.execute("pragma synchronous = off")
+            for setting in sql_text("queries/site/unjournaled").split(";"):
+                cursor.execute(setting)
             tables = [
                 _copy(session, cursor, view, described[view.name])
                 for view in with_progress("Copying views", views, "view")
             ]
             tables += _pack(session, cursor), _list_words(session, cursor), _quote(cursor, examples)
-            # With statistics, a filter on the word alone can skip through an index's ensembles.
-            cursor.execute("analyze")
+            cursor.execute(sql_text("queries/site/statistics"))
             return tables
     except adbc.Error as error:
         raise WordstabError(f"Could not write {path}: {error}") from error
@@ -77,11 +76,20 @@ def _keys(columns: Iterable[str]) -> list[str]:
 def _copy(session: Session, cursor: Any, view: Definition, columns: dict[str, str]) -> Table:
     if view.name in UNPACKED:
         return Table(view.name, view.description, columns, None, view.body)
-    batches = plain_rows(session, view.qualified_name, order_by=_keys(columns))
-    typed = ", ".join(f"{identifier(each.name)} {_TYPES[each.type]}" for each in batches.schema)
-    cursor.execute(f"create table {view.name} ({typed})")
+    batches = session.stream(view.qualified_name, _plain, _BATCH_ROWS, *_keys(columns))
+    types = {each.name: _TYPES[each.type] for each in batches.schema}
+    cursor.execute(statement("site/create_table", table=view.name, types=types))
     rows = _fill(cursor, view.name, batches, _keys(columns))
     return Table(view.name, view.description, columns, rows, view.body)
+
+
+def _plain(kind: str) -> list[str]:
+    """SQLite has integers, doubles and text alone. Lists and structs become JSON."""
+    if kind.endswith("]") or kind.startswith(("STRUCT", "MAP")):
+        return ["JSON", "VARCHAR"]
+    if kind == "BOOLEAN" or kind.endswith(("INT", "INTEGER")):
+        return ["BIGINT"]
+    return ["DOUBLE" if kind.startswith(("FLOAT", "DOUBLE", "DECIMAL")) else "VARCHAR"]
 
 
 def _pack(session: Session, cursor: Any) -> Table:
@@ -102,7 +110,7 @@ def _pack(session: Session, cursor: Any) -> Table:
 def _list_words(session: Session, cursor: Any) -> Table:
     batches = (
         batch.add_column(0, "folded", pa.array(map(folded, batch["word"].to_pylist()), pa.string()))
-        for batch in session.batches("site/searchable_words", 50_000)
+        for batch in session.batches("site/searchable_words", _BATCH_ROWS)
     )
     return Table(
         "site_words",
@@ -138,13 +146,13 @@ def _fill(cursor: Any, table: str, batches: Iterable[pa.RecordBatch], keys: list
         cursor.adbc_ingest(table, batch, mode="append")
         rows += batch.num_rows
     if keys and rows >= _INDEXED_FROM_ROWS:
-        cursor.execute(f"create index {table}_keys on {table} ({', '.join(keys)})")
+        cursor.execute(statement("site/create_index", table=table, keys=keys))
     return rows
 
 
 def select(connection: sqlite3.Connection, relation: str, /, **where: Any) -> list[Row]:
     """What `Session.select` does, for the site's copy."""
-    condition = " and ".join(f"{identifier(name)} = ?" for name in where) or "true"
-    cursor = connection.execute(f"select * from {relation} where {condition}", [*where.values()])
+    text = statement("select", relation=relation, casts={}, order_by=(), where=where)
+    cursor = connection.execute(text, list(where.values()))
     names = [column[0] for column in cursor.description]
     return [dict(zip(names, row, strict=True)) for row in cursor]

@@ -41,7 +41,7 @@ _TOPICS = (
     ("What explains stability", "wordstab analyze k ENSEMBLE", "k_correlations stability_by_k*"),
     (
         "What explains stability",
-        "wordstab ingest lexicon NAME PATH",
+        "wordstab ingest lexicon PATH",
         "lexicons custom_word_features",
     ),
     ("What explains stability", "wordstab analyze concreteness ENSEMBLE", "*concreteness*"),

@@ -54,7 +54,7 @@
 -- level: The part of the breakdown. Senses and stopwords need `wordstab ingest lexicon`.
 -- word_pairs: Number of pairs of words.
 -- mean_cosine: Mean of the cosines.
--- cosine_std: Standard deviation of the cosines.
+-- cosine_std_dev: Standard deviation of the cosines.
 -- min_cosine: Lower edge of a bin 0.05 wide.
 -- spearman: Spearman's rank correlation.
 -- benchmark: Name of the benchmark.
@@ -62,7 +62,7 @@
 -- method: How the vectors are used: cosine, linear (a classifier), or the BiLSTM frozen or tuned.
 -- metric: spearman or accuracy.
 -- mean_score: The metric, averaged over the runs.
--- score_std: Standard deviation of the metric over the runs.
+-- score_std_dev: Standard deviation of the metric over the runs.
 -- coverage: Share of the pairs, texts or tokens that every run has a vector for.
 -- mean_error: Mean distance between a pair's cosine and its rating, scaled from 0 to 1.
 -- mean_rank_error: Mean distance between a pair's ranks by cosine and by rating; 0.33 by chance.

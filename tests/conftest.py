@@ -1,12 +1,15 @@
 import shutil
 from pathlib import Path
-from random import Random
 
 import pytest
 from typer.testing import CliRunner
 
 import wordstab
 from wordstab.cli.main import app
+from wordstab.db import Database
+
+from made_up_text import write_corpus
+from release_fixture import RELEASES, unpacked
 
 SHARED_DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 
@@ -19,30 +22,27 @@ def real_data():
     return SHARED_DATA
 
 
-def topic_documents(seed=0, documents=60, topics=8, words_a_topic=15, sentences=12):
-    """Documents as lists of sentences. A sentence keeps to one topic: t3w0, t3w7, ..."""
-    random = Random(seed)
-    weights = [1 / (rank + 2) for rank in range(words_a_topic)]
-
-    def sentence():
-        topic = random.randrange(topics)
-        ranks = random.choices(range(words_a_topic), weights, k=random.randint(4, 12))
-        return " ".join(f"t{topic}w{rank}" for rank in ranks)
-
-    return [[sentence() for _ in range(sentences)] for _ in range(documents)]
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    """So that what the developer has fetched stays out."""
+    monkeypatch.setenv("WORDSTAB_CACHE", str(tmp_path / "cache"))
 
 
-@pytest.fixture(scope="session")
-def write_corpus():
-    """Writes a folder of made-up text, a file for each year from 1850, a sentence a line."""
+@pytest.fixture(scope="session", autouse=True)
+def quick_new_databases(tmp_path_factory):
+    """Defining the views takes half a second, so this process does it once and then copies."""
+    blank = Database(tmp_path_factory.mktemp("blank") / "blank.duckdb")
+    create = Database._create
+    create(blank)
 
-    def write(folder, **options):
-        folder.mkdir(parents=True)
-        for number, sentences in enumerate(topic_documents(**options)):
-            (folder / f"{1850 + number}.txt").write_text("\n".join(sentences) + "\n")
-        return folder
+    def copy(database):
+        if database.path.name != "test.duckdb" or not database.path.parent.is_dir():
+            return create(database)
+        return shutil.copy(blank.path, database.path)
 
-    return write
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Database, "_create", copy)
+        yield
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def db(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def trained_original(tmp_path_factory, write_corpus):
+def trained_original(tmp_path_factory):
     """A database with the corpus "topics" and its ensemble "topics" of 3 runs. Do not change it."""
     folder = tmp_path_factory.mktemp("trained")
     path = folder / "test.duckdb"
@@ -68,6 +68,12 @@ def trained(trained_original, db):
     shutil.copy(trained_original, db)
     shutil.copytree(f"{trained_original}.files", f"{db}.files")
     return db
+
+
+@pytest.fixture
+def released(tmp_path):
+    """A copy of the database that the newest release made, which has something of every kind."""
+    return unpacked(max(RELEASES), tmp_path / "released")
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ import typer
 import wordstab
 from wordstab.cli.main import app
 
+from made_up_text import write_corpus
+
 ROOT = Path(__file__).parent.parent
 GENERATOR = runpy.run_path(ROOT / "docs" / "generate.py")
 PAGES = [*ROOT.glob("*.md"), *sorted((ROOT / "docs").rglob("*.md"))]
@@ -47,7 +49,7 @@ def test_links_lead_somewhere_and_commands_exist(page):
         assert {word for word in words if re.fullmatch(r"--[a-z-]+", word)} <= known, words
 
 
-def test_the_readmes_commands_run(run, write_corpus, tmp_path, monkeypatch):
+def test_the_readmes_commands_run(run, tmp_path, monkeypatch):
     for file in write_corpus(tmp_path / "texts").iterdir():
         file.write_text(file.read_text().replace("t1w1 ", "liberty "))
     monkeypatch.chdir(tmp_path)

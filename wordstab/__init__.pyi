@@ -21,6 +21,7 @@ from .db.merging import merge as merge
 from .db.removal import remove as remove
 from .db.reports import list_contents as list_contents
 from .db.user_sql import query as query
+from .errors import ChangedMeanwhileError as ChangedMeanwhileError
 from .errors import ConflictError as ConflictError
 from .errors import DatabaseLockedError as DatabaseLockedError
 from .errors import DivergenceError as DivergenceError
@@ -32,7 +33,6 @@ from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
 from .ingest.corpus import ingest_corpus as ingest_corpus
 from .ingest.fetch.download import fetch as fetch
 from .ingest.lexicons.storing import ingest_lexicon as ingest_lexicon
-from .ingest.lexicons.storing import remove_lexicon as remove_lexicon
 from .ingest.paraphrases.sets import ingest_paraphrases as ingest_paraphrases
 from .ingest.subset import ingest_subset as ingest_subset
 from .ingest.wals import ingest_wals as ingest_wals

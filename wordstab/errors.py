@@ -24,6 +24,13 @@ class DatabaseLockedError(WordstabError):
     """Another process holds the database."""
 
 
+class ChangedMeanwhileError(WordstabError):
+    """Another command changed what this one was working from."""
+
+    def __str__(self) -> str:
+        return f"Another command changed {self.args[0]!r} meanwhile; repeat this one."
+
+
 class DivergenceError(WordstabError):
     """Training blew up, so its vectors mean nothing."""
 

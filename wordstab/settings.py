@@ -12,6 +12,7 @@ Contexts = Literal["window", "deps", "deps+"]
 Curriculum = Literal["given", "shortest", "longest"]
 Batching = Literal["basic", "cumulative"]
 
+MAX_RUNS = 1000
 # An algorithm's first engine is its default.
 ENGINES: dict[Algorithm, tuple[Engine, ...]] = {
     "skipgram": ("native", "gensim"),

@@ -8,10 +8,14 @@ Words = str | Iterable[str]
 _NAMED = 10
 
 
+def as_stored(typed: str) -> str:
+    """The tokeniser stores one form of accents and apostrophes; a keyboard may give another."""
+    return unicodedata.normalize("NFC", typed).replace("’", "'")
+
+
 def spellings(typed: str) -> list[str]:
-    """As typed, then as the tokeniser would store it: a keyboard may give another form."""
-    normalized = unicodedata.normalize("NFC", typed).replace("’", "'")
-    return list(dict.fromkeys((typed, normalized, normalized.lower())))
+    """The forms to look a word up in, in order."""
+    return list(dict.fromkeys((typed, as_stored(typed), as_stored(typed).lower())))
 
 
 def look_up(words: Words, vocabulary: Container[str]) -> tuple[list[str], list[str]]:

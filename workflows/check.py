@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from wordstab.arguments import PathLike, as_path
 from wordstab.arrays import Ids, Space
 from wordstab.compute.compare.alignment import common_words, restricted
 from wordstab.compute.compare.overlaps import Tally
-from wordstab.compute.compare.sides import Side
 from wordstab.compute.neighbors import nearest_neighbors
 from wordstab.db import Database, DatabasePath, Row
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError
 from wordstab.ingest.vector_formats import read_vectors
-from wordstab.paths import PathLike
 from wordstab.word_lists import Words, look_up, named
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ def check(
             raise InputError(f"{flag} is {share:g}; give a share from 0 to 1, such as 0.6.")
     a, b = os.fspath(a), os.fspath(b)
     if options.get("ids"):
-        options["ids"] = Path(options["ids"]).expanduser()
+        options["ids"] = as_path(options["ids"])
     # Both names are looked up before either file is read.
     openers = [_opener(name, Database(db), options) for name in (a, b)]
     runs_a, runs_b = (opener() for opener in openers)
@@ -123,7 +123,7 @@ def _opener(name: str, database: Database, options: dict[str, Any]) -> Callable[
         )
     with database.read() as session:
         try:
-            side = Side.load(database, session, name)
+            side = StoredEnsemble.load(database, session, name)
         except NotFoundError as error:
             raise NotFoundError(f"{name} is not a file. {error}") from None
     return lambda: side.spaces

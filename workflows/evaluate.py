@@ -1,11 +1,11 @@
 """Choosing benchmarks, reading those that are not stored yet, and scoring an ensemble."""
 
-from fnmatch import fnmatchcase
-
+from wordstab.arguments import Names, as_names
 from wordstab.compute.pool import job_count
 from wordstab.compute.tasks.scoring import checked_taggers, score_ensemble
-from wordstab.compute.tasks.vocabulary import require_finished
 from wordstab.db import Database, DatabasePath, Row, analyses
+from wordstab.db.ensembles import require_finished
+from wordstab.db.names import matches
 from wordstab.db.reports import headline_k
 from wordstab.errors import NotFoundError, did_you_mean
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
@@ -14,9 +14,9 @@ from wordstab.ingest.benchmarks.sets import ingest_benchmark
 
 def evaluate(
     ensemble: str,
-    benchmarks: str | list[str] | None = None,
+    benchmarks: Names | None = None,
     *,
-    tagger: str | list[str] | None = None,
+    tagger: Names | None = None,
     epochs: int = 5,
     jobs: int | None = None,
     db: DatabasePath = None,
@@ -27,14 +27,14 @@ def evaluate(
     is any of linear, frozen and tuned; the last two are the BiLSTM, which trains for `epochs`.
     """
     database, workers = Database(db), job_count(jobs)
-    taggers = checked_taggers(_listed(tagger) or ["linear"], epochs)
+    taggers = checked_taggers(as_names(tagger) or ["linear"], epochs)
     with database.read() as session:
         stored = require_finished(session, ensemble)
         corpus = session.find("store.corpora", corpus_id=stored["corpus_id"]) or {}
         ingested = {row["benchmark"]: row["language"] for row in session.select("store.benchmarks")}
     at_hand = benchmarks_at_hand()
     languages = dict.fromkeys(at_hand, "eng") | ingested
-    names = _chosen(_listed(benchmarks), languages, corpus.get("language"))
+    names = _chosen(as_names(benchmarks), languages, corpus.get("language"))
     for name in names:
         if name not in ingested:
             ingest_benchmark(name, at_hand[name], language="eng", db=database.path)
@@ -46,16 +46,14 @@ def evaluate(
         with database.write() as session:
             analyses.record(session, "evaluate", ensemble, asked, inputs)
     with database.read() as session:
-        rows = session.select("quality_and_stability", "task, benchmark, method", ensemble=ensemble)
+        rows = session.select(
+            "quality_and_stability", "task", "benchmark", "method", ensemble=ensemble
+        )
     return [
         row
         for row in rows
         if (row["benchmark"], row["method"]) in methods and row["k"] in (None, headline_k(stored))
     ]
-
-
-def _listed(names: str | list[str] | None) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
 
 
 def _chosen(
@@ -73,9 +71,7 @@ def _chosen(
         return names
     names = []
     for pattern in patterns:
-        found = (
-            [pattern] if pattern in languages else [n for n in languages if fnmatchcase(n, pattern)]
-        )
+        found = matches(pattern, languages)
         if not found:
             hint = did_you_mean(pattern, languages) or (
                 " Get more with `wordstab fetch benchmarks` or `wordstab ingest benchmark`."

@@ -1,5 +1,6 @@
 """A user's own vectors as an ensemble."""
 
+from wordstab.arguments import PathLike, Paths, as_path, as_paths
 from wordstab.compute.deepening import deepen
 from wordstab.compute.features import fill_features
 from wordstab.compute.running import search_space
@@ -11,7 +12,6 @@ from wordstab.db.runs import add_run, read_vectors_file
 from wordstab.depths import Depths, Ks
 from wordstab.errors import ConflictError, InputError
 from wordstab.ingest.vectors import StagedVectors, stage_vectors
-from wordstab.paths import PathLike, Paths, as_paths
 from wordstab.progress import with_progress
 from wordstab.reading import VectorFormat
 
@@ -54,7 +54,7 @@ def ingest_vectors(
             scratch,
             format=format,
             allow_pickle=allow_pickle,
-            ids=ids and as_paths(ids)[0],
+            ids=ids and as_path(ids),
             id_column=id_column,
             vector_column=vector_column,
             encoding=encoding,

@@ -5,19 +5,19 @@ import logging
 from collections import defaultdict
 from dataclasses import dataclass
 from dataclasses import replace as changed
-from fnmatch import fnmatchcase
 from typing import Any, Literal
 
+from wordstab.arguments import PathLike, as_path
 from wordstab.compute.planning import Request, plan_ensembles
 from wordstab.compute.training import train_planned
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import join_study, measure_pairs
+from wordstab.db.names import matches
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError, did_you_mean
-from wordstab.paths import PathLike, as_paths
 from wordstab.workflows.study_file import Analysis, Input, Study, located, read_study
 from wordstab.workflows.study_inputs import corpora_made_by, read_input
-from wordstab.workflows.study_steps import ANALYSES, call
+from wordstab.workflows.study_steps import ANALYSES, ENSEMBLE_KEYS, call
 
 log = logging.getLogger(__name__)
 
@@ -44,8 +44,8 @@ def run_study(
 
     The file's paths are relative to `data`, or else to the file.
     """
-    path = as_paths(file)[0]
-    study = read_study(path, as_paths(data)[0] if data else path.parent)
+    path = as_path(file)
+    study = read_study(path, as_path(data) if data else path.parent)
     study = changed(study, scheduler=scheduler or study.scheduler)
     with located(str(path)):
         # A dry run goes first in any case, since it finds wrong names and clashes.
@@ -105,11 +105,7 @@ class _Pass:
         return self._step(source.kind, label, was_done)
 
     def _corpora_named(self, pattern: str) -> list[str]:
-        if pattern in self.corpora and pattern not in self.groups:
-            return [pattern]
-        found = self.groups.get(pattern) or sorted(
-            name for name in self.corpora if fnmatchcase(name, pattern)
-        )
+        found = self.groups.get(pattern) or sorted(matches(pattern, self.corpora))
         if not found and self.knows_all_names:
             hint = did_you_mean(pattern, [*self.corpora, *self.groups])
             raise NotFoundError(f"There is no corpus or group {pattern!r}.{hint}")
@@ -165,7 +161,7 @@ class _Pass:
                 is_same = all(stored.get(key, value) == value for key, value in asked.items())
                 was_done = bool(before) and is_same and not self._reads_a_change(before[0])
             else:
-                first = () if kind.subject in ("pair", "own") else (subject,)
+                first = () if kind.keys else (subject,)
                 call(
                     kind.function,
                     analysis.arguments,
@@ -184,18 +180,17 @@ class _Pass:
         inputs = self._stored("store.analysis_inputs", analysis_id=stored["analysis_id"])
         return any((each["kind"], each["name"]) in self.changing for each in inputs)
 
-    def _known_ensemble(self, name: str) -> str:
+    def _require_ensemble(self, name: str) -> None:
         known = {row["ensemble"] for row in self._stored("ensembles")}.union(*self.members.values())
         if name not in known and self.knows_all_names:
             raise NotFoundError(f"There is no ensemble {name!r}.{did_you_mean(name, known)}")
-        return name
 
     def _subjects(self, analysis: Analysis) -> list[str]:
         kind = ANALYSES[analysis.kind]
-        if kind.subject == "own":
+        if kind.keys:
+            for key in ENSEMBLE_KEYS.intersection(kind.keys):
+                self._require_ensemble(analysis.arguments[key])
             return [" ".join(analysis.arguments[key] for key in kind.keys)]
-        if kind.subject == "pair":
-            return [" ".join(self._known_ensemble(analysis.arguments[side]) for side in "ab")]
         stored = [row["ensemble"] for row in self._stored("study_ensembles", study=analysis.study)]
         members = list(dict.fromkeys(self.members.get(analysis.study) or stored))
         if not members:
@@ -205,7 +200,7 @@ class _Pass:
             return [analysis.study]
         subjects = []
         for pattern in analysis.ensembles:
-            found = [name for name in members if name == pattern or fnmatchcase(name, pattern)]
+            found = matches(pattern, members)
             if not found and self.knows_all_names:
                 raise NotFoundError(
                     f"The study has no ensemble {pattern!r}.{did_you_mean(pattern, members)}"

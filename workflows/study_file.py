@@ -15,6 +15,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 import wordstab
+from wordstab.arguments import Names, as_names, as_path
 from wordstab.compute.planning import Request
 from wordstab.db.names import check_name
 from wordstab.depths import Depths
@@ -27,7 +28,6 @@ from wordstab.workflows.study_steps import ANALYSES, INPUTS
 MAX_GRID = 10_000
 
 Table = dict[str, Any]
-Names = str | list[str]
 
 _SETTINGS = get_type_hints(Settings)
 _FILE_KEYS = {
@@ -123,7 +123,7 @@ def _input(table: Table, data: Path, study: str) -> Input:
     _check(table, types, required)
     arguments = {key: value for key, value in table.items() if key not in ("kind", "group")}
     for key in arguments.keys() & kind.paths:
-        found = [path for each in _listed(arguments[key]) for path in _existing(data, each)]
+        found = [path for each in as_names(arguments[key]) for path in _existing(data, each)]
         arguments[key] = found[0] if len(found) == 1 else found
     if "study" in types:
         arguments.setdefault("study", study)
@@ -131,7 +131,7 @@ def _input(table: Table, data: Path, study: str) -> Input:
 
 
 def _existing(data: Path, typed: str) -> list[Path]:
-    path = data / Path(typed).expanduser()
+    path = data / as_path(typed)
     if path.exists():
         return [path]
     if found := sorted(glob.glob(typed, root_dir=data)):  # noqa: PTH207 (it may be absolute)
@@ -163,7 +163,7 @@ def _grid(table: Table, study: str) -> Grid:
     check_name(table.get("study", study))
     requests = [
         Request(corpus, each, table.get("runs", Request.runs), depths, table.get("name"))
-        for corpus in _listed(table["corpora"])
+        for corpus in as_names(table["corpora"])
         for each in settings
     ]
     return Grid(table.get("study", study), requests)
@@ -171,7 +171,7 @@ def _grid(table: Table, study: str) -> Grid:
 
 def _analysis(table: Table, study: str) -> Analysis:
     kind = ANALYSES[_kind(table, ANALYSES)]
-    types, required = _parameters(kind.function, skip_first=kind.subject not in ("pair", "own"))
+    types, required = _parameters(kind.function, skip_first=not kind.keys)
     scopes: dict[str, Table] = {
         "ensemble": {"study": str, "ensembles": Names},
         "study": {"study": str},
@@ -180,7 +180,7 @@ def _analysis(table: Table, study: str) -> Analysis:
     _check(table, types | scope, required)
     arguments = {key: value for key, value in table.items() if key not in scope}
     return Analysis(
-        table["kind"], arguments, table.get("study", study), _listed(table.get("ensembles", "*"))
+        table["kind"], arguments, table.get("study", study), as_names(table.get("ensembles", "*"))
     )
 
 
@@ -218,7 +218,3 @@ def _check(table: Table, types: Table, required: list[str] | None = None) -> Non
     for key in required or ():
         if key not in table:
             raise InputError(f"The key {key!r} is missing.")
-
-
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else names

@@ -3,8 +3,8 @@
 import hashlib
 import json
 
+from wordstab.arguments import as_paths
 from wordstab.db import Database, analyses
-from wordstab.paths import as_paths
 from wordstab.workflows.study_file import Input
 from wordstab.workflows.study_steps import INPUTS, call
 

@@ -22,9 +22,8 @@ class InputKind:
 class AnalysisKind:
     function: str
     # "ensemble": called for each ensemble. "study": called once, with the study's name.
-    # "pair": called once, with the ensembles that the file gives as `a` and `b`.
-    # "own": called once, for the subject that the file's `keys` name together.
-    subject: Literal["ensemble", "study", "pair", "own"]
+    # "keys": called once, for the subject that the file's `keys` name together.
+    subject: Literal["ensemble", "study", "keys"]
     keys: tuple[str, ...] = ()
 
 
@@ -39,8 +38,9 @@ INPUTS = {
     "paraphrases": InputKind("ingest_paraphrases", ("paths",)),
 }
 
+ENSEMBLE_KEYS = frozenset({"a", "b", "ensemble"})
 ANALYSES: dict[str, AnalysisKind] = {
-    "compare": AnalysisKind("compare", "pair"),
+    "compare": AnalysisKind("compare", "keys", ("a", "b")),
     "spaces": AnalysisKind("spaces", "ensemble"),
     "languages": AnalysisKind("analyze_languages", "study"),
     "concreteness": AnalysisKind("analyze_concreteness", "ensemble"),
@@ -50,8 +50,8 @@ ANALYSES: dict[str, AnalysisKind] = {
     "words": AnalysisKind("analyze_words", "ensemble"),
     "zones": AnalysisKind("analyze_zones", "ensemble"),
     "evaluate": AnalysisKind("evaluate", "ensemble"),
-    "paraphrases": AnalysisKind("analyze_paraphrases", "own", ("paraphrases", "model")),
-    "baseline": AnalysisKind("analyze_baseline", "own", ("paraphrases", "ensemble")),
+    "paraphrases": AnalysisKind("analyze_paraphrases", "keys", ("paraphrases", "model")),
+    "baseline": AnalysisKind("analyze_baseline", "keys", ("paraphrases", "ensemble")),
 }
 
 

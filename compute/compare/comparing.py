@@ -13,10 +13,10 @@ from wordstab.compute.compare.alignment import Doubles, common_words, restricted
 from wordstab.compute.compare.control import control_splits
 from wordstab.compute.compare.overlaps import Tally
 from wordstab.compute.compare.scoring import Split
-from wordstab.compute.compare.sides import Side, require_unchanged
 from wordstab.compute.neighbors import nearest_neighbors
 from wordstab.compute.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.db.words import word_ids
 from wordstab.depths import DEFAULT_KS, Depths, Ks
 from wordstab.errors import InputError
@@ -38,7 +38,7 @@ class Comparison:
     k: int
     noise: Noise
     splits: int | None
-    min_frequency: int | None
+    min_count: int | None
     words_a: int
     words_b: int
     words: int
@@ -58,7 +58,7 @@ def compare(
     *,
     k: Ks = None,
     splits: int = 20,
-    min_frequency: int = 20,
+    min_count: int = 20,
     jobs: int | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
@@ -68,31 +68,33 @@ def compare(
     Ensembles trained on two corpora are tested against `splits` random splits of both together,
     which are trained here; 0 leaves the test out. Others are tested against their own runs.
     """
-    _check_options(a, b, splits, min_frequency)
+    _check_options(a, b, splits, min_count)
     job_count(jobs)
     depths, database = Depths.of(k), Database(db)
     subject = f"{a} {b}"
     with database.read() as session:
-        sides = [Side.load(database, session, name) for name in (a, b)]
+        sides = [StoredEnsemble.load(database, session, name) for name in (a, b)]
         noise = _noise(sides, splits)
         test: Row = {"noise": noise}
         if noise == "splits":
-            test |= {"splits": splits, "min_frequency": min_frequency}
+            test |= {"splits": splits, "min_count": min_count}
         settings = test | {"a": a, "b": b, "ks": depths.ks}
         is_current = analyses.is_current(session, _KIND, subject, settings)
     if not is_current:
         measured = _measure(sides, depths, test, jobs, scheduler)
         with database.write() as session:
-            require_unchanged(session, sides)
+            for side in sides:
+                side.require_unchanged(session)
             inputs = [("ensemble", a), ("ensemble", b)]
             _store(session, analyses.record(session, _KIND, subject, settings, inputs), measured)
     with database.read() as session:
-        summaries = session.select("comparison_summary", "k != 10, k", ensemble_a=a, ensemble_b=b)
-        rows = session.rows("compare/words", a=a, b=b, k=summaries[0]["k"])
-    return Comparison(**summaries[0], rows=rows)
+        summaries = session.select("comparison_summary", "k", ensemble_a=a, ensemble_b=b)
+        summary = next((each for each in summaries if each["k"] == DEFAULT_KS[0]), summaries[0])
+        rows = session.rows("compare/words", a=a, b=b, k=summary["k"])
+    return Comparison(**summary, rows=rows)
 
 
-def _check_options(a: str, b: str, splits: int, min_frequency: int) -> None:
+def _check_options(a: str, b: str, splits: int, min_count: int) -> None:
     if a == b:
         raise InputError(f"{a!r} is on both sides; name two ensembles.")
     if splits and not significance.MIN_SPLITS <= splits <= MAX_SPLITS:
@@ -100,11 +102,11 @@ def _check_options(a: str, b: str, splits: int, min_frequency: int) -> None:
             f"--splits is {splits}; give {significance.MIN_SPLITS} to {MAX_SPLITS:,}, "
             "or 0 for no test."
         )
-    if not 1 <= min_frequency <= 10**9:
-        raise InputError(f"--min-frequency is {min_frequency}; give 1 to {10**9:,}.")
+    if not 1 <= min_count <= 10**9:
+        raise InputError(f"--min-count is {min_count}; give 1 to {10**9:,}.")
 
 
-def _noise(sides: Sequence[Side], splits: int) -> Noise:
+def _noise(sides: Sequence[StoredEnsemble], splits: int) -> Noise:
     texts = {side.corpus["tokens_digest"] for side in sides if side.corpus and side.is_trained}
     if len(texts) == 2:
         # Not the runs: against them, nearly every word differs between halves of one corpus.
@@ -122,7 +124,11 @@ class _Measured:
 
 
 def _measure(
-    sides: Sequence[Side], depths: Depths, test: Row, jobs: int | None, scheduler: str | None
+    sides: Sequence[StoredEnsemble],
+    depths: Depths,
+    test: Row,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> _Measured:
     a, b = sides
     words_a, words_b = (common_words(side.spaces()) for side in sides)
@@ -142,7 +148,7 @@ def _measure(
         depth = max(*DEFAULT_KS, *depths.ks)
         control = control_splits(sides, words, frequencies, test["splits"], depth, jobs, scheduler)
         verdicts = scoring.judge_by_splits(
-            vectors_a, vectors_b, frequencies, control, test["min_frequency"]
+            vectors_a, vectors_b, frequencies, control, test["min_count"]
         )
         counts = np.stack([split.counts for split in control], axis=1)
         sizes = [side.corpus["tokens"] for side in sides if side.corpus]
@@ -151,8 +157,8 @@ def _measure(
         judge = scoring.judge_by_runs if test["noise"] == "runs" else scoring.leave_unjudged
         verdicts = judge(vectors_a, vectors_b, scoring.anchor_words(frequencies))
     facts = test | {
-        "ensemble_id": a.ensemble["ensemble_id"],
-        "other_ensemble_id": b.ensemble["ensemble_id"],
+        "ensemble_id": a.row["ensemble_id"],
+        "other_ensemble_id": b.row["ensemble_id"],
         "words_a": len(words_a),
         "words_b": len(words_b),
     }
@@ -160,7 +166,9 @@ def _measure(
     return _Measured(facts, words, asdict(verdicts) | extra, tallies, control)
 
 
-def _search(side: Side, words: Sequence[str], depth: int) -> tuple[list[Ids], list[Vectors]]:
+def _search(
+    side: StoredEnsemble, words: Sequence[str], depth: int
+) -> tuple[list[Ids], list[Vectors]]:
     lists: list[Ids] = []
     vectors: list[Vectors] = []
     for run in with_progress("Finding neighbours", side.runs, unit="run"):
@@ -171,12 +179,12 @@ def _search(side: Side, words: Sequence[str], depth: int) -> tuple[list[Ids], li
     return lists, vectors
 
 
-def _frequencies(sides: Sequence[Side], words: Sequence[str]) -> Counts:
+def _frequencies(sides: Sequence[StoredEnsemble], words: Sequence[str]) -> Counts:
     """2 by words; zeros for a side that has no corpus."""
     vocabulary = pa.table({"word": pa.array(words, pa.string()), "position": np.arange(len(words))})
     with sides[0].database.read() as session:
         tables = [
-            session.table("compare/frequencies", vocabulary=vocabulary, **side.ensemble)
+            session.table("compare/frequencies", vocabulary=vocabulary, **side.row)
             for side in sides
         ]
     return np.array([table["frequency"].to_numpy() for table in tables])

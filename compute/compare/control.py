@@ -16,13 +16,13 @@ from wordstab.compute import sampling
 from wordstab.compute.compare import scoring, splits
 from wordstab.compute.compare.alignment import Mask
 from wordstab.compute.compare.scoring import Split
-from wordstab.compute.compare.sides import Side, require_unchanged
 from wordstab.compute.pool import job_count, running
 from wordstab.compute.running import derive_seed
 from wordstab.compute.trainers import trainer_for
 from wordstab.db import Database, Row, Session, analyses
 from wordstab.db.corpora import corpus_folder
 from wordstab.db.corpus_files import CorpusFolder
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import ConflictError
 from wordstab.settings import Settings
 
@@ -50,7 +50,7 @@ class SplitTask:
 
 
 def control_splits(
-    sides: Sequence[Side],
+    sides: Sequence[StoredEnsemble],
     words: Sequence[str],
     frequencies: Counts,
     count: int,
@@ -78,7 +78,7 @@ def control_splits(
         "texts": texts,
         "words": hashlib.sha256(json.dumps(words).encode()).hexdigest(),
         "depth": depth,
-        "trainers": [side.ensemble["trainer_version"] for side in sides],
+        "trainers": [side.row["trainer_version"] for side in sides],
     }
     subject = json.dumps([side.name for side in sides])
     with database.read() as session:
@@ -103,7 +103,7 @@ def control_splits(
 
 
 def _warn_of_weaknesses(
-    sides: Sequence[Side], corpora: Sequence[Row], folders: Sequence[CorpusFolder]
+    sides: Sequence[StoredEnsemble], corpora: Sequence[Row], folders: Sequence[CorpusFolder]
 ) -> None:
     for corpus in corpora:
         if size := sampling.block_size(corpus["documents"], corpus["sentences"]):
@@ -120,16 +120,16 @@ def _warn_of_weaknesses(
         )
 
 
-def _require_same_trainers(sides: Sequence[Side]) -> None:
+def _require_same_trainers(sides: Sequence[StoredEnsemble]) -> None:
     for side in sides:
-        if trainer_for(side.settings).version != side.ensemble["trainer_version"]:
+        if trainer_for(side.settings).version != side.row["trainer_version"]:
             raise ConflictError(
                 f"Another version of the trainer made {side.name!r}, so a control would not match "
                 "it; remove it and train it again, or give --splits 0."
             )
 
 
-def _announce(sides: Sequence[Side], missing: int, count: int, jobs: int | None) -> None:
+def _announce(sides: Sequence[StoredEnsemble], missing: int, count: int, jobs: int | None) -> None:
     a_split = sum(
         fmean(run["train_seconds"] + run["search_seconds"] for run in side.runs) for side in sides
     )
@@ -167,7 +167,7 @@ def _stored_splits(
 
 def _store_split(
     database: Database,
-    sides: Sequence[Side],
+    sides: Sequence[StoredEnsemble],
     subject: str,
     identity: Row,
     number: int,
@@ -182,7 +182,8 @@ def _store_split(
         "shared": pa.FixedSizeListArray.from_arrays(shared, split.shared.shape[1]),
     }
     with database.write() as session:
-        require_unchanged(session, sides)
+        for side in sides:
+            side.require_unchanged(session)
         if not analyses.is_current(session, _KIND, subject, identity):
             inputs = [("corpus", side.corpus["corpus"]) for side in sides if side.corpus]
             analyses.record(session, _KIND, subject, identity, inputs)

@@ -96,14 +96,14 @@ def judge_by_splits(
     b: Sequence[Vectors],
     frequencies: Counts,
     control: Sequence[Split],
-    min_frequency: int,
+    min_count: int,
 ) -> Verdicts:
     return significance.against_splits(
         _between(a, b, anchor_words(frequencies)),
         frequencies.astype(float),
         np.array([split.agreement for split in control]),
         np.stack([split.counts for split in control], axis=1).astype(float),
-        min_frequency,
+        min_count,
     )
 
 

@@ -41,7 +41,7 @@ class Verdicts:
 
 
 def against_splits(
-    observed: Doubles, frequencies: Doubles, control: Doubles, counts: Doubles, min_frequency: int
+    observed: Doubles, frequencies: Doubles, control: Doubles, counts: Doubles, min_count: int
 ) -> Verdicts:
     """Test against random splits of the pooled corpora.
 
@@ -49,7 +49,7 @@ def against_splits(
     and `counts` (2 by splits by words) are the occurrences on each side.
     """
     score = _fisher(observed).mean(axis=0)
-    tested = (frequencies.min(axis=0) >= min_frequency) & (
+    tested = (frequencies.min(axis=0) >= min_count) & (
         np.isfinite(control).sum(axis=0) >= MIN_SPLITS
     )
     if not tested.any():
@@ -73,7 +73,7 @@ def against_splits(
     # Each split in turn plays the real pair, against the others.
     others = _moderated(squares - shortfalls**2 * n / (n - 1), n - 2, prior)
     null = shortfalls / np.sqrt(others * (n - 1) / n)
-    null = null[present & (counts.min(axis=0) >= min_frequency)]
+    null = null[present & (counts.min(axis=0) >= min_count)]
     if not len(null):
         return Verdicts.untested(np.tanh(score))
     p, q = _p_and_q(z, null)

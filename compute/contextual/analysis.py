@@ -3,15 +3,15 @@
 import hashlib
 import logging
 from dataclasses import dataclass
-from pathlib import Path
 
+from wordstab.arguments import as_path
 from wordstab.compute.contextual.chunks import Chunk, plan_chunks
-from wordstab.compute.contextual.stored import check_unchanged, read_pairs, require_set
+from wordstab.compute.contextual.stored import read_pairs, require_unchanged
 from wordstab.compute.contextual.worker import Measured, measure_chunk
 from wordstab.compute.pool import job_count
-from wordstab.compute.tasks.neural import require_extra, torch_workers
-from wordstab.db import Database, DatabasePath, Row, analyses
-from wordstab.db.session import Session
+from wordstab.compute.torch_pool import require_extra, torch_workers
+from wordstab.db import Database, DatabasePath, Row, Session, analyses
+from wordstab.db.names import require
 from wordstab.errors import ConflictError, WordstabError
 from wordstab.progress import progress_bar
 
@@ -49,7 +49,7 @@ def analyze_paraphrases(
     """
     database, threads, chosen = Database(db), job_count(jobs), _model(model)
     with database.read() as session:
-        stored = require_set(session, paraphrases)
+        stored = require(session, "paraphrases", paraphrases)
         earlier = None if replace else _encoding(session, stored, chosen)
         if earlier and chosen.digest not in (None, earlier["revision"]):
             raise _other_model(chosen)
@@ -96,7 +96,7 @@ def _encode(
 def _store(
     session: Session, stored: Row, model: _Model, number: int, measured: Measured, is_last: bool
 ) -> None:
-    check_unchanged(session, stored)
+    require_unchanged(session, stored)
     revision = model.digest or measured.revision
     encoding = _encoding(session, stored, model)
     if number == 0:
@@ -137,7 +137,7 @@ def _encoding(session: Session, stored: Row, model: _Model) -> Row | None:
 
 
 def _model(model: str) -> _Model:
-    folder = Path(model).expanduser()
+    folder = as_path(model)
     if not (folder / "config.json").is_file():
         return _Model(str(model), str(model), None)
     digest = hashlib.sha256()

@@ -5,10 +5,11 @@ import string
 import numpy as np
 import pyarrow as pa
 
-from wordstab.compute.contextual.stored import check_unchanged, read_pairs, require_set
+from wordstab.compute.contextual.stored import read_pairs, require_unchanged
 from wordstab.compute.tasks.tasks import SentenceSimilarity
 from wordstab.compute.tasks.vocabulary import Vocabulary
 from wordstab.db import Database, DatabasePath, Row, analyses
+from wordstab.db.names import require
 from wordstab.errors import InputError
 
 
@@ -25,9 +26,9 @@ def analyze_baseline(paraphrases: str, ensemble: str, *, db: DatabasePath = None
 
 def _compute(database: Database, paraphrases: str, ensemble: str, subject: str) -> None:
     with database.read() as session:
-        stored = require_set(session, paraphrases)
+        stored = require(session, "paraphrases", paraphrases)
         pairs = [pair for pair in read_pairs(session, stored) if pair["rating"] is not None]
-        vocabulary = Vocabulary(session, ensemble)
+        vocabulary = Vocabulary(database, session, ensemble)
     if not pairs:
         raise InputError(
             f"{paraphrases!r} has no ratings to score an ensemble by; name a rated set."
@@ -39,20 +40,20 @@ def _compute(database: Database, paraphrases: str, ensemble: str, subject: str) 
     task = SentenceSimilarity(items, vocabulary)
     if not len(task.covered):
         raise InputError(f"{ensemble!r} knows no pair of {paraphrases!r}; check their languages.")
-    cosines = np.stack([task.cosines(vectors) for vectors in vocabulary.vectors(database)], axis=1)
+    cosines = np.stack([task.cosines(vectors) for vectors in vocabulary.vectors()], axis=1)
     table = pa.table(
         {"pair": [pairs[i]["pair"] for i in task.covered], "cosines": cosines.tolist()}
     )
     with database.write() as session:
-        check_unchanged(session, stored)
-        vocabulary.check_unchanged(session)
+        require_unchanged(session, stored)
+        vocabulary.ensemble.require_unchanged(session)
         inputs = [("paraphrases", paraphrases), ("ensemble", ensemble)]
         session.append(
             "store.baseline_pairs",
             table,
             analysis_id=analyses.record(session, "baseline", subject, {}, inputs),
             paraphrase_set_id=stored["paraphrase_set_id"],
-            ensemble_id=vocabulary.ensemble["ensemble_id"],
+            ensemble_id=vocabulary.ensemble.row["ensemble_id"],
         )
 
 

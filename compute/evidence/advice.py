@@ -9,8 +9,8 @@ from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k
 from wordstab.errors import InputError
+from wordstab.settings import MAX_RUNS
 
-MAX_RUNS = 1000  # as many as an ensemble may have
 # With fewer runs, the error's two parts cannot be told apart. With more, the second hardly counts.
 _RUNS_FOR_TWO_PARTS = range(4, 31)
 _LEAST_BAND_WORDS = 20

@@ -9,9 +9,9 @@ import numpy as np
 
 from wordstab.arrays import Space
 from wordstab.compute.compare.alignment import Doubles, common_words, restricted, unit
-from wordstab.compute.compare.sides import Side
 from wordstab.compute.evidence.intervals import Interval, interval
 from wordstab.db import Database, DatabasePath
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
 from wordstab.word_lists import Words, look_up, named
 
@@ -46,9 +46,9 @@ def association(
     """
     database = Database(db)
     with database.read() as session:
-        side = Side.load(database, session, ensemble)
-    sets, missing = _known_sets(side, {"X": x, "Y": y, "A": a, "B": b})
-    scores = np.array([word_scores(space, *sets) for space in side.spaces()])
+        stored = StoredEnsemble.load(database, session, ensemble)
+    sets, missing = _known_sets(stored, {"X": x, "Y": y, "A": a, "B": b})
+    scores = np.array([word_scores(space, *sets) for space in stored.spaces()])
     if not np.ptp(scores, axis=1).all():
         raise InputError("All the target words lean alike, so there is no effect size.")
     size = len(sets[0])
@@ -56,7 +56,7 @@ def association(
     p_value, *run_p_values = p_values(np.vstack([scores.mean(axis=0), scores]), size).tolist()
     return Association(
         ensemble=ensemble,
-        vary=side.ensemble["settings"].get("vary"),
+        vary=stored.row["settings"].get("vary"),
         **dict(zip("xyab", sets, strict=True)),
         missing=missing,
         effect_size=interval(effects.tolist()),
@@ -65,8 +65,10 @@ def association(
     )
 
 
-def _known_sets(side: Side, typed: dict[str, Words]) -> tuple[list[list[str]], list[str]]:
-    vocabulary = set(common_words(side.spaces()))
+def _known_sets(
+    stored: StoredEnsemble, typed: dict[str, Words]
+) -> tuple[list[list[str]], list[str]]:
+    vocabulary = set(common_words(stored.spaces()))
     sets, missing = {}, []
     for name, words in typed.items():
         sets[name], absent = look_up(words, vocabulary)
@@ -74,7 +76,7 @@ def _known_sets(side: Side, typed: dict[str, Words]) -> tuple[list[list[str]], l
         if not sets[name]:
             lacking = f" ({named(absent)})" if absent else ""
             raise InputError(
-                f"No word of the set {name} is in every run of {side.name!r}{lacking}; "
+                f"No word of the set {name} is in every run of {stored.name!r}{lacking}; "
                 "give words with commas between them, or a file with one a line."
             )
         if len(sets[name]) > MAX_SET_WORDS:
@@ -92,7 +94,9 @@ def _known_sets(side: Side, typed: dict[str, Words]) -> tuple[list[list[str]], l
             + (f" (not in every run: {named(missing)})." if missing else ".")
         )
     if missing:
-        log.warning("Left out, since not every run of %r has them: %s.", side.name, named(missing))
+        log.warning(
+            "Left out, since not every run of %r has them: %s.", stored.name, named(missing)
+        )
     return list(sets.values()), missing
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from wordstab.arrays import Space
 from wordstab.compute.compare.alignment import common_words, restricted, rotation, unit
-from wordstab.compute.compare.sides import Side
 from wordstab.db import Database, DatabasePath
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,12 +41,12 @@ def consensus(spaces: Callable[[], Iterable[Space]]) -> Space:
 def ensemble_space(ensemble: str, run: int | None, db: DatabasePath) -> Space:
     database = Database(db)
     with database.read() as session:
-        side = Side.load(database, session, ensemble)
+        stored = StoredEnsemble.load(database, session, ensemble)
     if run is None:
-        return consensus(side.spaces)
-    if not 1 <= run <= len(side.runs):
-        raise InputError(f"--run is {run}, and {ensemble!r} has runs 1 to {len(side.runs)}.")
-    return side.space(side.runs[run - 1])
+        return consensus(stored.spaces)
+    if not 1 <= run <= len(stored.runs):
+        raise InputError(f"--run is {run}, and {ensemble!r} has runs 1 to {len(stored.runs)}.")
+    return stored.space(stored.runs[run - 1])
 
 
 def keyed_vectors(

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from wordstab.arguments import PathLike, as_path
 from wordstab.arrays import Space
 from wordstab.compute.evidence.consensus import ensemble_space
 from wordstab.db import Database, DatabasePath
 from wordstab.db.runs import write_vectors
 from wordstab.errors import ConflictError, InputError
-from wordstab.paths import PathLike
 from wordstab.word_lists import named
 
 ExportFormat = Literal["text", "binary", "parquet"]
@@ -42,7 +42,7 @@ def export_vectors(
     db: DatabasePath = None,
 ) -> ExportedVectors:
     """Write the consensus vectors, or one run's, as word2vec text or binary or as Parquet."""
-    path = Path(path).expanduser()
+    path = as_path(path)
     format = format or _SUFFIXES.get(path.suffix.lower())
     if format is None or format not in _SEPARATORS:
         raise InputError(

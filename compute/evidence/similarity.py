@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordstab.arrays import Space
-from wordstab.compute.compare.sides import Side
 from wordstab.compute.evidence.intervals import Interval, interval, rank_interval
 from wordstab.compute.neighbors import COSINE_DECIMALS
 from wordstab.db import Database, DatabasePath
 from wordstab.db.lookup import require_word
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
 
 
@@ -28,20 +28,20 @@ def similarity(ensemble: str, word: str, other: str, *, db: DatabasePath = None)
     """Two words' cosine and their ranks among each other's neighbours, with intervals."""
     database = Database(db)
     with database.read() as session:
-        side = Side.load(database, session, ensemble)
-        word, other = (require_word(session, side.ensemble, each) for each in (word, other))
+        stored = StoredEnsemble.load(database, session, ensemble)
+        word, other = (require_word(session, stored.row, each) for each in (word, other))
     if word == other:
         raise InputError(f"{word!r} is given twice; name two words.")
     cosines, ranks, reverse_ranks = [], [], []
-    for space in side.spaces():
+    for space in stored.spaces():
         cosine, rank = cosine_and_rank(space, word, other)
         cosines.append(cosine)
         ranks.append(rank)
         reverse_ranks.append(cosine_and_rank(space, other, word)[1])
-    last = max(run["words"] for run in side.runs) - 1
+    last = max(run["words"] for run in stored.runs) - 1
     return Similarity(
         ensemble,
-        side.ensemble["settings"].get("vary"),
+        stored.row["settings"].get("vary"),
         word,
         other,
         interval(cosines, -1, 1),

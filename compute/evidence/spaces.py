@@ -6,9 +6,9 @@ from itertools import combinations, product
 import pyarrow as pa
 
 from wordstab.compute.compare.alignment import common_words, restricted
-from wordstab.compute.compare.sides import Side, require_unchanged
 from wordstab.compute.evidence.measures import Profile, measure_pair
 from wordstab.db import Database, DatabasePath, Row, analyses
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.depths import Depths
 from wordstab.errors import InputError
 from wordstab.progress import with_progress
@@ -29,25 +29,26 @@ def spaces(
     names = list(dict.fromkeys((ensemble, other)))
     subject, settings = " ".join(names), {"ensembles": names, "k": k}
     with database.read() as session:
-        sides = [Side.load(database, session, name) for name in names]
+        sides = [StoredEnsemble.load(database, session, name) for name in names]
         is_current = analyses.is_current(session, _KIND, subject, settings)
     if not is_current:
         rows = _measure(sides, depths)
         with database.write() as session:
-            require_unchanged(session, sides)
+            for side in sides:
+                side.require_unchanged(session)
             inputs = [("ensemble", name) for name in names]
             session.append(
                 "store.space_pairs",
                 pa.Table.from_pylist(rows),
                 analysis_id=analyses.record(session, _KIND, subject, settings, inputs),
-                ensemble_id=sides[0].ensemble["ensemble_id"],
-                other_ensemble_id=sides[-1].ensemble["ensemble_id"],
+                ensemble_id=sides[0].row["ensemble_id"],
+                other_ensemble_id=sides[-1].row["ensemble_id"],
             )
     with database.read() as session:
         return session.rows("compare/space_pairs", a=ensemble, b=other)
 
 
-def _measure(sides: Sequence[Side], depths: Depths) -> list[Row]:
+def _measure(sides: Sequence[StoredEnsemble], depths: Depths) -> list[Row]:
     runs = [(side, run) for side in sides for run in side.runs[:MAX_RUNS]]
     if len(runs) < 2:
         raise InputError(f"{sides[0].name!r} has one run; add runs, or name a second ensemble.")

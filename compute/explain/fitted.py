@@ -87,10 +87,6 @@ def store_model(session: Session, analysis_id: int, name: str, model: Model) -> 
     return model_id
 
 
-def feature_names(without: str | Collection[str] | None) -> list[str]:
-    return sorted({without} if isinstance(without, str) else set(without or ()))
-
-
 def check_without(without: Collection[str], known: Collection[str]) -> None:
     for name in without:
         if name not in known:

@@ -2,9 +2,9 @@
 
 import logging
 import math
-from collections.abc import Collection
 from dataclasses import dataclass
 
+from wordstab.arguments import Names, as_names
 from wordstab.compute.explain import columns, fitted
 from wordstab.compute.explain.fitted import Model, Term
 from wordstab.compute.explain.linear import FOLDS, Moments, one_thread
@@ -41,14 +41,14 @@ def analyze_pairs(
     *,
     k: int | None = None,
     alpha: float = 1.0,
-    without: str | Collection[str] | None = None,
+    without: Names | None = None,
     db: DatabasePath = None,
 ) -> PairsAnalysis:
     """Fit a row for each word that the study's ensembles share, and ordered pair of them."""
     if not (math.isfinite(alpha) and alpha >= 0):
         raise InputError(f"--alpha is {alpha}; give 0 or more.")
     subject = Subject.of_study(Database(db), study)
-    k, left_out = subject.stored_k(k, BURDICK_K), fitted.feature_names(without)
+    k, left_out = subject.stored_k(k, BURDICK_K), sorted(set(as_names(without)))
     kinds = {row["settings"].get("vary") for row in subject.ensembles if row["runs"] > 1} - {None}
     if len(kinds) > 1:
         log.warning(

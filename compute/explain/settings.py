@@ -68,7 +68,7 @@ def analyze_settings(
             k,
             base["ensemble"],
             session.rows("explain/variant_report", study=study),
-            session.select("setting_tests", "variant_a, variant_b", study=study),
+            session.select("setting_tests", "variant_a", "variant_b", study=study),
         )
 
 

@@ -16,7 +16,7 @@ from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k
 from wordstab.db.names import require
 from wordstab.db.runs import load_spaces
-from wordstab.errors import ConflictError, InputError
+from wordstab.errors import ChangedMeanwhileError, InputError
 
 log = logging.getLogger(__name__)
 
@@ -109,7 +109,7 @@ class Subject:
             inputs.append(("lexicons", self.language))
         with self.database.write() as session:
             if not all(each._is_unchanged(session) for each in (self, *others)):
-                raise ConflictError(f"Another command changed {self.name!r}; repeat this one.")
+                raise ChangedMeanwhileError(self.name)
             yield session, analyses.record(session, analysis, self.name, settings, inputs)
 
     def _is_unchanged(self, session: Session) -> bool:

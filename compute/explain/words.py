@@ -1,11 +1,11 @@
 """Which features of a word explain its stability within one ensemble."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
+from wordstab.arguments import Names, as_names
 from wordstab.compute.explain import columns, fitted
 from wordstab.compute.explain.columns import Feature, floats
 from wordstab.compute.explain.linear import one_thread
@@ -42,7 +42,7 @@ def analyze_words(
     k: int | None = None,
     min_count: int = 5,
     all_words: bool = False,
-    without: str | Collection[str] | None = None,
+    without: Names | None = None,
     db: DatabasePath = None,
 ) -> WordsAnalysis:
     """Regress stability on the words' features, with a model for each run.
@@ -50,7 +50,7 @@ def analyze_words(
     It looks at nouns, names, verbs, adjectives and adverbs unless `all_words` is set.
     """
     subject = Subject.of_ensemble(Database(db), ensemble)
-    k, left_out = subject.any_k(k), fitted.feature_names(without)
+    k, left_out = subject.any_k(k), sorted(set(as_names(without)))
     settings = {"k": k, "min_count": min_count, "all_words": all_words, "without": left_out}
     if not subject.is_current("words", settings):
         words = subject.words(subject.first, k, min_count, all_words)

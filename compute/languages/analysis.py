@@ -6,7 +6,7 @@ from typing import Any
 
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.db.names import require
-from wordstab.errors import ConflictError, InputError
+from wordstab.errors import ChangedMeanwhileError, InputError
 
 MAX_BOOTSTRAPS = 100_000
 
@@ -68,7 +68,7 @@ def analyze_languages(
     results = compute_results(observations, alpha, bootstraps, seed)
     with database.write() as session:
         if _inputs(session, studies) != inputs:
-            raise ConflictError(f"Another command changed {study!r} meanwhile; repeat this one.")
+            raise ChangedMeanwhileError(study)
         sources = [("wals", "wals"), *(("study", name) for name in studies)]
         analysis_id = analyses.record(session, "languages", study, settings, sources)
         store_results(session, analysis_id, study, settings["k"], observations, results)
@@ -96,17 +96,16 @@ def _report(session: Session, studies: list[str]) -> LanguageReport:
     study = studies[0]
     regression = session.select("language_regressions", study=study)[0]
     typology = {"study": study, "predictor": "typology"}
+    weights = session.select("language_weights", "feature", **typology)
     return LanguageReport(
         study=study,
         verdict=regression.pop("verdict"),
         regression=regression,
-        checks=session.select("language_checks", "held_out desc, mean_abs_error desc", study=study),
+        checks=session.select("language_checks", "-held_out", "-mean_abs_error", study=study),
         comparisons=session.select(
-            "language_comparisons", "held_out desc, baseline, predictor desc", study=study
+            "language_comparisons", "-held_out", "baseline", "-predictor", study=study
         ),
-        weights=session.select("language_weights", "abs(weight) desc, feature", **typology),
-        weights_by_area=session.select(
-            "language_weights_by_area", "mean_magnitude desc", **typology
-        ),
+        weights=sorted(weights, key=lambda row: -abs(row["weight"])),
+        weights_by_area=session.select("language_weights_by_area", "-mean_magnitude", **typology),
         left_out=session.rows("languages/left_out", study=study, studies=studies),
     )

@@ -101,7 +101,7 @@ def _store_model(
     model_id = session.insert(
         "store.models",
         analysis_id=analysis_id,
-        model=f"{study}: {f'{TYPOLOGY} and {SIZE}' if name == BOTH else name}",
+        model=f"languages:{study}:{name}",
         observations=len(data.scores),
         features=len(features),
         alpha=fitted.alpha,

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from wordstab.compute.tasks.neural import require_extra, torch_workers
 from wordstab.compute.tasks.tasks import TASKS, Runs, Scores
 from wordstab.compute.tasks.vocabulary import Vocabulary
-from wordstab.db import Database, Row, analyses
-from wordstab.db.session import Session
-from wordstab.errors import InputError, WordstabError
+from wordstab.compute.torch_pool import require_extra, torch_workers
+from wordstab.db import Database, Row, Session, analyses
+from wordstab.errors import ChangedMeanwhileError, InputError
 from wordstab.progress import with_progress
 
 MAX_EPOCHS = 1000
@@ -81,7 +80,7 @@ def score_ensemble(
 def _compute(database: Database, jobs: list[_Job], workers: int) -> None:
     benchmarks = {job.name: job.benchmark for job in jobs}
     with database.read() as session:
-        vocabulary = Vocabulary(session, jobs[0].ensemble)
+        vocabulary = Vocabulary(database, session, jobs[0].ensemble)
         tasks = {
             name: TASKS[row["task"]](
                 session.select("store.benchmark_items", "item", benchmark_id=row["benchmark_id"]),
@@ -89,7 +88,7 @@ def _compute(database: Database, jobs: list[_Job], workers: int) -> None:
             )
             for name, row in benchmarks.items()
         }
-    vectors, poorly_covered = vocabulary.vectors(database), {}
+    vectors, poorly_covered = vocabulary.vectors(), {}
     with ExitStack() as stack:
         stack.enter_context(threadpool_limits(1))
         # No process starts until a BiLSTM is asked for.
@@ -110,21 +109,21 @@ def _compute(database: Database, jobs: list[_Job], workers: int) -> None:
 
 
 def _store(session: Session, job: _Job, vocabulary: Vocabulary, scores: Scores) -> None:
-    vocabulary.check_unchanged(session)
+    vocabulary.ensemble.require_unchanged(session)
     if session.find("store.benchmarks", benchmark=job.name) != job.benchmark:
-        raise WordstabError(f"{job.name!r} was replaced meanwhile; repeat the command.")
+        raise ChangedMeanwhileError(job.name)
     inputs = [("ensemble", job.ensemble), ("benchmark", job.name)]
     key = analyses.record(session, *job.identity, inputs)
     session.insert(
         "store.evaluations",
         analysis_id=key,
-        ensemble_id=vocabulary.ensemble["ensemble_id"],
+        ensemble_id=vocabulary.ensemble.row["ensemble_id"],
         benchmark_id=job.benchmark["benchmark_id"],
         method=job.method,
         items=scores.items,
         coverage=scores.coverage,
         token_coverage=scores.token_coverage,
-        baseline=scores.baseline,
+        majority_score=scores.majority_score,
     )
     by_run = {"run": vocabulary.run_numbers, "score": pa.array(scores.by_run, pa.float64())}
     for table, rows in {"store.run_scores": pa.table(by_run), **scores.details}.items():

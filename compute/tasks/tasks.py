@@ -19,7 +19,7 @@ class Scores:
     items: int
     coverage: float
     token_coverage: float
-    baseline: float | None = None
+    majority_score: float | None = None
     details: dict[str, pa.Table] = field(default_factory=dict)  # by the table that they go in
 
 
@@ -70,7 +70,7 @@ class WordSimilarity(SentenceSimilarity):
             "mean_cosine": cosines.mean(axis=0),
         }
         if len(cosines) > 1:
-            columns["cosine_std"] = cosines.std(axis=0, ddof=1)
+            columns["cosine_std_dev"] = cosines.std(axis=0, ddof=1)
         return {"store.rated_words": pa.table(columns)}
 
 

@@ -8,11 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordstab.arrays import UNIVERSAL_TAGS, Ids, Offsets, Vectors
-from wordstab.db import Database, Row
-from wordstab.db.names import require
-from wordstab.db.runs import load_spaces
-from wordstab.db.session import Session
-from wordstab.errors import InputError, WordstabError
+from wordstab.db import Database, Session
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.word_lists import spellings
 
 UNKNOWN = -1
@@ -52,23 +49,15 @@ def token_coverage(*texts: Texts) -> float:
     return float(known[counted].mean()) if counted.any() else 0.0
 
 
-def require_finished(session: Session, ensemble: str) -> Row:
-    stored = require(session, "ensemble", ensemble)
-    if not stored["is_measured"]:
-        raise InputError(f"{ensemble!r} is not finished; repeat its `wordstab train` command.")
-    return stored
-
-
 class Vocabulary:
     """The words that every run has, so that all runs are scored on the same items.
 
     A word gets a row when it is first looked up, and only those rows are ever loaded.
     """
 
-    def __init__(self, session: Session, ensemble: str) -> None:
-        self.ensemble = require_finished(session, ensemble)
-        self._runs = self._stored_runs(session)
-        shared = session.table("tasks/shared_words", ensemble_id=self.ensemble["ensemble_id"])
+    def __init__(self, database: Database, session: Session, ensemble: str) -> None:
+        self.ensemble = StoredEnsemble.load(database, session, ensemble)
+        shared = session.table("tasks/shared_words", ensemble_id=self.ensemble.row["ensemble_id"])
         self._ids = dict(
             zip(shared["word"].to_pylist(), shared["word_id"].to_pylist(), strict=True)
         )
@@ -78,7 +67,7 @@ class Vocabulary:
 
     @property
     def run_numbers(self) -> list[int]:
-        return [run["run"] for run in self._runs]
+        return [run["run"] for run in self.ensemble.runs]
 
     @property
     def word_ids(self) -> Ids:
@@ -92,21 +81,13 @@ class Vocabulary:
         starts = np.cumsum([0, *map(len, listed)])
         return Texts(tokens, np.array([rows[token] for token in tokens], np.int32), starts)
 
-    def vectors(self, database: Database) -> list[Vectors]:
+    def vectors(self) -> list[Vectors]:
         """For each run, the rows that have been given out."""
         runs = []
-        for space in load_spaces(database, self.ensemble["ensemble"]):
+        for space in self.ensemble.spaces():
             places = {word: place for place, word in enumerate(space.words)}
             runs.append(space.vectors[[places[word] for word in self._rows]])
         return runs
-
-    def check_unchanged(self, session: Session) -> None:
-        if self._stored_runs(session) != self._runs:
-            name = self.ensemble["ensemble"]
-            raise WordstabError(f"The runs of {name!r} changed meanwhile; repeat the command.")
-
-    def _stored_runs(self, session: Session) -> list[Row]:
-        return session.select("store.runs", "run", ensemble_id=self.ensemble["ensemble_id"])
 
     def _row(self, token: str) -> int:
         forms = spellings(token)

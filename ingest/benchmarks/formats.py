@@ -129,7 +129,7 @@ class Reader:
         score = grid.score(self.columns, sides)
         if score is None:
             raise FileError(
-                text.location, "has no column of ratings; give --score-column or --task"
+                text.location, "has no column of ratings; give --rating-column or --task"
             )
         rows = (
             (row.line, grid.text(row, first), grid.text(row, second), row.cells[score])

@@ -84,13 +84,13 @@ class Grid:
     def score(self, chosen: Columns, sides: tuple[int, int]) -> int | None:
         """The column of ratings, or None if there are no numbers."""
         if chosen.score:
-            return self.table.require(chosen.score, flag="--score-column")
+            return self.table.require(chosen.score, flag="--rating-column")
         if (named := self.table.find(*_SCORES)) is not None:
             return named
         numeric = [column for column in self.numeric_columns() if column not in sides]
         if len(numeric) > 1:
             names = ", ".join(repr(self.table.columns[column][:40]) for column in numeric[:10])
-            reason = f"has numbers in {names}; choose the ratings with --score-column"
+            reason = f"has numbers in {names}; choose the ratings with --rating-column"
             raise FileError(self.table.location, reason)
         return numeric[0] if numeric else None
 

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from wordstab.db import analyses
-from wordstab.db.session import Row, Session
+from wordstab.arguments import Names, as_names
+from wordstab.db import Row, Session, analyses
+from wordstab.db.names import TABLES, Kind
 from wordstab.errors import ConflictError
 from wordstab.ingest.sources import Source, walk
 
 _NOT_DATA = re.compile(r"(readme|licen[cs]e|apache-license|classes\.txt$|upstream\.csv$)", re.I)
 
 
-def data_files(paths: Sequence[Path], include: str | Sequence[str] | None) -> Iterator[Source]:
-    globs = [include] if isinstance(include, str) else list(include or ())
-    for source in walk(paths, include=globs):
+def data_files(paths: Sequence[Path], include: Names | None) -> Iterator[Source]:
+    for source in walk(paths, include=as_names(include)):
         if source.named or not _NOT_DATA.match(source.name.rpartition("/")[2]):
             yield source
 
@@ -34,9 +34,9 @@ def numbered_table(rows: Sequence[Sequence[object]], number: str, schema: pa.Sch
     return table.append_column(number, pa.array(range(1, len(rows) + 1), pa.int32()))
 
 
-def claim(session: Session, table: str, kind: str, facts: Row, replace: bool) -> Row | None:
+def claim(session: Session, kind: Kind, facts: Row, replace: bool) -> Row | None:
     """A new row for the name `facts[kind]`, or None if the name has this content already."""
-    name = facts[kind]
+    name, table = facts[kind], TABLES[kind]
     if old := session.find(table, **{kind: name}):
         if old["digest"] == facts["digest"]:
             return None

@@ -7,6 +7,7 @@ from typing import get_args
 
 import pyarrow as pa
 
+from wordstab.arguments import Names, Paths, as_names, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.names import check_name
 from wordstab.errors import InputError
@@ -17,7 +18,6 @@ from wordstab.ingest.benchmarks.splits import SPLIT_WORD, scored_split, split_of
 from wordstab.ingest.decoding import open_text
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.tokenizer import Tokenizer
-from wordstab.paths import Paths, as_paths
 
 MAX_LABELS = 1000
 
@@ -34,18 +34,18 @@ def ingest_benchmark(
     *,
     task: Task | None = None,
     language: str | None = None,
-    text_column: list[str] | None = None,
-    score_column: str | None = None,
+    text_column: Names | None = None,
+    rating_column: str | None = None,
     label_column: str | None = None,
-    documents: str | None = None,
-    include: str | list[str] | None = None,
+    document_ids: str | None = None,
+    include: Names | None = None,
     encoding: str | None = None,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> Row:
     """Read rated pairs, labelled texts or a treebank, and return its row of `benchmarks`.
 
-    `documents` is a glob on the ids of a treebank's documents.
+    `document_ids` is a glob on the ids of a treebank's documents.
     """
     check_name(name)
     if task not in (None, *get_args(Task)):
@@ -53,14 +53,14 @@ def ingest_benchmark(
     database, given = Database(db), as_paths(paths)
     database.check_if_present()
     code = iso639_3(language) if language else None
-    columns = Columns(tuple(text_column or ()), score_column, label_column)
+    columns = Columns(tuple(as_names(text_column)), rating_column, label_column)
     reader = Reader(
-        task, columns, documents, Tokenizer(code, keep_case=True, keep_punctuation=True)
+        task, columns, document_ids, Tokenizer(code, keep_case=True, keep_punctuation=True)
     )
     files = [file for file in _files(reader, given, include, encoding) if file[2]]
     place = ", ".join(map(str, given[:3]))
     if not files:
-        raise InputError(f"{place}: no items were found; check --include and --documents.")
+        raise InputError(f"{place}: no items were found; check --include and --document-ids.")
     task = task or files[0][1]
     if other := next((file for file in files if file[1] != task), None):
         raise InputError(
@@ -72,13 +72,13 @@ def ingest_benchmark(
     schema = pa.schema(zip((*Item._fields, "is_test"), _TYPES, strict=True))
     table = numbered_table(rows, "item", schema)
     with database.write() as session:
-        if new := claim(session, "store.benchmarks", "benchmark", facts, replace):
+        if new := claim(session, "benchmark", facts, replace):
             session.append("store.benchmark_items", table, benchmark_id=new["benchmark_id"])
         return session.select("benchmarks", benchmark=name)[0]
 
 
 def _files(
-    reader: Reader, paths: list[Path], include: str | list[str] | None, encoding: str | None
+    reader: Reader, paths: list[Path], include: Names | None, encoding: str | None
 ) -> Iterator[_File]:
     plain: dict[PurePosixPath, list[str]] = {}
     for source in data_files(paths, include):
@@ -112,7 +112,7 @@ def _split(place: str, task: Task, files: list[_File]) -> tuple[list[Item], list
                 "make a benchmark of each, or pick one with --include."
             )
         if len({item.rating for item in splits[scored]}) < 2:
-            raise InputError(f"{place}: all ratings are equal; check --score-column.")
+            raise InputError(f"{place}: all ratings are equal; check --rating-column.")
         return [], splits[scored]
     train, test = train_and_test(splits)
     labels = len({label for item in train for label in item.tags or [str(item.label)]})

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from wordstab.arguments import PathLike, Paths, as_path, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
 from wordstab.ingest.bibles.language import LanguageFinder
@@ -17,7 +18,6 @@ from wordstab.ingest.decoding import check_encoding
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.sources import FileError
 from wordstab.ingest.wals_names import store_language_names
-from wordstab.paths import PathLike, Paths, as_paths
 
 log = logging.getLogger(__name__)
 
@@ -159,9 +159,9 @@ def _some(names: list[str]) -> str:
 
 
 def _file(path: PathLike | None, flag: str) -> Path | None:
-    if path is not None and not Path(path).expanduser().is_file():
+    if path is not None and not as_path(path).is_file():
         raise InputError(f"{flag} {path}: no such file.")
-    return None if path is None else Path(path).expanduser()
+    return None if path is None else as_path(path)
 
 
 def _refuse(fault: FileError) -> None:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from wordstab.arguments import PathLike, as_names, as_path
 from wordstab.errors import InputError, WordstabError, did_you_mean
 from wordstab.ingest.fetch.catalog import CREDITS, Pin, pins
 from wordstab.ingest.fetch.origins import Folder, Server, Sink, origin_at
 from wordstab.ingest.sources import matches
-from wordstab.paths import PathLike
 from wordstab.progress import progress_bar
 
 
@@ -27,7 +27,7 @@ class Fetched:
 def cache_folder() -> Path:
     """Holds a folder for each collection."""
     if chosen := os.environ.get("WORDSTAB_CACHE"):
-        return Path(chosen).expanduser()
+        return as_path(chosen)
     from pooch import os_cache
 
     return Path(os_cache("wordstab"))
@@ -44,9 +44,9 @@ def fetch(
 
     A `mirror`, a folder or URL, has each file at REPO/COMMIT/PATH, or is a copy of a cache.
     """
-    wanted = _wanted(collection, [include] if isinstance(include, str) else list(include or ()))
+    wanted = _wanted(collection, as_names(include))
     origin = origin_at(None if mirror is None else os.fspath(mirror))
-    folder = (Path(cache).expanduser() if cache else cache_folder()) / collection
+    folder = (as_path(cache) if cache else cache_folder()) / collection
     missing = [pin for pin in wanted if not _is_intact(folder / pin.file, pin)]
     folder.mkdir(parents=True, exist_ok=True)
     faults = []

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import quote
 
+from wordstab.arguments import as_path
 from wordstab.errors import InputError, WordstabError
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -68,6 +69,6 @@ class Server:
 def origin_at(mirror: str | None) -> Folder | Server:
     if mirror is None or mirror.lower().startswith(("http://", "https://")):
         return Server(GITHUB if mirror is None else mirror.rstrip("/"))
-    if not mirror or not Path(mirror).expanduser().is_dir():
+    if not mirror or not as_path(mirror).is_dir():
         raise InputError(f"--mirror {mirror!r} is neither a folder nor an http(s) address.")
-    return Folder(Path(mirror).expanduser())
+    return Folder(as_path(mirror))

@@ -10,16 +10,17 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv
 
-from wordstab.db import Database, DatabasePath, Row, Session, analyses
+from wordstab.arguments import Paths, as_paths
+from wordstab.db import Database, DatabasePath, Row, Session
+from wordstab.db.lexicons import combine_lexicons, delete_lexicon
 from wordstab.db.names import check_name
-from wordstab.errors import ConflictError, InputError, NotFoundError, did_you_mean
+from wordstab.errors import ConflictError, InputError
 from wordstab.ingest.decoding import check_encoding, open_text
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, formats
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
 from wordstab.ingest.sources import FileError, Source, total_bytes, walk
 from wordstab.ingest.tokenizer import Tokenizer
-from wordstab.paths import Paths, as_paths
 from wordstab.progress import progress_bar
 
 log = logging.getLogger(__name__)
@@ -78,22 +79,9 @@ def ingest_lexicon(
             for each, table in tables.items()
         ]
         if any(changed):
-            _merge(session, code)
+            combine_lexicons(session, code)
         _warn_of_unknown_tags(session, code)
         return session.select("lexicons", "lexicon", language=code, lexicon=list(tables))
-
-
-def remove_lexicon(name: str, *, language: str = "eng", db: DatabasePath = None) -> None:
-    """Remove a lexicon, with the features that it gave and the models that read them."""
-    code, database = iso639_3(language), Database(db)
-    with database.read() as session:
-        names = [row["lexicon"] for row in session.select("store.lexicons", language=code)]
-    if name not in names:
-        hint = did_you_mean(name, names) or ' See `wordstab sql "from lexicons"`.'
-        raise NotFoundError(f"There is no lexicon {name!r} for {code}.{hint}")
-    with database.write() as session:
-        _delete(session, name, code)
-        _merge(session, code)
 
 
 @dataclass
@@ -169,7 +157,7 @@ def _store(
                 f"The lexicon {name!r} exists for {language} and differs; "
                 "give another --name, or --replace."
             )
-        _delete(session, name, language)
+        delete_lexicon(session, name, language)
     words = len(entries["word"].unique())
     row = session.insert(
         "store.lexicons", lexicon=name, language=language, format=format, words=words, digest=digest
@@ -178,23 +166,10 @@ def _store(
     return True
 
 
-def _delete(session: Session, name: str, language: str) -> None:
-    session.delete("store.lexicons", lexicon=name, language=language)
-    # So that a study file reads its lexicons again.
-    analyses.invalidate(session, "lexicon", "removed")
-
-
 def _digest(entries: pa.Table) -> str:
     text = pa.BufferOutputStream()
     pyarrow.csv.write_csv(entries, text)
     return hashlib.sha256(text.getvalue()).hexdigest()
-
-
-def _merge(session: Session, language: str) -> None:
-    if stale := session.select("store.analysis_inputs", kind="lexicons", name=language):
-        log.info("The features changed, so %d stored analyses need repeating.", len(stale))
-    analyses.invalidate(session, "lexicons", language)
-    session.run("explain/merge_lexicons", language=language)
 
 
 def _warn_of_unknown_tags(session: Session, language: str) -> None:

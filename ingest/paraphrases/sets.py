@@ -6,6 +6,7 @@ from random import Random
 
 import pyarrow as pa
 
+from wordstab.arguments import Names, Paths, as_names, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.names import check_name
 from wordstab.errors import InputError
@@ -14,7 +15,6 @@ from wordstab.ingest.benchmarks.named_sets import claim, data_files, digest, num
 from wordstab.ingest.decoding import open_text
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.paraphrases.formats import Pair, read_pairs
-from wordstab.paths import Paths, as_paths
 
 _LINKS = pa.list_(pa.list_(pa.int32()))
 _TYPES = (pa.string(), pa.string(), pa.float64(), pa.float64(), pa.bool_(), _LINKS, _LINKS)
@@ -25,12 +25,12 @@ def ingest_paraphrases(
     paths: Paths,
     *,
     language: str = "eng",
-    text_column: list[str] | None = None,
-    score_column: str | None = None,
+    text_column: Names | None = None,
+    rating_column: str | None = None,
     label_column: str | None = None,
     min_words: int = 1,
     sample: int | None = None,
-    include: str | list[str] | None = None,
+    include: Names | None = None,
     encoding: str | None = None,
     replace: bool = False,
     db: DatabasePath = None,
@@ -44,7 +44,7 @@ def ingest_paraphrases(
         raise InputError(f"--sample is {sample}; give 1 to {MAX_ROWS:,}.")
     database, files, code = Database(db), as_paths(paths), iso639_3(language)
     database.check_if_present()
-    columns = Columns(tuple(text_column or ()), score_column, label_column)
+    columns = Columns(tuple(as_names(text_column)), rating_column, label_column)
     wanted = (
         pair
         for source in data_files(files, include)
@@ -60,7 +60,7 @@ def ingest_paraphrases(
     facts = {"paraphrases": name, "language": code, "digest": digest(pairs, code)}
     table = numbered_table(pairs, "pair", pa.schema(zip(Pair._fields, _TYPES, strict=True)))
     with database.write() as session:
-        if new := claim(session, "store.paraphrase_sets", "paraphrases", facts, replace):
+        if new := claim(session, "paraphrases", facts, replace):
             key = new["paraphrase_set_id"]
             session.append("store.paraphrase_pairs", table, paraphrase_set_id=key)
         return session.select("paraphrase_sets", paraphrases=name)[0]

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from wordstab.db.session import Row
+from wordstab.db import Row
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data
 from wordstab.publish.charts.tasks import grouped, one_legend, panels

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from matplotlib.figure import Figure
 
-from wordstab.db.session import Row
+from wordstab.db import Row
 
 Subject = Literal["ensemble", "study", "comparison", "encoding"]
 # The relation that lists the subjects of each kind, and the columns that name one.

@@ -8,7 +8,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from wordstab.db.session import Row
+from wordstab.db import Row
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from wordstab.db.session import Row
+from wordstab.db import Row
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data
 from wordstab.publish.skeleton.plugins.wordstab_pages import PARTS_OF_SPEECH, feature_name

@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 from matplotlib.figure import Figure
 
-from wordstab.db.session import Row
+from wordstab.db import Row
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError
 

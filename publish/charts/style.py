@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
-from wordstab.db.session import Row
+from wordstab.db import Row
 
 INK, MUTED, RULE = "#23282e", "#5c646d", "#dcdfe2"
 BLUE, SKY, PALE_BLUE = "#0072b2", "#56b4e9", "#c3dcec"

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from wordstab.db.session import Row
+from wordstab.db import Row
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError
 

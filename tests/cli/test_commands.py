@@ -114,9 +114,12 @@ def test_a_closed_pipe_is_no_failure(trained):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
-def test_a_lexicon_can_be_removed(run, rows, tmp_path):
-    (tmp_path / "norms.csv").write_text("word,valence\nchat,1\nchien,2\n")
-    run("ingest", "lexicon", tmp_path / "norms.csv", "--language", "fr")
-    assert run("remove", "lexicon", "norms").exit_code == 2
-    assert run("remove", "lexicon", "norms", "--language", "fr").exit_code == 0
+def test_a_lexicon_is_removed_in_one_language(run, rows, tmp_path):
+    (tmp_path / "norms.csv").write_text("word,concreteness\nchat,1\nchien,2\n")
+    for language in ("fr", "en"):
+        run("ingest", "lexicon", tmp_path / "norms.csv", "--language", language)
+    assert "--language eng or fra" in run("remove", "norms").stderr
+    assert run("remove", "lexicon", "norms", "--language", "fra").exit_code == 0
+    assert rows("select distinct language from store.lexicon_words") == [{"language": "eng"}]
+    assert run("remove", "norms").exit_code == 0
     assert rows("from lexicons") == []

@@ -11,11 +11,13 @@ from wordstab.compute.compare import control, splits
 from wordstab.compute.compare.overlaps import Tally
 from wordstab.settings import Settings
 
+from made_up_text import write_corpus
+
 SETTINGS = {"dim": 16, "subsample": 0, "jobs": 1}
 
 
 @pytest.fixture(scope="module")
-def periods_original(tmp_path_factory, write_corpus):
+def periods_original(tmp_path_factory):
     """Two corpora of one language, except that t0w1 and t1w1 swap places in the later one."""
     folder = tmp_path_factory.mktemp("periods")
     db = folder / "test.duckdb"
@@ -102,8 +104,8 @@ def test_two_corpora_are_never_tested_against_their_runs(periods, run):
     report = json.loads(run("compare", "early", "late", "--splits", 0, "--json").stdout)
     assert (report["noise"], report["tested_words"], report["floor"]) == ("none", 0, None)
     assert {row["word"] for row in report["rows"][:2]} == {"t0w1", "t1w1"}
-    result = run("compare", "early", "late", "--splits", 6, "--min-frequency", 10**6)
-    assert "could be tested; lower --min-frequency" in result.stdout
+    result = run("compare", "early", "late", "--splits", 6, "--min-count", 10**6)
+    assert "could be tested; lower --min-count" in result.stdout
 
 
 def test_two_settings_on_one_corpus_are_tested_against_their_runs(periods, run):
@@ -149,7 +151,7 @@ def test_a_rise_of_exactly_half_is_a_gain():
         (["old", "neww"], "Did you mean 'new'"),
         (["old", "new", "--splits", 2], "--splits is 2"),
         (["old", "new", "--k", 0], "--k is 0"),
-        (["old", "new", "--min-frequency", 0], "--min-frequency is 0"),
+        (["old", "new", "--min-count", 0], "--min-count is 0"),
     ],
 )
 def test_bad_requests_are_refused(imported, run, arguments, message):

@@ -3,8 +3,6 @@
 import re
 import subprocess
 import sys
-import zlib
-from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import numpy as np
@@ -12,27 +10,16 @@ import pytest
 from scipy.stats import mannwhitneyu, spearmanr
 
 import wordstab
-from wordstab.compute.contextual import analysis, chunks, worker
-from wordstab.compute.contextual.cosines import Reading, word_pairs
-from wordstab.compute.tasks import neural
+from wordstab.compute import torch_pool
+from wordstab.compute.contextual.cosines import word_pairs
 from wordstab.db import Database
 from wordstab.db.runs import load_spaces
 from wordstab.publish.charts.registry import CHARTS
 
+from stand_in import StandIn, encode, vectors
+
 WORDS = [f"t{topic}w{rank}" for topic in range(3) for rank in range(6)]
 LAYERS = {0: [0], 1: [1], 2: [2], None: [1, 2]}
-
-
-def vectors(phrase):
-    """By word, layer and dimension: the word's own vector, more and more mixed with its place's."""
-
-    def noise(text):
-        return np.random.default_rng(zlib.crc32(text.encode())).normal(0.3, 1, 12)
-
-    words = enumerate(phrase.split())
-    return np.array(
-        [[noise(w) + n * noise(f"{i}{phrase}") / 3 for n in range(3)] for i, w in words]
-    )
 
 
 def cosine(first, second, layer):
@@ -42,31 +29,6 @@ def cosine(first, second, layer):
 
 def phrase_cosine(first, second, layer):
     return cosine(vectors(first).mean(0), vectors(second).mean(0), layer)
-
-
-class StandIn:
-    revision = "first"
-
-    def __init__(self, patience=None):
-        self.seen, self.patience = [], patience
-
-    def read(self, phrases):
-        if self.patience and len(self.seen) > self.patience:
-            raise KeyboardInterrupt
-        self.seen += phrases
-        return {p: Reading(vectors(p).astype("f4"), np.ones(len(p.split()), int)) for p in phrases}
-
-
-def encode(db, model, encoder):
-    held = {}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(chunks, "WORDS_A_CHUNK", 150)
-        patch.setattr(analysis, "require_extra", lambda *_: None)
-        patch.setattr(analysis, "torch_workers", lambda *_: ThreadPoolExecutor(1))
-        patch.setattr(worker, "_loaded", lambda *_: (encoder, held))
-        report = wordstab.analyze_paraphrases("made", model, db=db)
-    assert not held
-    return report
 
 
 @pytest.fixture(scope="module")
@@ -203,7 +165,7 @@ def test_the_static_baseline_and_ppdbs_own_score(db, ingest, rows, pairs):
         expected.append(spearmanr(cosines, [pair[2] for pair in pairs])[0])
     row = wordstab.analyze_baseline("made", "topics", db=db)[0]
     assert row["spearman"] == pytest.approx(np.mean(expected), abs=1e-3)
-    assert row["spearman_std"] == pytest.approx(np.std(expected, ddof=1), abs=1e-3)
+    assert row["spearman_std_dev"] == pytest.approx(np.std(expected, ddof=1), abs=1e-3)
     long = [pair for pair in pairs if len(pair[0]) > 20]
     ingest(
         "rules", "".join("[X] ||| {} ||| {} ||| PPDB2.0Score={} ||| {}\n".format(*p) for p in long)
@@ -238,7 +200,7 @@ def test_the_site_has_a_page_with_every_chart(db, encoder, tmp_path):
 
 
 def test_an_encoder_names_the_extra(run, pairs, monkeypatch):
-    monkeypatch.setattr(neural, "find_spec", lambda name: None)
+    monkeypatch.setattr(torch_pool, "find_spec", lambda name: None)
     result = run("analyze", "paraphrases", "made", "some/model")
     assert result.exit_code == 2 and "extra [neural]" in result.stderr
 

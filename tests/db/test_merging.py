@@ -4,6 +4,8 @@ import wordstab
 from wordstab.db import Database, merging
 from wordstab.db.runs import load_spaces
 
+from made_up_text import write_corpus
+
 SMALL = {"dim": 16, "subsample": 0, "study": "all"}
 
 
@@ -27,7 +29,7 @@ def contents(db):
 
 
 @pytest.fixture
-def job(tmp_path, write_corpus):
+def job(tmp_path):
     """Trains in a database of its own, with other ids for the same words."""
     texts = {
         name: write_corpus(tmp_path / name, seed=seed)
@@ -68,6 +70,26 @@ def test_a_clash_adds_nothing(job, run, db):
     assert (result.exit_code, "'topics', which differs in settings" in result.stderr) == (2, True)
     assert before == (contents(db), sorted(Database(db).files.root.rglob("*")))
     assert run("merge", db).exit_code == 2
+
+
+def test_everything_arrives_in_a_new_database(released, db):
+    wordstab.merge(released, db=db)
+    assert contents(db) == contents(released)
+
+
+def test_lexicons_of_both_sides_are_combined(job, tmp_path, db, rows):
+    (tmp_path / "norms.csv").write_text("word,concreteness\nt1w1,4\nt1w2,2\n")
+    (tmp_path / "beats.csv").write_text("word,syllables\nt1w1,3\nt1w2,1\n")
+    other = tmp_path / "other.duckdb"
+    for target, file in ((db, "norms.csv"), (other, "beats.csv")):
+        wordstab.ingest_corpus(
+            "topics", tmp_path / "topics", format="sentences", language="en", db=target
+        )
+        wordstab.ingest_lexicon(tmp_path / file, db=target)
+    wordstab.train("topics", runs=2, db=other, **SMALL)
+    wordstab.merge(other, db=db)
+    [word] = rows("from word_features where word = 't1w1'")
+    assert (word["concreteness"], word["syllables"]) == (4, 3) and 0 < word["entropy"] < 1
 
 
 def test_merging_knows_every_table(trained_original):

@@ -21,7 +21,13 @@ def store(db, name, runs, ks, depth):
     """Each run is a dictionary from a word to its ranked neighbours."""
     with Database(db).write() as session:
         ensemble = session.insert(
-            "store.ensembles", ensemble=name, settings={}, changes={}, depth=depth, ks=list(ks)
+            "store.ensembles",
+            is_approximate=False,
+            ensemble=name,
+            settings={},
+            changes={},
+            depth=depth,
+            ks=list(ks),
         )
         for number, lists in enumerate(runs, 1):
             words = list(lists)

@@ -7,6 +7,8 @@ import pytest
 
 import wordstab
 
+from made_up_text import write_corpus
+
 TOPICS, WORDS_A_TOPIC, RUNS = 10, 30, 3
 
 STUDY = """
@@ -58,7 +60,7 @@ kind = "settings"
 
 
 @pytest.fixture(scope="session")
-def world_original(tmp_path_factory, write_corpus):
+def world_original(tmp_path_factory):
     """The study "grid", and the ensemble "planted": a word's noise is its `fragility`, and the
     abstract words are the fragile ones."""
     folder = tmp_path_factory.mktemp("explain")

@@ -127,7 +127,7 @@ def test_a_row_of_the_pair_design_is_what_the_other_relations_say(world, frame):
 def test_a_result_is_kept_until_a_lexicon_changes(world, db, run, rows, tmp_path):
     steps = wordstab.run_study(world.folder / "study.toml", db=db)
     assert {step.status for step in steps} == {"already done"}
-    wordstab.remove_lexicon("norms", db=db)
+    wordstab.remove("norms", db=db)
     assert rows("from regression_fits") == rows("from setting_effects") == []
     result = run("analyze", "words", "planted", "--json")
     assert "add a tagged corpus and WordNet with `wordstab ingest lexicon" in result.stderr
@@ -141,12 +141,12 @@ def test_a_result_is_kept_until_a_lexicon_changes(world, db, run, rows, tmp_path
 def test_a_fit_is_not_stored_if_its_inputs_changed_meanwhile(world, db, rows, monkeypatch):
     def fit_and_remove(*arguments):
         models = fit_runs(*arguments)
-        wordstab.remove_lexicon("norms", db=db)
+        wordstab.remove("norms", db=db)
         return models
 
     fit_runs = word_analysis._fit_runs
     monkeypatch.setattr(word_analysis, "_fit_runs", fit_and_remove)
-    with pytest.raises(wordstab.ConflictError, match="repeat this one"):
+    with pytest.raises(wordstab.ChangedMeanwhileError, match="repeat this one"):
         wordstab.analyze_words("planted", db=db)
     assert rows("from word_models") == []
 

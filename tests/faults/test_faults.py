@@ -23,6 +23,8 @@ from wordstab.cli.main import app
 from wordstab.db import Database
 from wordstab.db.runs import read_vectors_file
 
+from made_up_text import write_corpus
+
 pytestmark = pytest.mark.slow
 
 KILLER = Path(__file__).with_name("kill_at_step.py")
@@ -122,7 +124,7 @@ class Scene:
 
 
 @pytest.fixture(scope="module")
-def scenes(tmp_path_factory, trained_original, write_corpus):
+def scenes(tmp_path_factory, trained_original):
     made = {}
 
     def scene(name):
@@ -191,7 +193,7 @@ def test_the_same_command_twice_at_once(scenes, name):
 @pytest.mark.parametrize(
     "damage", [lambda data: data[:-9], lambda data: data[:-8] + bytes([1] * 8), lambda data: b""]
 )
-def test_a_damaged_side_folder_is_named_and_restored(scenes, damage, write_corpus, tmp_path):
+def test_a_damaged_side_folder_is_named_and_restored(scenes, damage, tmp_path):
     scene = scenes("train")
     files = Database(scene.db).files.root
     for path in (next(files.glob("corpora/*/tokens.npy")), next(files.glob("vectors/*"))):

@@ -9,6 +9,8 @@ from wordstab.db.corpora import load_corpus
 from wordstab.ingest import token_ids
 from wordstab.ingest.languages import iso639_3
 
+from made_up_text import write_corpus
+
 TREEBANK = """\
 # newdoc id = {name}
 1\tDogs\tdog\tNOUN\t_\t_\t2\tnsubj\t_\t_
@@ -20,9 +22,7 @@ TREEBANK = """\
 """
 
 
-def test_the_stored_corpus_is_the_text_however_it_is_chunked(
-    db, rows, write_corpus, tmp_path, monkeypatch
-):
+def test_the_stored_corpus_is_the_text_however_it_is_chunked(db, rows, tmp_path, monkeypatch):
     folder = write_corpus(tmp_path / "text")
     lines = [
         line.split() for file in sorted(folder.iterdir()) for line in file.read_text().splitlines()
@@ -106,9 +106,7 @@ def test_metadata_that_only_looks_like_numbers_stays_text(db, rows, tmp_path):
     assert wordstab.ingest_subset("b", "c", where="score > 2", db=db)["tokens"] == 3
 
 
-def test_replacing_keeps_ensembles_only_if_the_tokens_stay(
-    trained, run, rows, write_corpus, tmp_path
-):
+def test_replacing_keeps_ensembles_only_if_the_tokens_stay(trained, run, rows, tmp_path):
     same, other = write_corpus(tmp_path / "same"), write_corpus(tmp_path / "other", documents=30)
     command = ["ingest", "corpus", "topics", "--format", "sentences"]
     refused = run(*command, other)
@@ -121,7 +119,7 @@ def test_replacing_keeps_ensembles_only_if_the_tokens_stay(
     assert rows("from ensembles") == rows("from neighbors") == []
 
 
-def test_ingesting_again_restores_a_lost_folder(trained, run, write_corpus, tmp_path):
+def test_ingesting_again_restores_a_lost_folder(trained, run, tmp_path):
     shutil.rmtree(Database(trained).files.root)
     lost = run("train", "topics", "--dim", 16)
     assert (lost.exit_code, "repeat its `wordstab ingest`" in lost.stderr) == (3, True)

@@ -5,6 +5,8 @@ import pytest
 
 import wordstab
 
+from made_up_languages import write_wals
+
 
 def write_bible(path, books=("GEN", "MAT"), seed=0):
     """40 verses a book, of made-up words."""
@@ -74,7 +76,7 @@ def test_two_files_never_share_a_name(tmp_path, db, caplog):
     assert "deu.2.tsv: would be named 'deu'" in caplog.text
 
 
-def test_a_study_file_goes_from_bibles_to_languages(tmp_path, db, rows, write_wals):
+def test_a_study_file_goes_from_bibles_to_languages(tmp_path, db, rows):
     for seed, name in enumerate(("deu-a", "deu-b", "fin-a")):
         write_bible(tmp_path / f"bibles/{name}.tsv", seed=seed)
     write_bible(tmp_path / "bibles/swe-short.tsv", books=["MAT"])

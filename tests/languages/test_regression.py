@@ -12,6 +12,8 @@ from wordstab.compute.languages import checks, ridge
 from wordstab.db import Database
 from wordstab.db.ensembles import join_study
 
+from made_up_languages import make_typology, plant_study, write_wals
+
 
 @pytest.fixture(scope="module", autouse=True)
 def few_shuffles():
@@ -21,10 +23,10 @@ def few_shuffles():
 
 
 @pytest.fixture(scope="module")
-def planted(tmp_path_factory, typology, write_wals, plant_study):
+def planted(tmp_path_factory):
     """A study in which value 2 of 1A adds 10 points, a second corpus, and a second study."""
     folder = tmp_path_factory.mktemp("planted")
-    db, (values, about), random = folder / "test.duckdb", typology, np.random.default_rng(1)
+    db, (values, about), random = folder / "test.duckdb", make_typology(), np.random.default_rng(1)
     corpora = {
         entry[1:]: (
             entry[1:],
@@ -67,9 +69,9 @@ def plain_ridge(columns, scores, penalties):
     return np.linalg.solve(columns.T @ columns + np.diag([0, *penalties]), columns.T @ scores)
 
 
-def test_the_design_matrix_equals_a_plain_one(copied, typology, rows):
+def test_the_design_matrix_equals_a_plain_one(copied, rows):
     cells = rows("select list(wals_code) as entries from language_design group by feature")
-    assert sorted(sorted(row["entries"]) for row in cells) == plain_design(typology[0])
+    assert sorted(sorted(row["entries"]) for row in cells) == plain_design(make_typology()[0])
     chain = rows("from language_design_columns where feature like '21A%Value 1 (+2 more)'")
     assert sorted(row["wals_feature"] for row in chain) == ["21A", "22A", "23A"]
 

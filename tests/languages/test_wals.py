@@ -7,6 +7,8 @@ import pytest
 import wordstab
 from wordstab.ingest.wals_layouts import read_atlas
 
+from made_up_languages import plant_study, write_wals
+
 VALUES = {
     "cmn": {"26A": 2},
     "mnd": {"26A": 1, "81A": 2},
@@ -29,7 +31,7 @@ WORDS = {"de1": [0.0, 0.15, 0.5, 1.0], "de2": [0.1, 0.15, 0.7]}
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory, write_wals, plant_study):
+def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wals")
     corpora = {name: ("deu", words, 100 * len(words)) for name, words in WORDS.items()}
     scores = {"cmn": 0.6, "zho": 0.4, "lat": 0.1, "nan": 0.2, "srp": 0.2, "hrv": 0.1, "lav": 0.3}
@@ -67,7 +69,7 @@ def test_a_match_can_be_overridden_and_undone(cldf, run, rows):
     assert result.exit_code == 2 and "'xyz' is no WALS code" in result.stderr
 
 
-def test_another_release_needs_replace(cldf, tmp_path, write_wals, run, rows):
+def test_another_release_needs_replace(cldf, tmp_path, run, rows):
     other = write_wals(tmp_path / "other", VALUES | {"scr": {"26A": 1}}, ABOUT)
     result = run("ingest", "wals", other)
     assert result.exit_code == 2 and "(1 values differ); add --replace" in result.stderr
@@ -75,7 +77,7 @@ def test_another_release_needs_replace(cldf, tmp_path, write_wals, run, rows):
     assert rows("from wals_values where wals_code = 'scr'")[0]["value"] == "Value 1"
 
 
-def test_the_wide_export_equals_cldf(tmp_path, write_wals):
+def test_the_wide_export_equals_cldf(tmp_path):
     entries = {code: VALUES[code] for code in ("mnd", "lat")}
     (tmp_path / "export.csv").write_text(
         "wals_code;iso_code;Name;latitude;family;26A Feature 26A;81A Feature 81A\r\n"
@@ -97,7 +99,7 @@ def test_the_wide_export_equals_cldf(tmp_path, write_wals):
         ("codes.csv", None, "lacks codes.csv"),
     ],
 )
-def test_a_broken_release_is_refused(tmp_path, write_wals, file, added, message):
+def test_a_broken_release_is_refused(tmp_path, file, added, message):
     path = write_wals(tmp_path / "cldf", VALUES, ABOUT) / file
     path.write_text(f"{path.read_text()}{added}\n") if added else path.unlink()
     with pytest.raises(wordstab.InputError, match=message):
@@ -142,7 +144,7 @@ def test_the_real_layouts_agree(real_data):
     assert old.values == new.values
 
 
-def test_real_languages_get_their_listed_entries(real_data, db, plant_study):
+def test_real_languages_get_their_listed_entries(real_data, db):
     with (real_data / "bibles/index.csv").open(encoding="utf-8") as file:
         listed = {row["iso639_3"]: row["wals_code"] or None for row in csv.DictReader(file)}
     plant_study(db, "s", {code: (code, 0.5, 100) for code in listed})

@@ -1,9 +1,7 @@
-import runpy
 import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -14,9 +12,8 @@ import wordstab
 from wordstab.compute.languages import checks
 from wordstab.db import Database
 
-# The made-up languages that the typology tests use.
-_languages = runpy.run_path(str(Path(__file__).parent.parent / "languages" / "conftest.py"))
-write_wals, plant_study, typology = map(_languages.get, ("write_wals", "plant_study", "typology"))
+from made_up_languages import make_typology, plant_study, write_wals
+from made_up_text import write_corpus
 
 ODD_NAME = "<b>../a&b=$x$ 100%"
 ODD_WORDS = [
@@ -43,7 +40,7 @@ def _import(name, folder, words, spaces, db, **options):
 
 
 @pytest.fixture(scope="session")
-def study(tmp_path_factory, write_corpus, write_wals, plant_study, typology):
+def study(tmp_path_factory):
     """A database with something of every kind. Do not change it."""
     folder, random = tmp_path_factory.mktemp("study"), np.random.default_rng(0)
     db = folder / "study.duckdb"
@@ -75,7 +72,7 @@ def study(tmp_path_factory, write_corpus, write_wals, plant_study, typology):
     _import("single", folder, words, [space], db)
     wordstab.compare(ODD_NAME, "moved", db=db)
 
-    values, about = typology
+    values, about = make_typology()
     values = {code: known | {"26A": known["1A"]} for code, known in list(values.items())[2:22]}
     places = {
         code: about[code] | {"Latitude": 3 * place, "Longitude": -7 * place}

@@ -13,10 +13,12 @@ import pytest
 
 import wordstab
 from wordstab.db import Database, analyses
-from wordstab.db.snapshot import only_ensembles
+from wordstab.db.overlay import only_ensembles
 from wordstab.db.sql_files import definitions
 from wordstab.publish import building, packing, serving
 from wordstab.publish.folder import replacing
+
+from made_up_text import write_corpus
 
 VIEWS = [each.name for each in definitions() if each.is_public and each.kind == "view"]
 
@@ -143,7 +145,7 @@ def test_a_site_is_replaced_whole_or_not_at_all(study, site, tmp_path, monkeypat
     assert {path.name for path in folder.iterdir()} == {".wordstab-site.json", "only"}
 
 
-def test_serve_publishes_only_after_a_change_and_holds_no_lock(db, run, write_corpus, tmp_path):
+def test_serve_publishes_only_after_a_change_and_holds_no_lock(db, run, tmp_path):
     wordstab.ingest_corpus("text", write_corpus(tmp_path / "text"), language="en", db=db)
     file = serving.current_site(db) / "wordstab.db"
     written = file.stat().st_mtime_ns
@@ -174,3 +176,13 @@ def test_a_busy_port_is_a_clear_error(study, run):
         result = run("serve", "--port", taken.getsockname()[1], "--db", study.db)
     assert result.exit_code == 2
     assert "is in use; give another with --port" in result.stderr
+
+
+def test_paraphrases_are_quoted_only_on_request(released, tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "store_charts", lambda path: 0)
+    phrase = wordstab.query("select min(phrase_a) from phrase_cosines", db=released)[0][0].as_py()
+    site = wordstab.publish_site(tmp_path / "site", db=released).directory
+    assert phrase.encode() not in (site / "wordstab.db").read_bytes()
+    assert published(site, "select * from paraphrase_correlations")
+    wordstab.publish_site(site, examples=True, db=released)
+    assert phrase in {row["phrase_a"] for row in published(site, "select * from phrase_cosines")}

@@ -5,12 +5,6 @@ import pytest
 import wordstab
 
 
-@pytest.fixture(autouse=True)
-def empty_cache(tmp_path, monkeypatch):
-    """So that benchmarks which the developer has fetched stay out."""
-    monkeypatch.setenv("WORDSTAB_CACHE", str(tmp_path / "cache"))
-
-
 @pytest.fixture(scope="module")
 def db(trained_original, tmp_path_factory):
     """One copy of the trained database for a whole module."""

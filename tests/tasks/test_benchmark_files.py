@@ -86,7 +86,7 @@ def test_a_treebanks_held_out_sentences_are_never_trained_on(ingest, items, conl
         "x-dev.conllu": f"# newdoc id = email-1\n{conllu([dev])}",
         "x-test.conllu": f"# newdoc id = email-1\n{conllu([test])}",
     }
-    ingest("ud", files, documents="email*")
+    ingest("ud", files, document_ids="email*")
     found = [(each[0][0], each[5]) for each in items("ud")]
     assert found == [("A", False), ("B", False), ("D", True)]
 
@@ -97,7 +97,7 @@ def test_a_treebanks_held_out_sentences_are_never_trained_on(ingest, items, conl
         ({"a.txt": ""}, "is empty"),
         ({"a.txt": "a\tb\t1\nc\td\t2\ne\tf\tn/a\ng\th\t4\n"}, "line 3: the rating 'n/a'"),
         ({"a.txt": "a\tb\t1\nc\t\t2\ne\tf\t3\n"}, "line 2: column2 is empty"),
-        ({"a.txt": "a\tb\t1\t2\nc\td\t2\t3\n"}, "--score-column"),
+        ({"a.txt": "a\tb\t1\t2\nc\td\t2\t3\n"}, "--rating-column"),
         ({"a.txt": "a\tb\t1\nc\td\t1\n"}, "all ratings are equal"),
         ({"a.txt": "a b 1\nc d 2\n", "b.txt": "a b 10\nc d 20\n"}, "different scales"),
         ({"a.txt": "__label__a one\n__label__b two\n"}, "five texts"),

@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import rankdata, spearmanr
 
 import wordstab
-from wordstab.compute.tasks import neural
+from wordstab.compute import torch_pool
 from wordstab.db import Database
 from wordstab.db.runs import load_spaces
 from wordstab.publish.charts.interface import Data
@@ -50,7 +50,7 @@ def test_similarity_is_spearman_on_the_covered_pairs(db, ingest, rows, spaces, l
     expected = [spearmanr([cosine(s, a, b) for a, b, _ in pairs], ratings)[0] for s in spaces]
     scores = rows("select score from task_scores where benchmark = ? order by run", name)
     assert [each["score"] for each in scores] == pytest.approx(expected, abs=1e-3)
-    assert row["score_std"] == pytest.approx(np.std(expected, ddof=1), abs=1e-3)
+    assert row["score_std_dev"] == pytest.approx(np.std(expected, ddof=1), abs=1e-3)
     assert row["coverage"] == 0.75
     assert row["token_coverage"] == pytest.approx(140 / 160 if length == 1 else 380 / 520)
     [stability] = rows("from ensemble_stability where ensemble = 'topics' and k = 10")
@@ -92,7 +92,7 @@ def test_a_classifier_learns_topics_and_not_noise(db, ingest):
     noise = "".join(f"__label__{random.randrange(4)} {x}\n" for _, x in texts)
     ingest("by-chance", {"a.txt": noise})
     chance, topic = wordstab.evaluate("topics", "by-*", db=db)
-    assert topic["min_score"] > 0.95 and topic["baseline"] == 0.25
+    assert topic["min_score"] > 0.95 and topic["majority_score"] == 0.25
     assert chance["max_score"] < 0.4
 
 
@@ -126,7 +126,7 @@ def test_tuning_learns_what_frozen_vectors_do_not_hold(db, ingest, rows, conllu)
     ingest("ranks", treebank(conllu, lambda _, word: TAGS[int(word[3:]) % 4]))
     taggers = ["frozen", "tuned"]
     frozen, tuned = wordstab.evaluate("topics", "ranks", tagger=taggers, epochs=15, jobs=1, db=db)
-    assert frozen["baseline"] < frozen["min_score"] <= frozen["max_score"] < 0.8
+    assert frozen["majority_score"] < frozen["min_score"] <= frozen["max_score"] < 0.8
     assert tuned["min_score"] > 0.95
     query = "select tuned_cosine from tagging_errors where method = ? and k = 10"
     assert {row["tuned_cosine"] for row in rows(query, "frozen")} == {None}
@@ -134,7 +134,7 @@ def test_tuning_learns_what_frozen_vectors_do_not_hold(db, ingest, rows, conllu)
 
 
 def test_the_bilstm_names_the_extra(run, monkeypatch):
-    monkeypatch.setattr(neural, "find_spec", lambda name: None)
+    monkeypatch.setattr(torch_pool, "find_spec", lambda name: None)
     result = run("evaluate", "topics", "--tagger", "tuned")
     assert result.exit_code == 2 and "extra [neural]" in result.stderr
 

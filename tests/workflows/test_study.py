@@ -4,6 +4,8 @@ import pytest
 
 import wordstab
 
+from made_up_text import write_corpus
+
 STUDY = """
 name = "demo"
 
@@ -45,7 +47,7 @@ variants = { window = [2, 5], min_count = [3] }
 
 
 @pytest.fixture
-def study(tmp_path, write_corpus):
+def study(tmp_path):
     write_corpus(tmp_path / "text")
     # As Notepad saves it.
     (tmp_path / "study.toml").write_text(STUDY, encoding="utf-8-sig", newline="\r\n")

@@ -47,7 +47,10 @@ _FEATURES = {
     "entropy": "variety of contexts",
     "is_stopword": "stopword",
 }
-_PAGES = "word|search|ensembles?|study|studies|comparisons?|languages|encoders?|data"
+PAGES = (
+    "word", "search", "ensemble", "ensembles", "study", "studies", "comparison", "comparisons",
+    "languages", "encoder", "encoders", "data",
+)  # fmt: skip
 _WORD_COLUMNS = ("word", "neighbor")
 _ENSEMBLE_COLUMNS = ("ensemble", "ensemble_a", "ensemble_b")
 # Counting or faceting all rows of these views would unpack every list of neighbours.
@@ -127,10 +130,8 @@ class Page:
         raise NotFound(f"This site has no {name.partition('-')[0]} {asked}.")
 
     async def charts(self, *subject: str) -> dict[str, Markup]:
-        result = await self._datasette.execute(
-            DATABASE, "select chart, svg from site_charts where subject = ?", ["\n".join(subject)]
-        )
-        return {row["chart"]: Markup(row["svg"]) for row in result.rows}
+        rows = await self.query("subject-charts", subject="\n".join(subject))
+        return {row["chart"]: Markup(row["svg"]) for row in rows}
 
     def not_found(self) -> str:
         self.status = 404
@@ -155,7 +156,7 @@ async def show_page(datasette: Any, request: Any) -> Any:
 
 @hookimpl
 def register_routes() -> list[tuple[str, Any]]:
-    return [(rf"^/(?P<page>{_PAGES}|)$", show_page)]
+    return [(rf"^/(?P<page>{'|'.join(PAGES)}|)$", show_page)]
 
 
 @hookimpl(wrapper=True)

@@ -2,7 +2,7 @@
 -- noise: What the words were tested against: 'splits' (the pooled corpora dealt out at random),
 --   'runs' (the ensembles' own runs) or 'none' (too few runs for a test).
 -- splits: Number of random splits; NULL for other noise.
--- min_frequency: Occurrences that a word needs in each corpus to be tested against splits.
+-- min_count: Occurrences that a word needs in each corpus to be tested against splits.
 -- words_a: Words that every run of A has.
 -- words_b: Words that every run of B has.
 -- words: Words that every run of both has.
@@ -36,7 +36,7 @@ select
     k,
     noise,
     splits,
-    min_frequency,
+    min_count,
     words_a,
     words_b,
     totals.* exclude (analysis_id, k)

@@ -7,7 +7,7 @@
 -- pairs: Number of rated pairs; for a static ensemble, those with a known word on each side.
 -- mean_rating: Mean human rating of those pairs.
 -- spearman: Rank correlation of cosine and rating; for a static ensemble, the mean of its runs.
--- spearman_std: Standard deviation over a static ensemble's runs.
+-- spearman_std_dev: Standard deviation over a static ensemble's runs.
 with rated as (
     select
         paraphrase_set_id, pair, phrase_a, phrase_b, rating,
@@ -88,6 +88,6 @@ select
     max(pairs) as pairs,
     avg(mean_rating) as mean_rating,
     avg(spearman) as spearman,
-    stddev_samp(spearman) as spearman_std
+    stddev_samp(spearman) as spearman_std_dev
 from by_run
 group by paraphrases, encoder, encoder_kind, layer, pair_group

@@ -17,7 +17,7 @@ select
     paraphrases, encoder, layer, pair_group,
     count(*) as pairs,
     avg(cosine) as mean_cosine,
-    stddev_samp(cosine) as cosine_std,
+    stddev_samp(cosine) as cosine_std_dev,
     avg((randoms_up_to - randoms_equal / 2) / nullif(randoms, 0)) as above_random
 from placed
 group by all

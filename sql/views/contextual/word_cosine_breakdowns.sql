@@ -3,6 +3,6 @@ select
     paraphrases, encoder, layer, word_group, breakdown, level,
     count(*) as word_pairs,
     avg(cosine) as mean_cosine,
-    stddev_samp(cosine) as cosine_std
+    stddev_samp(cosine) as cosine_std_dev
 from store.word_levels
 group by all

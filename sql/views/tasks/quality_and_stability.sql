@@ -3,7 +3,7 @@
 -- runs: Number of runs.
 -- min_score: The worst run's score.
 -- max_score: The best run's score.
--- baseline: Accuracy of always guessing the commonest label.
+-- majority_score: Accuracy of always guessing the commonest label.
 -- items: Number of pairs, texts or tokens in the benchmark's test part.
 -- token_coverage: Share of the test part's tokens that have a vector, punctuation aside.
 -- is_outdone: Whether another ensemble of the same corpus and kind of variation is more stable, and
@@ -13,7 +13,7 @@ with quality as (
         analysis_id,
         count(*) as runs,
         avg(score) as mean_score,
-        stddev_samp(score) as score_std,
+        stddev_samp(score) as score_std_dev,
         min(score) as min_score,
         max(score) as max_score
     from store.run_scores
@@ -36,8 +36,8 @@ side_by_side as (
 )
 
 select
-    ensemble, benchmark, task, method, metric, runs, mean_score, score_std, min_score, max_score,
-    baseline, items, coverage, token_coverage, k, mean_stability,
+    ensemble, benchmark, task, method, metric, runs, mean_score, score_std_dev, min_score, max_score,
+    majority_score, items, coverage, token_coverage, k, mean_stability,
     exists (
         from side_by_side as other
         where other.benchmark_id = own.benchmark_id

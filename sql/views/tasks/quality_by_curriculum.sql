@@ -18,7 +18,7 @@ with schedules as (
 select
     study, ensemble, corpus, curriculum, batching, batches, epochs,
     epochs * if(batching = 'cumulative', (batches + 1) / 2, 1) as passes,
-    benchmark, method, metric, mean_score, score_std, k, mean_stability
+    benchmark, method, metric, mean_score, score_std_dev, k, mean_stability
 from schedules
 join study_ensembles using (ensemble)
 join quality_and_stability using (ensemble)

@@ -7,7 +7,7 @@
 -- frequency: Occurrences of the rarer word in the corpus.
 -- rating: The human rating, scaled so that the benchmark's run from 0 to 1.
 -- mean_cosine: The words' cosine, averaged over the runs.
--- cosine_std: Standard deviation of their cosine over the runs.
+-- cosine_std_dev: Standard deviation of their cosine over the runs.
 -- error: Distance between the mean cosine and the rating.
 -- rank_error: Distance between the pair's two ranks, as a share of the pairs. It ignores the scale
 --   of the cosines, and is about 0.33 by chance.
@@ -50,7 +50,7 @@ select
     greatest(one.stability, two.stability) as stability_a,
     least(one.stability, two.stability) as stability_b,
     least(one.frequency, two.frequency) as frequency,
-    rating, mean_cosine, cosine_std,
+    rating, mean_cosine, cosine_std_dev,
     abs(mean_cosine - rating) as error,
     rank_error
 from errors

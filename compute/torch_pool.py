@@ -8,8 +8,8 @@ from typing import Any
 
 import loky
 
-from wordstab.compute.pool import start_worker
-from wordstab.errors import InputError, WordstabError
+from wordstab.compute.pool import start_worker, stopped_on_error
+from wordstab.errors import InputError
 
 
 def require_extra(purpose: str, *modules: str) -> None:
@@ -29,12 +29,5 @@ def torch_workers(workers: int, threads: int) -> Iterator[Any]:
         initializer=start_worker,
         initargs=(os.getpid(),),
     )
-    try:
+    with executor, stopped_on_error(executor):
         yield executor
-    except loky.BrokenProcessPool as error:
-        raise WordstabError(
-            "PyTorch's process died, most likely for lack of memory. Finished work is kept; "
-            "repeat the command to go on."
-        ) from error
-    finally:
-        executor.shutdown(kill_workers=True)

@@ -1,0 +1,70 @@
+"""The database as if it held only some of its ensembles."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from wordstab.db.session import Row, Session
+from wordstab.db.sql_files import definitions
+
+
+@contextmanager
+def only_ensembles(session: Session, names: Collection[str]) -> Iterator[None]:
+    """Make the session see the database as if every other ensemble had been removed.
+
+    The views are defined again over filtered tables. Filtering their rows would not do: an
+    average or a model has no column that says which ensembles went into it.
+    """
+    hidden = _hidden_ids(session, names)
+    tables = session.rows("site/stored_tables")
+    places = {"original": tables[0]["database_name"], "overlay": f"chosen_{uuid.uuid4().hex}"}
+    session.execute(
+        "site/overlay",
+        tables=[row["table_name"] for row in tables],
+        hidden=hidden,
+        definitions=definitions(),
+        **places,
+    )
+    yield
+    session.execute("site/leave_overlay", **places)
+
+
+def _hidden_ids(session: Session, names: Collection[str]) -> dict[tuple[str, str], set[int]]:
+    """For each table and column, the ids whose rows a removal would take."""
+    references = session.rows("catalog/references")
+    hidden: dict[tuple[str, str], set[int]] = defaultdict(set)
+
+    def hide(table: str, column: str, ids: list[int]) -> None:
+        if not ids:
+            return
+        hidden[table, column].update(ids)
+        # A subset stays, though the corpus that it was cut from goes.
+        children = [each for each in references if each["parent"] == table != each["child"]]
+        rows = session.select(f"store.{table}", **{column: ids}) if children else []
+        for each in children:
+            hide(each["child"], each["column_name"], [row[each["key"]] for row in rows])
+
+    def others(table: str, column: str, kept: Collection[object]) -> list[Row]:
+        return [row for row in session.select(f"store.{table}") if row[column] not in kept]
+
+    chosen = session.select("store.ensembles", ensemble=list(names))
+    members = session.select("study_ensembles")
+    ensembles = others("ensembles", "ensemble", names)
+    corpora = others("corpora", "corpus_id", {row["corpus_id"] for row in chosen})
+    studies = others("studies", "study", {m["study"] for m in members if m["ensemble"] in names})
+    changed = (
+        {("ensemble", row["ensemble"]) for row in ensembles}
+        | {("corpus", row["corpus"]) for row in corpora}
+        | {("study", row["study"]) for row in members if row["ensemble"] not in names}
+    )
+    inputs = session.select("store.analysis_inputs")
+    stale = [row for row in inputs if (row["kind"], row["name"]) in changed]
+    for table, key, rows in (
+        ("ensembles", "ensemble_id", ensembles),
+        ("corpora", "corpus_id", corpora),
+        ("studies", "study_id", studies),
+        ("analyses", "analysis_id", stale),
+    ):
+        hide(table, key, [row[key] for row in rows])
+    return hidden

@@ -1,2 +1,0 @@
-alter table store.ensembles add column is_approximate boolean default false;
-alter table store.runs add column recall double;

@@ -1,0 +1,2 @@
+-- SQLite.
+insert into site_charts (chart, subject, svg) values (?, ?, ?)

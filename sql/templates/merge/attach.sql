@@ -1,0 +1,1 @@
+attach {{ path | literal }} as wordstab_other (read_only)

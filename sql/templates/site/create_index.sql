@@ -1,0 +1,2 @@
+{# SQLite. #}
+create index {{ table }}_keys on {{ table }} ({{ keys | join(", ") }})

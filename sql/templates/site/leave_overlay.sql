@@ -1,0 +1,2 @@
+use {{ original | identifier }};
+detach {{ overlay }}

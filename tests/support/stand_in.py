@@ -1,0 +1,48 @@
+"""An encoder whose vectors the tests can compute too, and which needs no PyTorch."""
+
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import wordstab
+from wordstab.compute.contextual import analysis, chunks, worker
+from wordstab.compute.contextual.cosines import Reading
+
+
+def vectors(phrase):
+    """By word, layer and dimension: the word's own vector, more and more mixed with its place's."""
+
+    def noise(text):
+        return np.random.default_rng(zlib.crc32(text.encode())).normal(0.3, 1, 12)
+
+    words = enumerate(phrase.split())
+    return np.array(
+        [[noise(w) + n * noise(f"{i}{phrase}") / 3 for n in range(3)] for i, w in words]
+    )
+
+
+class StandIn:
+    revision = "first"
+
+    def __init__(self, patience=None):
+        self.seen, self.patience = [], patience
+
+    def read(self, phrases):
+        if self.patience and len(self.seen) > self.patience:
+            raise KeyboardInterrupt
+        self.seen += phrases
+        return {p: Reading(vectors(p).astype("f4"), np.ones(len(p.split()), int)) for p in phrases}
+
+
+def encode(db, model, encoder):
+    held = {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(chunks, "WORDS_A_CHUNK", 150)
+        patch.setattr(analysis, "require_extra", lambda *_: None)
+        patch.setattr(analysis, "torch_workers", lambda *_: ThreadPoolExecutor(1))
+        patch.setattr(worker, "_loaded", lambda *_: (encoder, held))
+        report = wordstab.analyze_paraphrases("made", model, db=db)
+    assert not held
+    return report
