@@ -24,10 +24,6 @@ log = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result", covariant=True)
 
-# One thread a task is what makes the numbers the same for any number of jobs.
-_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")} | {
-    "VECLIB_MAXIMUM_THREADS": "1"
-}
 _IDLE_SECONDS = 120
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left{postfix}"
 
@@ -127,7 +123,8 @@ def _local_pool(workers: int, board: Path) -> Iterator[_Pool]:
     executor = loky.get_reusable_executor(
         workers,
         timeout=_IDLE_SECONDS,
-        env=_ONE_THREAD,
+        # One thread a task is what makes the numbers the same for any number of jobs.
+        env=worker_environment(threads=1),
         initializer=start_worker,
         initargs=(os.getpid(),),
     )
@@ -153,6 +150,15 @@ def stopped_on_error(executor: Any) -> Iterator[None]:
 def _perform(task: Task[_Result], board: Path, index: int) -> _Result:
     shares = np.memmap(board, np.float64, "r+")
     return task(lambda share: shares.__setitem__(index, share))
+
+
+def worker_environment(threads: int) -> dict[str, str]:
+    limits = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
+    return dict.fromkeys([*limits, "VECLIB_MAXIMUM_THREADS"], str(threads)) | {
+        "TOKENIZERS_PARALLELISM": "false",
+        # loky takes 300 MB of growth for a leak, and would restart a worker that holds a model.
+        "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",
+    }
 
 
 def start_worker(parent: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import loky
 
-from wordstab.compute.pool import start_worker, stopped_on_error
+from wordstab.compute.pool import start_worker, stopped_on_error, worker_environment
 from wordstab.errors import InputError
 
 
@@ -22,10 +22,9 @@ def require_extra(purpose: str, *modules: str) -> None:
 @contextmanager
 def torch_workers(workers: int, threads: int) -> Iterator[Any]:
     """An executor that never shares a process with training."""
-    limits = {f"{library}_NUM_THREADS": str(threads) for library in ("OMP", "MKL", "OPENBLAS")}
     executor = loky.ProcessPoolExecutor(
         workers,
-        env=limits | {"TOKENIZERS_PARALLELISM": "false"},
+        env=worker_environment(threads),
         initializer=start_worker,
         initargs=(os.getpid(),),
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from wordstab.compute import memory, pool
+from wordstab.compute import memory, pool, torch_pool
 
 
 @pytest.mark.parametrize(("limit", "jobs"), [("max", 8), ("3500", 3), ("100", 1)])
@@ -15,3 +15,16 @@ def test_jobs_fit_under_the_limit_of_a_batch_job(tmp_path, monkeypatch, limit, j
     monkeypatch.setattr(pool.loky, "cpu_count", lambda: 8)
     assert pool.job_count(None, bytes_each=1000) == jobs
     assert pool.job_count(5, bytes_each=1000) == 5
+
+
+def test_a_worker_that_grows_keeps_what_it_holds():
+    def hold(megabytes):
+        import os
+        import time
+
+        os.held = b"x" * (megabytes << 20)
+        time.sleep(1.1 * bool(megabytes))  # loky looks at a worker's size once a second
+        return os.getpid()
+
+    with torch_pool.torch_workers(1, 1) as executor:
+        assert len({executor.submit(hold, size).result() for size in (0, 400, 0)}) == 1
