@@ -2,8 +2,7 @@
 
     python benchmarks/approximate.py DB ENSEMBLE
 
-The run must have been searched exactly: its stored neighbours are the truth, and its stored
-time is that of exact search. The time of a bare faiss.knn is extrapolated from a sample.
+The time of a bare faiss.knn is extrapolated from a sample.
 """
 
 import argparse
@@ -11,12 +10,11 @@ import time
 
 import faiss
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Space
 from wordstab.compute.approximate import approximate_neighbors
+from wordstab.compute.neighbors import nearest_neighbors
 from wordstab.db import Database
 from wordstab.db.runs import load_spaces
 
@@ -31,30 +29,17 @@ def bare_faiss_seconds(space: Space, depth: int) -> float:
     return (time.process_time() - started) * len(units) / len(queries)
 
 
-def stored_search(database: Database, ensemble: str, space: Space) -> tuple[np.ndarray, float]:
-    """The rows of each word's neighbours, and the CPU seconds that they took."""
-    with database.read() as session:
-        [run] = session.select("runs", ensemble=ensemble, run=1)
-        rows = session.stream(
-            "neighbors", lambda kind: [kind], 1 << 20, "rank", ensemble=ensemble, run=1
-        )
-        table = rows.read_all()
-    words, neighbors = (
-        pc.index_in(table[name], pa.array(space.words)).to_numpy() for name in ("word", "neighbor")
-    )
-    in_order = neighbors[np.argsort(words, kind="stable")]
-    return in_order.reshape(len(space.words), -1), run["search_seconds"]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("db", type=Database)
     parser.add_argument("ensemble")
     arguments = parser.parse_args()
     space = next(load_spaces(arguments.db, arguments.ensemble))
-    truth, exact = stored_search(arguments.db, arguments.ensemble, space)
-    depth = truth.shape[1]
+    depth = 25
     with threadpool_limits(1):
+        started = time.process_time()
+        truth = nearest_neighbors(space, depth).rows
+        exact = time.process_time() - started
         started = time.process_time()
         found, reported = approximate_neighbors(space, depth)
         seconds = time.process_time() - started

@@ -22,9 +22,9 @@ TARGET_RECALL = 0.99
 _TUNED_RECALL = 0.994  # above the target by the error of two samples
 _SAMPLE = 1000
 _MAX_SHARE = 0.4  # of all pairs; exact search scores half of them, and more cheaply
-_FIRST_CELLS = 3
+_FIRST_CELLS = 8
 _BATCH = 4096
-_CACHED_SCORES = 1 << 17
+_CACHED_SCORES = 1 << 16
 
 
 def approximate_neighbors(space: Space, depth: int) -> tuple[Neighbors, float]:
