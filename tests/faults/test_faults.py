@@ -6,6 +6,7 @@ WORDSTAB_KILLS sets the number of kills at random moments.
 
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -47,6 +48,7 @@ COMMANDS = {
     "migrate": ["list"],
     "export": ["export", "out", "--relation", "runs", "--relation", "neighbors"],
     "publish": ["publish", "out"],
+    "merge": ["merge", "../other.duckdb"],
 }
 COMPARED = (
     "corpora",
@@ -67,6 +69,10 @@ class Scene:
         if name != "create":
             shutil.copy(trained, self.start / self.db.name)
             shutil.copytree(f"{trained}.files", self.start / f"{self.db.name}.files")
+        if name == "merge":
+            other = root / "other.duckdb"
+            wordstab.ingest_corpus("other", root / "text", format="sentences", db=other)
+            wordstab.train("other", runs=2, dim=16, db=other)
         if name == "migrate":
             wordstab.query(
                 "update store.definitions set digest = 'old'",
@@ -148,7 +154,7 @@ def test_a_kill_at_each_write_step(scenes, name):
         scene.check_recovery()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WORDSTAB_KILLS", 7))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WORDSTAB_KILLS", len(COMMANDS)))))
 def test_a_kill_at_a_random_moment(scenes, seed):
     moments = random.Random(seed)
     status = 0
@@ -178,6 +184,33 @@ def test_a_full_disk(scenes, name, limit):
         True,
         False,
     ), errors
+    scene.check_recovery()
+
+
+def on_a_small_disk(kilobytes, folder, *command):
+    """Runs a command with the folder's files on a disk of its own, and then copies them back."""
+    script = """
+        mkdir ../disk && mount -t tmpfs -o size=$0k none ../disk && cp -a . ../disk || exit 99
+        (cd ../disk && "$@"); status=$?
+        find . -mindepth 1 -delete; cp -a ../disk/. .; umount ../disk; rmdir ../disk; exit $status
+    """
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(kilobytes)]
+    if not shutil.which("unshare") or subprocess.run([*private[:3], "true"]).returncode:
+        pytest.skip("cannot mount a disk of its own here")
+    return subprocess.run([*private, *command], cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("name", "room"), [("train", 16), ("train", 60), ("publish", 400)])
+def test_a_disk_that_really_fills(scenes, name, room):
+    scene = scenes(name)
+    used = sum(
+        -(-path.stat().st_size // 4096) * 4 for path in scene.folder.rglob("*.*") if path.is_file()
+    )
+    failed = on_a_small_disk(
+        used + room, scene.folder, sys.executable, "-m", "wordstab", *scene.command
+    )
+    assert (failed.returncode, failed.stderr.count("\n")) == (3, 1), failed.stderr
+    assert re.search("No space left|disk is full", failed.stderr), failed.stderr
     scene.check_recovery()
 
 
