@@ -3,7 +3,7 @@ BIN := .venv/bin
 LAYERS := cli compute db ingest publish workflows
 LAYOUT := .venv/layout
 
-.PHONY: install demo test test-slow lint types docs lock
+.PHONY: install demo test test-slow test-neural lint types docs lock
 
 install: .venv/installed
 
@@ -20,7 +20,12 @@ test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow and not neural"
 
 test-slow: install
-	$(BIN)/pytest --numprocesses 2 -m slow
+	$(BIN)/pytest --numprocesses 2 -m "slow and not neural"
+
+# Apart from the lock file, which would bring CUDA's gigabytes to all who only run `make test`.
+test-neural: install
+	$(BIN)/pip install --quiet --constraint requirements.lock torch==2.13.0 transformers==5.27.1
+	$(BIN)/pytest -m neural
 
 lint: install
 	$(BIN)/ruff check .
