@@ -69,6 +69,10 @@ def ingest_paraphrases(
 def analyze_paraphrases(
     paraphrases: Paraphrases,
     model: Annotated[str, Argument(help="A model's name on the Hugging Face hub, or its folder.")],
+    special_tokens: Annotated[
+        bool,
+        Option("--special-tokens", help="Average [CLS] and [SEP] into a phrase, as Burdick did."),
+    ] = False,
     device: Annotated[
         str | None, Option(help="Such as cpu or cuda:1. Default: a GPU if there is one.")
     ] = None,
@@ -83,7 +87,13 @@ def analyze_paraphrases(
     Needs the extra `neural`. After an interruption, the same command goes on.
     """
     report = wordstab.analyze_paraphrases(
-        paraphrases, model, device=device, jobs=jobs, replace=replace, db=db
+        paraphrases,
+        model,
+        special_tokens=special_tokens,
+        device=device,
+        jobs=jobs,
+        replace=replace,
+        db=db,
     )
     if not printer.prints_data(report.layers, whole=report):
         say(f"{report.encoder} on {report.paraphrases}. Layer 0 is the embeddings.")

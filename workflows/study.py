@@ -161,6 +161,8 @@ class _Pass:
                 is_same = all(stored.get(key, value) == value for key, value in asked.items())
                 was_done = bool(before) and is_same and not self._reads_a_change(before[0])
             else:
+                if not before:
+                    log.info("Analysing %s: %s.", subject, analysis.kind)
                 first = () if kind.keys else (subject,)
                 call(
                     kind.function,
@@ -190,7 +192,9 @@ class _Pass:
         if kind.keys:
             for key in ENSEMBLE_KEYS.intersection(kind.keys):
                 self._require_ensemble(analysis.arguments[key])
-            return [" ".join(analysis.arguments[key] for key in kind.keys)]
+            names = " ".join(analysis.arguments[key] for key in kind.keys)
+            marks = [flag.replace("_", "-") for flag in kind.marks if analysis.arguments.get(flag)]
+            return ["+".join([names, *marks])]
         stored = [row["ensemble"] for row in self._stored("study_ensembles", study=analysis.study)]
         members = list(dict.fromkeys(self.members.get(analysis.study) or stored))
         if not members:

@@ -25,6 +25,7 @@ class AnalysisKind:
     # "keys": called once, for the subject that the file's `keys` name together.
     subject: Literal["ensemble", "study", "keys"]
     keys: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()  # flags that make another subject, as in "a b+special-tokens"
 
 
 INPUTS = {
@@ -50,7 +51,9 @@ ANALYSES: dict[str, AnalysisKind] = {
     "words": AnalysisKind("analyze_words", "ensemble"),
     "zones": AnalysisKind("analyze_zones", "ensemble"),
     "evaluate": AnalysisKind("evaluate", "ensemble"),
-    "paraphrases": AnalysisKind("analyze_paraphrases", "keys", ("paraphrases", "model")),
+    "paraphrases": AnalysisKind(
+        "analyze_paraphrases", "keys", ("paraphrases", "model"), ("special_tokens",)
+    ),
     "baseline": AnalysisKind("analyze_baseline", "keys", ("paraphrases", "ensemble")),
 }
 

@@ -32,12 +32,14 @@ class _Model:
     name: str  # which is published, so never a local path
     source: str
     digest: str | None  # of a folder; the hub gives a revision when the model is loaded
+    special_tokens: bool
 
 
 def analyze_paraphrases(
     paraphrases: str,
     model: str,
     *,
+    special_tokens: bool = False,
     device: str | None = None,
     jobs: int | None = None,
     replace: bool = False,
@@ -46,8 +48,10 @@ def analyze_paraphrases(
     """Store phrase and word cosines for every layer of a Hugging Face model, or what is left.
 
     `model` is a name on the hub or a folder. `device` is by default a GPU if there is one.
+    A phrase is the mean of its words, or with `special_tokens` that of all its pieces, [CLS] and
+    [SEP] included. That result is stored beside the other, as MODEL+special-tokens.
     """
-    database, threads, chosen = Database(db), job_count(jobs), _model(model)
+    database, threads, chosen = Database(db), job_count(jobs), _model(model, special_tokens)
     with database.read() as session:
         stored = require(session, "paraphrases", paraphrases)
         earlier = None if replace else _encoding(session, stored, chosen)
@@ -78,7 +82,9 @@ def _encode(
         progress_bar("Encoding", sum(chunk.words for chunk in chunks), unit="word") as bar,
     ):
         for chunk in chunks:
-            measured = executor.submit(measure_chunk, model.source, device, chunk).result()
+            measured = executor.submit(
+                measure_chunk, model.source, device, model.special_tokens, chunk
+            ).result()
             with database.write() as session:
                 _store(session, stored, model, chunk.number, measured, chunk is chunks[-1])
             encoded += measured.phrases_encoded
@@ -120,7 +126,7 @@ def _store(
     if encoding is None or encoding["chunks_done"] != number:
         raise WordstabError(f"Another command is running {model.name!r} on this set; let it end.")
     if encoding["revision"] != revision:
-        raise _other_model(model)
+        raise _other_model(model, special_tokens)
     key = encoding["analysis_id"]
     session.append("store.encoded_pairs", measured.pairs, analysis_id=key)
     if measured.words is not None:
@@ -136,16 +142,16 @@ def _encoding(session: Session, stored: Row, model: _Model) -> Row | None:
     return session.find("store.encodings", paraphrase_set_id=key, encoder=model.name)
 
 
-def _model(model: str) -> _Model:
-    folder = as_path(model)
+def _model(model: str, special_tokens: bool) -> _Model:
+    folder, suffix = as_path(model), "+special-tokens" if special_tokens else ""
     if not (folder / "config.json").is_file():
-        return _Model(str(model), str(model), None)
-    digest = hashlib.sha256()
+        return _Model(f"{model}{suffix}", str(model), None, special_tokens)
+    digest, folder = hashlib.sha256(), folder.resolve()
     for path in sorted(folder.iterdir()):
         if path.is_file() and not path.name.startswith("."):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
-    return _Model(folder.resolve().name, str(folder.resolve()), digest.hexdigest())
+    return _Model(folder.name + suffix, str(folder), digest.hexdigest(), special_tokens)
 
 
 def _other_model(model: _Model) -> ConflictError:

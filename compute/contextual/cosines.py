@@ -19,6 +19,7 @@ class Reading:
 
     words: Vectors  # by word, layer and dimension; layer 0 is the embedding layer
     pieces: Ids  # for each word; one with none, as past the model's limit, has zero vectors
+    whole: Vectors | None = None  # the phrase's vector, if it is not the mean of its words
 
     @property
     def seen(self) -> Vectors:
@@ -26,8 +27,8 @@ class Reading:
 
     @property
     def direction(self) -> Vectors:
-        """That of the mean of the words, which is all that a cosine needs."""
-        total: Vectors = self.words.sum(axis=0)
+        """That of the phrase's vector, which is all that a cosine needs."""
+        total: Vectors = self.words.sum(axis=0) if self.whole is None else self.whole
         return total
 
 

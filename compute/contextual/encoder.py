@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ _MAX_PIECES = 4096  # for a model that states no limit
 
 
 class Encoder:
-    def __init__(self, model: str, device: str | None) -> None:
+    def __init__(self, model: str, device: str | None, special_tokens: bool) -> None:
+        self._special_tokens = special_tokens
         library: Any = transformers
         library.logging.set_verbosity_error()
         if not sys.stderr.isatty():
@@ -66,7 +68,10 @@ class Encoder:
         pieces, readings = cut["input_ids"], {}
         for batch in length_batches([len(each) for each in pieces]):
             for row, states in zip(batch, self._states([pieces[i] for i in batch]), strict=True):
-                readings[phrases[row]] = _reading(phrases[row], cut["offset_mapping"][row], states)
+                reading = _reading(phrases[row], cut["offset_mapping"][row], states)
+                if self._special_tokens:
+                    reading = replace(reading, whole=states[: len(pieces[row])].mean(axis=0))
+                readings[phrases[row]] = reading
         return readings
 
     def _states(self, pieces: Sequence[Sequence[int]]) -> Vectors:

@@ -25,15 +25,17 @@ class Measured:
 
 
 @cache
-def _loaded(model: str, device: str | None) -> "tuple[Encoder, dict[str, Reading]]":
+def _loaded(
+    model: str, device: str | None, special_tokens: bool
+) -> "tuple[Encoder, dict[str, Reading]]":
     """The encoder, and the phrases that a later chunk needs."""
     from wordstab.compute.contextual.encoder import Encoder
 
-    return Encoder(model, device), {}
+    return Encoder(model, device, special_tokens), {}
 
 
-def measure_chunk(model: str, device: str | None, chunk: Chunk) -> Measured:
-    encoder, held = _loaded(model, device)
+def measure_chunk(model: str, device: str | None, special_tokens: bool, chunk: Chunk) -> Measured:
+    encoder, held = _loaded(model, device, special_tokens)
     phrases = {pair[side] for pair in chunk.pairs for side in ("phrase_a", "phrase_b")}
     new = encoder.read(sorted(phrases - held.keys()))
     held.update(new)

@@ -35,13 +35,17 @@ def words(phrase):
     places = [[p for p, w in owners if w == i] for i in range(len(phrase.split()))]
     return torch.stack([states[each].mean(0) for each in places])
 
+def whole(phrase):
+    return model(**tokenizer(phrase, return_tensors="pt")).last_hidden_state[0].mean(0)
+
 phrases, links = [], []
+wholes = [torch.cosine_similarity(whole(a), whole(b), 0).item() for a, b, _ in pairs]
 for first, second, linked in pairs:
     a, b = words(first), words(second)
     phrases += torch.cosine_similarity(a.mean(0), b.mean(0)).tolist()
     for i, j in (map(int, link.split("-")) for link in linked.split()):
         links.append(torch.cosine_similarity(a[i, 1:].flatten(), b[j, 1:].flatten(), 0).item())
-print(json.dumps([phrases, links]))
+print(json.dumps([phrases, links, wholes]))
 """
 
 
@@ -56,7 +60,7 @@ def reference(tmp_path_factory, ingest):
 
 @pytest.mark.parametrize("encoder", [MODEL, "saved"])
 def test_cosines_match_transformers_used_plainly(run, rows, reference, encoder):
-    folder, phrases, links = reference
+    folder, phrases, links, _ = reference
     result = run(
         "analyze", "paraphrases", "real", MODEL if encoder == MODEL else folder, "--jobs", 1
     )
@@ -71,6 +75,13 @@ def test_cosines_match_transformers_used_plainly(run, rows, reference, encoder):
     [stored] = rows("select revision from encodings where encoder = ?", encoder)
     assert re.fullmatch("[0-9a-f]{40}" if encoder == MODEL else "[0-9a-f]{64}", stored["revision"])
     assert "torch" not in sys.modules
+
+
+def test_special_tokens_join_the_phrase_on_request(run, rows, reference):
+    assert run("analyze", "paraphrases", "real", MODEL, "--special-tokens").exit_code == 0
+    query = "from phrase_cosines where encoder = ? and pair <= 3 order by pair"
+    found = [row["last_layer"] for row in rows(query, f"{MODEL}+special-tokens")]
+    assert found == pytest.approx(reference[-1], abs=1e-4)
 
 
 def test_a_damaged_folder_is_refused(run, rows, reference, tmp_path):
