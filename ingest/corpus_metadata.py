@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from unicodedata import normalize
 
 from wordstab.errors import InputError
+from wordstab.ingest.streams import without_compression
 from wordstab.ingest.tables import list_columns, open_table
 from wordstab.reading import ReadingOptions
 
@@ -140,8 +141,7 @@ class _Sidecar:
 
 
 def _key(name: str) -> str:
-    name = normalize("NFC", name).casefold().replace("\\", "/")
-    return re.sub(r"\.(gz|bz2|xz)$", "", name)
+    return without_compression(normalize("NFC", name).casefold().replace("\\", "/"))
 
 
 def _without_suffix(name: str) -> str:

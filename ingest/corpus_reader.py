@@ -13,15 +13,15 @@ from wordstab.ingest.corpus_formats.registry import READERS, choose_reader
 from wordstab.ingest.corpus_metadata import Describer
 from wordstab.ingest.decoding import check_encoding
 from wordstab.ingest.documents import Document, Sentence
-from wordstab.ingest.sources import FileError, Source, total_bytes, walk
-from wordstab.ingest.streams import NotATextError
+from wordstab.ingest.messages import SHOWN
+from wordstab.ingest.sources import total_bytes, walk
+from wordstab.ingest.streams import FileError, NotATextError, Source
 from wordstab.ingest.tokenizer import MAX_TOKEN_CHARACTERS, Tokenizer
 from wordstab.progress import progress_bar
 from wordstab.reading import ReadingOptions
 
 # A file is held back until its end or this many tokens, so that a bad one can be skipped whole.
 BUFFERED_TOKENS = 500_000
-_NAMED_IN_WARNING = 5
 
 _ABOUT_THE_CORPUS = re.compile(
     r"(readme|licen[cs]e|copying|changelog|citation|stopwords)(\.(txt|md|rst|html?|cff|bib))?"
@@ -82,7 +82,7 @@ class _Tally:
 
     def add(self, case: str) -> None:
         self.count += 1
-        if len(self.first) < _NAMED_IN_WARNING:
+        if len(self.first) < SHOWN:
             self.first.append(case)
 
     def files(self) -> str:
@@ -147,7 +147,7 @@ class _Reading:
     def warn(self) -> None:
         skipped = _Tally()
         skipped.count = self._faulty.count + self._not_texts.count
-        skipped.first = (self._faulty.first + self._not_texts.first)[:_NAMED_IN_WARNING]
+        skipped.first = (self._faulty.first + self._not_texts.first)[:SHOWN]
         if skipped.count:
             log.warning("Skipped %s. %s", skipped.files(), skipped.cases(" "))
         if self._not_utf8.count:

@@ -6,8 +6,10 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from wordstab.errors import InputError
+from wordstab.ingest.sources import open_source
 from wordstab.ingest.streams import HEAD_BYTES, FileError, Source
 
 MAX_LINE_CHARACTERS = 64_000_000  # where a line must be held whole: a row, or a JSON object
@@ -78,6 +80,12 @@ def open_text(source: Source, encoding: str | None = None) -> Text:
     return text
 
 
+def read_text(path: Path) -> str:
+    """The whole of a small file, which may be compressed."""
+    with open_source(path) as source:
+        return "".join(open_text(source).lines())
+
+
 def check_encoding(encoding: str) -> str:
     """Python's own name for an encoding that the user named."""
     try:
@@ -92,7 +100,7 @@ def check_encoding(encoding: str) -> str:
 def _detect(source: Source) -> str:
     head, is_whole = source.head, len(source.head) < HEAD_BYTES
     declared = _DECLARATION.match(head)
-    # Valid UTF-8 is not left to a guess, which is slow and may turn down text rich in symbols.
+    # Valid UTF-8 gets no guess, which takes some text rich in symbols for Windows-1252.
     with suppress(UnicodeDecodeError):
         codecs.utf_8_decode(head, "strict", is_whole)
         if is_whole or not declared or not head.isascii():

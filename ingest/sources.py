@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import os
 import re
@@ -10,39 +9,33 @@ import tarfile
 import zipfile
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import IO, Any
 from unicodedata import normalize
 
 from wordstab.errors import InputError
+from wordstab.ingest.expansion import ExpansionMeter
 from wordstab.ingest.streams import (
     READ_ERRORS,
     FileError,
     NotATextError,
     Source,
     WatchedStream,
+    refuse,
     unreadable,
+    without_compression,
 )
 
-__all__ = ["FileError", "Source", "matches", "open_source", "total_bytes", "walk"]
-
 MAX_NESTING = 8  # layers of archive and compression: a .tar.gz has two
-MAX_EXPANSION = 500  # text shrinks about 4 times
-FREE_EXPANSION_BYTES = 32 << 20
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
 }
-_COMPRESSED = re.compile(r"\.(gz|bz2|xz)$", re.IGNORECASE)
 _PACKED = re.compile(r"\.(gz|bz2|xz|zip|tar|tgz|tbz2?|txz)$", re.IGNORECASE)
-
-
-def _refuse(error: FileError) -> None:
-    raise error
 
 
 def walk(
@@ -50,7 +43,7 @@ def walk(
     *,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
-    on_skip: Callable[[FileError], None] = _refuse,
+    on_skip: Callable[[FileError], None] = refuse,
     on_hidden: Callable[[FileError], None] = lambda error: None,
     on_progress: Callable[[int], object] = lambda size: None,
 ) -> Generator[Source, None, None]:
@@ -94,7 +87,7 @@ def matches(name: str, globs: Sequence[str]) -> bool:
         return False
     parts = name.lower().split("/")
     stretches = ["/".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j)]
-    stretches += [_COMPRESSED.sub("", stretch) for stretch in stretches]
+    stretches += [without_compression(stretch) for stretch in stretches]
     patterns = [glob.lower().removeprefix("./").rstrip("/") for glob in globs]
     return any(fnmatchcase(stretch, pattern) for stretch in stretches for pattern in patterns)
 
@@ -113,11 +106,7 @@ class _Walker:
     on_hidden: Callable[[FileError], None]
     on_progress: Callable[[int], object]
     given: int = 0  # sources so far
-    # Of the file on disk that is being read:
-    location: str = ""
-    size: int = 0  # 0 for a pipe
-    packed: int = 0
-    unpacked: int = 0
+    meter: ExpansionMeter = field(init=False)  # of the file on disk that is being read
 
     def path(
         self, path: Path, name: str, named: bool = False, above: tuple[Path, ...] = ()
@@ -136,29 +125,31 @@ class _Walker:
             own_name = _join("", name or path.name)
             if matches(own_name, self.exclude):
                 return
-            self.location, self.packed, self.unpacked = str(path), 0, 0
-            self.size = path.stat().st_size
+            self.meter = ExpansionMeter(str(path), path.stat().st_size, self.on_progress)
             with path.open("rb") as file:
-                source = self._source(file, own_name, str(path), self._count_packed)
+                self.meter.file = WatchedStream(file, str(path), self.meter.read)
+                source = self.meter.file.as_source(own_name)
                 source = replace(source, path=path if path.is_file() else None, named=named)
                 yield from self._unpack(source, name, 0)
 
     def _unpack(self, source: Source, prefix: str, depth: int) -> Iterator[Source]:
         if depth > MAX_NESTING:
             raise InputError(
-                f"{self.location}: archives nest over {MAX_NESTING} deep; unpack it first."
+                f"{self.meter.location}: archives nest over {MAX_NESTING} deep; unpack it first."
             )
         for signature, decompress in _DECOMPRESSORS.items():
             if re.match(signature, source.head):
-                name = _COMPRESSED.sub("", source.name)
+                name = without_compression(source.name)
                 with decompress(source.stream) as stream:
-                    inner = self._source(stream, name, source.location, self._count_unpacked)
+                    inner = WatchedStream(stream, source.location, self.meter.unpack).as_source(
+                        name
+                    )
                     yield from self._unpack(replace(inner, named=source.named), prefix, depth + 1)
                 return
         # Word and Excel files are zip archives too, but their members are not the user's texts.
         if source.head.startswith((b"PK\3\4", b"PK\5\6")) and source.suffix in (".zip", ""):
             yield from self._zip(source, prefix, depth + 1)
-        elif source.head[257:263] in (b"ustar\0", b"ustar ") or source.suffix == ".tar":
+        elif source.head.startswith((b"ustar\0", b"ustar  \0"), 257) or source.suffix == ".tar":
             yield from self._tar(source, prefix, depth + 1)
         elif not self.include or matches(source.name, self.include):
             self.given += 1
@@ -170,9 +161,10 @@ class _Walker:
                 name = _join(prefix, member.filename)
                 location = f"{source.location}/{member.filename}"
                 if source.path:
-                    self._count_packed(member.compress_size)
+                    self.meter.seek_member(member.compress_size)
                 if member.is_dir() or not self._wanted(name, member.filename, location):
                     continue
+                self.meter.unpack(member.file_size)  # zipfile gives no more than is stated
                 with self._skipping(location):
                     try:
                         stream = archive.open(member)
@@ -180,7 +172,7 @@ class _Walker:
                         reason = "is encrypted or packed by a rare method; unpack it first"
                         raise FileError(location, reason) from error
                     with stream:
-                        inner = self._source(stream, name, location, self._count_unpacked)
+                        inner = WatchedStream(stream, location).as_source(name)
                         yield from self._unpack(inner, name, depth)
 
     def _tar(self, source: Source, prefix: str, depth: int) -> Iterator[Source]:
@@ -194,7 +186,7 @@ class _Walker:
                 if stream is None or member.issparse():
                     self.on_skip(FileError(location, "is not a regular file"))
                     continue
-                inner = self._source(stream, name, location, lambda size: None)
+                inner = WatchedStream(stream, location).as_source(name)
                 with self._skipping(location):
                     yield from self._unpack(inner, name, depth)
             # tarfile takes a damaged or missing header for the end. Reading on to the real end
@@ -228,22 +220,3 @@ class _Walker:
             if self.given > before:
                 raise InputError(str(fault)) from error
             self.on_skip(fault)
-
-    @staticmethod
-    def _source(file: IO[bytes], name: str, location: str, count: Callable[[int], None]) -> Source:
-        watched = WatchedStream(file, location, count)
-        return Source(name, location, io.BufferedReader(watched, 1 << 16), watched.head)
-
-    def _count_packed(self, size: int) -> None:
-        if self.size:  # the start of a zip archive is read twice
-            size = min(size, self.size - self.packed)
-        self.packed += size
-        self.on_progress(size)
-
-    def _count_unpacked(self, size: int) -> None:
-        self.unpacked += size
-        if self.unpacked > max(FREE_EXPANSION_BYTES, MAX_EXPANSION * self.packed):
-            raise InputError(
-                f"{self.location}: expands over {MAX_EXPANSION} times, which no real text does; "
-                "unpack it first if you trust it."
-            )

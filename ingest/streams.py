@@ -3,6 +3,7 @@
 import io
 import lzma
 import posixpath
+import re
 import shutil
 import tarfile
 import tempfile
@@ -33,6 +34,15 @@ class FileError(InputError):
 
 class NotATextError(FileError):
     """A hidden file, a README or the like: in the way, but not at fault."""
+
+
+def refuse(error: FileError) -> None:
+    """For a callback that hears of faults, where none may be skipped."""
+    raise error
+
+
+def without_compression(name: str) -> str:
+    return re.sub(r"(?i)\.(gz|bz2|xz)$", "", name)
 
 
 def unreadable(location: str, error: Exception) -> FileError:
@@ -69,11 +79,17 @@ class Source:
 class WatchedStream(io.RawIOBase):
     """Reads ahead by HEAD_BYTES, reports the size of each read, and raises FileError alone."""
 
-    def __init__(self, inner: IO[bytes], location: str, on_read: Callable[[int], None]) -> None:
+    def __init__(
+        self, inner: IO[bytes], location: str, on_read: Callable[[int], None] = lambda size: None
+    ) -> None:
         self._inner, self._location, self._on_read = inner, location, on_read
         self._failure: FileError | None = None
+        self.position = 0  # of its reader, which is behind what was fetched
         self.head = self._fetch(HEAD_BYTES)
         self._replay = io.BytesIO(self.head)
+
+    def as_source(self, name: str) -> Source:
+        return Source(name, self._location, io.BufferedReader(self, 1 << 16), self.head)
 
     def readable(self) -> bool:
         return True
@@ -81,6 +97,7 @@ class WatchedStream(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         data = self._replay.read(len(buffer)) or self._fetch(len(buffer))
         buffer[: len(data)] = data
+        self.position += len(data)
         return len(data)
 
     def _fetch(self, size: int) -> bytes:

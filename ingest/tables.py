@@ -13,7 +13,9 @@ from typing import Literal, NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.decoding import MAX_LINE_CHARACTERS, Text, open_text
-from wordstab.ingest.sources import FileError, open_source
+from wordstab.ingest.messages import quoted_few
+from wordstab.ingest.sources import open_source
+from wordstab.ingest.streams import FileError
 
 _SEPARATORS = "\t;,|"  # the first wins a tie, since a comma may be a decimal mark
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
@@ -110,8 +112,7 @@ def find_column(columns: Sequence[str], names: Iterable[str]) -> int | None:
 
 
 def list_columns(columns: Sequence[str]) -> str:
-    shown = ", ".join(repr(column[:40]) for column in columns[:30])
-    return shown + (f" and {len(columns) - 30} more" if columns[30:] else "")
+    return quoted_few(columns, 30)
 
 
 class _Layout(NamedTuple):

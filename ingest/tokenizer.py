@@ -2,10 +2,11 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from html.entities import html5
 from itertools import chain
+from typing import TypeVar
 from unicodedata import normalize
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
@@ -26,6 +27,7 @@ _STRAY_MARKUP = re.compile(
 )
 _SHORT_LAST_WORD = re.compile(r"(?<![\w'’])([^\W\d_]{1,4}\.) +$")
 _has_letter_or_digit = re.compile(r"[^\W_]").search
+_Value = TypeVar("_Value")
 
 
 class Tokenizer:
@@ -42,8 +44,9 @@ class Tokenizer:
         self.tokenized = tokenized
         self.overlong = 0  # tokens dropped for their length
         self._locale = language or "en"
-        self._keep_case, self._keep_punctuation = keep_case, keep_punctuation
+        self._keep_case, self.keep_punctuation = keep_case, keep_punctuation
         self._chunks = _Memo(self._split_chunk)
+        self._tokens = _Memo(lambda word: self.token(word) or "")
 
     def words(self, text: str) -> list[str]:
         return self._words(self._clean(text))
@@ -60,12 +63,16 @@ class Tokenizer:
     def token(self, word: str) -> str | None:
         """A word that is already cut out, as it is stored, or None if it is dropped."""
         word = _respell(word)
-        if not (word and (self._keep_punctuation or _has_letter_or_digit(word))):
+        if not (word and (self.keep_punctuation or _has_letter_or_digit(word))):
             return None
         if len(word) > MAX_TOKEN_CHARACTERS:
             self.overlong += 1
             return None
         return self._fold(word)
+
+    def tokens(self, words: Iterable[str]) -> list[str]:
+        """`token` for each, with "" for one that is dropped."""
+        return list(map(self._tokens.__getitem__, words))
 
     def sentence_spans(self, text: str) -> Iterator[str]:
         """`text` cut at sentence ends, with no character lost."""
@@ -105,7 +112,7 @@ class Tokenizer:
 
     def _split_chunk(self, chunk: str) -> tuple[str, ...]:
         # Most chunks are one plain word, perhaps with punctuation around it, and need no ICU.
-        bare = chunk if self.tokenized or self._keep_punctuation else chunk.strip(_AROUND_WORDS)
+        bare = chunk if self.tokenized or self.keep_punctuation else chunk.strip(_AROUND_WORDS)
         if bare.isascii() and bare.isalpha() and len(bare) <= MAX_TOKEN_CHARACTERS:
             return (self._fold(bare),) if bare == chunk else self._chunks[bare]
         words = [chunk]
@@ -143,13 +150,13 @@ def _is_abbreviation(word: str, locale: str) -> bool:
     return len(list(SentenceBreaker(f"{word} Next", f"{locale}@ss=standard"))) == 1
 
 
-class _Memo(dict[str, tuple[str, ...]]):
+class _Memo(dict[str, _Value]):
     """A cache of short keys, bounded in size, whose hits run no Python code."""
 
-    def __init__(self, compute: Callable[[str], tuple[str, ...]]) -> None:
+    def __init__(self, compute: Callable[[str], _Value]) -> None:
         self._compute = compute
 
-    def __missing__(self, key: str) -> tuple[str, ...]:
+    def __missing__(self, key: str) -> _Value:
         value = self._compute(key)
         if len(key) <= 24:
             if len(self) >= 200_000:

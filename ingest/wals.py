@@ -10,9 +10,9 @@ import pyarrow as pa
 from wordstab.arguments import PathLike, as_names, as_path
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.errors import ConflictError, InputError, did_you_mean
+from wordstab.ingest.language_names import store_language_names
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.wals_layouts import Atlas, read_atlas
-from wordstab.ingest.wals_names import store_language_names
 
 log = logging.getLogger(__name__)
 

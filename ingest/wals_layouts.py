@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.decoding import open_text
-from wordstab.ingest.sources import FileError, open_source, walk
+from wordstab.ingest.sources import open_source, walk
+from wordstab.ingest.streams import FileError
 from wordstab.ingest.tables import Row, Table, find_column, read_table
 
 _CLDF = ("languages", "parameters", "codes", "values")

@@ -9,13 +9,12 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
-from wordstab.ingest.corpus_formats.interface import CorpusFile, Start
-from wordstab.ingest.corpus_formats.treebanks import read_conllu
+from wordstab.ingest.corpus_formats.interface import Start
+from wordstab.ingest.corpus_formats.treebanks import parse_conllu
 from wordstab.ingest.decoding import Text
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 from wordstab.ingest.tables import parse_number
 from wordstab.ingest.tokenizer import Tokenizer
-from wordstab.reading import ReadingOptions
 
 Task = Literal["word-similarity", "sentence-similarity", "classification", "tagging"]
 
@@ -75,10 +74,8 @@ class Reader:
         return Item(words, label=normalize("NFKC", label).casefold())
 
     def _tagged(self, text: Text) -> Iterator[Item]:
-        file = CorpusFile(text.source, ReadingOptions(keep_punctuation=True), self.tokenizer)
-        file.text = text
         document = text.source.name
-        for event in read_conllu(file):
+        for event in parse_conllu(text, self.tokenizer):
             if isinstance(event, Start):
                 document = event.name
             elif self.documents is None or fnmatchcase(document, self.documents):

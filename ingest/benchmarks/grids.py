@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wordstab.ingest.decoding import Text
-from wordstab.ingest.sources import FileError
-from wordstab.ingest.tables import Row, Table, parse_number, read_table
+from wordstab.ingest.streams import FileError
+from wordstab.ingest.tables import Row, Table, list_columns, parse_number, read_table
 
 MAX_ROWS = 2_000_000
 
@@ -89,7 +89,7 @@ class Grid:
             return named
         numeric = [column for column in self.numeric_columns() if column not in sides]
         if len(numeric) > 1:
-            names = ", ".join(repr(self.table.columns[column][:40]) for column in numeric[:10])
+            names = list_columns([self.table.columns[column] for column in numeric])
             reason = f"has numbers in {names}; choose the ratings with --rating-column"
             raise FileError(self.table.location, reason)
         return numeric[0] if numeric else None

@@ -11,7 +11,8 @@ from wordstab.arguments import Names, as_names
 from wordstab.db import Row, Session, analyses
 from wordstab.db.names import TABLES, Kind
 from wordstab.errors import ConflictError
-from wordstab.ingest.sources import Source, walk
+from wordstab.ingest.sources import walk
+from wordstab.ingest.streams import Source
 
 _NOT_DATA = re.compile(r"(readme|licen[cs]e|apache-license|classes\.txt$|upstream\.csv$)", re.I)
 

@@ -1,7 +1,6 @@
 """Bible translations into corpora, one for each."""
 
 import logging
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,9 +14,10 @@ from wordstab.ingest.bibles.reading import Bible, BibleReader
 from wordstab.ingest.bibles.storing import canonical, other_books, store_verses
 from wordstab.ingest.bibles.verses import Verse
 from wordstab.ingest.decoding import check_encoding
+from wordstab.ingest.language_names import store_language_names
 from wordstab.ingest.languages import iso639_3
-from wordstab.ingest.sources import FileError
-from wordstab.ingest.wals_names import store_language_names
+from wordstab.ingest.messages import first_few
+from wordstab.ingest.streams import FileError, refuse, without_compression
 
 log = logging.getLogger(__name__)
 
@@ -52,11 +52,11 @@ def ingest_bibles(
     reader = BibleReader(
         _file(vref, "--vref"),
         encoding and check_encoding(encoding),
-        _refuse if strict else faults.append,
+        refuse if strict else faults.append,
     )
     finder = LanguageFinder(_file(index, "--index"))
     if strict:
-        rehearsal = _Selection(testament, min_verses, max_verses, _refuse)
+        rehearsal = _Selection(testament, min_verses, max_verses, refuse)
         for bible in reader.read(files):
             rehearsal.verses(bible)
     selection, rows = _Selection(testament, min_verses, max_verses, faults.append), []
@@ -107,8 +107,8 @@ def _store(
 ) -> Row:
     name, (language, language_from) = bible.name + suffix, found
     if others := other_books(bible.translation.verses):
-        log.info("%s: leaving out books outside the 66: %s.", name, _some(others))
-    file = re.sub(r"\.(gz|bz2|xz)$", "", Path(bible.location).name)
+        log.info("%s: leaving out books outside the 66: %s.", name, first_few(others))
+    file = without_compression(Path(bible.location).name)
     origin = {"files": [file], "format": bible.translation.format}
     origin |= {"testament": testament} if testament else {}
     corpus = store_verses(database, name, verses, language, origin, replace)
@@ -141,7 +141,9 @@ def _report(
     if selection.max_verses is not None:
         enough += f" and at most {selection.max_verses:,} in all"
     if rows and left_out:
-        log.info("Left out %d for not having %s: %s.", len(left_out), enough, _some(list(left_out)))
+        log.info(
+            "Left out %d for not having %s: %s.", len(left_out), enough, first_few(list(left_out))
+        )
     elif left_out:
         raise InputError(
             f"No Bible has {enough} (the most is {max(left_out.values()):,}); "
@@ -149,20 +151,12 @@ def _report(
         )
     elif not rows:
         raise InputError(
-            f"{_some([str(file) for file in files])}: holds no Bible that can be read; give verse "
-            "tables, eBible text, USFM, or CES, OSIS, USFX, USX or Zefania XML."
+            f"{first_few([str(file) for file in files])}: holds no Bible that can be read; give "
+            "verse tables, eBible text, USFM, or CES, OSIS, USFX, USX or Zefania XML."
         )
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if names[5:] else "")
 
 
 def _file(path: PathLike | None, flag: str) -> Path | None:
     if path is not None and not as_path(path).is_file():
         raise InputError(f"{flag} {path}: no such file.")
     return None if path is None else as_path(path)
-
-
-def _refuse(fault: FileError) -> None:
-    raise fault

@@ -10,7 +10,7 @@ from wordstab.errors import InputError
 from wordstab.ingest.bibles.reading import Bible
 from wordstab.ingest.english import reads_as_english
 from wordstab.ingest.languages import iso639_3
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 from wordstab.ingest.tables import open_table
 
 _NO_LANGUAGE = ("und", "mis", "mul", "zxx")

@@ -12,8 +12,9 @@ from wordstab.ingest.bibles.tabular import read_verse_lines, read_verse_table
 from wordstab.ingest.bibles.usfm import read_usfm
 from wordstab.ingest.bibles.verses import Translation, parse_verse
 from wordstab.ingest.corpus_formats.xml_parsing import parse_xml
-from wordstab.ingest.decoding import Text, open_text
-from wordstab.ingest.sources import FileError, Source, open_source, total_bytes, walk
+from wordstab.ingest.decoding import Text, open_text, read_text
+from wordstab.ingest.sources import total_bytes, walk
+from wordstab.ingest.streams import FileError, Source
 from wordstab.progress import progress_bar
 
 _SUFFIXES = (".tsv", ".csv", ".tab", ".txt", ".xml", ".osis", ".usfx", ".usx", ".usfm", ".sfm")
@@ -80,8 +81,7 @@ def _has_cells(text: Text) -> bool:
 
 
 def _references(path: Path) -> list[str]:
-    with open_source(path) as source:
-        lines = "".join(open_text(source).lines()).rstrip().split("\n")
+    lines = read_text(path).rstrip().split("\n")
     for number, line in enumerate(lines, 1):
         if not parse_verse(line, ""):
             raise FileError(str(path), f"{line[:40]!r} is not a reference like 'GEN 1:1'", number)

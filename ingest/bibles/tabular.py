@@ -5,7 +5,7 @@ from itertools import chain
 
 from wordstab.ingest.bibles.verses import Translation, parse_verse
 from wordstab.ingest.decoding import Text
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 from wordstab.ingest.tables import find_column, list_columns, read_table
 
 _REFERENCE = ("reference", "ref", "vref", "verse", "id")

@@ -9,7 +9,7 @@ from wordstab.ingest.bibles.markup import read_markup
 from wordstab.ingest.bibles.verses import Translation
 from wordstab.ingest.corpus_formats.xml_parsing import Close, Markup, Open
 from wordstab.ingest.decoding import Text
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 
 _BEFORE_BOOK = re.compile(r"^(?=\\id\s)", re.MULTILINE)
 

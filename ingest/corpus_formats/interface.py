@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wordstab.ingest.decoding import Text
 from wordstab.ingest.documents import Sentence
-from wordstab.ingest.sources import Source
+from wordstab.ingest.streams import Source
 from wordstab.ingest.tokenizer import Tokenizer
 from wordstab.reading import ReadingOptions
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wordstab.ingest.corpus_formats.interface import CorpusFile, Events, Start
 from wordstab.ingest.corpus_formats.passages import Passage
 from wordstab.ingest.corpus_formats.xml_parsing import Open, parse_html, parse_xml
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 
 
 def _names(names: str) -> frozenset[str]:

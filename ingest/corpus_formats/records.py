@@ -7,7 +7,7 @@ from typing import Any
 
 from wordstab.ingest.corpus_formats.interface import CorpusFile, Events, Start
 from wordstab.ingest.corpus_formats.plain import split_text
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 from wordstab.ingest.tables import find_column, list_columns, read_table
 
 TEXT_COLUMNS = (

@@ -9,7 +9,7 @@ from wordstab.ingest.corpus_formats.interface import CorpusFile, Events, Start
 from wordstab.ingest.corpus_formats.passages import Passage
 from wordstab.ingest.corpus_formats.records import read_jsonl
 from wordstab.ingest.corpus_formats.xml_parsing import Open, parse_xml
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 
 MAX_PAGE_CHARACTERS = 16_000_000  # Wikipedia itself allows 2 MB
 
@@ -34,7 +34,7 @@ def read_dump(file: CorpusFile) -> Events:
             pieces.append(event)
             size += len(event)
             if size > MAX_PAGE_CHARACTERS:
-                reason = f"has a page of over {MAX_PAGE_CHARACTERS:,} characters"
+                reason = f"has a page of over {MAX_PAGE_CHARACTERS:,} characters; remove it"
                 raise FileError(file.source.location, reason)
         elif isinstance(event, Open):
             pieces, size, key = [], 0, event.attributes.get("key")

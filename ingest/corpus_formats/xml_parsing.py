@@ -7,9 +7,10 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from wordstab.ingest.decoding import PIECE_CHARACTERS, Text
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 
 MAX_DEPTH = 256
+MAX_ENTITY_CHARACTERS = 10_000
 MAX_TAG_CHARACTERS = 4_000_000  # a parser holds a tag or comment whole
 
 
@@ -40,7 +41,7 @@ def parse_xml(text: Text) -> Iterator[Markup]:
         found.append(Open(names[-1], attributes))
 
     def declare(name: str, is_parameter: bool, value: str | None, *rest: object) -> None:
-        if value and ("&" in value.replace("&#", "") or len(value) > 10_000):
+        if value and ("&" in value.replace("&#", "") or len(value) > MAX_ENTITY_CHARACTERS):
             raise fault(f"defines the entity {name!r} by others or at length; write it out")
 
     parser.buffer_text = True
@@ -84,7 +85,7 @@ def parse_html(text: Text) -> Iterator[Markup]:
             parser.feed(block) if block else parser.close()
             yield from found
     except AssertionError as error:  # how HTMLParser reports a malformed declaration
-        raise FileError(text.location, "is not valid HTML", parser.getpos()[0]) from error
+        raise FileError(text.location, "is not valid HTML; mend it", parser.getpos()[0]) from error
 
 
 def _blocks(text: Text, found: list[Markup]) -> Iterator[str]:
@@ -99,7 +100,7 @@ def _blocks(text: Text, found: list[Markup]) -> Iterator[str]:
             yield block
             barren = 0 if found else barren + len(block)
             if barren > MAX_TAG_CHARACTERS:
-                reason = f"has a tag or comment of over {MAX_TAG_CHARACTERS:,} characters"
+                reason = f"has a tag or comment of over {MAX_TAG_CHARACTERS:,} characters; cut it"
                 raise FileError(text.location, reason)
             found.clear()
             block = ""

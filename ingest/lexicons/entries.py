@@ -1,13 +1,12 @@
 """What every reader of a lexicon takes and gives."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from wordstab.ingest.decoding import Text
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError, without_compression
 from wordstab.ingest.tokenizer import Tokenizer
 
 
@@ -31,8 +30,7 @@ class LexiconFile:
     @property
     def path(self) -> PurePosixPath:
         """Its whole path, through any archive."""
-        location = self.text.location.replace("\\", "/")
-        return PurePosixPath(re.sub(r"(?i)\.(gz|bz2|xz)$", "", location))
+        return PurePosixPath(without_compression(self.text.location.replace("\\", "/")))
 
     @property
     def stem(self) -> str:

@@ -19,14 +19,15 @@ from wordstab.ingest.decoding import check_encoding, open_text
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, formats
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
-from wordstab.ingest.sources import FileError, Source, total_bytes, walk
+from wordstab.ingest.messages import first_few
+from wordstab.ingest.sources import total_bytes, walk
+from wordstab.ingest.streams import FileError, Source
 from wordstab.ingest.tokenizer import Tokenizer
 from wordstab.progress import progress_bar
 
 log = logging.getLogger(__name__)
 
 _ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|copying|contents|citation")
-_FILES_NAMED = 5
 _SCHEMA = pa.schema(
     {name: pa.float64() if name == "number" else pa.string() for name in Entry._fields}
 )
@@ -107,9 +108,7 @@ class _Reader:
                 "found; name a file to see why, or give --format, --word-column or --language."
             )
         if self.skipped:
-            more = len(self.skipped) - _FILES_NAMED
-            names = ", ".join(self.skipped[:_FILES_NAMED]) + (f" and {more} more" * (more > 0))
-            log.info("Skipped what is not a lexicon: %s.", names)
+            log.info("Skipped what is not a lexicon: %s.", first_few(self.skipped))
         return self.lexicons
 
     def _read_source(self, source: Source, tokenizer: Tokenizer) -> None:

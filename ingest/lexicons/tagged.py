@@ -3,12 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from wordstab.ingest.corpus_formats.interface import CorpusFile
-from wordstab.ingest.corpus_formats.treebanks import read_conllu
+from wordstab.ingest.corpus_formats.treebanks import parse_conllu
 from wordstab.ingest.documents import Sentence
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
 from wordstab.ingest.lexicons.tagsets import UNIVERSAL_NAMES, universal_tag
-from wordstab.reading import ReadingOptions
 
 
 def read_tagged(file: LexiconFile) -> Iterator[Entry]:
@@ -23,10 +21,8 @@ def read_tagged(file: LexiconFile) -> Iterator[Entry]:
 
 
 def read_treebank(file: LexiconFile) -> Iterator[Entry]:
-    treebank = CorpusFile(file.text.source, ReadingOptions(keep_punctuation=True), file.tokenizer)
-    treebank.text = file.text
     counts: Counter[tuple[str, str]] = Counter()
-    for event in read_conllu(treebank):
+    for event in parse_conllu(file.text, file.tokenizer):
         if isinstance(event, Sentence) and event.tags:
             counts.update(zip(event.tokens, event.tags, strict=True))
     return (Entry(word, "tag", None, count, tag) for (word, tag), count in counts.items() if tag)

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
 from wordstab.ingest.lexicons.tagsets import universal_tag
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 from wordstab.ingest.tables import Row, Table, column_key, read_table
 
 log = logging.getLogger(__name__)

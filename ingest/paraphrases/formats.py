@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
 from wordstab.ingest.decoding import Text
-from wordstab.ingest.sources import FileError
+from wordstab.ingest.streams import FileError
 from wordstab.ingest.tables import parse_number
 
 MAX_PHRASE_WORDS = 1000

@@ -4,12 +4,13 @@ import io
 import lzma
 import random
 import tarfile
+import tempfile
 import zipfile
 
 import pytest
 
 from wordstab.errors import InputError
-from wordstab.ingest import corpus_reader, sources
+from wordstab.ingest import corpus_reader, expansion, sources
 from wordstab.ingest.corpus_reader import read_corpus
 from wordstab.reading import ReadingOptions
 
@@ -69,6 +70,22 @@ def test_an_archive_reads_as_its_folder(tmp_path, name):
     for source in sources.walk([tmp_path], on_progress=read.append):
         source.stream.read()
     assert sum(read) == sources.total_bytes([tmp_path])
+
+
+def test_a_word_where_tar_has_its_mark(tmp_path):
+    write(tmp_path, {"a.txt": b" " * 256 + b"gustar mucho"})
+    assert texts(tmp_path) == {"a.txt": "gustar mucho"}
+
+
+def test_no_member_is_written_by_its_name(tmp_path, monkeypatch):
+    members = {"../up.txt": b"Up", f"{tmp_path}/root.txt": b"Root", "in.zip": zipped(FILES)}
+    folder = write(tmp_path / "here", {"a.zip": zipped(members), "b.tar": tarred(members)})
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    before = sorted(tmp_path.rglob("*"))
+    assert len(texts(folder)) == 10
+    for _ in sources.walk([folder]):
+        assert sorted(tmp_path.rglob("*")) == before
 
 
 def test_order_nesting_and_names(tmp_path):
@@ -161,7 +178,7 @@ def test_limits(tmp_path, monkeypatch):
     for _ in range(sources.MAX_NESTING + 1):
         nested = gzip.compress(nested)
     write(tmp_path, {"deep.gz": nested, "bomb.bz2": bz2.compress(b" " * 3_000_000)})
-    monkeypatch.setattr(sources, "FREE_EXPANSION_BYTES", 1 << 20)
+    monkeypatch.setattr(expansion, "FREE_EXPANSION_BYTES", 1 << 20)
     with pytest.raises(InputError, match="nest over 8 deep"):
         texts(tmp_path / "deep.gz")
     with pytest.raises(InputError, match="expands over 500 times"):

@@ -196,6 +196,10 @@ def test_another_encoding_must_be_named(read):
         read(saved, encoding="klingon")
 
 
+def test_utf8_that_is_rich_in_symbols_is_not_taken_for_another_encoding(read):
+    assert read("es très :-) so !!! lol €5 so :")[0][0][:2] == ["es", "très"]
+
+
 def test_a_character_across_the_end_of_the_sample(read):
     assert read(" " * (2**20 - 1) + "école") == [[["école"]]]
 

@@ -1,0 +1,15 @@
+"""Lists in messages, which stay short however many cases there are."""
+
+from collections.abc import Sequence
+
+SHOWN = 5
+
+
+def first_few(names: Sequence[str], shown: int = SHOWN) -> str:
+    more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
+    return ", ".join(names[:shown]) + more
+
+
+def quoted_few(texts: Sequence[str], shown: int = SHOWN) -> str:
+    """For a user's words and columns, which may be long or hold anything."""
+    return first_few([repr(text[:40]) for text in texts], shown)
