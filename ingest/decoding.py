@@ -2,11 +2,13 @@
 
 import codecs
 import io
+import json
 import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from wordstab.errors import InputError
 from wordstab.ingest.sources import open_source
@@ -38,7 +40,7 @@ class Text:
             start = io.TextIOWrapper(io.BytesIO(source.head), codec, errors="replace")
             self.sample = start.read(PIECE_CHARACTERS).removeprefix("\ufeff")  # its start
         except UnicodeError as error:
-            raise self._undecodable() from error
+            raise undecodable(self.location, self.encoding) from error
         if "\0" in self.sample:
             raise FileError(self.location, _HAS_NUL)
 
@@ -57,7 +59,7 @@ class Text:
                 yield piece
                 piece = self._stream.readline(size)
         except UnicodeError as error:
-            raise self._undecodable() from error
+            raise undecodable(self.location, self.encoding) from error
 
     def lines(self) -> Iterator[str]:
         """Whole lines with their ends."""
@@ -67,9 +69,9 @@ class Text:
                 raise FileError(self.location, reason, number)
             yield line
 
-    def _undecodable(self) -> FileError:
-        reason = f"is not {self.encoding} throughout; name its encoding with --encoding"
-        return FileError(self.location, reason)
+
+def undecodable(location: str, encoding: str) -> FileError:
+    return FileError(location, f"is not {encoding} throughout; name its encoding with --encoding")
 
 
 def open_text(source: Source, encoding: str | None = None) -> Text:
@@ -84,6 +86,16 @@ def read_text(path: Path) -> str:
     """The whole of a small file, which may be compressed."""
     with open_source(path) as source:
         return "".join(open_text(source).lines())
+
+
+def read_json(text: Text) -> Any:
+    try:
+        return json.loads("".join(text.lines()))
+    except json.JSONDecodeError as error:
+        reason = f"is not JSON ({error.msg}); mend it"
+        raise FileError(text.location, reason, error.lineno) from error
+    except (RecursionError, ValueError) as error:
+        raise FileError(text.location, "nests too deeply, or has a huge number; mend it") from error
 
 
 def check_encoding(encoding: str) -> str:

@@ -13,3 +13,7 @@ def first_few(names: Sequence[str], shown: int = SHOWN) -> str:
 def quoted_few(texts: Sequence[str], shown: int = SHOWN) -> str:
     """For a user's words and columns, which may be long or hold anything."""
     return first_few([repr(text[:40]) for text in texts], shown)
+
+
+def counted_few(texts: Sequence[str]) -> str:
+    return f"{len(texts):,} in all: {quoted_few(texts)}"

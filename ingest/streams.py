@@ -45,7 +45,7 @@ def without_compression(name: str) -> str:
     return re.sub(r"(?i)\.(gz|bz2|xz)$", "", name)
 
 
-def unreadable(location: str, error: Exception) -> FileError:
+def unreadable(location: str, error: Exception | str) -> FileError:
     if isinstance(error, OSError) and error.strerror:
         return FileError(location, f"cannot be read ({error.strerror.lower()})")
     return FileError(location, f"is damaged or cut short ({error}); get a whole copy")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wordstab.db.runs import vectors_name, write_vectors
-from wordstab.errors import InputError
+from wordstab.ingest.streams import FileError
 from wordstab.ingest.vector_formats import read_vectors
 
 
@@ -23,7 +23,7 @@ def stage_vectors(files: list[Path], scratch: Path, **options: Any) -> list[Stag
     for number, file in enumerate(files):
         space = read_vectors(file, **options)
         if len(space.words) < 2:
-            raise InputError(f"{file} has one usable vector, and neighbours need two or more.")
+            raise FileError(str(file), "has one usable vector, and neighbours need two or more")
         path = scratch / f"{number}.parquet"
         write_vectors(space, path)
         staged.append(StagedVectors(file.name, path, vectors_name(space), len(space.words)))

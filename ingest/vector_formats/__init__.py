@@ -1,16 +1,15 @@
 """Reading a user's own vectors. docs/vectors.md gives the formats and the rules."""
 
 import codecs
-import lzma
 import re
-import zlib
 from pathlib import Path
 
 from wordstab.arrays import Space
-from wordstab.errors import InputError
+from wordstab.ingest.decoding import check_encoding
+from wordstab.ingest.sources import open_source
+from wordstab.ingest.streams import FileError, Source
 from wordstab.ingest.vector_formats import binary, fasttext, npy, parquet, pickles, text
 from wordstab.ingest.vector_formats.cleaning import clean
-from wordstab.ingest.vector_formats.files import open_bytes
 from wordstab.reading import VectorFormat
 
 _SIGNATURES: dict[VectorFormat, re.Pattern[bytes]] = {
@@ -32,47 +31,37 @@ def read_vectors(
     encoding: str | None = None,
 ) -> Space:
     """One file's words and vectors. By default, the format is told from its content."""
-    try:
-        "a".encode(encoding or "utf-8")
-    except LookupError:
-        raise InputError(f"--encoding {encoding} is unknown. Try utf-8 or cp1252.") from None
-    try:
-        format = format or _detect_format(path)
+    encoding = encoding and check_encoding(encoding)
+    with open_source(path) as source:
+        format = format or _detect_format(source)
         if ids and format != "npy":
-            raise InputError(f"{path}: only .npy files take --ids. Leave it out.")
+            raise FileError(source.location, "is not a .npy file; leave out --ids")
         if (id_column or vector_column) and format != "parquet":
-            raise InputError(f"{path}: only Parquet files take --id-column and --vector-column.")
+            reason = "is not a Parquet file; leave out --id-column and --vector-column"
+            raise FileError(source.location, reason)
         match format:
             case "text":
-                rows = text.read(path, encoding)
+                rows = text.read(source, encoding)
             case "binary":
-                rows = binary.read(path, encoding)
+                rows = binary.read(source, encoding)
             case "fasttext":
-                rows = fasttext.read(path, encoding)
+                rows = fasttext.read(source, encoding)
             case "gensim":
-                rows = pickles.read(path, allow_pickle)
+                rows = pickles.read(source, allow_pickle)
             case "parquet":
-                rows = parquet.read(path, id_column, vector_column)
+                rows = parquet.read(source, id_column, vector_column)
             case "npy":
-                rows = npy.read(path, ids, encoding)
-    except UnicodeError as error:
-        raise InputError(f"{path}: {error}. Name its encoding with --encoding.") from error
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        if isinstance(error, OSError) and error.filename:
-            raise InputError(f"{error.filename}: {error.strerror}.") from error
-        reason = " ".join(str(error).split())
-        raise InputError(f"{path}: damaged or cut short ({reason}). Copy it again.") from error
-    return clean(path, *rows)
+                rows = npy.read(source, ids, encoding)
+    return clean(source.location, *rows)
 
 
-def _detect_format(path: Path) -> VectorFormat:
-    with open_bytes(path) as file:
-        start = file.read(1 << 16)
+def _detect_format(source: Source) -> VectorFormat:
+    start = source.head[: 1 << 16]
     for format, signature in _SIGNATURES.items():
         if signature.match(start):
             return format
     if start.startswith(b"PK\x03\x04"):
-        raise InputError(f"{path}: a zip or .npz archive. Unpack it and name the vectors in it.")
+        raise FileError(source.location, "is an archive; unpack it and name one file")
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "text"
     first, _, rest = start.partition(b"\n")

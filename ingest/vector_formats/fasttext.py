@@ -3,18 +3,16 @@
 gensim's reader never returns from a file cut inside the vocabulary, and takes no classifier.
 """
 
-import io
 import re
 import struct
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from wordstab.errors import InputError
+from wordstab.ingest.streams import FileError, Source, unreadable
 from wordstab.ingest.vector_formats.cleaning import Rows, check_size
-from wordstab.ingest.vector_formats.files import decode_words, open_bytes, read_exactly
+from wordstab.ingest.vector_formats.files import decode_words, read_exactly
 from wordstab.progress import progress_bar
 
 MAGIC = struct.pack("<i", 793712314)
@@ -23,20 +21,20 @@ _SUPERVISED = 3
 _CHARACTER_START = re.compile(rb"[^\x80-\xbf]")
 
 
-def read(path: Path, encoding: str | None) -> Rows:
-    with open_bytes(path) as file:
-        if file.read(4) != MAGIC:
-            raise InputError(f"{path}: not a fastText model of 2017 or later. Give its .vec file.")
-        version, dimensions, model, buckets, shortest, longest = _unpack(file, "<2i24x4i12x")
-        entries, count, pruned = _unpack(file, "<2i12xq")
-        check_size(path, count, dimensions)
-        words = [_read_entry(file) for _ in range(entries)][:count]  # labels come last
-        if pruned >= 0 or _unpack(file, "?")[0]:
-            raise InputError(f"{path}: a quantised fastText model. Give its .bin or .vec file.")
-        shape = _unpack(file, "<2q")
-        if shape != (count + buckets, dimensions) or len(words) < count or buckets < 0:
-            raise InputError(f"{path}: the matrix does not match the header. Copy the file again.")
-        data = read_exactly(file, 4 * shape[0] * dimensions)
+def read(source: Source, encoding: str | None) -> Rows:
+    location = source.location
+    if source.stream.read(4) != MAGIC:
+        raise FileError(location, "is not a fastText model of 2017 or later; give its .vec file")
+    version, dimensions, model, buckets, shortest, longest = _unpack(source, "<2i24x4i12x")
+    entries, count, pruned = _unpack(source, "<2i12xq")
+    check_size(location, count, dimensions)
+    words = [_read_entry(source) for _ in range(entries)][:count]  # labels come last
+    if pruned >= 0 or _unpack(source, "?")[0]:
+        raise FileError(location, "is a quantised fastText model; give its .bin or .vec file")
+    shape = _unpack(source, "<2q")
+    if shape != (count + buckets, dimensions) or len(words) < count or buckets < 0:
+        raise unreadable(location, "the matrix does not match the header")
+    data = read_exactly(source, 4 * shape[0] * dimensions)
     matrix = np.frombuffer(data, "<f4").reshape(shape)
     if not buckets or (version == 11 and model == _SUPERVISED):
         longest = 0
@@ -44,26 +42,26 @@ def read(path: Path, encoding: str | None) -> Rows:
     from gensim.models.fasttext import ft_hash_bytes
 
     vectors = np.empty((count, dimensions), np.float32)
-    with progress_bar(f"Reading {path.name}", count, unit=" words") as bar:
+    with progress_bar(f"Reading {source.name}", count, unit=" words") as bar:
         for row, word in enumerate(words):
             ngrams = _ngrams(word, shortest, longest)
             parts = [row, *(count + ft_hash_bytes(ngram) % buckets for ngram in ngrams)]
             vectors[row] = matrix[parts].mean(axis=0)
             bar.update()
-    return decode_words(path, words, encoding), vectors
+    return decode_words(location, words, encoding), vectors
 
 
-def _unpack(file: io.BufferedReader, layout: str) -> tuple[Any, ...]:
-    return struct.unpack(layout, read_exactly(file, struct.calcsize(layout)))
+def _unpack(source: Source, layout: str) -> tuple[Any, ...]:
+    return struct.unpack(layout, read_exactly(source, struct.calcsize(layout)))
 
 
-def _read_entry(file: io.BufferedReader) -> bytes:
+def _read_entry(source: Source) -> bytes:
     word = bytearray()
-    while (byte := file.read(1)) != b"\0":
+    while (byte := source.stream.read(1)) != b"\0":
         if not byte:
-            raise EOFError("it ends inside the vocabulary")
+            raise unreadable(source.location, "it ends inside the vocabulary")
         word += byte
-    file.read(9)  # its count and type
+    source.stream.read(9)  # its count and type
     return bytes(word)
 
 

@@ -2,29 +2,30 @@
 
 from pathlib import Path
 
-from wordstab.errors import InputError
+from wordstab.ingest.streams import FileError, Source
 from wordstab.ingest.vector_formats.cleaning import Rows
 
 
-def read(path: Path, allow_pickle: bool) -> Rows:
+def read(source: Source, allow_pickle: bool) -> Rows:
     if not allow_pickle:
-        raise InputError(
-            f"{path}: a gensim model is a pickle, and pickles run code when they are loaded. "
-            "If you trust its source, add --allow-pickle."
+        reason = (
+            "is a pickle, as gensim's models are, and pickles run code when they are loaded; "
+            "if you trust its source, add --allow-pickle"
         )
+        raise FileError(source.location, reason)
     from gensim.utils import SaveLoad
 
     try:
-        model = SaveLoad.load(str(path.absolute()))
+        model = SaveLoad.load(str(Path(source.location).absolute()))
         keyed = getattr(model, "wv", model)
         words = [str(key) for key in keyed.index_to_key]
         return words, keyed.vectors[: len(words)].reshape(len(words), keyed.vector_size)
     except FileNotFoundError as error:
-        raise InputError(
-            f"{error.filename}: not found. Keep a model and its .npy files in one folder."
-        ) from error
+        reason = "not found; keep a model and its .npy files in one folder"
+        raise FileError(str(error.filename), reason) from error
     except Exception as error:  # unpickling can raise anything
-        raise InputError(
-            f"{path}: not a model or KeyedVectors that gensim can load ({error!r:.200}). "
-            "Export it with save_word2vec_format."
-        ) from error
+        reason = (
+            f"is not a model or KeyedVectors that gensim can load ({error!r:.200}); "
+            "export it with save_word2vec_format"
+        )
+        raise FileError(source.location, reason) from error

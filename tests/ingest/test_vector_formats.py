@@ -58,7 +58,7 @@ def write(path, format):
     return WORDS, VECTORS
 
 
-@pytest.mark.parametrize("format", ["text", "glove", "binary", "fasttext", "npy"])
+@pytest.mark.parametrize("format", ["text", "glove", "binary", "fasttext", "npy", "parquet"])
 def test_formats_are_told_by_content_even_when_compressed(tmp_path, format):
     path = tmp_path / "run"
     expected = write(path, format)
@@ -194,6 +194,7 @@ def test_parquet_refusals(tmp_path, columns, message):
     [
         ("run.ids.txt", ("\r\n".join(WORDS) + "\r\n\r\n").encode("utf-16")),
         ("run.vocab", "\n".join(WORDS).encode("utf-8-sig")),
+        ("run.txt", " \t\r".join(WORDS).encode()),
         ("run_words.json", json.dumps(WORDS).encode()),
         ("vocab.json", json.dumps({word: WORDS.index(word) for word in sorted(WORDS)}).encode()),
     ],
@@ -204,11 +205,18 @@ def test_npy_finds_its_ids(tmp_path, name, content):
     assert_reads(tmp_path / "run.npy")
 
 
+def test_npy_ids_as_windows_saves_them(tmp_path):
+    np.save(tmp_path / "run.npy", VECTORS[:2])
+    for name, content in {"A.JSON": '["café", " the"]', "a.txt": "café \r\n the\r\n"}.items():
+        (tmp_path / name).write_bytes(content.encode("cp1252"))
+        assert_reads(tmp_path / "run.npy", ["café", " the"], VECTORS[:2], ids=tmp_path / name)
+
+
 def test_npy_ids_that_are_missing_ambiguous_or_too_few(tmp_path):
     path = tmp_path / "run.npy"
     np.save(path, VECTORS)
     assert_refused(path, "no words.*--ids")
-    assert_refused(path, "absent: No such file", ids=tmp_path / "absent")
+    assert_refused(path, "absent: no such file", ids=tmp_path / "absent")
     (tmp_path / "ids.txt").write_text("a\nb\n")
     assert_refused(path, "expected 6 ids.*found 2")
     np.save(tmp_path / "words.npy", WORDS)
@@ -229,8 +237,8 @@ def test_npy_headers_are_checked_before_allocating(tmp_path, shape, message):
 
 def test_wrong_paths_and_options(tmp_path):
     path = tmp_path / "run"
-    assert_refused(path, "No such file")
-    assert_refused(tmp_path, "directory")
+    assert_refused(path, "no such file")
+    assert_refused(tmp_path, "is a folder")
     write(path, "text")
     assert_refused(path, "--ids", ids=path)
     assert_refused(path, "--id-column", id_column="word")

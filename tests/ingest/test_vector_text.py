@@ -105,7 +105,7 @@ def test_warnings(read, caplog, content, words, warning):
         ("a 0 0\n", "all zeros"),
         ("0 2\n", "no vectors"),
         ("\n", "no vectors"),
-        (b"PK\x03\x04", "Unpack"),
+        (b"PK\x03\x04", "unpack"),
     ],
 )
 def test_refusals(read, content, message):
