@@ -17,10 +17,12 @@ from wordstab.ingest.messages import quoted_few
 from wordstab.ingest.sources import open_source
 from wordstab.ingest.streams import FileError
 
+MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}  # in a column of values
+
 _SEPARATORS = "\t;,|"  # the first wins a tie, since a comma may be a decimal mark
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
 _MAX_TITLE_ROWS = 10
-_ESCAPED_CELL = re.compile(r'"[^"]*(?:""[^"]*)+"')
+_QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -52,7 +54,7 @@ class Table:
         """A cell as a number, or else an error that names its place."""
         value = parse_number(row.cells[column])
         if value is None:
-            reason = f"{self.columns[column]} is {row.cells[column][:40]!r}, which is not a number"
+            reason = f"{self.columns[column]} is {row.cells[column][:40]!r}, not a number; mend it"
             raise FileError(self.location, reason, row.line)
         return value
 
@@ -96,6 +98,12 @@ def parse_number(cell: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
+def plain_integer(cell: str) -> str:
+    """pandas writes 1 as 1.0. Any other cell stays as it is."""
+    number = parse_number(cell)
+    return str(int(number)) if number is not None and number.is_integer() else cell
+
+
 def column_key(name: str) -> str:
     """What two spellings of one column share: "Word 1" is "word_1"."""
     return re.sub(r"[\s_-]+", "", name.casefold())
@@ -128,10 +136,11 @@ def _layout(sample: list[str], separator: str, names: set[str]) -> _Layout:
     rows, valid = _try_parse(sample, separator, quoted=True)
     quoted = True
     if separator == "\t":
-        # Quotes in TSV are text, unless its writer quoted the header or a cell with a line end.
+        # Quotes in TSV are text, unless its writer is seen to have added them.
         literal, _ = _try_parse(sample, separator, quoted=False)
         quoted_header = any(re.match(r'"[^"\t]+"\t"[^"\t]+"', line) for line in sample[:5])
-        quoted = valid and (quoted_header or _ragged(rows) < _ragged(literal))
+        spans_lines = _ragged(rows) < _ragged(literal)
+        quoted = valid and (quoted_header or spans_lines or _quotes_commas(sample))
         rows = rows if quoted else literal
     elif separator == _ONE_COLUMN and not valid:
         quoted, rows = False, _try_parse(sample, separator, quoted=False)[0]
@@ -153,6 +162,13 @@ def _layout(sample: list[str], separator: str, names: set[str]) -> _Layout:
     if width > 1 and not splits:
         fit = (fit[0], start == 0, even, -start)
     return _Layout(separator, quoted, start, max(width, usual), fit)
+
+
+def _quotes_commas(sample: list[str]) -> bool:
+    """Excel quotes each cell of a TSV file that holds a comma or a quote."""
+    cells = [cell for line in sample[:500] for cell in line.rstrip("\n").split("\t")]
+    marked = [cell for cell in cells if "," in cell or '"' in cell]
+    return any("," in cell for cell in marked) and all(map(_QUOTED_CELL.fullmatch, marked))
 
 
 def _try_parse(sample: list[str], separator: str, quoted: bool) -> tuple[list[list[str]], bool]:
@@ -187,7 +203,7 @@ def _parse(lines: Iterable[str], separator: str, quoted: bool, location: str) ->
 
 
 def _unquote(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if _ESCAPED_CELL.fullmatch(cell) else cell
+    return cell[1:-1].replace('""', '"') if _QUOTED_CELL.fullmatch(cell) else cell
 
 
 def _is_half_quoted(cell: str) -> bool:

@@ -11,7 +11,7 @@ from wordstab.errors import InputError
 from wordstab.ingest.decoding import open_text
 from wordstab.ingest.sources import open_source, walk
 from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import Row, Table, find_column, read_table
+from wordstab.ingest.tables import Row, Table, find_column, plain_integer, read_table
 
 _CLDF = ("languages", "parameters", "codes", "values")
 _HEADERS = ("ID", "wals_code")
@@ -99,7 +99,7 @@ def _from_cldf(sheets: dict[str, _Sheet]) -> Atlas:
     ]
     codes = {}
     for line, (code, number, name) in sheets["codes"].cells("ID", "Number", "Name"):
-        if not re.fullmatch("[0-9]{1,3}", number):
+        if not re.fullmatch("[0-9]{1,3}", number := plain_integer(number)):
             raise sheets["codes"].fault(f"Number is {number[:40]!r}, not a whole number", line)
         codes[code] = (int(number), name)
     known = {

@@ -3,10 +3,12 @@
 import glob
 import inspect
 import math
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import date, time
 from itertools import product
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -20,8 +22,7 @@ from wordstab.compute.planning import Request
 from wordstab.db.names import check_name
 from wordstab.depths import Depths
 from wordstab.errors import InputError, did_you_mean
-from wordstab.ingest.decoding import open_text
-from wordstab.ingest.sources import open_source
+from wordstab.ingest.decoding import read_text
 from wordstab.settings import Settings
 from wordstab.workflows.study_steps import ANALYSES, INPUTS
 
@@ -82,13 +83,14 @@ class Study:
 
 
 def read_study(path: Path, data: Path) -> Study:
-    with open_source(path) as source:
-        text = "".join(open_text(source).lines())
+    text = read_text(path)
     with located(str(path)):
         try:
             file = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(f"{error}.") from error
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{error}; write TOML, with plain quotes and spaces, and with / in paths."
+            ) from error
         _check(file, _FILE_KEYS)
         name = file.get("name", path.stem)
         check_name(name)
@@ -131,6 +133,8 @@ def _input(table: Table, data: Path, study: str) -> Input:
 
 
 def _existing(data: Path, typed: str) -> list[Path]:
+    if re.search(r"[\0-\x1f]", typed):  # TOML reads "texts\new" as holding a line end
+        raise InputError(f"The path {typed!r} has an escape in it; write / between folders.")
     path = data / as_path(typed)
     if path.exists():
         return [path]
@@ -209,6 +213,8 @@ def _check(table: Table, types: Table, required: list[str] | None = None) -> Non
         if key not in types:
             hint = did_you_mean(key.lower(), types) or f" The keys are {', '.join(types)}."
             raise InputError(f"There is no key {key!r}.{hint}")
+        if isinstance(value, date | time):
+            raise InputError(f"{key} is {value}, which TOML reads as a date or time; quote it.")
         # As JSON, where a list will do for a tuple, but no string for a number.
         adapter = TypeAdapter(types[key], config=ConfigDict(arbitrary_types_allowed=True))
         try:

@@ -19,10 +19,10 @@ from wordstab.ingest.tokenizer import Tokenizer
 Task = Literal["word-similarity", "sentence-similarity", "classification", "tagging"]
 
 _CONLLU = re.compile(r"^1(\t[^\t\n]+){9}$", re.MULTILINE)
-_STS = re.compile(r"([^\t]*\t){2}\d{4}[^\t]*\t\d+\t\d[.\d]*\t[^\t]+\t[^\t]+")
-_SPACED_PAIR = re.compile(r"([^\s,;]+) +([^\s,;]+) +(-?\d[.\d]*)\s*$")
+_STS = re.compile(r"([^\t]*\t){2}\d{4}[^\t]*\t\d+\t\d[.,\d]*\t[^\t]+\t[^\t]+")
+_SPACED_PAIR = re.compile(r"([^\s,;]+) +([^\s,;]+) +(-?\d[.,\d]*)\s*$")
 _LABELLED_LINE = re.compile(
-    r"(?:__label__(\S+)|([A-Z]+):[a-z]+) +(?!__label__)(\S.*)"
+    r"(?:__label__(\S+)|([A-Z]+):[a-z]+)\s+(?!__label__)(\S.*)"
 )  # fastText, TREC
 _TABLE_LINE = re.compile(r".*(\t|[,;|]\s*-?\d[.,\d]*\s*$)")
 _LABELS = ("label", "class", "category", "topic", "sentiment")
@@ -54,12 +54,12 @@ class Reader:
             return "tagging", list(self._tagged(text))
         if _most(_STS, lines) and self.columns == Columns():
             return self._rated(text, ((n, c[5], c[6], c[4]) for n, c in tab_rows(text, 7)))
-        if _most(_SPACED_PAIR, lines):
-            rows = _matched(text, _SPACED_PAIR, "two words and a rating")
-            return self._rated(text, ((n, m[1], m[2], m[3]) for n, m in rows))
         if _most(_LABELLED_LINE, lines):
             rows = _matched(text, _LABELLED_LINE, "one label and a text")
             return "classification", [self.labelled(m[3], m[1] or m[2]) for _, m in rows]
+        if _most(_SPACED_PAIR, lines):
+            rows = _matched(text, _SPACED_PAIR, "two words and a rating")
+            return self._rated(text, ((n, m[1], m[2], m[3]) for n, m in rows))
         if is_alone or text.source.suffix in (".csv", ".tsv") or _most(_TABLE_LINE, lines):
             grid = read_grid(text)
             return (
@@ -138,7 +138,10 @@ class Reader:
         pairs = []
         for line, first, second, cell in rows:
             if (rating := parse_number(cell)) is None:
-                raise FileError(text.location, f"the rating {cell[:40]!r} is not a number", line)
+                reason = f"the rating {cell[:40]!r} is not a number; mend or delete the row"
+                raise FileError(text.location, reason, line)
+            if not (first and second):
+                raise FileError(text.location, "lacks a side of its pair; delete the row", line)
             pairs.append((first, second, rating))
         has_sentences = self._has_sentences([side for pair in pairs for side in pair[:2]])
         if self.task == "sentence-similarity" or (has_sentences and not self.task):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from wordstab.ingest.decoding import Text
 from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import Row, Table, list_columns, parse_number, read_table
+from wordstab.ingest.tables import MISSING, Row, Table, list_columns, parse_number, read_table
 
 MAX_ROWS = 2_000_000
 
@@ -116,18 +116,20 @@ def tab_rows(text: Text, fields: int) -> Iterator[Row]:
             continue
         if len(cells) < fields:
             reason = f"has {len(cells)} tab-separated fields where its format has {fields}"
-            raise FileError(text.location, reason, number)
+            raise FileError(text.location, f"{reason}; mend or delete the line", number)
         yield Row(number, cells)
 
 
 def pair_grid(grid: Grid) -> Grid:
-    """A table of pairs has a header if that names the sides, or has no number above numbers."""
+    """A table of pairs has a header if that names the sides, or has names above numbers."""
     if len(grid.rows) == 1:
         has_names = Grid(grid.table, grid.rows * 2).with_header().named_sides()
         return grid.with_header() if has_names else grid
     headed, first = grid.with_header(), grid.rows[0].cells
     numeric = headed.numeric_columns()
-    is_header = numeric and all(parse_number(first[column]) is None for column in numeric)
+    above = [first[column].lower() for column in numeric]
+    is_named = any(cell[:1].isalpha() and cell not in MISSING for cell in above)
+    is_header = is_named and all(parse_number(cell) is None for cell in above)
     return headed if is_header or headed.named_sides() else grid
 
 

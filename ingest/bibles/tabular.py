@@ -6,7 +6,7 @@ from itertools import chain
 from wordstab.ingest.bibles.verses import Translation, parse_verse
 from wordstab.ingest.decoding import Text
 from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import find_column, list_columns, read_table
+from wordstab.ingest.tables import find_column, list_columns, plain_integer, read_table
 
 _REFERENCE = ("reference", "ref", "vref", "verse", "id")
 _TEXT = ("text", "verse text", "content")
@@ -43,7 +43,8 @@ def read_verse_table(text: Text) -> Translation:
 
 
 def _reference(cells: list[str], places: Sequence[int]) -> str:
-    return ("{}" if len(places) == 1 else "{} {}:{}").format(*(cells[place] for place in places))
+    layout = "{}" if len(places) == 1 else "{} {}:{}"
+    return layout.format(*(plain_integer(cells[place]) for place in places))
 
 
 def read_verse_lines(text: Text, references: Sequence[str]) -> Translation:

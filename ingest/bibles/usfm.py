@@ -18,11 +18,15 @@ def read_usfm(text: Text) -> Translation:
     from usfmtc import USX  # type: ignore[import-untyped]
 
     translation = Translation("usfm")
-    for book in filter(str.strip, _BEFORE_BOOK.split("".join(text.lines()))):
+    # The parser takes a no-break space for a part of the verse's number, and loses the verse.
+    whole = "".join(text.lines()).replace("\N{NO-BREAK SPACE}", " ")
+    for book in filter(str.strip, _BEFORE_BOOK.split(whole)):
         try:
             markup = list(_markup(USX.fromUsfm(io.StringIO(book)).getroot()))
         except Exception as error:  # the parser has no error type of its own for bad input
-            raise FileError(text.location, f"is not valid USFM ({error})") from error
+            raise FileError(
+                text.location, f"is not valid USFM ({error!r:.100}); mend it"
+            ) from error
         translation.verses += read_markup(markup, text.location).verses
     return translation
 

@@ -50,7 +50,8 @@ class Translation:
 
 def book_code(name: str) -> str:
     """The USFM code for a book's code, OSIS name, English name or number from 1 to 66."""
-    key = re.sub(r"[\s.]", "", name).upper()
+    numbered = re.sub(r"^I{1,3}\s", lambda roman: str(len(roman[0]) - 1), name.strip().upper())
+    key = re.sub(r"[\s.]", "", numbered)
     if re.fullmatch("[0-9]{1,2}", key) and 1 <= int(key) <= len(_NAMES):
         return _NAMES[int(key) - 1][0]
     return _CODES.get(key, name.strip())

@@ -26,8 +26,12 @@ _CONLLU_LINE = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){9}")
 _TAGGED_TOKEN = re.compile(r".+/[^/\d]{1,2}[^/]{0,20}")
 _ARCHIVE = re.compile(r"(?i).+\.(zip|tar|tgz|tbz2?|txz|tar\.\w+)")
 _STOPWORDS = re.compile(r"(?i)stop[\W_]?(word|list)|^stop$")
-# NLTK's names for its lists, where they are not ISO's.
-_LIST_LANGUAGES = {"greek": "ell", "nepali": "nep", "slovene": "slv", "chinese": "zho"}
+_TAG_MAPS = re.compile(r"universal_tagset|universal-pos-tags.*")
+# NLTK's names for languages, where they are not ISO's.
+_LIST_LANGUAGES = {
+    "greek": "ell", "nepali": "nep", "slovene": "slv", "chinese": "zho",
+    "iw": "heb", "tu": "tur",
+}  # fmt: skip
 _MACROLANGUAGES = {"arb": "ara", "azj": "aze", "cmn": "zho", "nob": "nor", "npi": "nep"}
 
 
@@ -69,12 +73,16 @@ def lexicon_name(file: LexiconFile, format: LexiconFormat) -> str:
     return file.stem
 
 
-def is_for_another_language(file: LexiconFile) -> bool:
-    """Whether this is one of a folder of stopword lists, named for a language not asked for."""
-    if not _is_in_collection(file):
+def is_for_another_language(file: LexiconFile, format: LexiconFormat) -> bool:
+    """Whether this is one of a folder of stopword lists or tag maps, each named for a language."""
+    if format == "stopwords" and _is_in_collection(file):
+        name = file.stem.lower()
+    elif format == "tagmap" and _TAG_MAPS.fullmatch(_folder_name(file)):
+        name = file.stem.lower().partition("-")[0]
+    else:
         return False
     try:
-        language = _LIST_LANGUAGES.get(file.stem.lower()) or iso639_3(file.stem)
+        language = _LIST_LANGUAGES.get(name) or iso639_3(name)
     except InputError:
         return not file.text.source.named
     return language not in (file.language, _MACROLANGUAGES.get(file.language))

@@ -120,9 +120,9 @@ class _Reader:
             return self.skipped.append(source.name)
         file = LexiconFile(text, self.language, tokenizer, self.word_column)
         format = self.format or formats.format_of(file)
-        if format == "stopwords" and formats.is_for_another_language(file):
+        if formats.is_for_another_language(file, format):
             if source.named:
-                raise file.error(f"is not a list for {self.language}; give its --language")
+                raise file.error(f"is not for {self.language}; give its --language")
             return None
         if entries := [entry for entry in formats.READERS[format](file) if entry.word]:
             return self._add(file, format, entries)

@@ -2,13 +2,13 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
 from wordstab.ingest.lexicons.tagsets import universal_tag
 from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import Row, Table, column_key, read_table
+from wordstab.ingest.tables import MISSING, Row, Table, column_key, read_table
 
 log = logging.getLogger(__name__)
 
@@ -22,9 +22,9 @@ _BUILT_IN = {
     "syllables": "syllables",
 }
 _TAG_COLUMNS = ("pos", "upos")
-_MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}
 _NUMBER_LIKE = re.compile(r"[-+−$€£(]?[.,]?\d[\d\s.,']*([eE][-+]?\d+)?[%)]?")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_FRACTION = re.compile(r"[+-]?\d*([.,])\d+")
 
 
 def read_word_table(file: LexiconFile) -> Iterator[Entry]:
@@ -48,13 +48,14 @@ def read_word_table(file: LexiconFile) -> Iterator[Entry]:
     spellings = {row.line: file.spelling(row.cells[words]) for row in rows}
     if repeats := len(rows) - len(set(spellings.values())):
         log.info("%s: %d rows repeat a word; numbers are averaged.", table.location, repeats)
+    decimal_marks = _decimal_marks(row.cells[column] for row in rows for column in columns)
     for column in columns:
-        filled = [row for row in rows if row.cells[column].lower() not in _MISSING]
-        yield from _column_entries(table, column, filled, spellings)
+        filled = [row for row in rows if row.cells[column].lower() not in MISSING]
+        yield from _column_entries(table, column, filled, spellings, decimal_marks)
 
 
 def _column_entries(
-    table: Table, column: int, rows: list[Row], spellings: dict[int, str]
+    table: Table, column: int, rows: list[Row], spellings: dict[int, str], decimal_marks: set[str]
 ) -> Iterator[Entry]:
     key = column_key(table.columns[column])
     name = re.sub(r"\s+", "_", table.columns[column].lower())
@@ -64,7 +65,7 @@ def _column_entries(
         for word, tag in zip(words, map(str.upper, cells), strict=True):
             yield Entry(word, "tag", tag, 1, universal_tag(tag))
     elif key in _BUILT_IN or _is_mostly_numbers(cells):
-        _check_marks(table, column, rows)
+        _check_marks(table, column, rows, decimal_marks)
         feature, detail = (_BUILT_IN[key], None) if key in _BUILT_IN else ("column", name)
         for word, row in zip(words, rows, strict=True):
             yield Entry(word, feature, detail, table.number(row, column))
@@ -78,13 +79,20 @@ def _is_mostly_numbers(cells: list[str]) -> bool:
     return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells) > len(cells)
 
 
-def _check_marks(table: Table, column: int, rows: list[Row]) -> None:
-    """Refuse 1,234 among whole numbers, where the comma may well group thousands."""
-    marked = [row for row in rows if "," in row.cells[column]]
-    may_group = all(_MAYBE_THOUSANDS.fullmatch(row.cells[column]) for row in marked)
-    if may_group and 0 < len(marked) < len(rows):
-        reason = (
-            f"{table.columns[column]} is {marked[0].cells[column]!r}, where the comma may group "
-            "thousands; write numbers with a decimal point and no other mark"
-        )
-        raise FileError(table.location, reason, marked[0].line)
+def _decimal_marks(cells: Iterable[str]) -> set[str]:
+    """Those that stand somewhere where they cannot group thousands."""
+    fractions = filter(None, map(_FRACTION.fullmatch, cells))
+    return {each[1] for each in fractions if not _MAYBE_THOUSANDS.fullmatch(each[0])}
+
+
+def _check_marks(table: Table, column: int, rows: list[Row], decimal_marks: set[str]) -> None:
+    """Refuse 1.234 where fractions have the other mark, and 1,234 among whole numbers."""
+    for mark in sorted({",", "."} - decimal_marks):
+        marked = [row for row in rows if mark in row.cells[column]]
+        may_group = marked and all(_MAYBE_THOUSANDS.fullmatch(row.cells[column]) for row in marked)
+        if may_group and (decimal_marks or (mark == "," and len(marked) < len(rows))):
+            reason = (
+                f"{table.columns[column]} is {marked[0].cells[column]!r}, where {mark!r} may group "
+                "thousands; write numbers with a decimal point and no other mark"
+            )
+            raise FileError(table.location, reason, marked[0].line)

@@ -1,6 +1,5 @@
 """The formats that paraphrases come in."""
 
-import json
 import logging
 import re
 from collections.abc import Iterator
@@ -8,9 +7,9 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
-from wordstab.ingest.decoding import Text
+from wordstab.ingest.decoding import Text, read_json
 from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import parse_number
+from wordstab.ingest.tables import parse_number, plain_integer
 
 MAX_PHRASE_WORDS = 1000
 
@@ -70,13 +69,7 @@ def _ppdb_rules(text: Text) -> Iterator[Pair]:
 
 
 def _jacana_json(text: Text) -> Iterator[Pair]:
-    try:
-        records = json.loads("".join(text.lines()))
-    except json.JSONDecodeError as error:
-        raise FileError(text.location, f"is not JSON ({error.msg})", error.lineno) from error
-    except RecursionError as error:
-        raise FileError(text.location, "nests too deeply for a list of pairs") from error
-    for number, record in enumerate(records, 1):
+    for number, record in enumerate(read_json(text), 1):
         place = f"{text.location}, pair {number}"
         given = record if isinstance(record, dict) else {}
         fields = [given.get("source"), given.get("target")]
@@ -106,7 +99,7 @@ def _table(grid: Grid, columns: Columns) -> Iterator[Pair]:
         if score is not None:
             pair = pair._replace(rating=table.number(row, score))
         if label is not None:
-            if (truth := _TRUTHS.get(row.cells[label].lower())) is None:
+            if (truth := _TRUTHS.get(plain_integer(row.cells[label]).lower())) is None:
                 reason = f"{table.columns[label]} is {row.cells[label][:40]!r}, not 1 or 0"
                 raise FileError(table.location, reason, row.line)
             pair = pair._replace(is_paraphrase=truth)

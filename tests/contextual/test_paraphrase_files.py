@@ -4,6 +4,7 @@ import pytest
 
 import wordstab
 from wordstab import InputError
+from wordstab.ingest.paraphrases import sets
 
 RULE = "[NP] ||| {} ||| {} ||| PPDB2.0Score=4.5 -logp(e1|e2,LHS)=2 MVLSASim=NA ||| {} ||| Other\n"
 ALIGNED = "0:0\ta b\tN/A\tc d\tN/A\t1\t1\t1-1 0-0\t{}\t\t \n"
@@ -48,11 +49,15 @@ def pairs(rows):
             ALIGNED.format("") + ALIGNED.format("0-1") * 2,
             [LINKED, *[LINKED | {"possible_links": [[0, 1]]}] * 2],
         ),
+        (
+            "quality,text1,text2\n1.0,a,b\n",
+            [{"phrase_a": "a", "phrase_b": "b", "is_paraphrase": True}],
+        ),
         ("text1,text2\ncafe\u0301,b\n", [{"phrase_a": "caf\u00e9", "phrase_b": "b"}]),
         (json.dumps([{"source": "a b", "target": "c d", "sureAlign": "0-0 1-1"}]), [LINKED]),
         ("Title\nSource;Target;Rating;Links\n\na  b;c d;2,5;0-0 1-1\n", [LINKED | {"rating": 2.5}]),
     ],
-    ids=["ppdb rules", "ppdb ratings", "mrpc", "multimwa", "nfd", "jacana", "table"],
+    ids=["ppdb rules", "ppdb ratings", "mrpc", "multimwa", "pandas", "nfd", "jacana", "table"],
 )
 def test_formats(ingest, pairs, content, expected):
     ingest("format", content, replace=True)
@@ -75,6 +80,12 @@ def test_bad_files_are_refused(ingest, pairs, content, message):
     with pytest.raises(InputError, match=message):
         ingest("bad", content)
     assert not pairs("bad")
+
+
+def test_too_many_pairs_are_refused(ingest, monkeypatch):
+    monkeypatch.setattr(sets, "MAX_ROWS", 2)
+    with pytest.raises(InputError, match="over 2 pairs; draw some with --sample"):
+        ingest("many", RULE.format("a", "b", "0-0") * 3)
 
 
 def test_a_sample_comes_from_all_through_the_long_pairs(ingest, pairs):

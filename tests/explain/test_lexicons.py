@@ -139,6 +139,37 @@ def test_files_one_by_one_in_any_order_give_the_same(features, folder, db, tmp_p
     assert wordstab.query("from store.lexicons order by all", db=db) == stored
 
 
+def test_archives_laid_out_as_nltks_give_the_languages_own_lexicons(db, tmp_path):
+    archives = {
+        "wordnet": {
+            "index.noun": FILES["wordnet/index.noun"],
+            "noun.exc": FILES["wordnet/noun.exc"],
+            "data.noun": LICENCE + "00000001 05 n 01 dog 0 000 | a pet; a word, or a term  \n",
+            "index.sense": "dog%1:05:00:: 00000001 1 42\n",
+            "cntlist.rev": "dog%1:05:00:: 1 42\n",
+            "lexnames": "05\tnoun.animal\t1\n",
+        },
+        "universal_tagset": {
+            "en-brown.map": FILES["brown.map"],
+            "de-tiger.map": "NN\tNOUN\n",
+            "iw-mila.map": "NN\tNOUN\n",
+            "universal_tags.py": "import glob\n",
+        },
+    }
+    (tmp_path / "fetched").mkdir()
+    for name, members in archives.items():
+        with zipfile.ZipFile(tmp_path / f"fetched/{name}.zip", "w") as archive:
+            for member, text in members.items():
+                archive.writestr(f"{name}/{member}", text)
+
+    def names(language):
+        stored = wordstab.ingest_lexicon(tmp_path / "fetched", language=language, db=db)
+        return [row["lexicon"] for row in stored]
+
+    assert names("eng") == ["en-brown-map", "wordnet-noun", "wordnet-noun-exceptions"]
+    assert [name for name in names("heb") if name.endswith("map")] == ["iw-mila-map"]
+
+
 def test_treebanks_and_other_tag_sets_serve_as_lexicons(features, db, run, tmp_path):
     (tmp_path / "stts.txt").write_text("Boss/NE zzyzx/ADJD\n")
     (tmp_path / "stts-tags.tsv").write_text("NE\tPROPN\nADJD\tADJ\n")
@@ -178,6 +209,9 @@ def test_a_table_as_a_spreadsheet_saves_it_is_the_clean_table(features, db, run,
         ("a.csv", "item,valence\ndog,1\n", "--word-column"),
         ("a.csv", "word,valence\ndog,1\ncat,2\nrat,3x\n", "line 4: valence is '3x'"),
         ("a.csv", "word;count\ndog;1,234\ncat;56\n", "line 2: count is '1,234'"),
+        ("a.csv", "word;mean;count\ndog;1,5;1.200\ncat;2;35.000\n", "line 2: count is '1.200'"),
+        ("a.csv", "word;mean;count\ndog;1.5;1,200\ncat;2;35,000\n", "line 2: count is '1,200'"),
+        ("universal_tagset/de-tiger.map", "NN\tNOUN\n", "--language"),
         ("a.csv", "word,valence\n", "no entries"),
         ("a.csv", "", "is empty"),
         ("a.txt", "word\ndog\ncat\n", "--format stopwords"),

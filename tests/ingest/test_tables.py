@@ -43,6 +43,12 @@ def test_quotes_in_tsv_are_text(read):
     assert read("\n".join(map("\t".join, rows))) == rows
 
 
+def test_a_tsv_from_excel_loses_the_quotes_that_excel_added(read):
+    rows = [["a", "b"], ["Lee, Ann", 'say "hi"'], ["Poe", "x"]]
+    assert read('a\tb\r\n"Lee, Ann"\t"say ""hi"""\r\nPoe\tx\r\n') == rows
+    assert read('a\tb\n"Yes, sir"\tno, sir\n')[1] == ['"Yes, sir"', "no, sir"]
+
+
 def test_decimal_commas_do_not_pass_for_separators(read):
     assert read("a;1,5\nb;2,5\n", header=False)[1:] == [["a", "1,5"], ["b", "2,5"]]
     assert read("a\t1,5\nb\t2,5\n", header=False)[1:] == [["a", "1,5"], ["b", "2,5"]]

@@ -27,6 +27,8 @@ FILES = {
     "no-header.tsv": TABLE.partition("\n")[2],
     "excel.csv": 'My Bible\r\n\r\nBook;Chapter;Verse;Text\r\nMark;1;1;"""Tha e, math"\r\n'
     "41;1;2;dà rud\r\n;;;\r\n1 john;2;3;crìoch\r\n",
+    "pandas.csv": 'book,chapter,verse,text\n41.0,1.0,1.0,"""Tha e, math"\n'
+    "Mark,1E+00,2-3,dà rud\nI John,2.0,3.0,crìoch\n",
     "ces.xml": """<cesDoc><cesHeader><language iso639="gla">Gaelic</language></cesHeader>
         <seg id="b.MAR.1.1" type="verse">\n\t"Tha e, math\n</seg><seg id="b.MAR.1.2">dà rud</seg>
         <seg id="b.MAR.1.3" type="verse"/><seg id="b.1JO.2.3" type="verse">crìoch</seg></cesDoc>""",
@@ -45,6 +47,7 @@ FILES = {
         <v id="2">2</v>dà rud</book>
         <book id="1JN"><c id="2"/><v id="3"/>crìoch<ve/></book></usfx>""",
     "both.usfm": MARK + JOHN,
+    "no-break.usfm": MARK + JOHN.replace(" ", "\N{NO-BREAK SPACE}"),
 }
 
 

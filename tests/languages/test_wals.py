@@ -95,7 +95,7 @@ def test_the_wide_export_equals_cldf(tmp_path):
         ("values.csv", "ger,26A,26A-1", "gives 'ger' two values of 26A"),
         ("languages.csv", "ger,German", "'ger' is empty or used twice"),
         ("languages.csv", "Total", "'Total' has no Name"),
-        ("languages.csv", "abc,Abc,,,,,north", "'north', which is not a number"),
+        ("languages.csv", "abc,Abc,,,,,north", "'north', not a number"),
         ("codes.csv", None, "lacks codes.csv"),
     ],
 )

@@ -96,11 +96,18 @@ def test_a_treebanks_held_out_sentences_are_never_trained_on(ingest, items, conl
     [
         ({"a.txt": ""}, "is empty"),
         ({"a.txt": "a\tb\t1\nc\td\t2\ne\tf\tn/a\ng\th\t4\n"}, "line 3: the rating 'n/a'"),
+        ({"a.txt": "a\tb\tn/a\nc\td\t2\ne\tf\t3\n"}, "line 1: the rating 'n/a'"),
+        ({"a.txt": "a\tb\t#DIV/0!\nc\td\t2\ne\tf\t3\n"}, "line 1: the rating '#DIV/0!'"),
+        (
+            {"a.txt": "g\tf\t2012\t1\t2,5\ta b\tc d\n" * 2 + "Total\t\t\t2\t5\t\t\n"},
+            "line 3: lacks",
+        ),
         ({"a.txt": "a\tb\t1\nc\t\t2\ne\tf\t3\n"}, "line 2: column2 is empty"),
         ({"a.txt": "a\tb\t1\t2\nc\td\t2\t3\n"}, "--rating-column"),
         ({"a.txt": "a\tb\t1\nc\td\t1\n"}, "all ratings are equal"),
         ({"a.txt": "a b 1\nc d 2\n", "b.txt": "a b 10\nc d 20\n"}, "different scales"),
         ({"a.txt": "__label__a one\n__label__b two\n"}, "five texts"),
+        ({"a.txt": "".join(f"__label__{n // 5} text {n}\n" for n in range(5005))}, "1,001 labels"),
         ({"a.conllu": "1\ta" + "\t_" * 8 + "\n"}, "without a universal tag"),
     ],
 )
