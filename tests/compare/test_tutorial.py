@@ -1,9 +1,8 @@
-import re
 import shlex
 import shutil
-from pathlib import Path
 
-PAGE = Path(__file__).parents[2] / "docs" / "tutorial.md"
+from manual import DOCS, commands
+
 # The page's commands, with smaller models and a smaller control.
 SMALLER = {
     "train": ["--runs", 2, "--dim", 32, "--epochs", 3, "--min-count", 15, "--jobs", 1],
@@ -16,8 +15,7 @@ def test_the_tutorial_finds_words_that_changed(real_data, run, rows, tmp_path, m
     shutil.unpack_archive(
         real_data / "english" / "speeches-sotu" / "sotu.tar.xz", "sotu", filter="data"
     )
-    blocks = re.findall(r"```sh\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
-    for line in "".join(blocks).replace("\\\n", " ").splitlines():
+    for line in commands(DOCS / "tutorial.md"):
         _, command, *arguments = shlex.split(line)
         result = run(command, *arguments, *SMALLER.get(command, []))
         assert result.exit_code == 0, (line, result.stderr)
