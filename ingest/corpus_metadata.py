@@ -39,7 +39,10 @@ class Describer:
         if self._table:
             row = self._table.row(file, document, own)
             metadata |= self._count(row, self._table.failure, document)
-        return metadata
+        # So that a condition, as typed, finds them.
+        return {
+            key: normalize("NFC", value).replace("\xa0", " ") for key, value in metadata.items()
+        }
 
     def finish(self) -> None:
         """Warn of documents that were left out, and refuse metadata that fitted none."""

@@ -22,6 +22,7 @@ READ_ERRORS = (
     OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error,
     NotImplementedError, ValueError,  # zipfile's answers to a damaged version or name
 )  # fmt: skip
+_PAPERWORK = re.compile(r"(?i)readme|(apache-)?licen[cs]e|(copying|contents|citation|credits)\b")
 
 
 class FileError(InputError):
@@ -65,6 +66,11 @@ class Source:
     @property
     def suffix(self) -> str:
         return posixpath.splitext(self.name)[1].lower()
+
+    @property
+    def is_paperwork(self) -> bool:
+        """A README or the like, found among data. A corpus's texts may start so; see its reader."""
+        return not self.named and bool(_PAPERWORK.match(posixpath.basename(self.name)))
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:

@@ -1,7 +1,6 @@
 """What benchmarks and paraphrase sets share: their files, and a name that stands for content."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -14,12 +13,13 @@ from wordstab.errors import ConflictError
 from wordstab.ingest.sources import walk
 from wordstab.ingest.streams import Source
 
-_NOT_DATA = re.compile(r"(readme|licen[cs]e|apache-license|classes\.txt$|upstream\.csv$)", re.I)
+_LISTS = ("classes.txt", "upstream.csv")  # of labels, and of where the files came from
 
 
 def data_files(paths: Sequence[Path], include: Names | None) -> Iterator[Source]:
     for source in walk(paths, include=as_names(include)):
-        if source.named or not _NOT_DATA.match(source.name.rpartition("/")[2]):
+        is_list = not source.named and source.name.rpartition("/")[2].lower() in _LISTS
+        if not (is_list or source.is_paperwork):
             yield source
 
 

@@ -18,7 +18,7 @@ from wordstab.ingest.streams import FileError, Source
 from wordstab.progress import progress_bar
 
 _SUFFIXES = (".tsv", ".csv", ".tab", ".txt", ".xml", ".osis", ".usfx", ".usx", ".usfm", ".sfm")
-_BESIDE_BIBLES = re.compile(r"index|upstream|vref|metadata|readme|licen[cs]e|copying|credits")
+_BESIDE_BIBLES = ("index", "upstream", "vref", "metadata")
 _BOOK_A_FILE = ("usfm", "usx")
 
 
@@ -43,7 +43,7 @@ class BibleReader:
             for source in walk(paths, on_skip=self.on_fault, on_progress=bar.update):
                 stem = _stem(source.name)
                 is_wanted = source.named or source.suffix in _SUFFIXES
-                if not is_wanted or _BESIDE_BIBLES.fullmatch(stem.lower()):
+                if not is_wanted or source.is_paperwork or stem.lower() in _BESIDE_BIBLES:
                     continue
                 try:
                     bible = Bible(stem, source.location, self._translation(source, references))

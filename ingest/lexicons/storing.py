@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,7 +26,6 @@ from wordstab.progress import progress_bar
 
 log = logging.getLogger(__name__)
 
-_ABOUT_THE_DATA = re.compile(r"(?i)readme|licen[cs]e|copying|contents|citation")
 _SCHEMA = pa.schema(
     {name: pa.float64() if name == "number" else pa.string() for name in Entry._fields}
 )
@@ -100,7 +98,7 @@ class _Reader:
         total = total_bytes(paths)
         with progress_bar("Reading lexicons", total, unit="B", unit_scale=True) as bar:
             for source in walk(paths, on_progress=bar.update):
-                if source.named or not _ABOUT_THE_DATA.match(source.name.rpartition("/")[2]):
+                if not source.is_paperwork:
                     self._read_source(source, tokenizer)
         if not self.lexicons:
             raise InputError(

@@ -170,6 +170,14 @@ def test_archives_laid_out_as_nltks_give_the_languages_own_lexicons(db, tmp_path
     assert [name for name in names("heb") if name.endswith("map")] == ["iw-mila-map"]
 
 
+def test_a_table_that_starts_like_paperwork_is_read(db, tmp_path):
+    (tmp_path / "tables").mkdir()
+    for name in "citation_counts.csv", "CITATION.csv":
+        (tmp_path / "tables" / name).write_text("word,count\ndog,3\n")
+    (stored,) = wordstab.ingest_lexicon(tmp_path / "tables", db=db)
+    assert stored["lexicon"] == "citation_counts"
+
+
 def test_treebanks_and_other_tag_sets_serve_as_lexicons(features, db, run, tmp_path):
     (tmp_path / "stts.txt").write_text("Boss/NE zzyzx/ADJD\n")
     (tmp_path / "stts-tags.tsv").write_text("NE\tPROPN\nADJD\tADJ\n")

@@ -211,6 +211,11 @@ def test_a_sidecar_that_does_not_fit(tmp_path, table, key, message):
         metadata(tmp_path, metadata=tmp_path / "about.csv", metadata_key=key)
 
 
+def test_metadata_is_stored_as_it_is_typed(tmp_path):
+    write(tmp_path, FILES | {"about.csv": "file,author\na,Zoe\u0308\u00a0Lee\n".encode()})
+    assert metadata(tmp_path, metadata=tmp_path / "about.csv")["a.txt"]["author"] == "Zo\u00eb Lee"
+
+
 def test_name_patterns(tmp_path):
     name = "1797_john_q_adams_f.txt"
     write(tmp_path, {name: b"Gentlemen"})
