@@ -74,7 +74,7 @@ def plot(
     chart: Annotated[str | None, Argument(help="A kind of chart; none lists them.")] = None,
     names: Annotated[
         list[str] | None,
-        Argument(help="The ensemble or study; two ensembles for a comparison's chart."),
+        Argument(help="An ensemble, a study, two compared ensembles, or paraphrases and encoder."),
     ] = None,
     output: Annotated[
         Path | None,

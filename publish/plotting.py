@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from wordstab.arguments import PathLike, as_path
-from wordstab.db import Database, DatabasePath, Row
+from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.names import require
 from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.progress import with_progress
-from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
+from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError, Subject
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.charts.rendering import FORMATS, render
 from wordstab.publish.tables import select
@@ -33,7 +33,7 @@ def plot(
     k: int | None = None,
     db: DatabasePath = None,
 ) -> Path:
-    """Write a chart of an ensemble, a study or a compared pair, and return the file's path.
+    """Write a chart of an ensemble, a study, a comparison or an encoder, and return its path.
 
     The suffix of `output` chooses SVG, PNG or PDF.
     """
@@ -46,25 +46,39 @@ def plot(
         raise InputError(
             f"Cannot write {path.name}; give an --output ending in .svg, .png or .pdf."
         )
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}; make it, or give another --output.")
     if k is not None and k < 1:
         raise InputError("Give a --k of 1 or more.")
     columns = SUBJECTS[kind.subject][1]
     if len(names) != len(columns):
         raise InputError(f"Name what to draw: `wordstab plot {chart} {' '.join(columns).upper()}`.")
     with Database(db).read() as session:
-        for name in () if kind.subject == "encoding" else names:
-            require(session, "study" if kind.subject == "study" else "ensemble", name)
+        _require_subject(session, kind.subject, names)
         try:
             data = Data(session.select, dict(zip(columns, names, strict=True)), k)
             content = render(kind, data, format)
         except NothingToDrawError:
-            command = kind.command or topic_of(kind.relation)[1]
+            needs = kind.needs or f"rows of {kind.relation}, from `{topic_of(kind.relation)[1]}`"
             raise NotFoundError(
-                f"{kind.relation} has nothing to draw for {' and '.join(map(repr, names))}"
-                f"{f' at --k {k}' if k else ''}; its rows come from `{command}`."
+                f"There is nothing to draw for {' and '.join(map(repr, names))}"
+                f"{f' at --k {k}' if k else ''}: the chart needs {needs}."
             ) from None
     path.write_bytes(content)
     return path
+
+
+def _require_subject(session: Session, subject: Subject, names: tuple[str, ...]) -> None:
+    if subject != "encoding":
+        for name in names:
+            require(session, "study" if subject == "study" else "ensemble", name)
+        return
+    paraphrases, encoder = names
+    require(session, "paraphrases", paraphrases)
+    encoders = [row["encoder"] for row in session.select("encodings", paraphrases=paraphrases)]
+    if encoder not in encoders:
+        hint = did_you_mean(encoder, encoders) or " Run `wordstab analyze paraphrases SET MODEL`."
+        raise NotFoundError(f"{encoder!r} has not been run on {paraphrases!r}.{hint}")
 
 
 def store_charts(path: Path) -> int:

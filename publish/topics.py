@@ -11,7 +11,8 @@ _TOPICS = (
         "run_word_features",
     ),
     ("Words and their neighbours", "wordstab publish DIR --examples", "example_sentences"),
-    ("What was trained", "wordstab train CORPUS", "corpora documents ensembles runs"),
+    ("What was trained", "wordstab ingest corpus NAME PATH", "corpora documents"),
+    ("What was trained", "wordstab train CORPUS", "ensembles runs"),
     (
         "Summaries of an ensemble",
         "wordstab train CORPUS",

@@ -24,7 +24,7 @@ def overlap(data: Data) -> Figure:
     axes.bar(edges[:-1] + 0.025, shares("overlap"), 0.045, color=style.BLUE, label="The two")
     if rows[0]["floor"] is not None:
         axes.stairs(shares("floor"), edges, color=style.ORANGE, linewidth=1.6, label="Noise alone")
-        figure.legend(loc="outside upper right", ncols=2)
+        style.legend(figure)
     axes.set_xlim(0, 1)
     axes.grid(axis="y")
     style.as_percent(axes.xaxis, f"Shared of the {rows[0]['k']} nearest neighbours")
@@ -60,7 +60,7 @@ def changes(data: Data) -> Figure:
         beside = (0.62, 0.97 - 0.062 * line)
         text = axes.annotate(name, point, beside, "data", "axes fraction", leader, va="center")
         text.set_in_layout(False)
-    figure.legend(loc="outside upper right", ncols=2, handletextpad=0)
+    style.legend(figure)
     return figure
 
 
@@ -80,5 +80,6 @@ CHARTS = {
         "Every tested word",
         "The size of a change is how much less the two agree on a word’s likeness to the common "
         "words than they would under noise alone. Frequent words need less to pass the test.",
+        "tested words, from `wordstab compare A B`",
     ),
 }

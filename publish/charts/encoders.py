@@ -1,5 +1,6 @@
 """A contextual encoder on a paraphrase set."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
@@ -8,10 +9,13 @@ from matplotlib.ticker import MaxNLocator
 
 from wordstab.db import Row
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data
-from wordstab.publish.charts.tasks import grouped, one_legend, panels
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped
 
-_LENGTHS = {"short": "under 2.5 words", "medium": "2.5 to 4", "long": "4 or more"}
+_LENGTHS = {
+    "short": "short: under 2.5 words",
+    "medium": "medium: 2.5 to 4",
+    "long": "long: 4 or more",
+}
 _COLORS = {
     "short": style.ORANGE,
     "medium": style.SKY,
@@ -35,8 +39,8 @@ def _line(axes: Axes, rows: Sequence[Row], value: str, color: str, label: str) -
     axes.set_xlabel("Layer (0 is the embeddings)")
 
 
-def _last_layer(data: Data, relation: str, **where: str) -> list[Row]:
-    return data.rows(relation, layer=data.rows("encodings")[0]["layers"], **where)
+def _last_layer(data: Data, relation: str, *known: str, **where: str) -> list[Row]:
+    return data.rows(relation, *known, layer=data.rows("encodings")[0]["layers"], **where)
 
 
 def layers(data: Data) -> Figure:
@@ -44,21 +48,25 @@ def layers(data: Data) -> Figure:
     static = data.select(
         "paraphrase_correlations", paraphrases=data.subject["paraphrases"], encoder_kind="static"
     )
-    figure, axes = style.figure(3.2)
-    groups = grouped(rows, lambda row: row["pair_group"])
+    figure, axes = style.figure(3.4)
+    groups = grouped(rows, "pair_group")
+    baselines = grouped((row for row in static if row["spearman"] is not None), "pair_group")
     for group, label in _LENGTHS.items():
         if group in groups:
             _line(axes, groups[group], "spearman", _COLORS[group], label)
-        if scores := [r["spearman"] for r in static if r["pair_group"] == group and r["spearman"]]:
-            axes.axhline(max(scores), color=_COLORS[group], linestyle=":")
+        if group in baselines:
+            best = max(row["spearman"] for row in baselines[group])
+            axes.axhline(best, color=_COLORS[group], linestyle=":")
+    if baselines:
+        axes.plot([], [], ":", color=style.MUTED, label="best static ensemble")
     axes.set_ylabel("Spearman's ρ with the ratings")
-    one_legend(figure, 3)
+    style.legend(figure)
     return figure
 
 
 def _distributions(rows: Sequence[Row], group: str) -> Figure:
     figure, axes = style.figure(3.2)
-    for name, bins in grouped(rows, lambda row: row[group]).items():
+    for name, bins in grouped(rows, group).items():
         shares = {round(row["min_cosine"] / _BIN): row["share"] for row in bins}
         places = range(min(shares), max(shares) + 1)
         heights = [shares.get(place, 0) for place in places]
@@ -66,36 +74,46 @@ def _distributions(rows: Sequence[Row], group: str) -> Figure:
         axes.stairs(heights, edges, color=_COLORS[name], linewidth=1.6, label=name)
     axes.set_xlabel("Cosine in the last layer")
     style.as_percent(axes.yaxis, "Share of the pairs")
-    one_legend(figure, 2)
+    style.legend(figure)
     return figure
 
 
 def word_groups(data: Data) -> Figure:
     rows = data.rows("word_cosine_breakdowns", "layer", breakdown="all")
     figure, axes = style.figure(3.2)
-    for name, group in grouped(rows, lambda row: row["word_group"]).items():
+    for name, group in grouped(rows, "word_group").items():
         _line(axes, group, "mean_cosine", _COLORS[name], name)
     axes.set_ylabel("Mean cosine of two words")
-    one_legend(figure, 2)
+    style.legend(figure)
     return figure
 
 
 def breakdowns(data: Data) -> Figure:
-    groups = grouped(_last_layer(data, "word_cosine_breakdowns"), lambda row: row["breakdown"])
-    del groups["all"]
-    figure, drawn = panels([name.capitalize() for name in groups], 3.3)
+    measured = _last_layer(data, "word_cosine_breakdowns", "cosine_std_dev")
+    if not (groups := grouped((r for r in measured if r["breakdown"] != "all"), "breakdown")):
+        raise NothingToDrawError
+    figure, drawn = style.panels([name.capitalize() for name in groups], 3.3)
     for axes, rows in zip(drawn, groups.values(), strict=True):
-        by_level = grouped(rows, lambda row: row["level"])
+        by_level = grouped(rows, "level")
         sizes = {level: sum(row["word_pairs"] for row in its) for level, its in by_level.items()}
         levels = sorted(sorted(sizes, key=sizes.__getitem__)[-_MOST_LEVELS:])
-        for place, level in enumerate(levels):
-            for row in sorted(by_level[level], key=lambda row: row["word_group"]):
-                name = row["word_group"]
-                axes.plot(row["mean_cosine"], place, "o", color=_COLORS[name], label=name)
-        style.name_rows(axes, levels)
+        for name, its in grouped((r for r in rows if r["level"] in levels), "word_group").items():
+            shift = -0.13 if name.startswith("aligned") else 0.13  # or equal means hide each other
+            places = [levels.index(row["level"]) + shift for row in its]
+            means = [row["mean_cosine"] for row in its]
+            margins = [1.96 * row["cosine_std_dev"] / row["word_pairs"] ** 0.5 for row in its]
+            axes.errorbar(means, places, xerr=margins, fmt="none", ecolor=_COLORS[name], lw=1)
+            axes.plot(means, places, "o", color=_COLORS[name], markersize=4.5, label=name)
+        style.name_rows(axes, map(_level_name, levels))
         axes.set(xlim=(min(0, axes.get_xlim()[0]), 1.03), xlabel="Mean cosine")
-    one_legend(figure, 4)
+    style.legend(figure, 4)
     return figure
+
+
+def _level_name(level: str) -> str:
+    """A lone punctuation mark is too small to read."""
+    is_mark = len(level) == 1 and not level.isalnum()
+    return f"{unicodedata.name(level, '').lower()}  {level}" if is_mark else level
 
 
 def intra_sentence(data: Data) -> Figure:
@@ -105,9 +123,11 @@ def intra_sentence(data: Data) -> Figure:
     _line(axes, rows, "anisotropy", style.GREY, "random words")
     _line(axes, rows, "adjusted_similarity", style.BLUE, "difference")
     axes.set_ylabel("Mean cosine")
-    one_legend(figure, 3)
+    style.legend(figure, 3)
     return figure
 
+
+_ALIGNED = "a set with word alignments"
 
 CHARTS = {
     "layers": Chart(
@@ -115,15 +135,17 @@ CHARTS = {
         "paraphrase_correlations",
         layers,
         "Agreement with the ratings",
-        "By the mean length of the two phrases. A dotted line is the best static ensemble, "
-        "on the pairs that it covers.",
+        "By the mean length of the two phrases. A static ensemble, where one was run, is scored "
+        "on the pairs that it has words for.",
+        "a set with ratings",
     ),
     "separation": Chart(
         "encoding",
         "phrase_cosine_histogram",
         lambda data: _distributions(_last_layer(data, "phrase_cosine_histogram"), "pair_group"),
         "Paraphrases against random pairs",
-        "A random pair takes its two phrases from different pairs of the set.",
+        "Each of the set’s pairs counts as a paraphrase, whatever its rating, unless its label "
+        "says otherwise. A random pair takes its two phrases from different pairs.",
     ),
     "word-cosines": Chart(
         "encoding",
@@ -132,7 +154,9 @@ CHARTS = {
             _last_layer(data, "word_cosine_histogram", breakdown="all"), "word_group"
         ),
         "Words of two paraphrases",
-        "Aligned words play the same part in both phrases.",
+        "Aligned words play the same part in both phrases. Either kind may be the same word twice, "
+        "or two different ones.",
+        _ALIGNED,
     ),
     "word-groups": Chart(
         "encoding",
@@ -140,13 +164,16 @@ CHARTS = {
         word_groups,
         "Words, layer by layer",
         "The more a layer takes from the context, the less it matters that a word is the same.",
+        _ALIGNED,
     ),
     "word-breakdowns": Chart(
         "encoding",
         "word_cosine_breakdowns",
         breakdowns,
-        "What else moves a word's cosine",
-        "In the last layer. Distance is how many places apart the two words stand.",
+        "What else moves a word’s cosine",
+        "In the last layer, with 95% intervals that take the pairs of words as independent. "
+        "Distance is how many places apart the two words stand.",
+        _ALIGNED,
     ),
     "intra-sentence": Chart(
         "encoding",
@@ -154,5 +181,6 @@ CHARTS = {
         intra_sentence,
         "Words of one phrase",
         "Even random words point the same way, so the difference is what the phrase adds.",
+        "phrases of several words",
     ),
 }

@@ -97,5 +97,6 @@ CHARTS = {
         "Stability by part of speech",
         "A box spans the middle half of the words, whose number is in brackets. "
         "The line is their median and the dot their mean.",
+        "two runs, and tags from a treebank or `wordstab ingest lexicon PATH`",
     ),
 }

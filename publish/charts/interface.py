@@ -1,6 +1,7 @@
 """What a chart is, and how it gets its rows."""
 
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -35,7 +36,7 @@ class Data:
         return self.at_one_k(self.select(relation, **self.subject, **where), *known)
 
     def at_one_k(self, rows: list[Row], *known: str) -> list[Row]:
-        if ks := {row["k"] for row in rows if "k" in row}:
+        if ks := {row["k"] for row in rows if row.get("k")}:
             k = self.k or (10 if 10 in ks else min(ks))
             rows = [row for row in rows if row["k"] == k]
         if rows := [row for row in rows if all(row[name] is not None for name in known)]:
@@ -50,5 +51,13 @@ class Chart:
     draw: Callable[[Data], Figure]
     title: str
     caption: str
-    # The command that gives it data, where that is not the one that fills its relation.
-    command: str | None = None
+    # What a subject must have, where that is more than rows in the relation.
+    needs: str | None = None
+
+
+def grouped(rows: Iterable[Row], by: str | Callable[[Row], Any]) -> dict[Any, list[Row]]:
+    """The rows for each value of a column or function, in the order of those values."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[by] if isinstance(by, str) else by(row)].append(row)
+    return dict(sorted(groups.items()))

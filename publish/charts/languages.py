@@ -1,18 +1,15 @@
 """Stability from language to language."""
 
-from collections import defaultdict
-
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 
 from wordstab.db import Row
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped
 
 _SHORT_NAME = 18
+_SEVERAL = "two or more languages in the study, from `wordstab train CORPUS... --study NAME`"
 
 
 def ranked_languages(data: Data, *known: str) -> list[Row]:
@@ -50,9 +47,7 @@ def ranking(data: Data) -> Figure:
 def histograms(data: Data) -> Figure:
     """All panels lie in one set of axes, which draws twenty times as fast as one for each."""
     languages = ranked_languages(data)
-    bands: dict[str, list[Row]] = defaultdict(list)
-    for row in data.rows("language_histogram"):
-        bands[row["iso639_3"]].append(row)
+    bands = grouped(data.rows("language_histogram"), "iso639_3")
     tallest = max(row["share"] for rows in bands.values() for row in rows)
     across = min(7, len(languages))
     down = -(-len(languages) // across)
@@ -61,9 +56,9 @@ def histograms(data: Data) -> Figure:
     bars = []
     for place, language in enumerate(languages):
         left, base = place % across * step_x, -(place // across) * step_y
-        axes.text(left, base + 1.04, style.label(_name(language)), size=8.5)
+        axes.text(left, base + 1.04, _name(language), size=8.5)
         axes.plot([left, left + 1], [base, base], color=style.GREY, linewidth=0.6)
-        for row in bands[language["iso639_3"]]:
+        for row in bands.get(language["iso639_3"], ()):
             x, top = left + row["min_stability"], base + row["share"] / tallest
             bars.append([(x, base), (x, top), (x + 0.046, top), (x + 0.046, base)])
     axes.add_collection(PolyCollection(bars, facecolor=style.BLUE, linewidth=0))
@@ -113,27 +108,9 @@ def by_size(data: Data) -> Figure:
     axes.plot([p[1] for p in points], [p[2] for p in points], "o", ms=4, color=style.SKY)
     style.as_counts(axes, "Tokens for each word of the vocabulary")
     style.as_percent(axes.yaxis, f"Mean stability (k = {rows[0]['k']})")
-    _name_points(axes, points)
+    figure.draw_without_rendering()  # so that the names know how much room there is
+    style.name_points(axes, points)
     return figure
-
-
-def _name_points(axes: Axes, points: list[tuple[str, float, float]]) -> None:
-    """Name each point that has room beside it, clear of other points and names."""
-    axes.autoscale_view()
-    size = 0.85 * 72 * np.array(axes.figure.bbox.size) / axes.figure.dpi  # the axes, in points
-    places = (axes.transScale + axes.transLimits).transform([p[1:] for p in points]) * size
-    taken = [Bbox.from_bounds(x - 2, y - 2, 4, 4) for x, y in places]
-    for (name, *point), (x, y) in zip(points, places, strict=True):
-        width = 5 * len(name)
-        for shift, left, side in ((4, x + 4, "left"), (-4, x - 4 - width, "right")):
-            room = Bbox.from_bounds(left, y - 4.5, width, 9)
-            if 0 < left < size[0] - width and not room.count_overlaps(taken):
-                taken.append(room)
-                text = axes.annotate(
-                    style.label(name), (point[0], point[1]), (shift, 0), textcoords="offset points"
-                )
-                text.set(ha=side, va="center", size=8.5, in_layout=False)
-                break
 
 
 CHARTS = {
@@ -143,6 +120,7 @@ CHARTS = {
         ranking,
         "From the most stable to the least",
         "The mean over a language’s words, and over its corpora where it has several.",
+        _SEVERAL,
     ),
     "histograms": Chart(
         "study",
@@ -150,6 +128,7 @@ CHARTS = {
         histograms,
         "The spread of each language’s words",
         "All panels have the same scales.",
+        _SEVERAL,
     ),
     "map": Chart(
         "study",
@@ -158,7 +137,7 @@ CHARTS = {
         "Where they are spoken",
         "Places are those of the World Atlas of Language Structures, whose other languages are "
         "the grey ground.",
-        "wordstab ingest wals PATH",
+        "two or more languages with places, from `wordstab ingest wals PATH`",
     ),
     "size": Chart(
         "study",
@@ -167,5 +146,6 @@ CHARTS = {
         "Text for each word",
         "A language with many word forms spreads the same text over more of them, "
         "and so has less to learn each from.",
+        _SEVERAL,
     ),
 }

@@ -1,6 +1,5 @@
 """What the fitted models say of stability."""
 
-from collections import defaultdict
 from functools import partial
 
 import numpy as np
@@ -8,7 +7,7 @@ from matplotlib.figure import Figure
 
 from wordstab.db import Row
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data
+from wordstab.publish.charts.interface import Chart, Data, grouped
 from wordstab.publish.skeleton.plugins.wordstab_pages import PARTS_OF_SPEECH, feature_name
 
 _MOST_WEIGHTS = 14
@@ -47,14 +46,12 @@ def ablation(data: Data, analysis: str) -> Figure:
         axes.barh(np.arange(len(rows)) + shift, shares, 0.36, color=color, label=name)
     style.name_rows(axes, (feature_name(row["feature_group"]) for row in rows))
     style.as_percent(axes.xaxis, "Variance explained")
-    figure.legend(loc="outside upper right", ncols=2)
+    style.legend(figure)
     return figure
 
 
 def partial_effects(data: Data) -> Figure:
-    features: dict[str, list[Row]] = defaultdict(list)
-    for row in data.rows("partial_effects", "predicted"):
-        features[row["feature"]].append(row)
+    features = grouped(data.rows("partial_effects", "predicted"), "feature")
     names = sorted(
         features, key=lambda name: (-np.ptp([r["predicted"] for r in features[name]]), name)
     )
@@ -92,6 +89,7 @@ _WEIGHTS = (
     "with 95% intervals. Grey ones could be zero. Interactions are in the data."
 )
 _ABLATION = "What the model loses without a feature, and what that feature explains alone."
+_PAIR_MODEL = "a model from `wordstab analyze pairs STUDY`"
 
 CHARTS = {
     "weights": Chart(
@@ -122,7 +120,7 @@ CHARTS = {
         partial(weights, analysis="pairs"),
         "The heaviest weights",
         _WEIGHTS,
-        "wordstab analyze pairs STUDY",
+        _PAIR_MODEL,
     ),
     "pair-ablation": Chart(
         "study",
@@ -130,6 +128,6 @@ CHARTS = {
         partial(ablation, analysis="pairs"),
         "What each group of features explains",
         _ABLATION,
-        "wordstab analyze pairs STUDY",
+        _PAIR_MODEL,
     ),
 }

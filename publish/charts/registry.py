@@ -6,13 +6,11 @@ from wordstab.publish.charts import (
     ensembles,
     languages,
     models,
+    quality,
     studies,
     tasks,
     typology,
 )
 
-CHARTS = {
-    name: chart
-    for module in (ensembles, models, studies, comparisons, languages, typology, tasks, encoders)
-    for name, chart in module.CHARTS.items()
-}
+_MODULES = (ensembles, models, studies, comparisons, languages, typology, tasks, quality, encoders)
+CHARTS = {name: chart for module in _MODULES for name, chart in module.CHARTS.items()}

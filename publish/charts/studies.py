@@ -1,7 +1,6 @@
 """Stability between the ensembles of a study."""
 
 import math
-from collections import defaultdict
 from statistics import fmean
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib.figure import Figure
 
 from wordstab.db import Row
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped
 
 _LARGEST_NUMBERED = 14
 _LARGEST_MATRIX = 60
@@ -32,12 +31,10 @@ def domains(data: Data) -> Figure:
 def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...]) -> Figure:
     """A matrix for each group of rows, of those names that are compared with another."""
     a, b = f"{side}_a", f"{side}_b"
-    groups: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[", ".join(_named(column, row[column]) for column in split_by)].append(row)
+    groups = grouped(rows, lambda row: ", ".join(_named(name, row[name]) for name in split_by))
     compared = {
         title: sorted({row[end] for row in group if row[a] != row[b] for end in (a, b)})
-        for title, group in sorted(groups.items())
+        for title, group in groups.items()
     }
     panels = {title: names for title, names in compared.items() if names}
     size = max(map(len, panels.values()), default=0)
@@ -62,10 +59,7 @@ def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...])
         )
         if is_numbered:
             for y, x in zip(*np.nonzero(~np.isnan(values)), strict=True):
-                color = "white" if values[y, x] > 0.55 * top else style.INK
-                axes.text(
-                    x + 0.5, y + 0.5, f"{values[y, x]:.0%}", ha="center", va="center", color=color
-                )
+                style.write_in_cell(axes, x, y, f"{values[y, x]:.0%}", values[y, x] / top)
         centres, labels = np.arange(len(names)) + 0.5, [style.label(name) for name in names]
         axes.set_xticks(
             centres, labels, rotation=40 if is_numbered else 65, ha="right", rotation_mode="anchor"
@@ -89,25 +83,27 @@ def _named(column: str, value: str | None) -> str:
 
 
 def settings(data: Data) -> Figure:
-    """Each change of one setting from its commonest value, averaged over the corpora."""
+    """Each change of one setting, averaged over the pairs of ensembles that differ by it."""
     rows = data.rows("stability_by_setting", "stability")
-    partners: dict[str, int] = defaultdict(int)
-    for row in rows:
-        partners[row["ensemble_a"]] += 1
-    changes: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        # The ensemble that most others differ from by one setting is the baseline.
-        a, b = ((-partners[row[f"ensemble_{end}"]], _order(row[f"value_{end}"])) for end in "ab")
-        if a < b:
-            values = " → ".join(row[name] or "default" for name in ("value_a", "value_b"))
-            changes[f"{row['setting']}: {values}"].append(row)
+    # A change starts from the value that the baseline has: the ensemble with the most variants.
+    baseline = max(grouped(rows, "ensemble_a").values(), key=len)
+    usual = {(row["setting"], row["value_a"]) for row in baseline}
+
+    def place(row: Row, end: str) -> tuple[bool, int, str]:
+        value = row[end] or ""  # whole numbers sort by their length first
+        return (row["setting"], row[end]) not in usual, len(value), value
+
+    changes = grouped(
+        (row for row in rows if place(row, "value_a") < place(row, "value_b")),
+        lambda r: f"{r['setting']}: {r['value_a'] or 'default'} → {r['value_b'] or 'default'}",
+    )
     means = {name: fmean(row["stability"] for row in group) for name, group in changes.items()}
     names = sorted(means, key=lambda name: (-means[name], name))
     floors = [
         fmean([row["floor"] for row in changes[name] if row["floor"] is not None] or [np.nan])
         for name in names
     ]
-    figure, axes = style.figure(1.2 + 0.24 * len(names), 6.2)
+    figure, axes = style.figure(1.2 + 0.24 * len(names))
     places, values_between = range(len(names)), [means[name] for name in names]
     axes.hlines(places, values_between, floors, color=style.GREY)
     axes.plot(values_between, places, "o", color=style.BLUE, label="Between the two")
@@ -115,13 +111,8 @@ def settings(data: Data) -> Figure:
     style.name_rows(axes, names)
     axes.set_xlim(0, _ceiling(np.nanmax([*values_between, *floors])))
     style.as_percent(axes.xaxis, style.stability_title(rows[0]["k"]))
-    figure.legend(loc="outside upper right", ncols=2)
+    style.legend(figure)
     return figure
-
-
-def _order(value: str | None) -> tuple[int, str]:
-    """Whole numbers by size, with no need to parse them."""
-    return len(value or ""), value or ""
 
 
 CHARTS = {
@@ -132,6 +123,7 @@ CHARTS = {
         "Between algorithms",
         "Neighbours shared by two algorithms on the same corpus. "
         "The diagonal is what two runs of one algorithm share.",
+        "two ensembles that differ in their algorithm alone",
     ),
     "domains": Chart(
         "study",
@@ -140,6 +132,7 @@ CHARTS = {
         "Between corpora",
         "Neighbours shared by two corpora under the same settings. "
         "The diagonal is what two runs on one corpus share.",
+        "two corpora in one language, trained with the same settings",
     ),
     "settings": Chart(
         "study",
@@ -147,6 +140,7 @@ CHARTS = {
         settings,
         "Changing one setting",
         "The longer the line, the more a setting moves the neighbours beyond what chance does.",
+        "two ensembles on one corpus that differ in one setting",
     ),
     "pairs": Chart(
         "study",
@@ -154,5 +148,6 @@ CHARTS = {
         ensembles,
         "Between ensembles",
         "Neighbours shared by a run of one ensemble and a run of another, on the words of both.",
+        f"2 to {_LARGEST_MATRIX} ensembles that share a language with another",
     ),
 }

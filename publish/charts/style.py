@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from matplotlib.axis import Axis
 from matplotlib.colorbar import Colorbar
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
 from wordstab.db import Row
@@ -40,6 +43,8 @@ SETTINGS: dict[Any, Any] = {
     "ytick.labelcolor": INK,
     "legend.frameon": False,
     "legend.fontsize": 9,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 1.2,
     "path.simplify": False,  # which would drop the strokes of `dots`
     "svg.fonttype": "none",  # text stays text, in any script
     "svg.hashsalt": "wordstab",
@@ -59,6 +64,26 @@ def fixed_figure(height: float, left: float, right: float = 0.2) -> tuple[Figure
     drawn = Figure((NARROW, height))
     box = (left / NARROW, 0.55 / height, 1 - (left + right) / NARROW, 1 - 0.7 / height)
     return drawn, drawn.add_axes(box)
+
+
+def panels(titles: Sequence[str], width: float = 2.5) -> tuple[Figure, list[Axes]]:
+    """Rows of about equal length, within a page's width."""
+    down = -(-len(titles) // int(WIDE / width))
+    across = -(-len(titles) // down)
+    size = max(across * width, NARROW), 0.4 + down * 2.5
+    drawn = Figure(size, layout=ConstrainedLayoutEngine(hspace=0.08, wspace=0.05))
+    places = enumerate(titles, 1)
+    return drawn, [drawn.add_subplot(down, across, i, title=label(title)) for i, title in places]
+
+
+def legend(drawn: Figure, columns: int = 2) -> None:
+    """One legend above all panels, with each label once."""
+    entries = {
+        text: handle
+        for axes in drawn.axes
+        for handle, text in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    drawn.legend(entries.values(), entries.keys(), loc="outside upper left", ncols=columns)
 
 
 def as_percent(axis: Axis, title: str) -> None:
@@ -97,6 +122,30 @@ def boxes(axes: Axes, rows: Sequence[Row]) -> None:
     axes.barh(places, upper - lower, 0.62, lower, color=PALE_BLUE)
     axes.vlines(medians, places - 0.31, places + 0.31, color=BLUE, linewidth=2)
     axes.plot(means, places, "o", color=INK, markersize=2.5)
+
+
+def write_in_cell(axes: Axes, x: int, y: int, text: str, shade: float, size: float = 9.5) -> None:
+    """In a colour that can be read on that shade, from 0 to 1."""
+    color = "white" if shade > 0.55 else INK
+    axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=color, size=size)
+
+
+def name_points(axes: Axes, points: Sequence[tuple[str, float, float]]) -> None:
+    """Name each point that has room beside it, clear of other points and names."""
+    axes.autoscale_view()
+    size = 72 * np.array(axes.bbox.size) / axes.figure.dpi
+    places = (axes.transScale + axes.transLimits).transform([p[1:] for p in points]) * size
+    taken = [Bbox.from_bounds(x - 2, y - 2, 4, 4) for x, y in places]
+    for (name, across, up), (x, y) in zip(points, places, strict=True):
+        width = 5 * len(name)
+        for rise, (shift, side) in product((0, 7, -7), ((3, "left"), (-3, "right"))):
+            left = x + shift - (width if side == "right" else 0)
+            room = Bbox.from_bounds(left, y + rise - 4, width, 8)
+            if 0 < left < size[0] - width and not room.count_overlaps(taken):
+                taken.append(room)
+                text = axes.annotate(name, (across, up), (shift, rise), textcoords="offset points")
+                text.set(ha=side, va="center", size=8.5, in_layout=False)
+                break
 
 
 def plain_key(key: Colorbar, title: str, ticks: Sequence[float] | None = None) -> None:

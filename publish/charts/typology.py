@@ -2,13 +2,12 @@
 
 import textwrap
 from functools import partial
-from itertools import groupby
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data
+from wordstab.publish.charts.interface import Chart, Data, grouped
 from wordstab.publish.charts.languages import ranked_languages
 
 _MOST_WEIGHTS = 16
@@ -23,8 +22,8 @@ _PREDICTORS = {
 def by_value(data: Data, topic: str) -> Figure:
     ranked_languages(data)
     values = data.rows("stability_by_wals_value", topic=topic)
-    values.sort(key=lambda row: (row["wals_feature"], row["value_number"]))
-    features = [list(rows) for _, rows in groupby(values, lambda row: row["wals_feature"])]
+    values.sort(key=lambda row: row["value_number"])
+    features = grouped(values, "wals_feature").values()
     figure = Figure((5, 0.6 + 0.29 * len(values) + 0.42 * len(features)), layout="constrained")
     heights = [len(rows) for rows in features]
     panels = figure.subplots(len(features), sharex=True, squeeze=False, height_ratios=heights)
@@ -84,7 +83,7 @@ def checks(data: Data) -> Figure:
     axes.grid(False)
     axes.margins(x=0.12)
     axes.set_xlabel("Mean error, in points of stability")
-    figure.legend(loc="outside upper right", ncols=2)
+    style.legend(figure)
     return figure
 
 

@@ -2,6 +2,7 @@ import socket
 import subprocess
 import sys
 import time
+from random import Random
 from types import SimpleNamespace
 
 import httpx
@@ -14,6 +15,7 @@ from wordstab.db import Database
 
 from made_up_languages import make_typology, plant_study, write_wals
 from made_up_text import write_corpus
+from stand_in import StandIn, encode
 
 ODD_NAME = "<b>../a&b=$x$ 100%"
 ODD_WORDS = [
@@ -39,6 +41,37 @@ def _import(name, folder, words, spaces, db, **options):
     wordstab.ingest_vectors(name, paths, db=db, **options)
 
 
+def _add_tasks(folder, db):
+    """Scores for the three ensembles on "open", and an encoder beside one of them."""
+    random, words = Random(0), [f"t{topic}w{rank}" for topic in range(8) for rank in range(15)]
+    fours = [random.sample(words, 4) for _ in range(40)]
+    tags = {word: ("NOUN", "VERB")[int(word[1]) % 2] for word in words}
+    files = {
+        "rated.tsv": [f"{a}\t{b}\t{random.randint(1, 5)}" for a, b, _, _ in fours],
+        "tagged.conllu": [
+            "".join(f"{i}\t{w}\t_\t{tags[w]}" + "\t_" * 6 + "\n" for i, w in enumerate(four, 1))
+            for four in fours
+        ],
+        "pairs.csv": [
+            "text1,text2,rating,links",
+            *(
+                f"{a} {b} {c} quoted,{a} {d} {b},{random.randint(1, 5)},0-0 2-1"
+                for a, b, c, d in fours
+            ),
+        ],
+    }
+    for name, lines in files.items():
+        (folder / name).write_text("\n".join(lines) + "\n")
+    wordstab.ingest_benchmark("rated", folder / "rated.tsv", db=db)
+    wordstab.ingest_benchmark("tagged", folder / "tagged.conllu", db=db)
+    wordstab.evaluate("open", ["rated", "tagged"], db=db)
+    for name in ("secret-window", "secret-batches"):
+        wordstab.evaluate(name, "rated", db=db)
+    wordstab.ingest_paraphrases("made", folder / "pairs.csv", db=db)
+    encode(db, "stand/in", StandIn())
+    wordstab.analyze_baseline("made", "open", db=db)
+
+
 @pytest.fixture(scope="session")
 def study(tmp_path_factory):
     """A database with something of every kind. Do not change it."""
@@ -53,6 +86,8 @@ def study(tmp_path_factory):
     wordstab.train("open", name="open", **shared)
     wordstab.train("open", name="secret-window", window=2, **shared)
     wordstab.train("secret", name="secret", **shared)
+    wordstab.train("open", name="secret-batches", batches=2, **shared)
+    _add_tasks(folder, db)
     wordstab.analyze_words("open", db=db)
     wordstab.analyze_zones("open", db=db)
     wordstab.analyze_pairs("both", db=db)

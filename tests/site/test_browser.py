@@ -6,6 +6,11 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
+# Charts of many panels scroll sideways. All others must be whole.
+WIDER_THAN_A_PHONE = {
+    *("effects", "pairs", "curriculum", "word-breakdowns"),
+    *("ranking", "map", "histograms", "size", "typology-weights"),
+}
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH")
 
@@ -52,7 +57,12 @@ def test_every_kind_of_page_fits_a_phone(study, tab):
         *("/", "/ensembles", "/ensemble?ensemble=open", "/studies", "/study?study=both"),
         *("/comparisons", f"/comparison?{urlencode({'a': study.odd_name, 'b': 'moved'})}"),
         *("/word?word=كتاب", "/word?word=t1w3", "/search?q=t", "/languages"),
+        *("/encoders", "/encoder?paraphrases=made&encoder=stand/in"),
         *("/wordstab", "/wordstab/stabilities", "/wordstab/ensemble-ranking?k=10"),
     ]:
         assert tab.goto(path).ok, path
         assert tab.evaluate("document.documentElement.scrollWidth") <= 375, path
+        cut_off = tab.locator(".drawing").evaluate_all(
+            "all => all.filter(it => it.scrollWidth > it.clientWidth).map(it => it.parentNode.id)"
+        )
+        assert set(cut_off) <= WIDER_THAN_A_PHONE, path

@@ -23,10 +23,72 @@ def test_plot_draws_what_the_site_shows(study, site, tmp_path):
     assert study.odd_name in labels(stored["pairs", study.odd_name])
 
 
-def test_the_histograms_bars_are_the_words_shares(study):
+def drawn(study, chart, k=None, /, **subject):
     with Database(study.db).read() as session:
-        scores = [row["stability"] for row in session.select("stabilities", ensemble="open", k=25)]
-        (axes,) = CHARTS["histogram"].draw(Data(session.select, {"ensemble": "open"}, 25)).axes
+        return CHARTS[chart].draw(Data(session.select, subject, k))
+
+
+def mean_stabilities(study):
+    sql = "select ensemble, avg(stability) from stabilities where k = 10 group by all order by 2"
+    return dict(zip(*wordstab.query(sql, db=study.db).to_pydict().values(), strict=True))
+
+
+def test_a_curriculums_line_leaves_out_ensembles_that_differ_otherwise(study):
+    means = mean_stabilities(study)
+    (line,) = drawn(study, "curriculum", study="both").axes[0].lines
+    assert (line.get_label(), list(line.get_xdata())) == ("given, basic", [1, 2])
+    assert list(line.get_ydata()) == pytest.approx([means["open"], means["secret-batches"]])
+
+
+def test_the_trade_offs_numbers_lead_to_the_ensembles(study):
+    figure, means = drawn(study, "trade-off", study="both"), mean_stabilities(study)
+    key = dict(text.get_text().split() for text in figure.legends[0].texts)
+    placed = {key[text.get_text()]: text.xy[0] for text in figure.axes[0].texts}
+    scored = ("open", "secret-window", "secret-batches")
+    assert placed == pytest.approx({name: means[name] for name in scored})
+
+
+def drawn_from(chart, **relations):
+    def select(relation, **where):
+        return relations[relation]
+
+    return CHARTS[chart].draw(Data(select, {}))
+
+
+def test_a_change_of_setting_is_drawn_once_and_from_the_baseline():
+    # The baseline "b" has dim 300; in the other corner of the grid, 50 has the most variants.
+    pairs = [
+        *(("dim", "b", "300", "c", "50"), ("window", "b", "5", "d", "2")),
+        *(("window", "b", "5", "e", "9"), ("dim", "f", "300", "g", "50")),
+        ("epochs", "g", "5", "h", "9"),
+    ]
+    rows = [
+        {"setting": setting, "ensemble_a": a, "value_a": first, "value_b": second}
+        | {"k": 10, "stability": 0.2, "floor": 0.4}
+        for setting, one, its, other, others in pairs
+        for a, first, second in ((one, its, others), (other, others, its))
+    ]
+    (axes,) = drawn_from("settings", stability_by_setting=rows).axes
+    names = [each.get_text() for each in axes.get_yticklabels()]
+    assert names == ["dim: 300 → 50", "epochs: 5 → 9", "window: 5 → 2", "window: 5 → 9"]
+
+
+def test_taggers_share_a_scale_that_few_tokens_do_not_set():
+    cells = [("frozen", 0.0, 0.4, 50), ("frozen", 0.2, 1.0, 2), ("tuned", 0.0, 0.1, 50)]
+    rows = [
+        {"method": method, "min_stability": band, "error_rate": rate, "test_tokens": tokens}
+        | {"k": 10, "min_frequency": 10}
+        for method, band, rate, tokens in cells
+    ]
+    frozen, tuned = drawn_from("tagging-error", tagging_error_by_stability=rows).axes
+    assert frozen.collections[0].get_clim() == tuned.collections[0].get_clim() == (0.1, 0.4)
+    assert [text.get_text() for text in frozen.texts] == ["40%\n(50)", "100%\n(2)"]
+
+
+def test_the_histograms_bars_are_the_words_shares(study):
+    sql = "select stability from stabilities where ensemble = 'open' and k = 25"
+    scores = wordstab.query(sql, db=study.db)[0].to_pylist()
+    (axes,) = drawn(study, "histogram", 25, ensemble="open").axes
     assert axes.get_xlabel() == "Stability (25 nearest neighbours)"
     assert sum(bar.get_height() for bar in axes.patches) == pytest.approx(1)
     for bar in axes.patches:
@@ -51,6 +113,9 @@ def test_the_suffix_chooses_the_format(study, run, tmp_path, name, start):
         (["histogram", "open", "--k", "7"], "at --k 7"),
         (["weights", "secret"], "wordstab analyze words"),
         (["pair-weights", "tongues"], "wordstab analyze pairs"),
+        (["ranking", "both"], "needs two or more languages"),
+        (["layers", "made", "standin"], "Did you mean 'stand/in'"),
+        (["histogram", "open", "-o", "figures/a.svg"], "no folder figures"),
     ],
 )
 def test_plot_names_the_remedy(study, run, tmp_path, monkeypatch, arguments, message):

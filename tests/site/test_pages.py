@@ -5,7 +5,7 @@ import lxml.html
 import pytest
 
 import wordstab
-from wordstab.publish.charts import comparisons, ensembles, languages, models, studies, typology
+from wordstab.publish.charts.registry import CHARTS
 
 
 def page(client, path, status=200, **arguments):
@@ -28,7 +28,8 @@ def test_a_word_page_shows_what_the_runs_hold(study, client):
     assert texts(html, "//*[@id='runs']//td") == [row["neighbor"] for row in rows]
     assert set(texts(html, "//td[@class='in-all']")) == set.intersection(*lists)
     assert set(texts(html, "//*[@class='firm']//a")) == set.intersection(*lists)
-    assert set(texts(html, "//*[@id='elsewhere']//tbody//th")) == {"secret", "secret-window"}
+    others = {"secret", "secret-window", "secret-batches"}
+    assert set(texts(html, "//*[@id='elsewhere']//tbody//th")) == others
     assert set(texts(html, "//blockquote//mark")) == {"t1w3"}
 
 
@@ -79,6 +80,8 @@ def test_search_ignores_case_and_accents_unless_that_is_ambiguous(client, typed,
         ("/search?q=t1w3x", 200, "These begin alike: t1w3"),
         ("/ensemble?ensemble=secret", 200, "wordstab analyze words secret"),
         ("/ensemble?ensemble=single", 200, "wordstab ingest vectors"),
+        ("/ensemble?ensemble=secret-batches", 200, "Epochs 5 Batches 2"),
+        ("/encoder?paraphrases=made&encoder=gone", 404, "no encoding"),
         ("/comparison?a=open&b=secret", 404, "no comparison"),
         ("/study?study=gone", 404, "no study"),
         ("/languages?study=both", 404, "not a study of two or more languages"),
@@ -103,17 +106,41 @@ def test_a_comparison_leads_with_the_planted_change(study, client):
     assert "changed more than noise explains" in texts(html, "//*[@id='changes']")[0]
 
 
+def test_a_study_lists_its_ensembles_scores(study, client):
+    sql = "select ensemble, avg(score) as score from task_scores where benchmark = 'rated'"
+    rows = wordstab.query(f"{sql} group by all order by all", db=study.db).to_pylist()
+    shown = [f"{row['score']:.3f}".replace("-", "−") for row in rows]
+    html = page(client, "/study", study="both")
+    assert texts(html, "//*[@id='scores']//tbody//th") == [row["ensemble"] for row in rows]
+    assert texts(html, "//*[@id='scores']//td[2]") == shown
+    best = max(range(3), key=lambda place: rows[place]["score"])
+    assert texts(html, "//*[@id='scores']//td[2][contains(@class, 'best')]") == [shown[best]]
+
+
+def test_a_study_of_languages_suggests_no_command_that_would_refuse_it(client):
+    assert not page(client, "/study", study="tongues").xpath("//code")
+
+
+def test_an_encoder_leads_with_its_best_layer(study, client):
+    sql = "from paraphrase_correlations where pair_group = 'all' order by spearman desc"
+    rows = wordstab.query(sql, db=study.db).to_pylist()
+    best = next(row for row in rows if row["layer"] is not None)
+    figure = f"{best['spearman']:.2f}".replace("-", "−")
+    html = page(client, page(client, "/").xpath("//a[starts-with(@href, '/encoder?')]/@href")[0])
+    assert texts(html, "//strong")[0] == f"layer {best['layer']}, with a correlation of {figure}"
+    assert texts(html, "//*[@id='ratings']//tbody//th")[-2:] == ["All layers", "open"]
+
+
 def test_every_link_to_sql_and_data_works_and_has_rows(study, client):
     paths = [
         *("/", "/studies", "/languages", "/study?study=both", "/ensemble?ensemble=open"),
         *("/word?ensemble=open&word=t1w3", "/word?ensemble=moved&word=007"),
+        "/encoder?paraphrases=made&encoder=stand/in",
         f"/comparison?{urlencode({'a': study.odd_name, 'b': 'moved'})}",
     ]
     pages = [page(client, path) for path in paths]
     drawn = {name for html in pages for name in html.xpath("//figure[.//svg]/@id")}
-    kinds = (comparisons, ensembles, languages, models, studies, typology)
-    every = {name for kind in kinds for name in kind.CHARTS}
-    assert every - drawn == {"algorithms", "gender"}
+    assert CHARTS.keys() - drawn == {"algorithms", "gender", "tuning-shift"}
     links = [html.xpath("//*[@class='sources']/a[2]/@href") for html in pages]
     assert all(links)
     for link in {link for some in links for link in some}:

@@ -31,7 +31,7 @@ def published(site, sql):
 
 def comparable(rows):
     def plain(value):
-        if isinstance(value, str) and re.match(r'\[["\]\d]|\{["}]', value):
+        if isinstance(value, str) and re.match(r'\[["\]\d-]|\{["}]', value):
             return json.loads(value)
         return round(value + 1e-11, 6) + 0.0 if isinstance(value, int | float) else value
 
@@ -98,7 +98,8 @@ def test_choosing_ensembles_is_like_removing_the_others(study, db):
             assert comparable(session.select(view)) == comparable(rows), view
 
 
-def test_a_site_holds_nothing_that_was_not_asked_for(study, db, run, tmp_path):
+def test_a_site_holds_nothing_that_was_not_asked_for(study, db, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "store_charts", lambda path: 0)  # which reads only the copy
     shutil.copy(study.db, db)
     assert run("sql", "--write", "create table notes as select 'private' as note").exit_code == 0
     site = tmp_path / "site"
@@ -106,9 +107,10 @@ def test_a_site_holds_nothing_that_was_not_asked_for(study, db, run, tmp_path):
     files = [path for path in site.rglob("*") if path.is_file()]
     content = (site / "wordstab.db").read_bytes()
     sentence = (study.folder / "open" / "1850.txt").read_text().splitlines()[0]
-    for text in ("secret", "private", "tongues", "new york", "1850.txt", sentence):
+    for text in ("secret", "private", "tongues", "new york", "1850.txt", sentence, " quoted"):
         assert text.encode() not in content, text
     assert not any(str(tmp_path.parent).encode() in path.read_bytes() for path in files)
+    assert published(site, "select * from paraphrase_correlations")
     assert published(site, "select ensemble from word_models") == [{"ensemble": "open"}]
 
 
@@ -176,13 +178,3 @@ def test_a_busy_port_is_a_clear_error(study, run):
         result = run("serve", "--port", taken.getsockname()[1], "--db", study.db)
     assert result.exit_code == 2
     assert "is in use; give another with --port" in result.stderr
-
-
-def test_paraphrases_are_quoted_only_on_request(released, tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "store_charts", lambda path: 0)
-    phrase = wordstab.query("select min(phrase_a) from phrase_cosines", db=released)[0][0].as_py()
-    site = wordstab.publish_site(tmp_path / "site", db=released).directory
-    assert phrase.encode() not in (site / "wordstab.db").read_bytes()
-    assert published(site, "select * from paraphrase_correlations")
-    wordstab.publish_site(site, examples=True, db=released)
-    assert phrase in {row["phrase_a"] for row in published(site, "select * from phrase_cosines")}

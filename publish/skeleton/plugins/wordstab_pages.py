@@ -77,7 +77,7 @@ def percent(share: float | None, digits: int = 0) -> str:
 
 
 def number(value: float | None, digits: int = 0) -> str:
-    return "–" if value is None else f"{value:,.{digits}f}".replace("-", "−")
+    return "–" if value is None else f"{round(value, digits) + 0:,.{digits}f}".replace("-", "−")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
