@@ -12,6 +12,7 @@ import duckdb
 from wordstab.arguments import PathLike, as_path
 from wordstab.db import schema
 from wordstab.db.files import SideFolder
+from wordstab.db.interrupts import interruptible
 from wordstab.db.session import Session
 from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
 
@@ -99,12 +100,10 @@ class Database:
     @contextmanager
     def _open(self, path: Path, read_only: bool) -> Iterator[Session]:
         try:
-            with self._connect(path, read_only) as connection:
+            with self._connect(path, read_only) as connection, interruptible(connection):
                 session = Session(connection)
                 session.run("catalog/configure")
                 yield session
-        except duckdb.InterruptException as error:
-            raise KeyboardInterrupt from error
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             raise WordstabError(f"{self.path}: {str(error).splitlines()[0]}") from error
 

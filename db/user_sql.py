@@ -52,7 +52,7 @@ def _executed(sql: str, parameters: Parameters, write: bool, db: DatabasePath) -
                 if result is None
                 else result
             )
-        except (duckdb.InterruptException, duckdb.OutOfMemoryException):
+        except duckdb.OutOfMemoryException:
             raise
         except duckdb.Error as error:
             if "read-only mode" in str(error):
