@@ -14,12 +14,13 @@ from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.db.names import require
 from wordstab.errors import ConflictError, WordstabError
 from wordstab.progress import progress_bar
+from wordstab.reports import Report
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class ParaphraseReport:
+class ParaphrasesAnalysis(Report):
     paraphrases: str
     encoder: str
     phrases_encoded: int  # by this call
@@ -44,7 +45,7 @@ def analyze_paraphrases(
     jobs: int | None = None,
     replace: bool = False,
     db: DatabasePath = None,
-) -> ParaphraseReport:
+) -> ParaphrasesAnalysis:
     """Store phrase and word cosines for every layer of a Hugging Face model, or what is left.
 
     `model` is a name on the hub or a folder. `device` is by default a GPU if there is one.
@@ -65,7 +66,7 @@ def analyze_paraphrases(
         encoded = _encode(database, stored, chosen, chunks, device, threads)
     with database.read() as session:
         layers = session.rows("contextual/layers", paraphrases=paraphrases, encoder=chosen.name)
-    return ParaphraseReport(paraphrases, chosen.name, encoded, layers)
+    return ParaphrasesAnalysis(paraphrases, chosen.name, encoded, layers)
 
 
 def _encode(
@@ -126,7 +127,7 @@ def _store(
     if encoding is None or encoding["chunks_done"] != number:
         raise WordstabError(f"Another command is running {model.name!r} on this set; let it end.")
     if encoding["revision"] != revision:
-        raise _other_model(model, special_tokens)
+        raise _other_model(model)
     key = encoding["analysis_id"]
     session.append("store.encoded_pairs", measured.pairs, analysis_id=key)
     if measured.words is not None:
