@@ -8,6 +8,7 @@ LAYOUT := .venv/layout
 install: .venv/installed
 
 .venv/installed: pyproject.toml requirements.lock
+	@echo "Installing into .venv, which takes a minute or two."
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --requirement requirements.lock
 	$(BIN)/pip install --quiet --no-deps --editable .

@@ -35,7 +35,11 @@ def check(
     a: Annotated[str, Argument(help="The old vectors: a file or an ensemble.")],
     b: Annotated[str, Argument(help="The new vectors: a file or an ensemble.")],
     min_overlap: Annotated[
-        float, Option(help="Least mean share of neighbours that B must keep, from 0 to 1.")
+        float,
+        Option(
+            help="Least mean share of neighbours that B must keep, from 0 to 1. To choose it, "
+            "check two trainings of the same data with 0, and go a little under what they keep."
+        ),
     ],
     k: Annotated[int, Option(help="Neighbours to compare.")] = 10,
     min_coverage: Annotated[float, Option(help="Least share of A's words that B must have.")] = 0.9,
@@ -93,9 +97,17 @@ def _report(result: "CheckResult") -> None:
             f"Overlap: {result.mean_overlap:.2%} of the {result.k} nearest neighbours "
             f"{against('overlap', result.min_overlap)}."
         )
+        say(
+            f"The first 100 words keep {percent(result.first_words_overlap)}, and "
+            f"{result.scattered_words:,} of {result.shared_words:,} keep none."
+        )
+    if result.floor is not None:
+        say(f"Two runs of {result.a} itself share {result.floor:.2%}.")
+    elif "overlap" in result.failures:
+        say("Retraining on the same data moves neighbours too; measure that to set --min-overlap.")
     say(
         f"Coverage: {result.coverage:.2%} of {counted(result.words, 'word')} "
-        f"{against('coverage', result.min_coverage)}."
+        f"{against('coverage', result.min_coverage)}; {result.new_words:,} new."
     )
     if result.missing:
         more = ", …" if result.missing_words > len(result.missing) else ""

@@ -1,5 +1,6 @@
 """Commands that hold two ensembles or files against each other."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -7,7 +8,7 @@ from typer import Argument, Option
 import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
-from wordstab.cli.options import DEFAULT_DB, Db, Jobs, Ks, Scheduler
+from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Jobs, Ks, Scheduler
 from wordstab.cli.output import (
     counted,
     percent,
@@ -15,13 +16,14 @@ from wordstab.cli.output import (
     say,
     suggest,
 )
+from wordstab.cli.word_sets import word_set
 
 if TYPE_CHECKING:
     from wordstab.compute.compare.comparing import Comparison
     from wordstab.db import Row
 
-Top = Annotated[int, Option(min=0, help="Words to list.")]
 
+_WORDS_SHOWN = 20
 _NEIGHBORS_SHOWN = 3
 _NOTABLE_RATIO = 3
 _NOTABLE_Z = 1
@@ -39,7 +41,13 @@ def compare(
     min_count: Annotated[
         int, Option(help="Test only words that each of two corpora has this often.")
     ] = 20,
-    top: Top = 20,
+    words: Annotated[
+        str | None, Option(help="List only these: a file with one a line, or a list with commas.")
+    ] = None,
+    top: Annotated[
+        int | None, Option(min=0, help="Words to list. Default: 20, or all with --csv or --json.")
+    ] = None,
+    encoding: Encoding = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
@@ -48,8 +56,17 @@ def compare(
 ) -> None:
     """Find the words that differ between two ensembles."""
     result = wordstab.compare(
-        a, b, k=k, splits=splits, min_count=min_count, jobs=jobs, scheduler=scheduler, db=db
+        a,
+        b,
+        k=k,
+        splits=splits,
+        min_count=min_count,
+        words=None if words is None else word_set(words, encoding),
+        jobs=jobs,
+        scheduler=scheduler,
+        db=db,
     )
+    result = replace(result, rows=result.rows[:top])
     if printer.prints_data(result.rows, whole=result):
         return
     say(f"{a} and {b} share {counted(result.words, 'word')}.")
@@ -62,7 +79,7 @@ def compare(
     known = (f"{percent(share)} {where}" for where, share in figures.items() if share is not None)
     say(f"Overlap of the {result.k} nearest neighbours: {', '.join(known)}.")
     _say_test(result)
-    shown = result.rows[:top]
+    shown = result.rows[:_WORDS_SHOWN] if top is None else result.rows
     if not shown:
         return
     say()
@@ -72,7 +89,11 @@ def compare(
             f"* At least {_NOTABLE_RATIO} times as common on one side. The test allows for that "
             "only roughly, so read examples."
         )
-    if (result.stability_b is not None) and not shown[0]["word"].startswith("-"):
+    if (
+        result.stability_b is not None
+        and _has_changed(shown[0])
+        and not shown[0]["word"].startswith("-")
+    ):
         suggest(db, "word", b, shown[0]["word"])
 
 
@@ -102,6 +123,10 @@ def _say_test(result: "Comparison") -> None:
         )
 
 
+def _has_changed(row: "Row") -> bool:
+    return row["q_value"] is not None and bool(row["q_value"] < 0.05)
+
+
 def _is_shifted(row: "Row") -> bool:
     ratio = row["frequency_ratio"]
     return bool(ratio and max(ratio, 1 / ratio) >= _NOTABLE_RATIO)
@@ -113,7 +138,8 @@ def _line(row: "Row", result: "Comparison") -> "Row":
         is_tested = row["z"] is not None
         line["expected"] = row["expected_agreement"]
         line["z"] = f"{row['z']:5.1f}" if is_tested else None
-        line["q"] = f"{row['q_value']:.1g}" if is_tested else None
+        line["q"] = f"{row['q_value']:.2g}" if is_tested else None
+        line["changed"] = ("yes" if _has_changed(row) else "no") if is_tested else "untested"
     line["overlap"] = f"{percent(row['overlap']):>7}"
     if any(each["frequency_ratio"] for each in result.rows):
         counts = f"{row['frequency_a'] or 0:,} to {row['frequency_b'] or 0:,}"

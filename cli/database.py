@@ -117,8 +117,6 @@ def _query_text(query: str) -> str:
     is_file = os.path.isfile(query) or (query.endswith(".sql") and " " not in query)  # noqa: PTH113
     if not is_file:
         return query
-    from wordstab.ingest.decoding import open_text
-    from wordstab.ingest.sources import open_source
+    from wordstab.ingest.decoding import read_text
 
-    with open_source(Path(query)) as source:
-        return "".join(open_text(source).lines())
+    return read_text(Path(query))

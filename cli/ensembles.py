@@ -30,6 +30,7 @@ from wordstab.cli.output import (
     percent,
     print_table,
     say,
+    say_if_one_text,
     suggest,
 )
 from wordstab.settings import Algorithm, Batching, Contexts, Curriculum, Engine, Settings, Vary
@@ -142,6 +143,7 @@ def train(
         report_ensemble(summaries[0], db)
     else:
         print_table(rows, _COLUMNS)
+        say_if_one_text(vary)
         suggest(db, "serve")
 
 
@@ -202,7 +204,6 @@ def report_ensemble(summary: "EnsembleSummary", db: Path) -> None:
     among = " frequent words" if summary.corpus else " words"
     say(f"Most stable{among}:  {', '.join(summary.most_stable)}")
     say(f"Least stable{among}: {', '.join(summary.least_stable)}")
-    if summary.vary == "seed":
-        say("These runs differ by seed alone. For claims about language, add --vary bootstrap.")
+    say_if_one_text(summary.vary)
     example = next((word for word in summary.most_stable if word[0].isalpha()), None)
     suggest(db, *(["word", summary.ensemble, example] if example else ["serve"]))

@@ -9,7 +9,7 @@ import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Ensemble, K
-from wordstab.cli.output import counted, percent, print_table, say
+from wordstab.cli.output import counted, percent, print_table, say, say_if_one_text
 from wordstab.cli.word_sets import word_set
 
 if TYPE_CHECKING:
@@ -31,8 +31,8 @@ def similarity(
 ) -> None:
     """Show two words' cosine and ranks, with intervals."""
     result = wordstab.similarity(ensemble, word, other, db=db)
-    measures = {"cosine": result.cosine, "rank": result.rank, "reverse_rank": result.reverse_rank}
-    rows = [{"measure": name, **asdict(each)} for name, each in measures.items()]
+    measures = ("cosine", "random_cosine", "rank", "reverse_rank")
+    rows = [{"measure": name, **asdict(getattr(result, name))} for name in measures]
     if printer.prints_data(rows, whole=result):
         return
     word, other = result.word, result.other
@@ -41,6 +41,7 @@ def similarity(
     print_table(
         [
             _line("cosine", result.cosine, ".3f"),
+            _line("cosine of two random words", result.random_cosine, ".3f"),
             _line(f"rank of {other} for {word}", result.rank, ",.0f"),
             _line(f"rank of {word} for {other}", result.reverse_rank, ",.0f"),
         ]
@@ -100,9 +101,8 @@ def _line(name: str, interval: "Interval", style: str) -> dict[str, str]:
 
 
 def _say_what_varies(vary: str | None) -> None:
-    if vary in ("seed", "order"):
-        say("These runs share one text. For claims about language, train with --vary bootstrap.")
-    elif vary == "bootstrap":
+    say_if_one_text(vary)
+    if vary == "bootstrap":
         say("Each run is a resample of the texts, so cite the interval for another run.")
 
 
@@ -145,7 +145,7 @@ def advise(
             for low in [band["min_frequency"]]
         ]
     )
-    _say_what_varies(advice.vary if advice.vary != "bootstrap" else None)
+    say_if_one_text(advice.vary)
 
 
 def _about_runs(advice: "Advice") -> str:

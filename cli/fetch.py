@@ -34,5 +34,9 @@ def fetch(
     say(f"{files} in {fetched.folder}: {fetched.downloaded:,} new, and all hashes checked.")
     for credit in fetched.credits:
         say(credit)
-    if collection in ("bibles", "wals"):
-        suggest(db, "ingest", collection, str(fetched.folder))
+    if collection != "benchmarks":
+        suggest(
+            db, "ingest", "lexicon" if collection == "lexicons" else collection, str(fetched.folder)
+        )
+    elif cache:
+        say(f"`wordstab evaluate` finds them while WORDSTAB_CACHE is {cache}.")

@@ -13,7 +13,7 @@ from wordstab.cli.options import DEFAULT_DB, Db, Encoding, K, Replace, Strict, S
 from wordstab.cli.output import counted, print_table, say, suggest
 
 if TYPE_CHECKING:
-    from wordstab.compute.languages.analysis import LanguageReport
+    from wordstab.compute.languages.analysis import LanguagesAnalysis
 
 _WEIGHTS_SHOWN = 10
 
@@ -177,7 +177,7 @@ def languages(
     suggest(db, "serve")
 
 
-def _print_checks(report: "LanguageReport") -> None:
+def _print_checks(report: "LanguagesAnalysis") -> None:
     print_table(
         [
             {

@@ -37,6 +37,11 @@ def suggest(db: Path, *words: str) -> None:
     say(f"Next: {shlex.join(['wordstab', *words, *database])}")
 
 
+def say_if_one_text(vary: str | None) -> None:
+    if vary in ("seed", "order"):
+        say("These runs share one text. For claims about language, train with --vary bootstrap.")
+
+
 def print_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] | None = None) -> None:
     """Aligned columns that are never cut short, with numbers to the right."""
     from rich.cells import cell_len

@@ -9,7 +9,7 @@ import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K
-from wordstab.cli.output import counted, percent, print_table, say
+from wordstab.cli.output import counted, percent, print_table, say, say_if_one_text
 
 _CONTEXT = 90  # characters on each side of the word
 
@@ -27,7 +27,8 @@ def word(
 ) -> None:
     """Show a word's stability, and which of its neighbours hold."""
     report = wordstab.word(ensemble, word, k=k, examples=examples, db=db)
-    if printer.prints_data(report.neighbors, whole=report):
+    about = {"word": report.word, "stability": report.stability, "std_error": report.std_error}
+    if printer.prints_data([about | row for row in report.neighbors], whole=report):
         return
     facts = [report.pos, report.frequency and counted(report.frequency, "occurrence")]
     known = ", ".join(fact for fact in facts if fact)
@@ -52,6 +53,7 @@ def word(
     )
     if rest := report.neighbors[len(shown) :]:
         say(f"and {len(rest)} more, in at most {counted(rest[0]['runs'], 'run')} (--csv lists all)")
+    say_if_one_text(report.vary)
     if report.examples:
         say()
     for example in report.examples:

@@ -4,7 +4,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from wordstab.arguments import Names, as_names
+from wordstab.arguments import Names, as_names, from_keywords
+from wordstab.compute.crowding import is_undertrained, mean_cosine, warn_of_undertraining
 from wordstab.compute.deepening import deepen
 from wordstab.compute.features import fill_features
 from wordstab.compute.planning import Plan, Request, plan_ensembles, warn_of_blocks
@@ -42,7 +43,11 @@ def train(
     A corpus may be a glob, such as "eng-*". `settings` are the fields of `Settings`.
     `scheduler` is the address of a Dask cluster to train on.
     """
-    chosen, depths, database = Settings(**settings), Depths.of(k, depth, approximate), Database(db)
+    chosen, depths, database = (
+        from_keywords(Settings, settings),
+        Depths.of(k, depth, approximate),
+        Database(db),
+    )
     if study is not None:
         check_name(study)
     with database.read() as session:
@@ -74,6 +79,7 @@ def train_planned(
     by_name = {plan.name: plan for plan in plans}
     left = Counter({plan.name: len(plan.missing_runs) for plan in plans})
     rows = {plan.name: plan.kept for plan in plans}
+    undertrained = {}
     with database.files.scratch() as scratch:
         tasks = [_task(database, plan, run, scratch) for plan in plans for run in plan.missing_runs]
         with running("Training", tasks, scratch, jobs, scheduler) as results:
@@ -82,12 +88,15 @@ def train_planned(
                 name = task.ensemble
                 write_vectors(result.space, scratch / "vectors")
                 left[name] -= 1
+                if is_undertrained(task.settings, cosine := mean_cosine(result.space)):
+                    undertrained[name] = cosine
                 with database.write() as session:
                     rows[name] = ensemble = rows[name] or _start_ensemble(session, by_name[name])
                     database.files.place(scratch / "vectors", file)
                     _store_run(session, ensemble, task, result, file)
                     if not left[name]:
                         measure(session, name, ())
+    warn_of_undertraining(dict(sorted(undertrained.items())))
     for plan in plans:
         if plan.kept and not plan.is_done:
             deepen(database, plan.name, plan.depths)

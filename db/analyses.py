@@ -9,6 +9,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from wordstab.arguments import plain
 from wordstab.db.session import Session
 
 
@@ -31,7 +32,9 @@ def record(
 
 def is_current(session: Session, kind: str, subject: str, settings: Mapping[str, Any]) -> bool:
     row = session.find("store.analyses", kind=kind, subject=subject)
-    return row is not None and bool(row["settings"] == json.loads(json.dumps(dict(settings))))
+    return row is not None and bool(
+        row["settings"] == json.loads(json.dumps(dict(settings), default=plain))
+    )
 
 
 def invalidate(session: Session, kind: str, name: str) -> None:

@@ -1,6 +1,7 @@
 """A user's SQL condition on documents' metadata."""
 
 import json
+import logging
 import re
 
 import duckdb
@@ -9,6 +10,9 @@ import pyarrow as pa
 
 from wordstab.arrays import Offsets
 from wordstab.errors import InputError
+from wordstab.word_lists import named
+
+log = logging.getLogger(__name__)
 
 _POSITION = "wordstab_position"
 # "007" is an id and "nan" a word, though a cast would take both for numbers.
@@ -17,8 +21,10 @@ _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,17})([.,][0-9]+)?")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
 
 
-def matching_documents(documents: pa.Table, condition: str) -> Offsets:
-    """Positions of the documents for which the condition is true."""
+def matching_documents(documents: pa.Table, condition: str | None) -> Offsets:
+    """Positions of the documents for which the condition is true: one at least."""
+    if not condition:
+        return np.arange(len(documents))
     table = _with_metadata_columns(documents)
     # A connection of its own, from which a condition can reach neither the database nor a file.
     with duckdb.connect(config={"enable_external_access": False}) as connection:
@@ -29,12 +35,36 @@ def matching_documents(documents: pa.Table, condition: str) -> Offsets:
             columns = ", ".join(
                 f"{field.name} ({'text' if field.type == pa.string() else 'number'})"
                 for field in table.schema
+                if field.name == _unquoted(field.name)
             )
             raise InputError(
                 f"--where {condition!r}: {str(error).splitlines()[0].rstrip('.!')}. "
                 f"The columns are {columns}; try_cast(column as int) reads numbers from text."
             ) from error
+    if not found:
+        raise InputError(
+            f"None of the {len(table):,} documents has {condition}.{_values(table, condition)}"
+        )
+    if len(found) == len(table):
+        log.warning("Every document has %s.%s", condition, _values(table, condition))
     return np.sort(np.array([position for (position,) in found], np.int64))
+
+
+def _unquoted(column: str) -> str:
+    return re.sub(r"\W+", "_", column).strip("_") or column
+
+
+def _values(table: pa.Table, condition: str) -> str:
+    """A sentence for each column that the condition seems to name."""
+    named_columns = [
+        name
+        for name in table.column_names
+        if name == _unquoted(name) and f"_{name}_" in f"_{_unquoted(condition.lower())}_"
+    ]
+    return "".join(
+        f" The column {name} holds {named(sorted(map(str, table[name].drop_null().unique())))}."
+        for name in named_columns
+    )
 
 
 def _with_metadata_columns(documents: pa.Table) -> pa.Table:
@@ -45,6 +75,9 @@ def _with_metadata_columns(documents: pa.Table) -> pa.Table:
     columns = {name: documents[name] for name in ("document", "name", "sentences", "tokens")}
     for key in dict.fromkeys(key for entry in entries for key in entry):
         columns[key] = _typed([entry.get(key, "").strip() or None for entry in entries])
+    # "author-gender" needs double quotes, and single ones would silently make it text.
+    for name in list(columns):
+        columns.setdefault(_unquoted(name), columns[name])
     return pa.table(columns)
 
 

@@ -2,21 +2,25 @@
 
 from dataclasses import dataclass
 
+from wordstab.arguments import plain
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import require_measured
 from wordstab.db.examples import MAX_EXAMPLES, example_sentences
+from wordstab.db.names import names_of
 from wordstab.db.reports import headline_k
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError
-from wordstab.word_lists import as_stored
+from wordstab.reports import Report
+from wordstab.word_lists import as_stored, spellings
 
 
 @dataclass(frozen=True)
-class WordReport:
+class WordReport(Report):
     ensemble: str
     word: str
     k: int
     runs: int
+    vary: str | None
     stability: float
     std_error: float | None
     frequency: int | None
@@ -35,6 +39,11 @@ def word(
         raise InputError(f"--examples is {examples}; give 0 to {MAX_EXAMPLES:,}.")
     database = Database(db)
     with database.read() as session:
+        names = names_of(session, "ensemble")
+        if word in names and ensemble not in names:
+            raise NotFoundError(
+                f"There is no ensemble {ensemble!r}; give {word!r} before the word."
+            )
         stored = require_measured(session, ensemble)
         k = checked_k(stored, k)
         word = require_word(session, stored, word)
@@ -50,6 +59,7 @@ def word(
             word=word,
             k=k,
             runs=about["runs"],
+            vary=about["vary"],
             stability=score["stability"],
             std_error=score["std_error"],
             frequency=features.get("frequency"),
@@ -65,16 +75,17 @@ def checked_k(ensemble: Row, k: int | None) -> int:
             f"{ensemble['ensemble']!r} stores {ensemble['depth']} neighbours a word; "
             "give --k from 1 to that, or repeat its command with a larger --depth."
         )
-    return k or headline_k(ensemble)
+    return plain(k) or headline_k(ensemble)
 
 
 def require_word(session: Session, ensemble: Row, typed: str) -> str:
     """The word as every run spells it, or an error that gives the reason and near spellings."""
     about = session.select("ensembles", ensemble=ensemble["ensemble"])[0]
     ensemble_id, runs = ensemble["ensemble_id"], about["runs"]
-    typed = typed.encode(errors="replace").decode()
+    typed = str(typed).encode(errors="replace").decode()
     normalized = as_stored(typed)
-    for spelling in dict.fromkeys((typed, normalized)):
+    # Imported ids may differ in case alone.
+    for spelling in spellings(typed) if about["min_count"] else dict.fromkeys((typed, normalized)):
         having = session.value("report/word_runs", ensemble_id=ensemble_id, word=spelling)
         if having == runs:
             return spelling

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.names import require
 from wordstab.db.session import Row, Session
+from wordstab.reports import Report
 
 _EXTREMES = 5
 
 
 @dataclass(frozen=True)
-class EnsembleSummary:
+class EnsembleSummary(Report):
     """The measures are None, and the lists empty, when there is one run or no shared word."""
 
     ensemble: str

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
+from wordstab.arguments import plain
 from wordstab.db.sql_files import sql_text
 from wordstab.db.templates import statement
 
@@ -131,20 +132,22 @@ class Session:
         self, relation: str, casts: Row, order_by: Sequence[str], where: Mapping[str, Any]
     ) -> Result:
         text = statement("select", relation=relation, casts=casts, order_by=order_by, where=where)
-        return self.connection.sql(text, params=list(where.values()))
+        return self.connection.sql(text, params=list(map(plain, where.values())))
 
     @contextmanager
     def _executed(self, query: str, arguments: Mapping[str, Any]) -> Iterator[Result]:
         tables = {name: it for name, it in arguments.items() if hasattr(it, "__arrow_c_stream__")}
         with self.registered(**tables):
             for part in self.connection.extract_statements(sql_text(f"queries/{query}")):
-                values = {name: arguments[name] for name in part.named_parameters}
+                values = {name: plain(arguments[name]) for name in part.named_parameters}
                 result = self.connection.sql(part.query, params=values)
             yield result
 
 
 def _stored(values: Mapping[str, Any]) -> list[Any]:
     return [
-        json.dumps(value, sort_keys=True, ensure_ascii=False) if isinstance(value, dict) else value
+        json.dumps(value, sort_keys=True, ensure_ascii=False, default=plain)
+        if isinstance(value, dict)
+        else plain(value)
         for value in values.values()
     ]

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from wordstab.arguments import Paths, as_names, as_path, as_paths
+from wordstab.arguments import Paths, as_names, as_path, as_paths, from_keywords
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.ingest.corpus_reader import read_corpus
 from wordstab.ingest.corpus_store import store_corpus
@@ -28,7 +28,7 @@ def ingest_corpus(
     `options` are the fields of `ReadingOptions`, such as `text_column="body"`.
     """
     files = as_paths(paths)
-    reading = ReadingOptions(**_typed(options))
+    reading = from_keywords(ReadingOptions, _typed(options))
     code = iso639_3(language) if language else None
     origin = {"files": [path.resolve().name for path in files[:_FILES_NAMED]]} | {
         option: value.name if isinstance(value, Path) else value

@@ -47,9 +47,7 @@ def ingest_subset(
             ancestor = session.find("store.corpora", corpus_id=ancestor["parent_corpus_id"])
     folder = corpus_folder(database, parent)
     documents = folder.documents().read_all()
-    chosen = matching_documents(documents, where or "true")
-    if not len(chosen):
-        raise InputError(f"None of the {len(documents):,} documents of {corpus!r} has {where}.")
+    chosen = matching_documents(documents, where)
     origin: Row = {"where": where} if where else {}
     if max_tokens is not None:
         chosen = _within(max_tokens, chosen, documents["tokens"].to_numpy(), seed)

@@ -4,12 +4,12 @@ import shlex
 
 import pytest
 import typer
-from manual import DOCS, ROOT, commands, prose
 
 import wordstab
 from wordstab.cli.main import app
 
 from made_up_text import write_corpus
+from manual import DOCS, ROOT, commands, prose
 
 GENERATOR = runpy.run_path(ROOT / "docs" / "generate.py")
 MANUAL = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
@@ -18,7 +18,14 @@ COMMANDS = dict(GENERATOR["commands"](typer.main.get_command(app)))
 # A name with an underscore: alone, as a column of a view, or called.
 NAME = r"(?:\w+\.)?([a-z]\w*_\w+)(?:\(.*\))?"
 # Of click, Datasette, gensim and transformers.
-FOREIGN_NAMES = {"--help", "--setting", "corpus_file", "save_pretrained"}
+FOREIGN_NAMES = {
+    "author_gender",
+    "product_id",
+    "--help",
+    "--setting",
+    "corpus_file",
+    "save_pretrained",
+}
 
 
 def commands_in(page):

@@ -47,3 +47,5 @@ from .workflows.demo import demo as demo
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.import_vectors import ingest_vectors as ingest_vectors
 from .workflows.study import run_study as run_study
+
+__version__: str

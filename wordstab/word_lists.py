@@ -26,7 +26,7 @@ def look_up(words: Words, vocabulary: Container[str]) -> tuple[list[str], list[s
     if isinstance(words, str):
         words = filter(None, map(str.strip, words.split(",")))
     found, missing = {}, {}
-    for typed in words:
+    for typed in map(str, words):
         stored = next((each for each in spellings(typed) if each in vocabulary), None)
         if stored is None:
             missing[typed] = True

@@ -5,13 +5,13 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from wordstab.arguments import PathLike, as_path
 from wordstab.arrays import Ids, Space
-from wordstab.compute.compare.alignment import common_words, restricted
+from wordstab.compute.compare.alignment import Doubles, common_words, restricted
 from wordstab.compute.compare.overlaps import Tally
 from wordstab.compute.neighbors import nearest_neighbors
 from wordstab.db import Database, DatabasePath, Row
@@ -19,17 +19,23 @@ from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError
 from wordstab.ingest.vector_formats import read_vectors
+from wordstab.ingest.vector_formats.cleaning import clean
+from wordstab.reports import Report
 from wordstab.word_lists import Words, look_up, named
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
 
 log = logging.getLogger(__name__)
 
 _ROUNDING = 1e-12
+_FIRST_WORDS = 100
 
 Runs = Callable[[], Iterable[Space]]
 
 
 @dataclass(frozen=True)
-class CheckResult:
+class CheckResult(Report):
     passed: bool
     failures: list[str]  # of "overlap" and "coverage"
     a: str
@@ -37,17 +43,28 @@ class CheckResult:
     k: int
     mean_overlap: float | None  # None when so few words are left that none can be measured
     min_overlap: float
+    # Between two of A's own runs, if it is an ensemble: about the most that a retraining can keep.
+    floor: float | None
+    # Of A's first 100 words, which are the most frequent in a trainer's file.
+    first_words_overlap: float | None
     coverage: float
     min_coverage: float
     words: int  # A's words, or the listed ones that A has
-    missing_words: int  # those of them that B lacks
+    shared_words: int  # those of them that B has, on which overlap is measured
+    scattered_words: int  # those shared words that keep no neighbour
+    new_words: int  # B's words that A lacks
+    missing_words: int  # those of `words` that B lacks
     missing: list[str]  # the first of those
-    worst: list[Row]  # word, overlap, lost and gained
+    worst: list[Row]  # word, overlap, lost and gained; equals in A's order
+
+    def __bool__(self) -> bool:
+        """So that `assert wordstab.check(...)` fails when the check does."""
+        return self.passed
 
 
 def check(
-    a: PathLike,
-    b: PathLike,
+    a: "PathLike | KeyedVectors",
+    b: "PathLike | KeyedVectors",
     *,
     min_overlap: float,
     k: int = 10,
@@ -59,19 +76,22 @@ def check(
 ) -> CheckResult:
     """Whether B keeps enough of A's words, and enough of their neighbours among the shared words.
 
-    A side is a vectors file if there is one of that name, and else an ensemble. `options` are those
-    of `ingest_vectors` for reading files. Nothing is stored.
+    A side is gensim's KeyedVectors, or a vectors file if there is one of that name, or else an
+    ensemble. `options` are those of `ingest_vectors` for reading files. Nothing is stored. The
+    result is true if the check passes.
     """
     Depths.of(k)
     for flag, share in (("--min-overlap", min_overlap), ("--min-coverage", min_coverage)):
         if not 0 <= share <= 1:
             raise InputError(f"{flag} is {share:g}; give a share from 0 to 1, such as 0.6.")
-    a, b = os.fspath(a), os.fspath(b)
+    if top < 0:
+        raise InputError(f"--top is {top}; give 0 or more.")
     if options.get("ids"):
         options["ids"] = as_path(options["ids"])
     # Both names are looked up before either file is read.
-    openers = [_opener(name, Database(db), options) for name in (a, b)]
+    openers = [_opener(side, Database(db), options) for side in (a, b)]
     runs_a, runs_b = (opener() for opener in openers)
+    a, b = ("KeyedVectors" if _is_keyed(side) else os.fspath(side) for side in (a, b))
     words_a, words_b = common_words(runs_a()), set(common_words(runs_b()))
     if not words_a:
         raise InputError(f"No word is in every run of {a!r}, so there is nothing to check.")
@@ -81,13 +101,14 @@ def check(
     coverage = (len(asked) - len(missing)) / len(asked)
     failures = ["coverage"] if coverage < min_coverage else []
 
-    mean_overlap, worst = None, list[Row]()
+    overlaps, floor, worst = np.empty(0), None, list[Row]()
     if len(shared) > k and coverage:
-        mean_overlap, worst = _overlap(runs_a, runs_b, shared, asked, k, top)
+        overlaps, floor, worst = _overlap(runs_a, runs_b, shared, asked, k, top)
     elif coverage and not failures:
         raise InputError(
             f"{a} and {b} share {len(shared)} words, too few for {k} neighbours; lower --k."
         )
+    mean_overlap = float(overlaps.mean()) if len(overlaps) else None
     if (mean_overlap or 0) < min_overlap - _ROUNDING:
         failures.insert(0, "overlap")
     return CheckResult(
@@ -98,16 +119,29 @@ def check(
         k=k,
         mean_overlap=mean_overlap,
         min_overlap=min_overlap,
+        floor=floor,
+        first_words_overlap=float(overlaps[:_FIRST_WORDS].mean()) if len(overlaps) else None,
         coverage=coverage,
         min_coverage=min_coverage,
         words=len(asked),
+        shared_words=len(asked) - len(missing),
+        scattered_words=int((overlaps == 0).sum()),
+        new_words=len(words_b) - len(shared),
         missing_words=len(missing),
         missing=missing[:top],
         worst=worst,
     )
 
 
-def _opener(name: str, database: Database, options: dict[str, Any]) -> Callable[[], Runs]:
+def _is_keyed(side: Any) -> bool:
+    return hasattr(side, "index_to_key")
+
+
+def _opener(side: Any, database: Database, options: dict[str, Any]) -> Callable[[], Runs]:
+    if _is_keyed(side):
+        space = clean("KeyedVectors", list(map(str, side.index_to_key)), side.vectors.copy())
+        return lambda: lambda: [space]
+    name = side if isinstance(side, str) else str(as_path(side))
     path = Path(os.path.expanduser(name))  # noqa: PTH111  (an ensemble's name may start with ~)
 
     def read_file() -> Runs:
@@ -123,10 +157,10 @@ def _opener(name: str, database: Database, options: dict[str, Any]) -> Callable[
         )
     with database.read() as session:
         try:
-            side = StoredEnsemble.load(database, session, name)
+            stored = StoredEnsemble.load(database, session, name)
         except NotFoundError as error:
             raise NotFoundError(f"{name} is not a file. {error}") from None
-    return lambda: side.spaces
+    return lambda: stored.spaces
 
 
 def _listed(words: Words, vocabulary: Sequence[str], owner: str) -> list[str]:
@@ -143,8 +177,8 @@ def _listed(words: Words, vocabulary: Sequence[str], owner: str) -> list[str]:
 
 def _overlap(
     runs_a: Runs, runs_b: Runs, shared: list[str], asked: list[str], k: int, top: int
-) -> tuple[float, list[Row]]:
-    """The mean overlap of the asked words, and the worst of them."""
+) -> tuple[Doubles, float | None, list[Row]]:
+    """The asked words' overlaps, their mean among A's own runs, and the worst of them."""
     wanted = set(asked)
     rows = np.flatnonzero([word in wanted for word in shared]).astype(np.int32)
     queries = rows if len(rows) < len(shared) else None  # all at once is twice as fast
@@ -156,7 +190,8 @@ def _overlap(
     def tallies(chosen: Ids | slice) -> list[Tally]:
         return [Tally([each[chosen] for each in side], k, len(shared)) for side in lists]
 
-    overlaps = Tally.overlap(*tallies(slice(None)))
+    a, b = tallies(slice(None))
+    overlaps, own = a.overlap(b), a.stability()
     lowest = np.argsort(overlaps, kind="stable")[:top].astype(np.int32)
     worst: list[Row] = [
         {"word": shared[rows[place]], "overlap": float(overlaps[place]), "lost": [], "gained": []}
@@ -169,4 +204,4 @@ def _overlap(
         ):
             if change != "kept":
                 worst[place][change].append(shared[neighbor])
-    return float(overlaps.mean()), worst
+    return overlaps, None if own is None else float(own.mean()), worst

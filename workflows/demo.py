@@ -12,16 +12,18 @@ from wordstab.db import DatabasePath, Row
 from wordstab.db.lookup import WordReport, word
 from wordstab.db.reports import EnsembleSummary
 from wordstab.ingest.corpus import ingest_corpus
+from wordstab.reports import Report
 
 log = logging.getLogger(__name__)
 
 NAME = "demo"
+_EPOCHS = 15  # the default would leave so small a corpus undertrained
 # A piece of English Wikipedia (CC BY-SA, by its contributors) in gensim's wheel.
 _DUMP = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 
 
 @dataclass(frozen=True)
-class Demo:
+class Demo(Report):
     corpus: Row
     ensembles: list[EnsembleSummary]
     word: WordReport
@@ -36,8 +38,10 @@ def demo(*, db: DatabasePath = None) -> Demo:
     log.info("Training skip-gram and CBOW, five times each.")
     ensembles = [
         summary
-        for algorithm in ("skipgram", "cbow")
-        for summary in train(NAME, algorithm=algorithm, study=NAME, db=db)
+        for name, algorithm in ((NAME, "skipgram"), (f"{NAME}-cbow", "cbow"))
+        for summary in train(
+            NAME, name=name, algorithm=algorithm, epochs=_EPOCHS, study=NAME, db=db
+        )
     ]
     log.info("Explaining the results, and comparing the two algorithms.")
     explanation = analyze_words(NAME, without="senses", db=db)

@@ -1,5 +1,8 @@
 """A user's own vectors as an ensemble."""
 
+import logging
+from itertools import combinations
+
 from wordstab.arguments import PathLike, Paths, as_path, as_paths
 from wordstab.compute.deepening import deepen
 from wordstab.compute.features import fill_features
@@ -14,6 +17,8 @@ from wordstab.errors import ConflictError, InputError
 from wordstab.ingest.vectors import StagedVectors, stage_vectors
 from wordstab.progress import with_progress
 from wordstab.reading import VectorFormat
+
+log = logging.getLogger(__name__)
 
 _SETTINGS = {"algorithm": "imported"}
 
@@ -36,7 +41,7 @@ def ingest_vectors(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> EnsembleSummary:
-    """Store vector files as an ensemble, one run a file. More files later extend it.
+    """Store vector files as an ensemble, one run a file. The same files, then more, extend it.
 
     `corpus` names the stored corpus that they were trained on, which gives their words
     frequencies.
@@ -59,6 +64,9 @@ def ingest_vectors(
             vector_column=vector_column,
             encoding=encoding,
         )
+        for first, second in combinations(staged, 2):
+            if first.name == second.name:
+                log.warning("%s and %s hold the same vectors.", first.source, second.source)
         smallest = min(staged, key=lambda each: each.words)
         depths = depths.fitted_to(smallest.words, smallest.source)
         corpus_id, kept, stored_depth = None, 0, 0
@@ -122,7 +130,7 @@ def _kept_runs(
     elif old["is_approximate"] != approximate:
         difference = "in --approximate"
     elif changed:
-        difference = f"{changed[0].source} is not the run that it has in that place"
+        difference = f"{changed[0].source} is not its run there; to add runs, list its files first"
     elif len(runs) > len(staged):
         difference = f"it has {len(runs)} runs"
     else:

@@ -1,5 +1,6 @@
 """Comparing two ensembles: search again on the shared words, test, and store the result."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -21,6 +22,10 @@ from wordstab.db.words import word_ids
 from wordstab.depths import DEFAULT_KS, Depths, Ks
 from wordstab.errors import InputError
 from wordstab.progress import with_progress
+from wordstab.reports import Report
+from wordstab.word_lists import Words, look_up, named
+
+log = logging.getLogger(__name__)
 
 Noise = Literal["splits", "runs", "none"]
 
@@ -30,7 +35,7 @@ _TESTED_RUNS = 10  # of each side; the test aligns every pair, and more would ad
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Report):
     """A row of `comparison_summary`, and the rows of `comparisons`, most changed first."""
 
     ensemble_a: str
@@ -43,7 +48,7 @@ class Comparison:
     words_b: int
     words: int
     tested_words: int
-    changed_words: int
+    changed_words: int | None
     median_z: float | None
     mean_overlap: float
     floor: float | None
@@ -59,6 +64,7 @@ def compare(
     k: Ks = None,
     splits: int = 20,
     min_count: int = 20,
+    words: Words | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
@@ -67,6 +73,7 @@ def compare(
 
     Ensembles trained on two corpora are tested against `splits` random splits of both together,
     which are trained here; 0 leaves the test out. Others are tested against their own runs.
+    All words are tested and stored; `words` chooses those whose rows are returned.
     """
     _check_options(a, b, splits, min_count)
     job_count(jobs)
@@ -85,13 +92,21 @@ def compare(
         with database.write() as session:
             for side in sides:
                 side.require_unchanged(session)
+            session.delete("store.analyses", kind=_KIND, subject=f"{b} {a}")
             inputs = [("ensemble", a), ("ensemble", b)]
             _store(session, analyses.record(session, _KIND, subject, settings, inputs), measured)
     with database.read() as session:
         summaries = session.select("comparison_summary", "k", ensemble_a=a, ensemble_b=b)
         summary = next((each for each in summaries if each["k"] == DEFAULT_KS[0]), summaries[0])
         rows = session.rows("compare/words", a=a, b=b, k=summary["k"])
-    return Comparison(**summary, rows=rows)
+    return Comparison(**summary, rows=rows if words is None else _chosen(rows, words))
+
+
+def _chosen(rows: list[Row], words: Words) -> list[Row]:
+    found, missing = look_up(words, {row["word"] for row in rows})
+    if missing:
+        log.warning("Not in every run of both ensembles: %s.", named(missing))
+    return [row for row in rows if row["word"] in found]
 
 
 def _check_options(a: str, b: str, splits: int, min_count: int) -> None:

@@ -142,7 +142,7 @@ def _announce(sides: Sequence[StoredEnsemble], missing: int, count: int, jobs: i
         else f"{seconds / 3600:.1f} h"
     )
     log.info(
-        f"Training the control: {missing} of {count} random splits of the two corpora, "
+        f"Training the control: {count} random splits of the two corpora, {missing} to go, "
         f"about {estimate}. It can be interrupted and resumed."
     )
 

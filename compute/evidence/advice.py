@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordstab.compute.compare.alignment import Doubles
+from wordstab.compute.crowding import is_undertrained, mean_cosine, warn_of_undertraining
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k
+from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
+from wordstab.reports import Report
 from wordstab.settings import MAX_RUNS
 
 # With fewer runs, the error's two parts cannot be told apart. With more, the second hardly counts.
@@ -17,7 +20,7 @@ _LEAST_BAND_WORDS = 20
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Report):
     ensemble: str
     vary: str | None
     k: int
@@ -46,8 +49,10 @@ def advise(
     for flag, share in (("--min-stability", min_stability), ("--max-error", max_error)):
         if not 0 < share <= 1:
             raise InputError(f"{flag} is {share}; give a share above 0 and up to 1.")
-    with Database(db).read() as session:
+    database = Database(db)
+    with database.read() as session:
         stored = require_measured(session, ensemble)
+        found = StoredEnsemble.load(database, session, ensemble)
         k = checked_k(stored, k)
         (about,) = session.select("ensembles", ensemble=ensemble)
         runs = about["runs"]
@@ -61,6 +66,9 @@ def advise(
         )
     if not bands:
         raise InputError(f"No word is in every run of {ensemble!r}, so there is no advice.")
+    if found.is_trained:
+        cosine = mean_cosine(found.space(found.runs[0]))
+        warn_of_undertraining({ensemble: cosine} if is_undertrained(found.settings, cosine) else {})
 
     def mean(values: list[float]) -> float:
         return float(np.average(values, weights=[band["words"] for band in bands]))

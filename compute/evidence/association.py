@@ -13,6 +13,7 @@ from wordstab.compute.evidence.intervals import Interval, interval
 from wordstab.db import Database, DatabasePath
 from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
+from wordstab.reports import Report
 from wordstab.word_lists import Words, look_up, named
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ _PARTITIONS = 20_000  # all of them up to this many, which covers 8 words agains
 
 
 @dataclass(frozen=True)
-class Association:
+class Association(Report):
     """A positive effect puts X nearer to A, and Y nearer to B. The p-values are two-sided."""
 
     ensemble: str

@@ -5,21 +5,24 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordstab.arrays import Space
+from wordstab.compute.crowding import mean_cosine
 from wordstab.compute.evidence.intervals import Interval, interval, rank_interval
 from wordstab.compute.neighbors import COSINE_DECIMALS
 from wordstab.db import Database, DatabasePath
 from wordstab.db.lookup import require_word
 from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
+from wordstab.reports import Report
 
 
 @dataclass(frozen=True)
-class Similarity:
+class Similarity(Report):
     ensemble: str
     vary: str | None
     word: str
     other: str
     cosine: Interval
+    random_cosine: Interval  # the mean over all pairs of words, to read `cosine` against
     rank: Interval  # of `other` among the neighbours of `word`
     reverse_rank: Interval  # of `word` among the neighbours of `other`
 
@@ -32,10 +35,11 @@ def similarity(ensemble: str, word: str, other: str, *, db: DatabasePath = None)
         word, other = (require_word(session, stored.row, each) for each in (word, other))
     if word == other:
         raise InputError(f"{word!r} is given twice; name two words.")
-    cosines, ranks, reverse_ranks = [], [], []
+    cosines, random_cosines, ranks, reverse_ranks = [], [], [], []
     for space in stored.spaces():
         cosine, rank = cosine_and_rank(space, word, other)
         cosines.append(cosine)
+        random_cosines.append(mean_cosine(space))
         ranks.append(rank)
         reverse_ranks.append(cosine_and_rank(space, other, word)[1])
     last = max(run["words"] for run in stored.runs) - 1
@@ -45,6 +49,7 @@ def similarity(ensemble: str, word: str, other: str, *, db: DatabasePath = None)
         word,
         other,
         interval(cosines, -1, 1),
+        interval(random_cosines, -1, 1),
         rank_interval(ranks, last),
         rank_interval(reverse_ranks, last),
     )

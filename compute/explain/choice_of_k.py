@@ -8,6 +8,7 @@ import pyarrow as pa
 from wordstab.compute.explain.subjects import Subject, require_words
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
+from wordstab.reports import Report
 
 log = logging.getLogger(__name__)
 
@@ -15,7 +16,7 @@ KS = (1, 5, 10, 15, 25, 50, 100)
 
 
 @dataclass(frozen=True)
-class KAnalysis:
+class KAnalysis(Report):
     ensemble: str
     against: str | None
     words: int

@@ -13,6 +13,7 @@ from wordstab.compute.explain.significance import correlation_p_values
 from wordstab.compute.explain.subjects import Subject
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
+from wordstab.reports import Report
 
 MIN_NOUNS = 10
 
@@ -25,7 +26,7 @@ _CORRELATED = (
 
 
 @dataclass(frozen=True)
-class ConcretenessAnalysis:
+class ConcretenessAnalysis(Report):
     ensemble: str
     k: int
     nouns: int

@@ -14,6 +14,7 @@ from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import measure_pairs
 from wordstab.errors import InputError
 from wordstab.progress import progress_bar
+from wordstab.reports import Report
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ _ROWS_A_BATCH = 20_000
 
 
 @dataclass(frozen=True)
-class PairsAnalysis:
+class PairsAnalysis(Report):
     study: str
     k: int
     ensembles: int

@@ -10,10 +10,11 @@ from wordstab.compute.explain.subjects import PIERREJEAN_K, Subject, append_rows
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import measure_pairs, require_measured
 from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.reports import Report
 
 
 @dataclass(frozen=True)
-class SettingsAnalysis:
+class SettingsAnalysis(Report):
     study: str
     k: int
     baseline: str

@@ -14,6 +14,7 @@ from wordstab.compute.explain.word_regression import Design, WordModel, effect_g
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
 from wordstab.progress import with_progress
+from wordstab.reports import Report
 
 _OF_A_RUN = ("norm", "nearest_similarity")
 _FEATURES = ("pos", "senses", "log_frequency", "entropy", *_OF_A_RUN)
@@ -21,7 +22,7 @@ _WORDS_A_TERM = 3
 
 
 @dataclass(frozen=True)
-class WordsAnalysis:
+class WordsAnalysis(Report):
     """The shares of variance are means over the runs; None if all words are equally stable."""
 
     ensemble: str

@@ -10,12 +10,13 @@ from wordstab.compute.explain.linear import Floats
 from wordstab.compute.explain.subjects import Subject, require_words
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
+from wordstab.reports import Report
 
 MAX_WORDS = 5000
 
 
 @dataclass(frozen=True)
-class ZonesAnalysis:
+class ZonesAnalysis(Report):
     ensemble: str
     k: int
     words: int  # that the most stable were chosen from

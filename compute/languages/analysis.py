@@ -7,12 +7,13 @@ from typing import Any
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.db.names import require
 from wordstab.errors import ChangedMeanwhileError, InputError
+from wordstab.reports import Report
 
 MAX_BOOTSTRAPS = 100_000
 
 
 @dataclass(frozen=True)
-class LanguageReport:
+class LanguagesAnalysis(Report):
     """Rows of the views of the same names, for one study."""
 
     study: str
@@ -35,7 +36,7 @@ def analyze_languages(
     bootstraps: int = 1000,
     seed: int = 1,
     db: DatabasePath = None,
-) -> LanguageReport:
+) -> LanguagesAnalysis:
     """Test whether WALS features predict the languages' stability, and store the models.
 
     A language's score is the mean over its corpora, or with `best_translation` the highest.
@@ -92,12 +93,12 @@ def _inputs(session: Session, studies: list[str]) -> list[Row]:
     return session.rows("languages/inputs", studies=studies)
 
 
-def _report(session: Session, studies: list[str]) -> LanguageReport:
+def _report(session: Session, studies: list[str]) -> LanguagesAnalysis:
     study = studies[0]
     regression = session.select("language_regressions", study=study)[0]
     typology = {"study": study, "predictor": "typology"}
     weights = session.select("language_weights", "feature", **typology)
-    return LanguageReport(
+    return LanguagesAnalysis(
         study=study,
         verdict=regression.pop("verdict"),
         regression=regression,

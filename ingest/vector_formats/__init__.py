@@ -1,6 +1,7 @@
 """Reading a user's own vectors. docs/vectors.md gives the formats and the rules."""
 
 import codecs
+import logging
 import re
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from wordstab.ingest.streams import FileError, Source
 from wordstab.ingest.vector_formats import binary, fasttext, npy, parquet, pickles, text
 from wordstab.ingest.vector_formats.cleaning import clean
 from wordstab.reading import VectorFormat
+
+log = logging.getLogger(__name__)
 
 _SIGNATURES: dict[VectorFormat, re.Pattern[bytes]] = {
     "parquet": re.compile(rb"PAR1(\x15|.*\x00)", re.DOTALL),  # PAR1 alone is also a gene
@@ -34,11 +37,11 @@ def read_vectors(
     encoding = encoding and check_encoding(encoding)
     with open_source(path) as source:
         format = format or _detect_format(source)
+        # No error, since a command's flags go to all of its files, which may differ in format.
         if ids and format != "npy":
-            raise FileError(source.location, "is not a .npy file; leave out --ids")
+            log.info("%s is not a .npy file, so --ids is not for it.", path)
         if (id_column or vector_column) and format != "parquet":
-            reason = "is not a Parquet file; leave out --id-column and --vector-column"
-            raise FileError(source.location, reason)
+            log.info("%s is not Parquet, so --id-column and --vector-column are not for it.", path)
         match format:
             case "text":
                 rows = text.read(source, encoding)

@@ -1,6 +1,8 @@
 """Parquet: a column of ids, and either a column of lists or a column for each dimension."""
 
 import logging
+import re
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from wordstab.ingest.vector_formats.files import decode_words
 log = logging.getLogger(__name__)
 
 _ID_NAMES = ("word", "token", "term", "id", "key")
+_ID_ENDING = re.compile(r"(_id|_ID|Id)$")
 _PANDAS_INDEX = "__index_level_0__"
 
 
@@ -58,7 +61,14 @@ def _id_column(location: str, types: dict[str, Any], typed: str | None) -> str:
         return _only(location, types, _named(types, typed), f"column {typed!r}", "--id-column")
     texts = [name for name, kind in types.items() if _is_text(kind)]
     usual = [name for name in texts or types if name.strip().casefold() in _ID_NAMES]
-    return _only(location, types, usual or texts, "column of ids", "--id-column")
+    integers = [name for name, kind in types.items() if pa.types.is_integer(kind)]
+    return _only(
+        location,
+        types,
+        usual or texts or [n for n in integers if _ID_ENDING.search(n)],
+        "column of ids",
+        "--id-column",
+    )
 
 
 def _vector_columns(location: str, types: dict[str, Any], typed: str | None) -> list[str]:
@@ -70,11 +80,16 @@ def _vector_columns(location: str, types: dict[str, Any], typed: str | None) -> 
         return [_only(location, types, named, wanted, "--vector-column")]
     if lists or len(numbers) < 2:
         return [_only(location, types, lists, "column with lists of numbers", "--vector-column")]
-    integers = [name for name in numbers if pa.types.is_integer(types[name])]
-    if integers and integers != numbers:  # counts or ranks beside the vector
-        log.warning("%s: left out integer columns (%s).", location, counted_few(integers))
-        return [name for name in numbers if name not in integers]
-    return numbers
+    floats = [name for name in numbers if not pa.types.is_integer(types[name])] or numbers
+    # Among d0, d1, ..., a count or a price is no dimension.
+    stems = {name: re.sub(r"\d+", "#", name) for name in floats}
+    stem, size = Counter(stems.values()).most_common(1)[0]
+    chosen = [name for name in floats if size < 2 or stems[name] == stem]
+    if others := [name for name in numbers if name not in chosen]:
+        log.warning(
+            "%s: left out columns that are no dimensions (%s).", location, counted_few(others)
+        )
+    return chosen
 
 
 def _named(types: dict[str, Any], typed: str) -> list[str]:

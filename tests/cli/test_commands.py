@@ -2,8 +2,10 @@ import csv
 import io
 import json
 import shlex
+import signal
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -38,7 +40,8 @@ def test_an_unknown_word_gets_the_reason(trained, run, rows):
     [rare] = rows("from word_features order by frequency limit 1")
     for arguments, parts in [
         (["few", rare["word"]], [f"occurs {rare['frequency']} times", "--min-count is 30"]),
-        (["topics", "T1W1"], ["another case", "'t1w1'"]),
+        (["topics", "T1W1́"], ["other accents", "'t1w1'"]),
+        (["t1w1", "topics"], ["give 'topics' before the word"]),
         (["topics", "t1ww1"], ["does not occur", "'t1w1'"]),
         (["topisc", "t1w1"], ["no ensemble", "'topics'"]),
         (["topics", "t1w1", "--k", 26], ["--depth"]),
@@ -123,3 +126,40 @@ def test_a_lexicon_is_removed_in_one_language(run, rows, tmp_path):
     assert rows("select distinct language from store.lexicon_words") == [{"language": "eng"}]
     assert run("remove", "norms").exit_code == 0
     assert rows("from lexicons") == []
+
+
+def test_ctrl_c_in_a_query_is_an_interruption(trained, run):
+    timer = threading.Timer(1, signal.raise_signal, [signal.SIGINT])
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        timer.start()
+        assert run("sql", "select sum(hash(range)) from range(3e10::bigint)").exit_code == 130
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def test_a_word_is_found_as_it_is_typed_in_a_sentence(trained):
+    assert wordstab.word("topics", "T1W1", db=trained).word == "t1w1"
+
+
+def test_undertraining_is_named_and_more_epochs_mend_it(trained, run):
+    brief = run("train", "topics", "--name", "brief", "--runs", 2, "--dim", 16)
+    cosines = wordstab.keyed_vectors("brief", run=1, db=trained).get_normed_vectors()
+    expected = (cosines @ cosines.T)[np.triu_indices(len(cosines), 1)].mean()
+    found = wordstab.similarity("brief", "t1w1", "t1w2", db=trained).random_cosine
+    assert found.values[0] == pytest.approx(expected, abs=1e-5) and expected > 0.7
+    assert "more --epochs" in brief.stderr and "more --epochs" in run("advise", "brief").stderr
+    assert run("train", "topics", "--runs", 2, "--epochs", 20, "--dim", 16).stderr == ""
+
+
+def test_a_column_with_a_dash_is_named_with_an_underscore(run, rows, tmp_path):
+    (tmp_path / "a.csv").write_text("text,author-gender\none two,F\nthree four,M\n")
+    run("ingest", "corpus", "all", tmp_path / "a.csv")
+
+    def subset(condition):
+        return run("ingest", "subset", "part", "all", "--replace", "--where", condition)
+
+    assert "1 document" in subset("author_gender = 'F'").stdout
+    assert "author_gender (text)" in subset("author-gender = 'F'").stderr
+    assert "author_gender holds 'F', 'M'" in subset("author_gender = 'f'").stderr
+    assert "Every document" in subset("'author-gender' != 'M'").stderr

@@ -91,3 +91,26 @@ def test_bad_input_is_not_a_failed_check(files, run, flags, message):
 def test_a_mistyped_file_is_named(files, run):
     result = run("check", files[0], "typo.vec", "--min-overlap", 0.5)
     assert (result.exit_code, "typo.vec is not a file" in result.stderr) == (2, True)
+
+
+def test_a_failed_check_is_false_also_for_vectors_in_memory(imported):
+    old, new = (wordstab.keyed_vectors(name, run=1, db=imported) for name in ("old", "new"))
+    assert wordstab.check(old, old, min_overlap=1)
+    assert not wordstab.check(old, new, min_overlap=1)
+    assert wordstab.check(new, old, min_overlap=0).new_words == 5
+
+
+def test_an_ensemble_shows_its_own_floor(imported):
+    [stored] = wordstab.query(
+        "from ensemble_stability where ensemble = 'new' and k = 10", db=imported
+    ).to_pylist()
+    found = wordstab.check("new", "old", min_overlap=0, db=imported)
+    assert found.floor == pytest.approx(stored["mean_stability"])
+
+
+def test_a_flag_for_one_format_leaves_the_other_file_alone(files, clouds, run, tmp_path):
+    words, runs = clouds["old"]
+    np.save(tmp_path / "rows.npy", runs[0])
+    (tmp_path / "names").write_text("\n".join(words))
+    flags = ["--ids", tmp_path / "names", "--min-overlap", 1]
+    assert run("check", files[0], tmp_path / "rows.npy", *flags).exit_code == 0

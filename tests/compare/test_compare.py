@@ -189,3 +189,11 @@ def test_a_part_is_resampled_as_the_ensembles_were():
     for asked, given in ((20, 20), (60, 50)):
         sample = splits.draw_sentences(part, Settings(vary="sample", sample_size=asked), 1)
         assert len(set(sample)) == given
+
+
+def test_one_comparison_is_kept_for_a_pair_in_either_order(imported):
+    wordstab.compare("old", "new", db=imported)
+    chosen = wordstab.compare("new", "old", words="W1, w77, absent", db=imported)
+    assert [row["word"] for row in chosen.rows] == ["w1", "w77"] and chosen.words == 145
+    stored = wordstab.query("select distinct ensemble_a from comparisons", db=imported)
+    assert stored.to_pylist() == [{"ensemble_a": "new"}]

@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+
 from manual import DOCS, ROOT, commands, examples
 
 PAGES = [page for page in sorted(DOCS.glob("*.md")) if any(examples(page))]
@@ -53,7 +54,6 @@ BEFORE = {
     ],
     "explaining.md": [*SPEECHES, "wordstab train speeches --window 2 --study my-study"],
     "publishing.md": SPEECHES,
-    "scaling.md": ["wordstab ingest bibles data/bibles/eng-kjv.tsv --db job1.duckdb"],
     "sql.md": [
         "wordstab ingest corpus demo texts",
         "wordstab train demo",

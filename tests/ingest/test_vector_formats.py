@@ -240,8 +240,14 @@ def test_wrong_paths_and_options(tmp_path):
     assert_refused(path, "no such file")
     assert_refused(tmp_path, "is a folder")
     write(path, "text")
-    assert_refused(path, "--ids", ids=path)
-    assert_refused(path, "--id-column", id_column="word")
     assert_refused(path, "--encoding", encoding="klingon")
     for format in "binary", "fasttext", "parquet", "npy":
         assert_refused(path, "run", format=format)
+
+
+def test_a_price_beside_numbered_columns_is_no_dimension(tmp_path, caplog):
+    columns = {"product_id": [7, 8], "d0": [1.0, 0.0], "price": [9.5, 2.0], "d1": [0.5, 2.0]}
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    space = read_vectors(tmp_path / "a.parquet")
+    assert (space.words, space.vectors.tolist()) == (["7", "8"], [[1, 0.5], [0, 2]])
+    assert "price" in caplog.text

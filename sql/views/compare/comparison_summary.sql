@@ -7,7 +7,7 @@
 -- words_b: Words that every run of B has.
 -- words: Words that every run of both has.
 -- tested_words: Those of them that have a q-value.
--- changed_words: Those of them with a q-value under 0.05.
+-- changed_words: Those of them with a q-value under 0.05; NULL if none was tested.
 -- median_z: The z of the typical tested word. Well above 0, the two differ throughout.
 -- mean_overlap: Mean share of the k nearest neighbours that a run of A and one of B have in common.
 -- floor: The mean overlap that this noise alone leaves.
@@ -19,7 +19,7 @@ with totals as (
         k,
         count(*) as words,
         count(q_value) as tested_words,
-        count(*) filter (q_value < 0.05) as changed_words,
+        if(tested_words > 0, count(*) filter (q_value < 0.05), null) as changed_words,
         median(z) as median_z,
         avg(overlap) as mean_overlap,
         avg(floor) as floor,

@@ -1,0 +1,36 @@
+"""How alike any two words of a space are. In word2vec, a high figure means too little training."""
+
+import logging
+from collections.abc import Mapping
+
+import numpy as np
+
+from wordstab.arrays import Space
+from wordstab.settings import Settings
+from wordstab.word_lists import named
+
+log = logging.getLogger(__name__)
+
+_UNDERTRAINED_FROM = 0.7
+
+
+def mean_cosine(space: Space) -> float:
+    """Over all pairs of different words."""
+    vectors, count = space.vectors, len(space.words)
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    total = np.einsum("ij,i->j", vectors, 1 / norms)
+    return float((total @ total - count) / (count * (count - 1)))
+
+
+def is_undertrained(settings: Settings, cosine: float) -> bool:
+    return settings.algorithm in ("skipgram", "cbow", "fasttext") and cosine >= _UNDERTRAINED_FROM
+
+
+def warn_of_undertraining(cosines: Mapping[str, float]) -> None:
+    """`cosines` has the mean cosine of each undertrained ensemble."""
+    if cosines:
+        log.warning(
+            f"In {named(list(cosines))}, two random words have a cosine of "
+            f"{min(cosines.values()):.2f}{' or more' * (len(cosines) > 1)}: the vectors have "
+            "hardly moved apart. A small corpus needs more --epochs, such as 20 or 50."
+        )
