@@ -95,7 +95,7 @@ def _plain(kind: str) -> list[str]:
 def _pack(session: Session, cursor: Any) -> Table:
     return Table(
         "neighbor_lists",
-        "One row per run and word: the word's nearest neighbours by exact cosine search.",
+        "One row per run and word: the word's nearest neighbours by cosine.",
         {
             "ensemble": "Name of the ensemble.",
             "run": "Number of the run within its ensemble, from 1.",

@@ -55,17 +55,18 @@ def tagging(data: Data, value: str, weight: str, format: str) -> Figure:
     rows = data.rows("tagging_error_by_stability", value)
     levels = sorted({row["min_frequency"] or 0 for row in rows})
     grids = {}
-    for method, its in grouped(rows, "method").items():
+    for its in grouped(rows, lambda row: list(_TAGGERS).index(row["method"])).values():
         cells = [
             (levels.index(row["min_frequency"] or 0), _BANDS.index(row["min_stability"]))
             for row in its
         ]
-        grids[_TAGGERS[method]] = _pooled(its, cells, len(levels), value, weight)
+        grids[_TAGGERS[its[0]["method"]]] = _pooled(its, cells, len(levels), value, weight)
     figure = _heat_maps(grids, format)
     names = [f"{level:,}+" if level else "any" for level in levels]
     for axes in figure.axes:
         axes.set_yticks(np.arange(len(levels)) + 0.5, names)
         axes.set(xlabel=style.stability_title(rows[0]["k"]), ylabel="Occurrences")
+        axes.label_outer()
     return figure
 
 
