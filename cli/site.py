@@ -74,7 +74,7 @@ def plot(
     chart: Annotated[str | None, Argument(help="A kind of chart; none lists them.")] = None,
     names: Annotated[
         list[str] | None,
-        Argument(help="An ensemble, a study, two compared ensembles, or paraphrases and encoder."),
+        Argument(help="What to draw it for: a study, an ensemble and a word, and so on."),
     ] = None,
     output: Annotated[
         Path | None,

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from wordstab.arguments import PathLike, as_path
 from wordstab.db import Database, DatabasePath, Row, Session
+from wordstab.db.ensembles import require_measured
+from wordstab.db.lookup import require_word
 from wordstab.db.names import require
 from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
@@ -33,7 +35,7 @@ def plot(
     k: int | None = None,
     db: DatabasePath = None,
 ) -> Path:
-    """Write a chart of an ensemble, a study, a comparison or an encoder, and return its path.
+    """Write a chart of a word, an ensemble, a study, a comparison or an encoder; return its path.
 
     The suffix of `output` chooses SVG, PNG or PDF.
     """
@@ -54,7 +56,7 @@ def plot(
     if len(names) != len(columns):
         raise InputError(f"Name what to draw: `wordstab plot {chart} {' '.join(columns).upper()}`.")
     with Database(db).read() as session:
-        _require_subject(session, kind.subject, names)
+        names = _stored_subject(session, kind.subject, names)
         try:
             data = Data(session.select, dict(zip(columns, names, strict=True)), k)
             content = render(kind, data, format)
@@ -68,17 +70,23 @@ def plot(
     return path
 
 
-def _require_subject(session: Session, subject: Subject, names: tuple[str, ...]) -> None:
+def _stored_subject(session: Session, subject: Subject, names: tuple[str, ...]) -> tuple[str, ...]:
+    """The names as the database has them, or an error that says which it lacks."""
+    if subject == "word":
+        return names[0], require_word(session, require_measured(session, names[0]), names[1])
     if subject != "encoding":
         for name in names:
             require(session, "study" if subject == "study" else "ensemble", name)
-        return
+        reverse = {"ensemble_a": names[-1], "ensemble_b": names[0]}
+        is_reversed = subject == "comparison" and session.find("comparison_summary", **reverse)
+        return names[::-1] if is_reversed else names
     paraphrases, encoder = names
     require(session, "paraphrases", paraphrases)
     encoders = [row["encoder"] for row in session.select("encodings", paraphrases=paraphrases)]
     if encoder not in encoders:
         hint = did_you_mean(encoder, encoders) or " Run `wordstab analyze paraphrases SET MODEL`."
         raise NotFoundError(f"{encoder!r} has not been run on {paraphrases!r}.{hint}")
+    return names
 
 
 def store_charts(path: Path) -> int:
@@ -88,6 +96,7 @@ def store_charts(path: Path) -> int:
         wanted = [
             (name, Data(rows_of, dict(zip(columns, subject, strict=True))))
             for kind, (relation, columns) in SUBJECTS.items()
+            if kind != "word"
             for subject in sorted({tuple(row[c] for c in columns) for row in rows_of(relation)})
             for name, chart in CHARTS.items()
             if chart.subject == kind

@@ -44,7 +44,7 @@ def changes(data: Data) -> Figure:
     figure, axes = style.figure(3.5)
     for group, color, name in (
         (~changed, style.GREY, "Within noise"),
-        (changed, style.PALE_ORANGE, "Changed"),
+        (changed, style.ORANGE, "Changed"),
     ):
         style.dots(axes, x[group], y[group], 2.6, color)
         axes.plot([], [], "o", color=color, label=name)
@@ -78,8 +78,8 @@ CHARTS = {
         "comparisons",
         changes,
         "Every tested word",
-        "The size of a change is how much less the two agree on a word’s likeness to the common "
-        "words than they would under noise alone. Frequent words need less to pass the test.",
+        "The size of a change is how far the cosine between a word’s two aligned vectors falls "
+        "below what noise alone leaves. Frequent words need less to pass the test.",
         "tested words, from `wordstab compare A B`",
     ),
 }

@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 
 from wordstab.db import Row
 
-Subject = Literal["ensemble", "study", "comparison", "encoding"]
+Subject = Literal["word", "ensemble", "study", "comparison", "encoding"]
 # The relation that lists the subjects of each kind, and the columns that name one.
 SUBJECTS: dict[Subject, tuple[str, tuple[str, ...]]] = {
+    "word": ("stabilities", ("ensemble", "word")),
     "ensemble": ("ensembles", ("ensemble",)),
     "study": ("studies", ("study",)),
     "comparison": ("comparison_summary", ("ensemble_a", "ensemble_b")),

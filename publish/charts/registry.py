@@ -10,7 +10,19 @@ from wordstab.publish.charts import (
     studies,
     tasks,
     typology,
+    words,
 )
 
-_MODULES = (ensembles, models, studies, comparisons, languages, typology, tasks, quality, encoders)
+_MODULES = (
+    words,
+    ensembles,
+    models,
+    studies,
+    comparisons,
+    languages,
+    typology,
+    tasks,
+    quality,
+    encoders,
+)
 CHARTS = {name: chart for module in _MODULES for name, chart in module.CHARTS.items()}

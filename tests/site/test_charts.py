@@ -123,3 +123,26 @@ def test_plot_names_the_remedy(study, run, tmp_path, monkeypatch, arguments, mes
     result = run("plot", *arguments, "--db", study.db)
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert message in result.stderr
+
+
+def test_a_words_chart_shows_the_runs_that_have_each_neighbour(study, tmp_path):
+    report = wordstab.word("open", "t1w1", db=study.db)
+    with Database(study.db).read() as session:
+        data = Data(session.select, {"ensemble": "open", "word": "t1w1"})
+        (axes,) = CHARTS["neighbors"].draw(data).axes
+    names = [label.get_text() for label in axes.get_yticklabels()]
+    assert dict(zip(names, (bar.get_width() for bar in axes.patches), strict=True)) == {
+        row["neighbor"]: row["runs"] for row in report.neighbors
+    }
+    path = wordstab.plot("neighbors", "open", "T1W1", output=tmp_path / "a.svg", db=study.db)
+    assert f"t1w1: stability {report.stability:.0%}" in path.read_text()
+
+
+def test_a_comparison_is_found_in_either_order(study, client, tmp_path):
+    pair = [study.odd_name, "moved"]
+    first, second = (
+        wordstab.plot("overlap", *names, output=tmp_path / "a.svg", db=study.db).read_text()
+        for names in (pair, pair[::-1])
+    )
+    assert first == second
+    assert client.get("/comparison", params={"a": pair[1], "b": pair[0]}).status_code == 200
