@@ -2,14 +2,18 @@
 -- pairs: Number of pairs of phrases.
 -- above_random: Chance that a pair of this group has a higher cosine than a random pair: the area
 --   under the ROC curve.
-with placed as (
+with marked as (
+    -- A number to sum, since a window with a filter is ten times as slow.
+    select *, (pair_group = 'random')::integer as is_random from store.phrase_groups
+),
+
+placed as (
     select
         *,
-        count(*) filter (pair_group = 'random') over (layers order by cosine) as randoms_up_to,
-        count(*) filter (pair_group = 'random')
-            over (partition by paraphrases, encoder, layer, cosine) as randoms_equal,
-        count(*) filter (pair_group = 'random') over layers as randoms
-    from store.phrase_groups
+        sum(is_random) over (layers order by cosine) as randoms_up_to,
+        sum(is_random) over (partition by paraphrases, encoder, layer, cosine) as randoms_equal,
+        sum(is_random) over layers as randoms
+    from marked
     window layers as (partition by paraphrases, encoder, layer)
 )
 
