@@ -12,7 +12,6 @@ from wordstab.cli.options import (
     DEFAULT_DB,
     Db,
     Encoding,
-    Ensemble,
     Include,
     LabelColumn,
     RatingColumn,
@@ -31,8 +30,8 @@ def benchmark(
         Option(help="Default: told from the files.", case_sensitive=False),
     ] = None,
     language: Annotated[
-        str | None, Option(help="ISO 639 code. `evaluate` then skips it for other languages.")
-    ] = None,
+        str, Option(help="ISO 639 code. `evaluate` then skips it for other languages.")
+    ] = "eng",
     text_column: TextColumns = None,
     rating_column: RatingColumn = None,
     label_column: LabelColumn = None,
@@ -70,7 +69,7 @@ def benchmark(
 @app.command()
 @with_formats
 def evaluate(
-    ensemble: Ensemble,
+    ensemble: Annotated[str, Argument(help="An ensemble's name, or a quoted glob.")],
     benchmarks: Annotated[
         list[str] | None,
         Argument(help="Names or globs. Default: all that are built in, fetched or ingested."),
@@ -92,9 +91,12 @@ def evaluate(
     rows = wordstab.evaluate(ensemble, benchmarks, tagger=tagger, epochs=epochs, jobs=jobs, db=db)
     if printer.prints_data(rows):
         return
+    is_one = len({row["ensemble"] for row in rows}) == 1
     print_filled(
         [
             {
+                "ensemble": None if is_one else row["ensemble"],
+                "stability": None if is_one else percent(row["mean_stability"]),
                 "benchmark": row["benchmark"],
                 "method": row["method"],
                 "metric": row["metric"],
@@ -107,6 +109,8 @@ def evaluate(
             for row in rows
         ]
     )
+    if not is_one:
+        return
     first = rows[0]
     stability = f"Mean stability at k = {first['k']} is {percent(first['mean_stability'])}. "
     say()

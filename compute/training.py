@@ -20,6 +20,7 @@ from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import add_run, vectors_name, write_vectors
 from wordstab.depths import Depths, Ks
 from wordstab.errors import ChangedMeanwhileError, InputError
+from wordstab.progress import note_progress
 from wordstab.settings import Settings
 
 
@@ -96,6 +97,8 @@ def train_planned(
                     _store_run(session, ensemble, task, result, file)
                     if not left[name]:
                         measure(session, name, ())
+                if len(busy) > 1 and not left[name]:
+                    note_progress(f"Trained {name!r}; {len(+left)} of {len(busy)} ensembles to go.")
     warn_of_undertraining(dict(sorted(undertrained.items())))
     for plan in plans:
         if plan.kept and not plan.is_done:

@@ -1,11 +1,7 @@
 """Stored lexicons, and the table of words that a language's lexicons make together."""
 
-import logging
-
 from wordstab.db import analyses
 from wordstab.db.session import Session
-
-log = logging.getLogger(__name__)
 
 
 def delete_lexicon(session: Session, name: str, language: str) -> None:
@@ -16,7 +12,5 @@ def delete_lexicon(session: Session, name: str, language: str) -> None:
 
 def combine_lexicons(session: Session, language: str) -> None:
     """After any change to a language's lexicons. The models that read them go."""
-    if stale := session.select("store.analysis_inputs", kind="lexicons", name=language):
-        log.info("The features changed, so %d stored analyses need repeating.", len(stale))
     analyses.invalidate(session, "lexicons", language)
     session.run("explain/combine_lexicons", language=language)

@@ -1,15 +1,25 @@
 """Progress bars: on standard error, and only where someone is watching."""
 
+import logging
+import sys
 from collections.abc import Collection, Iterator
 from typing import Any, NoReturn, TypeVar
 
 from tqdm import tqdm
+
+log = logging.getLogger(__name__)
 
 _Item = TypeVar("_Item")
 
 
 def progress_bar(description: str, total: float | None, **options: Any) -> "tqdm[NoReturn]":
     return tqdm(desc=description, total=total, disable=None, leave=False, delay=0.5, **options)
+
+
+def note_progress(message: str) -> None:
+    """A line for a log file, where no bar is shown."""
+    if not sys.stderr.isatty():
+        log.info(message)
 
 
 def with_progress(description: str, items: Collection[_Item], unit: str) -> Iterator[_Item]:

@@ -5,7 +5,7 @@ from wordstab.compute.pool import job_count
 from wordstab.compute.tasks.scoring import checked_taggers, score_ensemble
 from wordstab.db import Database, DatabasePath, Row, analyses
 from wordstab.db.ensembles import require_finished
-from wordstab.db.names import matches
+from wordstab.db.names import matches, matching
 from wordstab.db.reports import headline_k
 from wordstab.errors import NotFoundError, did_you_mean
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
@@ -23,10 +23,28 @@ def evaluate(
 ) -> list[Row]:
     """Score every run, and return the rows of `quality_and_stability`.
 
-    `benchmarks` are names or globs; by default, all that suit the corpus's language. `tagger`
-    is any of linear, frozen and tuned; the last two are the BiLSTM, which trains for `epochs`.
+    `ensemble` may be a glob. So may `benchmarks`, which are by default all that suit the corpus's
+    language. `tagger` is any of linear, frozen and tuned; the last two are the BiLSTM, which
+    trains for `epochs`.
     """
     database, workers = Database(db), job_count(jobs)
+    with database.read() as session:
+        names = matching(session, "ensemble", ensemble)
+    return [
+        row
+        for name in names
+        for row in _evaluate(database, name, benchmarks, tagger, epochs, workers)
+    ]
+
+
+def _evaluate(
+    database: Database,
+    ensemble: str,
+    benchmarks: Names | None,
+    tagger: Names | None,
+    epochs: int,
+    workers: int,
+) -> list[Row]:
     taggers = checked_taggers(as_names(tagger) or ["linear"], epochs)
     with database.read() as session:
         stored = require_finished(session, ensemble)
@@ -38,13 +56,15 @@ def evaluate(
     for name in names:
         if name not in ingested:
             ingest_benchmark(name, at_hand[name], language="eng", db=database.path)
-    methods, is_new = score_ensemble(database, ensemble, names, taggers, epochs, workers)
-    if is_new:
-        # For a study file, which asks whether the step as a whole is done.
-        asked = {"benchmarks": benchmarks, "tagger": tagger, "epochs": epochs}
+    methods = score_ensemble(database, ensemble, names, taggers, epochs, workers)
+    # A note for a study file, which asks whether the step as a whole is done.
+    asked = {"benchmarks": _as_given(benchmarks), "tagger": _as_given(tagger), "epochs": epochs}
+    with database.read() as session:
+        is_noted = analyses.is_current(session, "evaluate", ensemble, asked)
+    if not is_noted:
         inputs = [("ensemble", ensemble), *(("benchmark", name) for name in names)]
         with database.write() as session:
-            analyses.record(session, "evaluate", ensemble, asked, inputs)
+            analyses.add(session, "evaluate", ensemble, asked, inputs)
     with database.read() as session:
         rows = session.select(
             "quality_and_stability", "task", "benchmark", "method", ensemble=ensemble
@@ -56,13 +76,13 @@ def evaluate(
     ]
 
 
-def _chosen(
-    patterns: list[str], languages: dict[str, str | None], language: str | None
-) -> list[str]:
+def _as_given(names: Names | None) -> str | list[str] | None:
+    return names if names is None or isinstance(names, str) else list(names)
+
+
+def _chosen(patterns: list[str], languages: dict[str, str], language: str | None) -> list[str]:
     if not patterns:
-        names = [
-            name for name, its in languages.items() if not (its and language) or its == language
-        ]
+        names = [name for name, its in languages.items() if language in (None, its)]
         if not names:
             raise NotFoundError(
                 f"No benchmark is in the corpus's language ({language}); name one, or read one "

@@ -49,7 +49,12 @@ def run_study(
     study = changed(study, scheduler=scheduler or study.scheduler)
     with located(str(path)):
         # A dry run goes first in any case, since it finds wrong names and clashes.
-        steps = _Pass(Database(db), study, jobs, replace, dry_run=True).steps()
+        rehearsal = _Pass(Database(db), study, jobs, replace, dry_run=True)
+        steps = rehearsal.steps()
+        if dry_run and not rehearsal.knows_all_names:
+            log.info(
+                "Bibles that are not read yet count as one corpus here, so there is more to do."
+            )
         return (
             steps if dry_run else _Pass(Database(db), study, jobs, replace, dry_run=False).steps()
         )
@@ -157,9 +162,11 @@ class _Pass:
             before = self._stored("store.analyses", kind=analysis.kind, subject=subject)
             if self.dry_run:
                 asked = json.loads(json.dumps(analysis.arguments))
-                stored = before[0]["settings"] if before else {}
-                is_same = all(stored.get(key, value) == value for key, value in asked.items())
-                was_done = bool(before) and is_same and not self._reads_a_change(before[0])
+                was_done = any(
+                    all(row["settings"].get(key, value) == value for key, value in asked.items())
+                    and not self._reads_a_change(row)
+                    for row in before
+                )
             else:
                 if not before:
                     log.info("Analysing %s: %s.", subject, analysis.kind)

@@ -60,8 +60,8 @@ def score_ensemble(
     taggers: list[str],
     epochs: int,
     workers: int,
-) -> tuple[set[tuple[str, str]], bool]:
-    """Each benchmark with each of its methods, and whether any had to be computed."""
+) -> set[tuple[str, str]]:
+    """Score what is missing, and return each benchmark with each of its methods."""
     methods = {"tagging": taggers, "classification": ["linear"]}
     with database.read() as session:
         jobs = [
@@ -74,7 +74,7 @@ def score_ensemble(
         raise InputError("--tagger needs a treebank; read one with `wordstab ingest benchmark`.")
     if missing:
         _compute(database, missing, workers)
-    return {(job.name, job.method) for job in jobs}, bool(missing)
+    return {(job.name, job.method) for job in jobs}
 
 
 def _compute(database: Database, jobs: list[_Job], workers: int) -> None:

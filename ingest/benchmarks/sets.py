@@ -33,7 +33,7 @@ def ingest_benchmark(
     paths: Paths,
     *,
     task: Task | None = None,
-    language: str | None = None,
+    language: str = "eng",
     text_column: Names | None = None,
     rating_column: str | None = None,
     label_column: str | None = None,
@@ -52,7 +52,7 @@ def ingest_benchmark(
         raise InputError(f"--task is {task!r}; choose one of {', '.join(get_args(Task))}.")
     database, given = Database(db), as_paths(paths)
     database.check_if_present()
-    code = iso639_3(language) if language else None
+    code = iso639_3(language)
     columns = Columns(tuple(as_names(text_column)), rating_column, label_column)
     reader = Reader(
         task, columns, document_ids, Tokenizer(code, keep_case=True, keep_punctuation=True)

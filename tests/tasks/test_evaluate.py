@@ -157,9 +157,9 @@ def test_built_in_sets_match_gensim_and_results_go_with_their_inputs(db, run, ro
     assert wordsim["mean_score"] == pytest.approx(expected[0], abs=1e-4)
     assert wordsim["coverage"] == pytest.approx(1 - missing / 100)
 
-    before = rows("from store.analyses")
+    before = rows("from store.analyses where kind = 'evaluation'")
     assert "wordsim353" in run("evaluate", "own", "wordsim353").stdout
-    assert rows("from store.analyses") == before
+    assert rows("from store.analyses where kind = 'evaluation'") == before
     wordstab.ingest_vectors("own", files, replace=True, db=db)
     assert not rows("from task_scores where ensemble = 'own'")
 

@@ -152,3 +152,16 @@ def test_analyses_run_once_and_again_when_their_ensemble_grows(trained, tmp_path
     assert statuses(2) == ["done now"] * 2
     assert statuses(2) == statuses(2, dry_run=True) == ["already done"] * 2
     assert statuses(3, dry_run=True) == ["to do"] * 2
+
+
+def test_several_evaluations_of_one_ensemble_are_each_done(released, tmp_path, caplog):
+    step = '[[analyses]]\nkind = "evaluate"\nstudy = "periods"\nbenchmarks = "{}"\n'
+    (tmp_path / "a.toml").write_text(step.format("rated") + step.format("tagged"))
+    wordstab.run_study(tmp_path / "a.toml", db=released)
+    rows = wordstab.evaluate("*a[rt]*[ey]", "r*", db=released)
+    assert [row["ensemble"] for row in rows] == ["early", "late"]
+    steps = wordstab.run_study(tmp_path / "a.toml", dry_run=True, db=released)
+    assert [each.status for each in steps] == ["already done"] * 6
+    with caplog.at_level("INFO", "wordstab"):
+        wordstab.remove("narrow", db=released)
+    assert "'pairs periods', 'settings periods'" in caplog.text
