@@ -18,7 +18,7 @@ demo: install
 	$(BIN)/wordstab demo
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow and not neural"
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow and not neural"
 
 test-slow: install
 	$(BIN)/pytest --numprocesses 2 -m "slow and not neural"

@@ -70,10 +70,11 @@ def made_up_ensemble(session, corpus_id, algorithm, dim, shared):
     ensemble_id = session.insert(
         "store.ensembles", ensemble=f"{corpus_id}-{algorithm}-{dim}", corpus_id=corpus_id,
         settings={"algorithm": algorithm}, changes={}, depth=10, ks=[10], is_measured=True,
+        is_approximate=False,
     )["ensemble_id"]  # fmt: skip
     run_id = session.insert(
         "store.runs", ensemble_id=ensemble_id, run=1, words=len(shared), dim=dim, search_seconds=0,
-        versions={}, vectors_file="",
+        versions={}, vectors_file="", created_at="2000-01-01",
     )["run_id"]  # fmt: skip
     words = pa.table({"word_id": shared})
     session.append("store.run_words", words, run_id=run_id, norm=1, nearest_similarity=1)

@@ -32,7 +32,7 @@ def encoder(data: Path, db: Path, jobs: int) -> None:
     rated = data / "paraphrases/ppdb-human-labels/ppdb-sample.tsv"
     pairs = wordstab.ingest_paraphrases("ppdb", rated, db=db)["pairs"]
     command = ("analyze", "paraphrases", "ppdb", "google-bert/bert-base-uncased", "--replace")
-    print(f"{pairs:,} pairs:", measure(*command, "--device", "cpu", "--jobs", jobs, "--db", db))
+    print(f"{pairs:,} pairs:", measure(*command, "--device", "cpu", "--threads", jobs, "--db", db))
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import traceback
 from typing import Any
 
 import typer
@@ -63,8 +64,10 @@ class _Commands(TyperGroup):
             drop_output()
             raise typer.Exit from None
         except Exception as error:
-            if type(error).__module__.startswith("typer") or os.environ.get("WORDSTAB_DEBUG"):
+            if type(error).__module__.startswith("typer"):
                 raise
+            if os.environ.get("WORDSTAB_DEBUG") == "1":
+                traceback.print_exc()
             message, status = _explained(error)
             typer.echo(f"Error: {_one_line(message)}", err=True)
             raise typer.Exit(status) from None

@@ -97,10 +97,9 @@ def _report(result: "CheckResult") -> None:
             f"Overlap: {result.mean_overlap:.2%} of the {result.k} nearest neighbours "
             f"{against('overlap', result.min_overlap)}."
         )
-        say(
-            f"The first 100 words keep {percent(result.first_words_overlap)}, and "
-            f"{result.scattered_words:,} of {result.shared_words:,} keep none."
-        )
+        say(f"{result.scattered_words:,} of {counted(result.shared_words, 'word')} keep none.")
+        if result.shared_words > 100:
+            say(f"The first 100 words keep {percent(result.first_words_overlap)}.")
     if result.floor is not None:
         say(f"Two runs of {result.a} itself share {result.floor:.2%}.")
     elif "overlap" in result.failures:

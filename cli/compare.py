@@ -1,6 +1,5 @@
 """Commands that hold two ensembles or files against each other."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -62,11 +61,11 @@ def compare(
         splits=splits,
         min_count=min_count,
         words=None if words is None else word_set(words, encoding),
+        top=top,
         jobs=jobs,
         scheduler=scheduler,
         db=db,
     )
-    result = replace(result, rows=result.rows[:top])
     if printer.prints_data(result.rows, whole=result):
         return
     say(f"{a} and {b} share {counted(result.words, 'word')}.")

@@ -59,7 +59,7 @@ def ingest_paraphrases(
     )
     say(
         f"{name}: {counted(row['pairs'], 'pair')} of {counted(row['phrases'], 'distinct phrase')}; "
-        f"{row['rated']:,} rated, {row['aligned']:,} aligned."
+        f"{row['rated_pairs']:,} rated, {row['aligned_pairs']:,} aligned."
     )
     suggest(db, "analyze", "paraphrases", name, "google-bert/bert-base-uncased")
 
@@ -76,7 +76,7 @@ def analyze_paraphrases(
     device: Annotated[
         str | None, Option(help="Such as cpu or cuda:1. Default: a GPU if there is one.")
     ] = None,
-    jobs: Annotated[int | None, Option(help="Threads. Default: one for each core.")] = None,
+    threads: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
     replace: Annotated[bool, Option("--replace", help="Encode again from the start.")] = False,
     db: Db = DEFAULT_DB,
     *,
@@ -91,7 +91,7 @@ def analyze_paraphrases(
         model,
         special_tokens=special_tokens,
         device=device,
-        jobs=jobs,
+        threads=threads,
         replace=replace,
         db=db,
     )

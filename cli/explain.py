@@ -199,8 +199,9 @@ def settings(
     say(f"{study}: variants of {report.baseline} at k = {report.k}.")
     if most := max(report.variants, key=lambda row: row["loss"], default=None):
         say(
-            f"With {most['setting']} {most['value']}, a word keeps {percent(most['stability'])} of "
-            f"its neighbours, where another run of the baseline keeps {percent(most['floor'])}."
+            f"With {most['setting']} {most['value']}, a word keeps "
+            f"{percent(most['mean_stability'])} "
+            f"of its neighbours, where another run of the baseline keeps {percent(most['floor'])}."
         )
     between = [
         row["adjusted_p_value"] for row in report.tests if row["variant_b"] != report.baseline
@@ -211,7 +212,7 @@ def settings(
     say()
     print_table(
         report.variants,
-        ("setting", "value", "words", "stability", "floor", "loss", "adjusted_p_value"),
+        ("setting", "value", "words", "mean_stability", "floor", "loss", "adjusted_p_value"),
     )
 
 

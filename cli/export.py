@@ -20,7 +20,7 @@ def export(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write the results as Parquet files with a manifest."""
-    files = wordstab.export_parquet(directory, relations=relation, db=db)
+    files = wordstab.export_parquet(directory, relation=relation, db=db)
     relations = counted(len({file["relation"] for file in files}), "relation")
     rows = counted(sum(file["rows"] for file in files), "row")
     megabytes = sum(file["size"] for file in files) / 1e6

@@ -168,7 +168,9 @@ def languages(
         [
             {
                 "weight": f"{100 * row['weight']:+.2f}",
-                "95% interval": f"{100 * row['low']:+.2f} to {100 * row['high']:+.2f}",
+                "95% interval": " to ".join(
+                    f"{100 * row[end]:+.2f}" for end in ("weight_low", "weight_high")
+                ),
                 "feature": row["feature"],
             }
             for row in report.weights[:_WEIGHTS_SHOWN]

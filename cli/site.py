@@ -20,7 +20,7 @@ Examples = Annotated[
 @app.command()
 def publish(
     directory: Annotated[Path, Argument(help="A new or empty folder, or an earlier site.")],
-    ensembles: Annotated[
+    ensemble: Annotated[
         list[str] | None,
         Option("--ensemble", help="Publish only this one; a name or glob, repeatable."),
     ] = None,
@@ -37,7 +37,7 @@ def publish(
     """Write a site that stock Datasette can serve."""
     site = wordstab.publish_site(
         directory,
-        ensembles=ensembles or None,
+        ensemble=ensemble or None,
         title=title,
         description=description,
         license=license,

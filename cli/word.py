@@ -20,13 +20,13 @@ def word(
     ensemble: Ensemble,
     word: Annotated[str, Argument(help="The word, or the id of an imported vector.")],
     k: K = None,
-    examples: Annotated[int, Option(help="Sentences to show from the corpus.")] = 3,
+    sentences: Annotated[int, Option(help="Sentences to show from the corpus.")] = 3,
     db: Db = DEFAULT_DB,
     *,
     printer: Printer,
 ) -> None:
     """Show a word's stability, and which of its neighbours hold."""
-    report = wordstab.word(ensemble, word, k=k, examples=examples, db=db)
+    report = wordstab.word(ensemble, word, k=k, sentences=sentences, db=db)
     about = {"word": report.word, "stability": report.stability, "std_error": report.std_error}
     if printer.prints_data([about | row for row in report.neighbors], whole=report):
         return

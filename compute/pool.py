@@ -128,19 +128,19 @@ def _local_pool(workers: int, board: Path) -> Iterator[_Pool]:
         initializer=start_worker,
         initargs=(os.getpid(),),
     )
-    with stopped_on_error(executor):
+    with stopped_on_error(executor, workers):
         yield _LocalPool(executor, 2 * workers, board)
 
 
 @contextmanager
-def stopped_on_error(executor: Any) -> Iterator[None]:
+def stopped_on_error(executor: Any, workers: int) -> Iterator[None]:
     """Kill a loky executor's workers if the block fails, and explain the death of one."""
     try:
         yield
     except loky.BrokenProcessPool as error:
         raise WordstabError(
             "A worker died, most likely for lack of memory. Finished work is kept; "
-            "repeat the command with fewer --jobs."
+            f"repeat the command with {'fewer --jobs' if workers > 1 else 'more memory free'}."
         ) from error
     except BaseException:
         executor.shutdown(kill_workers=True)

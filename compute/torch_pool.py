@@ -28,5 +28,5 @@ def torch_workers(workers: int, threads: int) -> Iterator[Any]:
         initializer=start_worker,
         initargs=(os.getpid(),),
     )
-    with executor, stopped_on_error(executor):
+    with executor, stopped_on_error(executor, workers):
         yield executor

@@ -31,9 +31,10 @@ _CONFIG: dict[str, str | bool | int | float | list[str]] = {
 class Database:
     """A database file and the folder beside it. Holds no connection between `with` blocks."""
 
-    def __init__(self, path: DatabasePath = None) -> None:
+    def __init__(self, path: DatabasePath = None, *, needs_views: bool = True) -> None:
         self.path = as_path(path or os.environ.get("WORDSTAB_DB") or "wordstab.duckdb")
         self.files = SideFolder(Path(f"{self.path.resolve()}.files"))
+        self._needs_views = needs_views
         self._is_checked = False
 
     def exists(self) -> bool:
@@ -91,8 +92,10 @@ class Database:
         if not self.path.is_file() or not _has_duckdb_mark(self.path):
             raise schema.not_ours(self.path)
         with self._open(self.path, read_only=True) as session:
-            is_current = schema.is_current(session, self.path)
-        if not is_current:
+            outdated = schema.outdated(session, self.path)
+        # A file that cannot be written is still read, through the views that it has.
+        wants_views = self._needs_views and os.access(self.path, os.W_OK)
+        if outdated == "tables" or (outdated and wants_views):
             with self._open(self.path, read_only=False) as session:
                 schema.upgrade(session)
         self._is_checked = True

@@ -34,11 +34,11 @@ _FIELD_TYPES = {
 
 
 def export_parquet(
-    directory: PathLike, *, relations: Names | None = None, db: DatabasePath = None
+    directory: PathLike, *, relation: Names | None = None, db: DatabasePath = None
 ) -> list[Row]:
     """Write every public relation, or the named ones, and return a row for each file."""
     views = {each.name: each for each in definitions() if each.is_public and each.kind == "view"}
-    names = sorted(set(as_names(relations) or views))
+    names = sorted(set(as_names(relation) or views))
     for name in names:
         if name not in views:
             raise InputError(f"There is no relation {name!r}.{did_you_mean(name, views)}")

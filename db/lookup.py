@@ -32,11 +32,11 @@ class WordReport(Report):
 
 
 def word(
-    ensemble: str, word: str, *, k: int | None = None, examples: int = 3, db: DatabasePath = None
+    ensemble: str, word: str, *, k: int | None = None, sentences: int = 3, db: DatabasePath = None
 ) -> WordReport:
     """A word's stability, how many runs have each of its neighbours, and sentences that use it."""
-    if not 0 <= examples <= MAX_EXAMPLES:
-        raise InputError(f"--examples is {examples}; give 0 to {MAX_EXAMPLES:,}.")
+    if not 0 <= sentences <= MAX_EXAMPLES:
+        raise InputError(f"--sentences is {sentences}; give 0 to {MAX_EXAMPLES:,}.")
     database = Database(db)
     with database.read() as session:
         names = names_of(session, "ensemble")
@@ -65,7 +65,7 @@ def word(
             frequency=features.get("frequency"),
             pos=features.get("pos"),
             neighbors=session.rows("report/word_neighbors", runs=about["runs"], **asked),
-            examples=example_sentences(database, session, about["corpus"], word, examples),
+            examples=example_sentences(database, session, about["corpus"], word, sentences),
         )
 
 

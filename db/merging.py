@@ -53,7 +53,7 @@ def merge(other: PathLike, *, db: DatabasePath = None) -> list[Row]:
 
     A name with different content in the two is refused, and then nothing is added.
     """
-    source, target = Database(other), Database(db)
+    source, target = Database(other, needs_views=False), Database(db)
     with source.read() as session:
         files = [row["file"] for row in session.rows("catalog/files_in_use")]
     if target.exists() and target.path.samefile(source.path):

@@ -4,6 +4,7 @@ import hashlib
 import platform
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -91,6 +92,7 @@ def add_run(session: Session, ensemble: Row, run: int, found: SearchedSpace, **f
         search_seconds=found.search_seconds,
         recall=found.recall,
         versions=_versions(),
+        created_at=datetime.now(UTC).replace(tzinfo=None),
         **facts,
     )["run_id"]
     ids = word_ids(session, found.words)

@@ -1,6 +1,7 @@
 """Bringing a database's tables and views up to this version."""
 
 from pathlib import Path
+from typing import Literal
 
 from wordstab.db.session import Session
 from wordstab.db.sql_files import definitions, definitions_digest, migrations, sql_text
@@ -11,8 +12,8 @@ def not_ours(path: Path) -> InputError:
     return InputError(f"{path} is not a wordstab database; give another file with --db.")
 
 
-def is_current(session: Session, path: Path) -> bool:
-    """Whether nothing needs upgrading. Refuses a file that this version must not touch."""
+def outdated(session: Session, path: Path) -> Literal["tables", "views"] | None:
+    """What needs upgrading. Refuses a file that this version must not touch."""
     if not session.value("catalog/is_ours"):
         raise not_ours(path)
     applied = _applied(session)
@@ -21,8 +22,10 @@ def is_current(session: Session, path: Path) -> bool:
             f"{path} has schema version {max(unknown)}, and this wordstab reads up to "
             f"{max(migrations())}; upgrade wordstab."
         )
+    if applied != migrations().keys():
+        return "tables"
     made = session.find("store.definitions", position=0)
-    return applied == migrations().keys() and bool(made and made["digest"] == definitions_digest())
+    return None if made and made["digest"] == definitions_digest() else "views"
 
 
 def create(session: Session) -> None:

@@ -1,7 +1,7 @@
 """A user's own SQL."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -30,13 +30,18 @@ def streamed(
     sql: str, *, write: bool, db: DatabasePath
 ) -> Iterator[tuple[list[str], Iterator[Row]]]:
     """A result's column names, made distinct, and its rows as they come."""
-    with _executed(sql, None, write, db) as result:
+    with ExitStack() as transaction:
+        result = transaction.enter_context(_executed(sql, None, write, db))
         names: list[str] = []
         for column in result.description:
             names.append(f"{column[0]}_{len(names) + 1}" if column[0] in names else column[0])
         # Through Arrow, since DuckDB's own conversion of time zones needs another package.
-        batches = (batch.rename_columns(names) for batch in result.to_arrow_reader(10_000))
-        yield names, (row for batch in batches for row in batch.to_pylist())
+        batches = result.to_arrow_reader(10_000)
+        if write:
+            # Committed before any row is shown, or a reader that stops early would undo it.
+            batches = list(batches)
+            transaction.close()
+        yield names, (row for each in batches for row in each.rename_columns(names).to_pylist())
 
 
 @contextmanager

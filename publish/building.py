@@ -35,7 +35,7 @@ class Site:
 def publish_site(
     directory: PathLike,
     *,
-    ensembles: Names | None = None,
+    ensemble: Names | None = None,
     title: str | None = None,
     description: str | None = None,
     license: str | None = None,
@@ -46,16 +46,16 @@ def publish_site(
 ) -> Site:
     """Write a site for `datasette DIRECTORY`, in place of any that wordstab wrote there before.
 
-    `ensembles` are names or globs; nothing that depends on another ensemble is published.
+    `ensemble` takes names or globs; nothing that depends on another ensemble is published.
     `license` and `source` are text or addresses. `examples` quotes the corpora on the words'
     pages and the paraphrase sets in their tables. `documents` adds the documents' names and
     metadata.
     """
     database, target = Database(db), as_path(directory)
-    patterns = as_names(ensembles)
+    patterns = as_names(ensemble)
     with database.read() as session:
         chosen = {name for each in patterns for name in matching(session, "ensemble", each)}
-    if ensembles is not None and not chosen:
+    if ensemble is not None and not chosen:
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
     with replacing(target, stamp(database, examples)) as folder:
         with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as session:

@@ -22,7 +22,7 @@ _TOPICS = (
     (
         "Studies",
         "wordstab train CORPUS... --study NAME",
-        "studies study_ensembles ensemble_pairs stability_by_algorithm stability_by_domain "
+        "studies study_ensembles ensemble_pairs stability_by_algorithm stability_by_corpus "
         "stability_by_setting",
     ),
     ("Studies", "wordstab analyze settings STUDY", "setting_*"),

@@ -3,8 +3,7 @@ create schema store;
 
 create table store.migrations (
     version integer primary key,
-    name varchar not null,
-    applied_at timestamp not null default current_timestamp
+    name varchar not null
 );
 
 -- The views and macros that wordstab made, so that it never drops a user's own.

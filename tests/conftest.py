@@ -14,6 +14,16 @@ from release_fixture import RELEASES, unpacked
 SHARED_DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share a process, and so do those of a folder with a costly fixture."""
+    for item in items:
+        is_costly = item.path.parent.name in ("site", "explain")
+        item.add_marker(
+            pytest.mark.xdist_group(item.path.parent.name if is_costly else item.path.stem)
+        )
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of research data beside the checkout, which most clones do not have."""

@@ -47,6 +47,7 @@ _RANGES = {
     "shared": (0, 1),
 }
 
+_FRACTIONAL = ("subsample", "learning_rate", "smoothing", "singular_exponent", "shared")
 _COSTS = {"skipgram": 1, "cbow": 0.25, "fasttext": 2, "glove": 0.3, "ppmi": 0.5}
 
 _WORD2VEC = ("skipgram", "cbow", "fasttext")
@@ -96,7 +97,7 @@ class Settings:
         self._check_values()
         self._check_combination()
         # 0 and 0.0 must be one setting, also as JSON.
-        for name in ("subsample", "learning_rate", "smoothing", "singular_exponent", "shared"):
+        for name in _FRACTIONAL:
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, float(value))
 
@@ -167,6 +168,11 @@ class Settings:
             if name in _CHOICES and value not in _CHOICES[name]:
                 choices = ", ".join(_CHOICES[name])
                 raise InputError(f"{flag(name)} is {value!r}; choose one of {choices}.")
+            kinds = int | float if name in _FRACTIONAL else int
+            if name in _RANGES and not isinstance(value, kinds):
+                raise InputError(
+                    f"{flag(name)} is {value!r}; give a {'whole ' * (kinds is int)}number."
+                )
             if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
                 low, high = _RANGES[name]
                 raise InputError(f"{flag(name)} is {value}; give {low:,} to {high:,}.")

@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError
 from wordstab.ingest.vector_formats import read_vectors
 from wordstab.ingest.vector_formats.cleaning import clean
+from wordstab.reading import VectorFormat
 from wordstab.reports import Report
 from wordstab.word_lists import Words, look_up, named
 
@@ -71,13 +73,18 @@ def check(
     min_coverage: float = 0.9,
     words: Words | None = None,
     top: int = 10,
+    format: VectorFormat | None = None,
+    allow_pickle: bool = False,
+    ids: PathLike | None = None,
+    id_column: str | None = None,
+    vector_column: str | None = None,
+    encoding: str | None = None,
     db: DatabasePath = None,
-    **options: Any,
 ) -> CheckResult:
     """Whether B keeps enough of A's words, and enough of their neighbours among the shared words.
 
     A side is gensim's KeyedVectors, or a vectors file if there is one of that name, or else an
-    ensemble. `options` are those of `ingest_vectors` for reading files. Nothing is stored. The
+    ensemble. Files are read as by `ingest_vectors`. Nothing is stored. The
     result is true if the check passes.
     """
     Depths.of(k)
@@ -86,10 +93,17 @@ def check(
             raise InputError(f"{flag} is {share:g}; give a share from 0 to 1, such as 0.6.")
     if top < 0:
         raise InputError(f"--top is {top}; give 0 or more.")
-    if options.get("ids"):
-        options["ids"] = as_path(options["ids"])
+    read = partial(
+        read_vectors,
+        format=format,
+        allow_pickle=allow_pickle,
+        ids=as_path(ids) if ids else None,
+        id_column=id_column,
+        vector_column=vector_column,
+        encoding=encoding,
+    )
     # Both names are looked up before either file is read.
-    openers = [_opener(side, Database(db), options) for side in (a, b)]
+    openers = [_opener(side, Database(db), read) for side in (a, b)]
     runs_a, runs_b = (opener() for opener in openers)
     a, b = ("KeyedVectors" if _is_keyed(side) else os.fspath(side) for side in (a, b))
     words_a, words_b = common_words(runs_a()), set(common_words(runs_b()))
@@ -137,7 +151,7 @@ def _is_keyed(side: Any) -> bool:
     return hasattr(side, "index_to_key")
 
 
-def _opener(side: Any, database: Database, options: dict[str, Any]) -> Callable[[], Runs]:
+def _opener(side: Any, database: Database, read: Callable[[Path], Space]) -> Callable[[], Runs]:
     if _is_keyed(side):
         space = clean("KeyedVectors", list(map(str, side.index_to_key)), side.vectors.copy())
         return lambda: lambda: [space]
@@ -145,7 +159,7 @@ def _opener(side: Any, database: Database, options: dict[str, Any]) -> Callable[
     path = Path(os.path.expanduser(name))  # noqa: PTH111  (an ensemble's name may start with ~)
 
     def read_file() -> Runs:
-        space = read_vectors(path, **options)
+        space = read(path)
         return lambda: [space]
 
     if os.path.isfile(path):  # noqa: PTH113  (or be too long for a path)

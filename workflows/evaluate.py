@@ -1,5 +1,7 @@
 """Choosing benchmarks, reading those that are not stored yet, and scoring an ensemble."""
 
+import logging
+
 from wordstab.arguments import Names, as_names
 from wordstab.compute.pool import job_count
 from wordstab.compute.tasks.scoring import checked_taggers, score_ensemble
@@ -11,9 +13,11 @@ from wordstab.errors import NotFoundError, did_you_mean
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.benchmarks.sets import ingest_benchmark
 
+log = logging.getLogger(__name__)
+
 
 def evaluate(
-    ensemble: str,
+    ensemble: Names,
     benchmarks: Names | None = None,
     *,
     tagger: Names | None = None,
@@ -23,18 +27,23 @@ def evaluate(
 ) -> list[Row]:
     """Score every run, and return the rows of `quality_and_stability`.
 
-    `ensemble` may be a glob. So may `benchmarks`, which are by default all that suit the corpus's
-    language. `tagger` is any of linear, frozen and tuned; the last two are the BiLSTM, which
-    trains for `epochs`.
+    `ensemble` and `benchmarks` take names or globs; by default, all benchmarks that suit the
+    corpus's language. `tagger` is any of linear, frozen and tuned; the last two are the BiLSTM,
+    which trains for `epochs`.
     """
     database, workers = Database(db), job_count(jobs)
     with database.read() as session:
-        names = matching(session, "ensemble", ensemble)
-    return [
+        names = [each for one in as_names(ensemble) for each in matching(session, "ensemble", one)]
+    rows = [
         row
-        for name in names
+        for name in dict.fromkeys(names)
         for row in _evaluate(database, name, benchmarks, tagger, epochs, workers)
     ]
+    if not rows:
+        raise NotFoundError(
+            "Nothing was scored; name a benchmark, or read one with `wordstab ingest benchmark`."
+        )
+    return rows
 
 
 def _evaluate(
@@ -53,6 +62,9 @@ def _evaluate(
     at_hand = benchmarks_at_hand()
     languages = dict.fromkeys(at_hand, "eng") | ingested
     names = _chosen(as_names(benchmarks), languages, corpus.get("language"))
+    if not names:
+        log.warning("No benchmark is in the language of %r (%s).", ensemble, corpus["language"])
+        return []
     for name in names:
         if name not in ingested:
             ingest_benchmark(name, at_hand[name], language="eng", db=database.path)
@@ -82,13 +94,7 @@ def _as_given(names: Names | None) -> str | list[str] | None:
 
 def _chosen(patterns: list[str], languages: dict[str, str], language: str | None) -> list[str]:
     if not patterns:
-        names = [name for name, its in languages.items() if language in (None, its)]
-        if not names:
-            raise NotFoundError(
-                f"No benchmark is in the corpus's language ({language}); name one, or read one "
-                "with `wordstab ingest benchmark`."
-            )
-        return names
+        return [name for name, its in languages.items() if language in (None, its)]
     names = []
     for pattern in patterns:
         found = matches(pattern, languages)

@@ -159,9 +159,13 @@ class _Pass:
         kind = ANALYSES[analysis.kind]
         steps = []
         for subject in self._subjects(analysis):
-            before = self._stored("store.analyses", kind=analysis.kind, subject=subject)
+            other = analysis.arguments.get("other", subject)
+            stored = {"kind": analysis.kind, "subject": " ".join(dict.fromkeys((subject, other)))}
+            before = self._stored("store.analyses", **stored)
             if self.dry_run:
                 asked = json.loads(json.dumps(analysis.arguments))
+                if analysis.kind == "compare":
+                    asked["ks"] = list(Depths.of(asked.get("k")).ks)
                 was_done = any(
                     all(row["settings"].get(key, value) == value for key, value in asked.items())
                     and not self._reads_a_change(row)
@@ -176,12 +180,11 @@ class _Pass:
                     analysis.arguments,
                     *first,
                     jobs=self.jobs,
+                    threads=self.jobs,
                     scheduler=self.study.scheduler,
                     db=self.database.path,
                 )
-                was_done = before == self._stored(
-                    "store.analyses", kind=analysis.kind, subject=subject
-                )
+                was_done = before == self._stored("store.analyses", **stored)
             steps.append(self._step(analysis.kind, subject, was_done))
         return steps
 

@@ -201,7 +201,8 @@ def _parameters(name: str, skip_first: bool = False) -> tuple[Table, list[str]]:
     parameters = [
         each
         for each in list(inspect.signature(function).parameters.values())[skip_first:]
-        if each.kind != each.VAR_KEYWORD and each.name not in ("db", "jobs", "replace", "scheduler")
+        if each.kind != each.VAR_KEYWORD
+        and each.name not in ("db", "jobs", "replace", "scheduler", "threads")
     ]
     hints = get_type_hints(function)
     required = [each.name for each in parameters if each.default is each.empty]

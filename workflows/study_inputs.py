@@ -29,6 +29,8 @@ def read_input(database: Database, source: Input, replace: bool) -> list[str]:
     products = [*(("corpus", name) for name in made), *kind.stale_with]
     if source.kind == "vectors":
         products.append(("ensemble", source.arguments["name"]))
+    elif source.kind in ("benchmark", "paraphrases"):
+        products.append((source.kind, source.arguments["name"]))
     with database.write() as session:
         analyses.record(session, _KIND, fingerprint, {"corpora": made}, products)
     return made

@@ -65,6 +65,7 @@ def compare(
     splits: int = 20,
     min_count: int = 20,
     words: Words | None = None,
+    top: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
@@ -73,9 +74,11 @@ def compare(
 
     Ensembles trained on two corpora are tested against `splits` random splits of both together,
     which are trained here; 0 leaves the test out. Others are tested against their own runs.
-    All words are tested and stored; `words` chooses those whose rows are returned.
+    All words are tested and stored; `words` and `top` choose those whose rows are returned.
     """
     _check_options(a, b, splits, min_count)
+    if top is not None and top < 0:
+        raise InputError(f"--top is {top}; give 0 or more.")
     job_count(jobs)
     depths, database = Depths.of(k), Database(db)
     subject = f"{a} {b}"
@@ -92,14 +95,16 @@ def compare(
         with database.write() as session:
             for side in sides:
                 side.require_unchanged(session)
-            session.delete("store.analyses", kind=_KIND, subject=f"{b} {a}")
+            if session.find("store.analyses", kind=_KIND, subject=f"{b} {a}"):
+                log.info("This replaces the stored comparison of %r with %r.", b, a)
+                session.delete("store.analyses", kind=_KIND, subject=f"{b} {a}")
             inputs = [("ensemble", a), ("ensemble", b)]
             _store(session, analyses.record(session, _KIND, subject, settings, inputs), measured)
     with database.read() as session:
         summaries = session.select("comparison_summary", "k", ensemble_a=a, ensemble_b=b)
         summary = next((each for each in summaries if each["k"] == DEFAULT_KS[0]), summaries[0])
         rows = session.rows("compare/words", a=a, b=b, k=summary["k"])
-    return Comparison(**summary, rows=rows if words is None else _chosen(rows, words))
+    return Comparison(**summary, rows=(rows if words is None else _chosen(rows, words))[:top])
 
 
 def _chosen(rows: list[Row], words: Words) -> list[Row]:

@@ -12,7 +12,7 @@ from wordstab.compute.pool import job_count
 from wordstab.compute.torch_pool import require_extra, torch_workers
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.db.names import require
-from wordstab.errors import ConflictError, WordstabError
+from wordstab.errors import ConflictError, InputError, WordstabError
 from wordstab.progress import progress_bar
 from wordstab.reports import Report
 
@@ -42,7 +42,7 @@ def analyze_paraphrases(
     *,
     special_tokens: bool = False,
     device: str | None = None,
-    jobs: int | None = None,
+    threads: int | None = None,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> ParaphrasesAnalysis:
@@ -52,7 +52,9 @@ def analyze_paraphrases(
     A phrase is the mean of its words, or with `special_tokens` that of all its pieces, [CLS] and
     [SEP] included. That result is stored beside the other, as MODEL+special-tokens.
     """
-    database, threads, chosen = Database(db), job_count(jobs), _model(model, special_tokens)
+    if threads is not None and threads < 1:
+        raise InputError(f"--threads is {threads}; give 1 or more.")
+    database, threads, chosen = Database(db), job_count(threads), _model(model, special_tokens)
     with database.read() as session:
         stored = require(session, "paraphrases", paraphrases)
         earlier = None if replace else _encoding(session, stored, chosen)

@@ -9,6 +9,7 @@ from wordstab.compute.crowding import is_undertrained, mean_cosine, warn_of_unde
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k
+from wordstab.db.runs import looks_whole
 from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
 from wordstab.reports import Report
@@ -66,7 +67,7 @@ def advise(
         )
     if not bands:
         raise InputError(f"No word is in every run of {ensemble!r}, so there is no advice.")
-    if found.is_trained:
+    if found.is_trained and looks_whole(database.files.root / found.runs[0]["vectors_file"]):
         cosine = mean_cosine(found.space(found.runs[0]))
         warn_of_undertraining({ensemble: cosine} if is_undertrained(found.settings, cosine) else {})
 

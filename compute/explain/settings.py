@@ -1,5 +1,6 @@
 """What changing one setting does to the neighbours, beside what chance alone does."""
 
+import logging
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -11,6 +12,8 @@ from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import measure_pairs, require_measured
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.reports import Report
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ def analyze_settings(
             f"No ensemble of {study!r} differs from {base['ensemble']!r} in just one setting; "
             "train one with --study, or give another --baseline."
         )
+    _warn_of_other_defaults(base, variants, subject.ensembles)
     settings = {
         "baseline": base["ensemble"],
         "k": k,
@@ -114,6 +118,17 @@ def _variants(baseline: Row, ensembles: list[Row]) -> list[Row]:
                 }
             )
     return variants
+
+
+def _warn_of_other_defaults(baseline: Row, variants: list[Row], ensembles: list[Row]) -> None:
+    epochs = {row["ensemble"]: row["settings"].get("epochs") for row in ensembles}
+    for row in variants:
+        if row["setting"] == "dim" and epochs[row["variant"]] != epochs[baseline["ensemble"]]:
+            log.warning(
+                "%r also differs in epochs, since GloVe's default depends on --dim; "
+                "train both with --epochs to see the dimension alone.",
+                row["variant"],
+            )
 
 
 def _with_p_values(tests: pa.Table) -> pa.Table:

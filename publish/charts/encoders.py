@@ -49,8 +49,8 @@ def layers(data: Data) -> Figure:
         "paraphrase_correlations", paraphrases=data.subject["paraphrases"], encoder_kind="static"
     )
     figure, axes = style.figure(3.4)
-    groups = grouped(rows, "pair_group")
-    baselines = grouped((row for row in static if row["spearman"] is not None), "pair_group")
+    groups = grouped(rows, "length_group")
+    baselines = grouped((row for row in static if row["spearman"] is not None), "length_group")
     for group, label in _LENGTHS.items():
         if group in groups:
             _line(axes, groups[group], "spearman", _COLORS[group], label)

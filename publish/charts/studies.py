@@ -15,7 +15,9 @@ _LARGEST_MATRIX = 60
 
 
 def ensembles(data: Data) -> Figure:
-    return _matrices(data.rows("ensemble_pairs", "stability"), "ensemble", "stability", ())
+    return _matrices(
+        data.rows("ensemble_pairs", "mean_stability"), "ensemble", "mean_stability", ()
+    )
 
 
 def algorithms(data: Data) -> Figure:
@@ -24,7 +26,7 @@ def algorithms(data: Data) -> Figure:
 
 
 def domains(data: Data) -> Figure:
-    rows = data.rows("stability_by_domain", "mean_stability")
+    rows = data.rows("stability_by_corpus", "mean_stability")
     return _matrices(rows, "corpus", "mean_stability", ("algorithm", "vary"))
 
 
@@ -84,7 +86,7 @@ def _named(column: str, value: str | None) -> str:
 
 def settings(data: Data) -> Figure:
     """Each change of one setting, averaged over the pairs of ensembles that differ by it."""
-    rows = data.rows("stability_by_setting", "stability")
+    rows = data.rows("stability_by_setting", "mean_stability")
     # A change starts from the value that the baseline has: the ensemble with the most variants.
     baseline = max(grouped(rows, "ensemble_a").values(), key=len)
     usual = {(row["setting"], row["value_a"]) for row in baseline}
@@ -97,7 +99,7 @@ def settings(data: Data) -> Figure:
         (row for row in rows if place(row, "value_a") < place(row, "value_b")),
         lambda r: f"{r['setting']}: {r['value_a'] or 'default'} → {r['value_b'] or 'default'}",
     )
-    means = {name: fmean(row["stability"] for row in group) for name, group in changes.items()}
+    means = {name: fmean(row["mean_stability"] for row in group) for name, group in changes.items()}
     names = sorted(means, key=lambda name: (-means[name], name))
     floors = [
         fmean([row["floor"] for row in changes[name] if row["floor"] is not None] or [np.nan])
@@ -127,7 +129,7 @@ CHARTS = {
     ),
     "domains": Chart(
         "study",
-        "stability_by_domain",
+        "stability_by_corpus",
         domains,
         "Between corpora",
         "Neighbours shared by two corpora under the same settings. "

@@ -3,7 +3,8 @@ create macro store.checked_ensemble(ensemble_name, at_k) as (
     select
         case
             when count(*) = 0 then error(format('There is no ensemble {}.', ensemble_name))
-            when at_k not between 1 and max(depth) then error(format(
+            when at_k < 1 then error('Give a k of 1 or more.')
+            when at_k > max(depth) then error(format(
                 '{} stores {} neighbours a word; train it again with a larger --depth.',
                 ensemble_name, max(depth)
             ))

@@ -76,7 +76,7 @@ create table store.runs (
     recall double,
     versions json not null,
     vectors_file varchar not null,
-    created_at timestamp not null default current_timestamp
+    created_at timestamp not null -- UTC
 );
 
 create table store.run_words (

@@ -1,7 +1,7 @@
 -- One row per study, k and ordered pair of its ensembles in one language, an ensemble with itself
 -- included.
 -- words: Number of words that every run of both has.
--- stability: Mean overlap between a run of one and a run of the other, over those words.
+-- mean_stability: Mean overlap between a run of one and a run of the other, over those words.
 -- floor_a: Stability within the first ensemble, on those words; NULL for a single run.
 -- floor_b: Stability within the second ensemble, on those words; NULL for a single run.
 select
@@ -10,7 +10,7 @@ select
     b.ensemble as ensemble_b,
     k,
     words,
-    stability,
+    stability as mean_stability,
     floor_a,
     floor_b,
     coalesce((floor_a + floor_b) / 2, floor_a, floor_b) as floor

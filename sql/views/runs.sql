@@ -11,7 +11,7 @@
 -- NULL for an exact search.
 -- trainer_version: Version of the trainer. Runs of two versions never share an ensemble.
 -- versions: Versions of Python and the libraries, as JSON.
--- created_at: When the run was stored.
+-- created_at: When the run was stored, in UTC.
 select
     ensemble,
     run,

@@ -1,5 +1,6 @@
 -- One row per study, k, kind of variation and ordered pair of algorithms. Two algorithms are
--- compared on the same corpus, dimension and window; an algorithm with itself, within each ensemble.
+-- compared on the same corpus, dimension and window, whatever their other settings; an algorithm
+-- with itself, within each ensemble.
 -- algorithm_a: The first algorithm.
 -- algorithm_b: The second algorithm.
 -- mean_stability: Mean of the pairs' stability, from 0 to 1.
@@ -10,7 +11,7 @@ select
     a.algorithm as algorithm_a,
     b.algorithm as algorithm_b,
     count(*) as pairs,
-    avg(stability) as mean_stability,
+    avg(mean_stability) as mean_stability,
     avg(floor) as floor
 from ensemble_pairs
 join ensembles as a on ensemble_a = a.ensemble

@@ -11,7 +11,7 @@ select
     a.corpus as corpus_a,
     b.corpus as corpus_b,
     count(*) as pairs,
-    avg(stability) as mean_stability,
+    avg(mean_stability) as mean_stability,
     avg(floor) as floor
 from ensemble_pairs
 join ensembles as a on ensemble_a = a.ensemble

@@ -4,7 +4,7 @@
 -- lower_quartile: The stability that a quarter of the words fall below.
 -- upper_quartile: The stability that a quarter of the words exceed.
 with banded as (
-    select *, 1::bigint << floor(log2(frequency))::integer as min_frequency
+    select *, store.doubling_band(frequency) as min_frequency
     from store.scored_words
     where frequency is not null
 )

@@ -1,9 +1,10 @@
 -- One row per study, k and ordered pair of ensembles on one corpus that differ in one setting.
+-- Defaults that follow it do not count: an algorithm's own, and GloVe's epochs from 300 dimensions.
 -- setting: The setting that differs.
 -- value_a: Its value in the first ensemble.
 -- value_b: Its value in the second ensemble.
 -- words: Number of words that every run of both has.
--- stability: Mean overlap between a run of one and a run of the other, over those words.
+-- mean_stability: Mean overlap between a run of one and a run of the other, over those words.
 -- floor_a: Stability within the first ensemble, on those words; NULL for a single run.
 -- floor_b: Stability within the second ensemble, on those words; NULL for a single run.
 with differences as (
@@ -32,7 +33,7 @@ select
     ensemble_a,
     ensemble_b,
     words,
-    stability,
+    mean_stability,
     floor_a,
     floor_b,
     floor

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -115,6 +116,26 @@ def test_a_closed_pipe_is_no_failure(trained):
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_closed_pipe_undoes_no_write(trained, rows):
+    insert = "create table n (i int); insert into n from range(100000) returning i"
+    command = [sys.executable, "-m", "wordstab", "sql", insert, "--write", "--csv", "--db", trained]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+    assert rows("select count(*) as n from n") == [{"n": 100_000}]
+
+
+def test_the_database_alone_serves_where_no_vector_is_needed(trained, run):
+    shutil.rmtree(f"{trained}.files")
+    assert run("advise", "topics").exit_code == run("word", "topics", "t1w1").exit_code == 0
+
+
+def test_a_traceback_keeps_the_exit_status(run, monkeypatch):
+    monkeypatch.setenv("WORDSTAB_DEBUG", "1")
+    result = run("check", "a", "b", "--min-overlap", 0.5)
+    assert (result.exit_code, "Traceback" in result.stderr) == (2, True)
 
 
 def test_a_lexicon_is_removed_in_one_language(run, rows, tmp_path):

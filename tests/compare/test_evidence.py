@@ -208,4 +208,4 @@ def test_examples_are_sentences_as_written(db, run, tmp_path):
     last = run("word", "sea", "whale").stdout.splitlines()[-1]
     assert "the Whale, at last" in last
     assert len(last) < 220
-    assert wordstab.word("sea", "whale", examples=0, db=db).examples == []
+    assert wordstab.word("sea", "whale", sentences=0, db=db).examples == []

@@ -1,6 +1,8 @@
 import shlex
 import shutil
 
+import pytest
+
 from manual import DOCS, commands
 
 # The page's commands, with smaller models and a smaller control.
@@ -10,11 +12,10 @@ SMALLER = {
 }
 
 
+@pytest.mark.slow
 def test_the_tutorial_finds_words_that_changed(real_data, run, rows, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.unpack_archive(
-        real_data / "english" / "speeches-sotu" / "sotu.tar.xz", "sotu", filter="data"
-    )
+    shutil.unpack_archive(real_data / "english" / "speeches-sotu" / "sotu.tar.xz", "sotu")
     for line in commands(DOCS / "tutorial.md"):
         _, command, *arguments = shlex.split(line)
         result = run(command, *arguments, *SMALLER.get(command, []))

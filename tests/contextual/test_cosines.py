@@ -76,7 +76,7 @@ def test_correlations_by_layer_and_length(rows, pairs, encoder):
     found = rows("from paraphrase_correlations where encoder = 'whole'")
     assert len(found) == len(lengths) * len(LAYERS)
     for row in found:
-        group = [pair for pair in pairs if len(pair[0].split()) in lengths[row["pair_group"]]]
+        group = [pair for pair in pairs if len(pair[0].split()) in lengths[row["length_group"]]]
         cosines = [round(phrase_cosine(a, b, row["layer"]), 6) for a, b, *_ in group]
         assert row["pairs"] == len(group)
         expected = spearmanr(cosines, [pair[2] for pair in group])[0]
@@ -170,7 +170,7 @@ def test_the_static_baseline_and_ppdbs_own_score(db, ingest, rows, pairs):
     ingest(
         "rules", "".join("[X] ||| {} ||| {} ||| PPDB2.0Score={} ||| {}\n".format(*p) for p in long)
     )
-    [own] = rows("from paraphrase_correlations where encoder = 'PPDB' and pair_group = 'all'")
+    [own] = rows("from paraphrase_correlations where encoder = 'PPDB' and length_group = 'all'")
     assert (own["pairs"], own["spearman"]) == (len(long), pytest.approx(1))
 
 

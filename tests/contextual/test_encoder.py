@@ -62,7 +62,7 @@ def reference(tmp_path_factory, ingest):
 def test_cosines_match_transformers_used_plainly(run, rows, reference, encoder):
     folder, phrases, links, _ = reference
     result = run(
-        "analyze", "paraphrases", "real", MODEL if encoder == MODEL else folder, "--jobs", 1
+        "analyze", "paraphrases", "real", MODEL if encoder == MODEL else folder, "--threads", 1
     )
     assert result.exit_code == 0, result.stderr
     assert "past the model's length" in result.stderr and "aligned_same" in result.stdout

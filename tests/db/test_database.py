@@ -114,3 +114,12 @@ def test_scratch_of_a_killed_process_is_cleared_but_not_that_of_a_live_one(db):
     (files.root / "scratch" / "dead").mkdir(parents=True)
     with files.scratch() as first, files.scratch() as second:
         assert set((files.root / "scratch").iterdir()) == {first, second}
+
+
+def test_older_views_are_left_alone_in_a_source_or_a_protected_file(trained, tmp_path, monkeypatch):
+    wordstab.query("update store.definitions set digest = 'old'", write=True, db=trained)
+    before = trained.read_bytes()
+    assert wordstab.merge(trained, db=tmp_path / "all.duckdb")
+    monkeypatch.setattr(database.os, "access", lambda path, mode: False)
+    assert len(wordstab.list_contents(db=trained)) == 2
+    assert trained.read_bytes() == before

@@ -126,7 +126,9 @@ def test_stability_between_ensembles_with_floors(case):
         a, b, k = ensembles[row["ensemble_a"]], ensembles[row["ensemble_b"]], row["k"]
         words = shared_words(a + b)
         assert row["words"] == len(words)
-        assert row["stability"] == pytest.approx(mean(overlap(product(a, b), w, k) for w in words))
+        assert row["mean_stability"] == pytest.approx(
+            mean(overlap(product(a, b), w, k) for w in words)
+        )
         floor = mean(within(a, word, k) for word in words) if len(a) > 1 else None
         assert row["floor_a"] == pytest.approx(floor)
 

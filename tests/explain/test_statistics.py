@@ -135,8 +135,8 @@ def test_settings_are_tested_as_scipy_does(world, db, frame, run):
         assert test["adjusted_p_value"] >= test["p_value"]
     for view in ("setting_effects_by_pos", "setting_effects_by_frequency"):
         parts = frame(f"from {view} where variant = '{report.variants[0]['variant']}'")
-        mean = np.average(parts.stability, weights=parts.words)
-        assert mean == pytest.approx(report.variants[0]["stability"])
+        mean = np.average(parts.mean_stability, weights=parts.words)
+        assert mean == pytest.approx(report.variants[0]["mean_stability"])
     assert "another run of the baseline keeps" in run("analyze", "settings", "grid").stdout
 
 

@@ -81,7 +81,7 @@ def test_a_planted_effect_is_recovered(planted):
     up, down = sorted(report.weights[:2], key=lambda row: -row["weight"])
     assert (up["feature"], up["area"]) == ("1A Feature 1A: Value 2", "Phonology")
     assert up["weight"] - down["weight"] == pytest.approx(0.1, abs=0.015)
-    assert up["low"] > 0 > down["high"] and up["excludes_zero"]
+    assert up["weight_low"] > 0 > down["weight_high"] and up["excludes_zero"]
     findings = {row["finding"] for row in report.comparisons if row["predictor"] != ridge.SIZE}
     assert findings == {"better"}
     assert report.verdict.count("predicts stability better than guessing") == 2

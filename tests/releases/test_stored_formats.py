@@ -39,15 +39,16 @@ def test_every_relation_has_the_values_that_it_had(release, tmp_path):
     db = unpacked(release, tmp_path)
     # As for any user who upgrades: the views are made again.
     wordstab.query("update store.definitions set digest = 'old'", write=True, db=db)
-    now = summary(db)
-    for view, columns in json.loads((tmp_path / "summary.json").read_text()).items():
-        assert {name: now[view][name] for name in columns} == pytest.approx(columns, abs=1e-6), view
+    then = json.loads((tmp_path / "summary.json").read_text())
+    for view, now in summary(db, then).items():
+        assert now == pytest.approx(then[view], rel=1e-7, abs=1e-6), view
 
 
 @every_release
 def test_its_text_and_vectors_still_serve(release, tmp_path):
     db = unpacked(release, tmp_path)
-    assert all("t1w1" in row["sentence"] for row in wordstab.word("early", "t1w1", db=db).examples)
+    examples = wordstab.word("early", "t1w1", db=db).examples
+    assert ["t1w1" in row["sentence"] for row in examples] == [True] * 3
     assert wordstab.check("late", "imported", min_overlap=0.5, db=db).passed
     [trained] = wordstab.train("first-years", db=db, **SMALL)
     assert trained.mean_stability > 0.3

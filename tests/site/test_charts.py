@@ -64,7 +64,7 @@ def test_a_change_of_setting_is_drawn_once_and_from_the_baseline():
     ]
     rows = [
         {"setting": setting, "ensemble_a": a, "value_a": first, "value_b": second}
-        | {"k": 10, "stability": 0.2, "floor": 0.4}
+        | {"k": 10, "mean_stability": 0.2, "floor": 0.4}
         for setting, one, its, other, others in pairs
         for a, first, second in ((one, its, others), (other, others, its))
     ]

@@ -122,7 +122,7 @@ def test_a_study_of_languages_suggests_no_command_that_would_refuse_it(client):
 
 
 def test_an_encoder_leads_with_its_best_layer(study, client):
-    sql = "from paraphrase_correlations where pair_group = 'all' order by spearman desc"
+    sql = "from paraphrase_correlations where length_group = 'all' order by spearman desc"
     rows = wordstab.query(sql, db=study.db).to_pylist()
     best = next(row for row in rows if row["layer"] is not None)
     figure = f"{best['spearman']:.2f}".replace("-", "−")

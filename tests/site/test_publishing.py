@@ -92,7 +92,7 @@ def test_choosing_ensembles_is_like_removing_the_others(study, db):
         session.delete("store.corpora", corpus=[name for name in others if len(name) == 3])
         session.delete("store.studies", study="tongues")
         expected = {view: session.select(view) for view in VIEWS if "neighbors" not in view}
-    assert expected["word_models"] and expected["stability_by_domain"]
+    assert expected["word_models"] and expected["stability_by_corpus"]
     with Database(study.db).read() as session, only_ensembles(session, kept):
         for view, rows in expected.items():
             assert comparable(session.select(view)) == comparable(rows), view

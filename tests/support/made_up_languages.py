@@ -60,6 +60,7 @@ def plant_study(db, study, corpora):
                 "store.runs",
                 pa.table({"ensemble_id": ids}),
                 run=run, words=10, dim=2, search_seconds=0, versions={}, vectors_file="",
+                created_at="2000-01-01",
             )  # fmt: skip
         words = {
             "ensemble_id": np.repeat(ids, sizes),

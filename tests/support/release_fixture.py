@@ -4,10 +4,11 @@
 version is released, its file is never written again.
 """
 
-import hashlib
 import json
+import math
 import shutil
 import tempfile
+import zlib
 from pathlib import Path
 from random import Random
 
@@ -27,28 +28,39 @@ SMALL = {"dim": 8, "subsample": 0, "runs": 2, "k": 10, "depth": 10, "jobs": 1}
 
 
 def unpacked(release, folder):
-    shutil.unpack_archive(release, folder, filter="data")
+    shutil.unpack_archive(release, folder)
     return folder / "wordstab.duckdb"
 
 
-def summary(db):
-    """For each public view and column: a digest of the values, or their size if they are floats."""
-    views = [each.name for each in definitions() if each.is_public and each.kind == "view"]
+def summary(db, released=None):
+    """For each public view and column, a number that depends on each value and on its row.
+
+    `released` is an earlier summary, whose columns alone are then looked at.
+    """
+    views = released or [
+        each.name for each in definitions() if each.is_public and each.kind == "view"
+    ]
     with Database(db).read() as session:
         return {
-            view: {
-                column: _summary([row[column] for row in rows], kind)
-                for column, kind in session.column_types(view).items()
-            }
+            view: _summary(
+                session.select(view), session.column_types(view), released and released[view]
+            )
             for view in views
-            for rows in [session.select(view)]
         }
 
 
-def _summary(values, kind):
-    if kind in ("FLOAT", "DOUBLE"):
-        return sum(abs(value) for value in values if value is not None)
-    return hashlib.sha256(repr(sorted(map(repr, values))).encode()).hexdigest()[:12]
+def _summary(rows, types, columns):
+    floats = [name for name in columns or types if types[name] in ("FLOAT", "DOUBLE")]
+    exact = [name for name in columns or types if name not in floats]
+    weights = [_number(repr([row[name] for name in exact])) for row in rows]
+    return dict.fromkeys(exact, math.fsum(weights)) | {
+        name: sum(weight * (row[name] or 0) for weight, row in zip(weights, rows, strict=True))
+        for name in floats
+    }
+
+
+def _number(text):
+    return zlib.crc32(text.encode()) / 2**32
 
 
 def build(inputs, db):

@@ -77,8 +77,8 @@ def test_a_study_runs_once_and_its_views_compare_the_right_pairs(study, db, run,
         ("min_count", "5", "3"),
         ("window", "5", "2"),
     ]
-    assert settings[2]["stability"] == between("early-dim16", "early-dim16-window2")
-    [domain] = rows("from stability_by_domain where algorithm = 'glove' and corpus_a < corpus_b")
+    assert settings[2]["mean_stability"] == between("early-dim16", "early-dim16-window2")
+    [domain] = rows("from stability_by_corpus where algorithm = 'glove' and corpus_a < corpus_b")
     assert domain["mean_stability"] == between("early-glove-dim16", "late-glove-dim16")
     [glove] = rows(
         "from stability_by_algorithm where algorithm_a = 'glove' and algorithm_b = 'glove'"
@@ -92,7 +92,7 @@ def test_a_study_runs_once_and_its_views_compare_the_right_pairs(study, db, run,
         if step.status == "to do"
     ]
     assert left == ["late", "late-dim16", "late-glove-dim16"]
-    assert rows("from stability_by_domain where corpus_a != corpus_b") == []
+    assert rows("from stability_by_corpus where corpus_a != corpus_b") == []
 
 
 @pytest.mark.parametrize(
@@ -165,3 +165,23 @@ def test_several_evaluations_of_one_ensemble_are_each_done(released, tmp_path, c
     with caplog.at_level("INFO", "wordstab"):
         wordstab.remove("narrow", db=released)
     assert "'pairs periods', 'settings periods'" in caplog.text
+
+
+def test_a_dry_run_sees_a_changed_k_a_second_ensemble_and_a_removed_set(released, tmp_path):
+    (tmp_path / "mine.tsv").write_text("t1w1\tt1w2\t3\nt1w1\tt2w2\t1\n")
+    file = tmp_path / "a.toml"
+    file.write_text("""
+        inputs = [{ kind = "benchmark", name = "mine", paths = "mine.tsv" }]
+        analyses = [
+            { kind = "compare", a = "early", b = "late", splits = 5, k = 5 },
+            { kind = "spaces", study = "periods", ensembles = "early", other = "late" },
+        ]
+    """)
+
+    def statuses(**options):
+        return [step.status for step in wordstab.run_study(file, db=released, **options)]
+
+    assert statuses(dry_run=True) == ["to do"] * 3
+    assert statuses() == ["done now"] * 3
+    wordstab.remove("mine", db=released)
+    assert statuses(dry_run=True) == ["to do", "already done", "already done"]

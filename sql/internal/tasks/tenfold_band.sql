@@ -1,2 +1,2 @@
 -- The lower edge of a frequency's band: 1, 10, 100 and so on.
-create macro store.frequency_band(frequency) as (10 ** (length(frequency::varchar) - 1))::bigint
+create macro store.tenfold_band(frequency) as (10 ** (length(frequency::varchar) - 1))::bigint

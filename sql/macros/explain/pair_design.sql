@@ -1,5 +1,6 @@
 -- One row per word that all of a study's runs have, and ordered pair of its ensembles, at a stored k:
--- what `analyze pairs` fits, before categories become columns and unknowns are filled.
+-- what `analyze pairs` fits, before categories become columns and unknowns are filled. It has no
+-- rows for an unknown study, or at a k that is not stored.
 -- stability: Mean overlap between a run of one and a run of the other; within, for one ensemble.
 create macro pair_design(study_name, at_k) as table
 

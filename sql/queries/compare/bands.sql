@@ -29,7 +29,7 @@ counted as (
 )
 
 select
-    1::bigint << floor(log2(frequency))::integer as min_frequency,
+    store.doubling_band(frequency) as min_frequency,
     count(*) as words,
     median(stability) as median_stability,
     avg((stability >= $min_stability)::integer) as reliable_share,

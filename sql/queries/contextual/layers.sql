@@ -1,6 +1,6 @@
 -- One row per layer of one encoding, with the headline of each view. 'all' is concatenated.
 with measures as (
-    select layer, pair_group as measure, spearman as value
+    select layer, length_group as measure, spearman as value
     from paraphrase_correlations
     where paraphrases = $paraphrases and encoder = $encoder and encoder_kind = 'contextual'
     union all

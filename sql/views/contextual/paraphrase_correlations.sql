@@ -2,7 +2,7 @@
 -- encoder: Name of the model or of the static ensemble; or PPDB, for its own score.
 -- encoder_kind: contextual, static or score.
 -- layer: Layer from 0, the embeddings. NULL for layers 1 and up concatenated, and for other kinds.
--- pair_group: all; short, medium or long (a mean length under 2.5 words, under 4, from 4); one word;
+-- length_group: all; short, medium or long (a mean length under 2.5 words, under 4, from 4); one word;
 --   or one piece (both phrases are single word pieces).
 -- pairs: Number of rated pairs; for a static ensemble, those with a known word on each side.
 -- mean_rating: Mean human rating of those pairs.
@@ -51,7 +51,7 @@ grouped as (
             case when mean_words < 2.5 then 'short' when mean_words < 4 then 'medium' else 'long' end,
             if(mean_words = 1, 'one word', null),
             if(is_one_piece, 'one piece', null)
-        ]) as pair_group
+        ]) as length_group
     from predictions
     join rated using (paraphrase_set_id, pair)
 ),
@@ -63,31 +63,31 @@ ranked as (
         rank() over by_score + count(*) over by_score as score_rank,
         rank() over by_rating + count(*) over by_rating as rating_rank
     from grouped
-    where pair_group is not null and score is not null
+    where length_group is not null and score is not null
     window
         by_score as (
-            partition by paraphrases, encoder, encoder_kind, layer, run, pair_group order by score
+            partition by paraphrases, encoder, encoder_kind, layer, run, length_group order by score
         ),
         by_rating as (
-            partition by paraphrases, encoder, encoder_kind, layer, run, pair_group order by rating
+            partition by paraphrases, encoder, encoder_kind, layer, run, length_group order by rating
         )
 ),
 
 by_run as (
     select
-        paraphrases, encoder, encoder_kind, layer, run, pair_group,
+        paraphrases, encoder, encoder_kind, layer, run, length_group,
         count(*) as pairs,
         avg(rating) as mean_rating,
-        nullif(corr(score_rank, rating_rank), 'nan') as spearman
+        store.correlation(score_rank, rating_rank) as spearman
     from ranked
     group by all
 )
 
 select
-    paraphrases, encoder, encoder_kind, layer, pair_group,
+    paraphrases, encoder, encoder_kind, layer, length_group,
     max(pairs) as pairs,
     avg(mean_rating) as mean_rating,
     avg(spearman) as spearman,
     stddev_samp(spearman) as spearman_std_dev
 from by_run
-group by paraphrases, encoder, encoder_kind, layer, pair_group
+group by paraphrases, encoder, encoder_kind, layer, length_group

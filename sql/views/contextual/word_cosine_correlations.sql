@@ -1,9 +1,9 @@
 -- One row per paraphrase set, encoder, layer, group of words and what their cosine is ranked against.
--- against: distance (in words, between the two places), senses, or PPDB score.
+-- variable: distance (in words, between the two places), senses, or PPDB score.
 with long as (
     select
         paraphrases, encoder, layer, word_group, cosine,
-        unnest(['distance', 'senses', 'PPDB score']) as against,
+        unnest(['distance', 'senses', 'PPDB score']) as variable,
         unnest([distance, senses, ppdb_score]) as value
     from store.word_layers
 ),
@@ -17,13 +17,13 @@ ranked as (
     from long
     where value is not null and cosine is not null
     window
-        by_cosine as (partition by paraphrases, encoder, layer, word_group, against order by cosine),
-        by_value as (partition by paraphrases, encoder, layer, word_group, against order by value)
+        by_cosine as (partition by paraphrases, encoder, layer, word_group, variable order by cosine),
+        by_value as (partition by paraphrases, encoder, layer, word_group, variable order by value)
 )
 
 select
-    paraphrases, encoder, layer, word_group, against,
+    paraphrases, encoder, layer, word_group, variable,
     count(*) as word_pairs,
-    nullif(corr(cosine_rank, value_rank), 'nan') as spearman
+    store.correlation(cosine_rank, value_rank) as spearman
 from ranked
 group by all

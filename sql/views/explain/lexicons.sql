@@ -3,7 +3,7 @@
 -- language: ISO 639-3 code of its language.
 -- format: tagged, conllu, tagmap, wordnet, exceptions, cmudict, stopwords or table.
 -- words: Number of distinct words; of tags, in a tag map.
--- features: The features that it gives.
+-- feature_names: The features that it gives.
 with given as (
     select distinct lexicon_id, feature, if(feature = 'column', detail, null) as name
     from store.lexicon_entries
@@ -23,7 +23,7 @@ named as (
     join store.lexicons using (lexicon_id)
 )
 
-select lexicon, language, format, words, string_agg(feature, ', ' order by feature) as features
+select lexicon, language, format, words, string_agg(feature, ', ' order by feature) as feature_names
 from store.lexicons
 join named using (lexicon_id)
 group by all

@@ -5,15 +5,15 @@
 -- setting: The setting that differs, or corpus.
 -- baseline_value: Its value in the baseline.
 -- value: Its value in the variant.
--- stability: Mean overlap between a run of the baseline and a run of the variant.
--- std_dev: Standard deviation of that overlap over the words.
+-- mean_stability: Mean overlap between a run of the baseline and a run of the variant.
+-- stability_std_dev: Standard deviation of that overlap over the words.
 -- floor: Stability within the baseline, on the same words: what chance alone leaves.
 -- loss: The floor minus the stability: what changing the setting costs beyond chance.
 select
     study, k, baseline, variant, setting, baseline_value, value,
     count(*) as words,
-    avg(stability) as stability,
-    stddev_samp(stability) as std_dev,
+    avg(stability) as mean_stability,
+    stddev_samp(stability) as stability_std_dev,
     avg(floor) as floor,
     avg(floor - stability) as loss
 from store.variant_scores

@@ -1,15 +1,15 @@
 -- One row per row of setting_effects and frequency band in the baseline's corpus.
 -- variant: The ensemble that differs from the baseline.
 -- min_frequency: Lowest frequency of the band, a power of two. The next band starts at twice that.
--- stability: Mean overlap between a run of the baseline and a run of the variant.
+-- mean_stability: Mean overlap between a run of the baseline and a run of the variant.
 -- floor: Stability within the baseline, on the same words.
 select
     study,
     k,
     variant,
-    1::bigint << floor(log2(frequency))::integer as min_frequency,
+    store.doubling_band(frequency) as min_frequency,
     count(*) as words,
-    avg(stability) as stability,
+    avg(stability) as mean_stability,
     avg(floor) as floor
 from store.variant_scores
 join store.corpus_words using (corpus_id, word_id)

@@ -5,7 +5,7 @@ select
     ensemble,
     analyses.settings ->> 'against' as against,
     k,
-    1::bigint << floor(log2(frequency))::integer as min_frequency,
+    store.doubling_band(frequency) as min_frequency,
     count(*) as words,
     avg(stability) as mean_stability
 from store.k_stabilities

@@ -5,8 +5,8 @@
 -- wals_values: Those values.
 -- weight: The fitted coefficient: the change in stability, on its scale of 0 to 1.
 -- std_error: Standard deviation of the weight over the bootstrap samples.
--- low: Lower end of the central 95% of the bootstrap weights.
--- high: Upper end of that interval.
+-- weight_low: Lower end of the central 95% of the bootstrap weights.
+-- weight_high: Upper end of that interval.
 -- excludes_zero: Whether the interval lies on one side of 0. Not corrected for the many columns.
 with described as (
     select
@@ -30,7 +30,9 @@ fitted as (
 )
 
 select
-    study, model, predictor, feature, area, wals_values, weight, std_error, low, high,
+    study, model, predictor, feature, area, wals_values, weight, std_error,
+    low as weight_low,
+    high as weight_high,
     low > 0 or high < 0 as excludes_zero
 from fitted
 left join described using (study, feature)

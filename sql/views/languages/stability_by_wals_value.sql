@@ -3,11 +3,11 @@
 -- topic: affixing or gender for the seven features that Burdick (2020) singles out; else NULL.
 -- languages: Number of languages with the value.
 -- mean_stability: Mean of their scores, from 0 to 1.
--- min_stability: Lowest score.
+-- lowest_stability: Lowest score.
 -- lower_quartile: First quartile of the scores.
 -- median_stability: Median score.
 -- upper_quartile: Third quartile of the scores.
--- max_stability: Highest score.
+-- highest_stability: Highest score.
 with entries as (
     select study, k, wals_code, avg(mean_stability) as score
     from translation_stability
@@ -26,11 +26,11 @@ select
     value,
     count(*) as languages,
     avg(score) as mean_stability,
-    min(score) as min_stability,
+    min(score) as lowest_stability,
     quantile_cont(score, 0.25) as lower_quartile,
     median(score) as median_stability,
     quantile_cont(score, 0.75) as upper_quartile,
-    max(score) as max_stability
+    max(score) as highest_stability
 from entries
 join store.wals_values using (wals_code)
 join wals_features using (wals_feature)

@@ -36,7 +36,7 @@ word_scores as materialized (
 shared as (
     select
         study, k, a.corpus as corpus_a, b.corpus as corpus_b,
-        count(*) as words, corr(a.stability, b.stability) as correlation
+        count(*) as words, store.correlation(a.stability, b.stability) as correlation
     from word_scores as a
     join word_scores as b using (study, iso639_3, k, word_id)
     where a.corpus < b.corpus
@@ -48,7 +48,7 @@ select
     abs(stability_a - stability_b) as difference,
     coalesce(area, 0) as histogram_overlap,
     coalesce(words, 0) as words,
-    if(isfinite(correlation), correlation, null) as correlation
+    correlation
 from pairs
 left join shapes using (study, k, corpus_a, corpus_b)
 left join shared using (study, k, corpus_a, corpus_b)

@@ -1,5 +1,6 @@
 -- One row per ensemble, k and word among the 20 most and the 20 least stable of its 1,000 most
--- frequent words. Rare words are left out because they would fill both lists.
+-- frequent words. Rare words are left out because they would fill both lists. Without a corpus, it
+-- takes the 1,000 that the database met first.
 -- extreme: most or least.
 -- place: Place in that list, from 1.
 with frequent as (

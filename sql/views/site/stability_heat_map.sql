@@ -6,7 +6,7 @@ with banded as (
     select
         ensemble_id,
         k,
-        1::bigint << floor(log2(frequency))::integer as min_frequency,
+        store.doubling_band(frequency) as min_frequency,
         -- The nudge keeps a value on an edge, such as 0.15, from rounding into the band below.
         least(floor(stability * 20 + 1e-9), 19) / 20 as min_stability
     from store.scored_words

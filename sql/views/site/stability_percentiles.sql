@@ -9,7 +9,7 @@ with counted as (
     select
         ensemble_id,
         k,
-        coalesce(1::bigint << floor(log2(frequency))::integer, 0) as min_frequency,
+        coalesce(store.doubling_band(frequency), 0) as min_frequency,
         stability,
         count(*) as words
     from store.scored_words

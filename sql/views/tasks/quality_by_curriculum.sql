@@ -1,5 +1,5 @@
 -- One row per study, ensemble, benchmark, method and k, by the order that its text was trained in.
--- curriculum: Order of the sentences: given, shortest first or longest first.
+-- curriculum: Order of the sentences: given, or the shortest or the longest first.
 -- batching: basic (each batch once) or cumulative (each with all before it).
 -- batches: Number of batches.
 -- epochs: Passes over each batch, or each cumulated set of batches.

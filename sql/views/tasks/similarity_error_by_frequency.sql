@@ -3,7 +3,7 @@
 -- min_stability: Lower edge of the band, 0.2 wide, of the two words' mean stability.
 select
     ensemble, benchmark, k,
-    store.frequency_band(frequency) as min_frequency,
+    store.tenfold_band(frequency) as min_frequency,
     store.stability_band((stability_a + stability_b) / 2) as min_stability,
     count(*) as word_pairs,
     avg(error) as mean_error,

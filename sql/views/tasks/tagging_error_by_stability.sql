@@ -4,7 +4,7 @@
 -- tuned_cosine: Mean cosine of a word's vector before and after tuning.
 select
     ensemble, benchmark, method, k,
-    store.frequency_band(frequency) as min_frequency,
+    store.tenfold_band(frequency) as min_frequency,
     store.stability_band(stability) as min_stability,
     count(*) as words,
     sum(test_tokens)::bigint as test_tokens,

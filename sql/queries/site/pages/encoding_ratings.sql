@@ -5,10 +5,10 @@ with wide as (
     select
         encoder, encoder_kind, layer,
         max(pairs) as pairs,
-        max(iif(pair_group = 'all', spearman, null)) as overall,
-        max(iif(pair_group = 'short', spearman, null)) as short,
-        max(iif(pair_group = 'medium', spearman, null)) as medium,
-        max(iif(pair_group = 'long', spearman, null)) as long
+        max(iif(length_group = 'all', spearman, null)) as overall,
+        max(iif(length_group = 'short', spearman, null)) as short,
+        max(iif(length_group = 'medium', spearman, null)) as medium,
+        max(iif(length_group = 'long', spearman, null)) as long
     from paraphrase_correlations
     where paraphrases = :paraphrases and (encoder = :encoder or encoder_kind != 'contextual')
     group by encoder, encoder_kind, layer
