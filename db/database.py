@@ -42,12 +42,23 @@ class Database:
 
     def check_if_present(self) -> None:
         """Refuse a file that is not ours now, and not after a long piece of work."""
-        if self.exists():
-            self._check()
+        if self.exists() and not self._is_checked:
+            with self.read():
+                pass
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        self._check()
+        if not self._is_checked:
+            self._require_duckdb_file()
+            # Opening is most of a short command's work, so the check shares this connection.
+            with self._open(self.path, read_only=True) as session:
+                self._is_checked = not self._needs_upgrade(session)
+                if self._is_checked:
+                    yield session
+                    return
+            with self._open(self.path, read_only=False) as session:
+                schema.upgrade(session)
+            self._is_checked = True
         with self._open(self.path, read_only=True) as session:
             yield session
 
@@ -56,7 +67,7 @@ class Database:
         """One transaction, in a database that is made if it is missing."""
         if not self.exists():
             self._create()
-        self._check()
+        self.check_if_present()
         with self._open(self.path, read_only=False) as session:
             session.connection.begin()
             yield session
@@ -80,9 +91,7 @@ class Database:
                 if not self.exists():
                     (scratch / "new.duckdb").replace(self.path.resolve())
 
-    def _check(self) -> None:
-        if self._is_checked:
-            return
+    def _require_duckdb_file(self) -> None:
         if not self.exists():
             raise NotFoundError(
                 f"There is no database {self.path}; start with `wordstab ingest corpus`, "
@@ -91,14 +100,12 @@ class Database:
         # DuckDB would also open CSV and SQLite files, so look for its own mark first.
         if not self.path.is_file() or not _has_duckdb_mark(self.path):
             raise schema.not_ours(self.path)
-        with self._open(self.path, read_only=True) as session:
-            outdated = schema.outdated(session, self.path)
+
+    def _needs_upgrade(self, session: Session) -> bool:
+        outdated = schema.outdated(session, self.path)
         # A file that cannot be written is still read, through the views that it has.
         wants_views = self._needs_views and os.access(self.path, os.W_OK)
-        if outdated == "tables" or (outdated and wants_views):
-            with self._open(self.path, read_only=False) as session:
-                schema.upgrade(session)
-        self._is_checked = True
+        return outdated == "tables" or (outdated == "views" and wants_views)
 
     @contextmanager
     def _open(self, path: Path, read_only: bool) -> Iterator[Session]:

@@ -44,6 +44,7 @@ def job(tmp_path):
     return train
 
 
+@pytest.mark.slow
 def test_merged_jobs_equal_one_job(job):
     first = job("first.duckdb", "topics", runs=2)
     wordstab.analyze_zones("topics", db=first)

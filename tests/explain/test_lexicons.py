@@ -242,6 +242,7 @@ def test_a_bad_file_is_refused_and_nothing_is_stored(
     assert not db.exists()
 
 
+@pytest.mark.slow
 def test_the_real_lexicons_give_the_row_of_burdicks_table(real_data, db, rows, tmp_path):
     (tmp_path / "text.txt").write_text("international\n")
     wordstab.ingest_corpus("text", tmp_path / "text.txt", language="eng", db=db)
