@@ -24,6 +24,7 @@ NOT_RUN = {
     "dask ": "faults/test_cluster.py::test_a_cluster_that_loses_a_worker",
     "wordstab train sotu --runs 50 --scheduler": "faults/test_cluster.py::test_a_cluster_that",
     "from dask_jobqueue ": "faults/test_cluster.py::test_a_cluster_that",  # but not Slurm itself
+    "WORDSTAB_KILLS=": "faults/test_faults.py::test_a_kill_at_a_random_moment",
     "python benchmarks/": "test_docs.py::test_benchmarks_exist_and_take_their_flags",
 }
 NEEDS_TORCH = re.compile(r"--tagger (frozen|tuned)|analyze paraphrases|plot (tuning-shift|layers)")
@@ -38,7 +39,7 @@ SMALLER = {
     "wordstab evaluate ": "--epochs 1 --jobs 1",
     "wordstab ingest bibles ": "--min-verses 1",
     "wordstab analyze languages ": "--bootstraps 20",
-    "wordstab analyze paraphrases ": "--jobs 1",
+    "wordstab analyze paraphrases ": "--threads 1",
     "wordstab sql ": "--json",
     "datasette ": "--get /",
 }
