@@ -192,7 +192,8 @@ def on_a_small_disk(kilobytes, folder, *command):
     script = """
         mkdir ../disk && mount -t tmpfs -o size=$0k none ../disk && cp -a . ../disk || exit 99
         (cd ../disk && "$@"); status=$?
-        find . -mindepth 1 -delete; cp -a ../disk/. .; umount -l ../disk; rmdir ../disk; exit $status
+        find . -mindepth 1 -delete; cp -a ../disk/. .
+        umount -l ../disk; rmdir ../disk; exit $status
     """
     private = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, str(kilobytes)]
     if not shutil.which("unshare") or subprocess.run([*private[:3], "true"]).returncode:
