@@ -150,13 +150,8 @@ def test_a_lexicon_is_removed_in_one_language(run, rows, tmp_path):
 
 
 def test_ctrl_c_in_a_query_is_an_interruption(trained, run):
-    timer = threading.Timer(1, signal.raise_signal, [signal.SIGINT])
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        timer.start()
-        assert run("sql", "select sum(hash(range)) from range(3e10::bigint)").exit_code == 130
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    threading.Timer(1, signal.raise_signal, [signal.SIGINT]).start()
+    assert run("sql", "select sum(hash(range)) from range(3e10::bigint)").exit_code == 130
 
 
 def test_a_word_is_found_as_it_is_typed_in_a_sentence(trained):
