@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from wordstab.arrays import Space
+from wordstab.messages import named
 from wordstab.settings import Settings
-from wordstab.word_lists import named
 
 log = logging.getLogger(__name__)
 
@@ -22,8 +22,12 @@ def mean_cosine(space: Space) -> float:
     return float((total @ total - count) / (count * (count - 1)))
 
 
-def is_undertrained(settings: Settings, cosine: float) -> bool:
-    return settings.algorithm in ("skipgram", "cbow", "fasttext") and cosine >= _UNDERTRAINED_FROM
+def undertrained_cosine(settings: Settings, space: Space) -> float | None:
+    """The mean cosine, if it shows too little training."""
+    if settings.algorithm not in ("skipgram", "cbow", "fasttext"):
+        return None
+    cosine = mean_cosine(space)
+    return cosine if cosine >= _UNDERTRAINED_FROM else None
 
 
 def warn_of_undertraining(cosines: Mapping[str, float]) -> None:

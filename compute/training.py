@@ -4,8 +4,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from wordstab.arguments import Names, as_names, from_keywords
-from wordstab.compute.crowding import is_undertrained, mean_cosine, warn_of_undertraining
+from wordstab.arguments import Names, from_keywords
+from wordstab.compute.crowding import undertrained_cosine, warn_of_undertraining
 from wordstab.compute.deepening import deepen
 from wordstab.compute.features import fill_features
 from wordstab.compute.planning import Plan, Request, plan_ensembles, warn_of_blocks
@@ -52,8 +52,7 @@ def train(
     if study is not None:
         check_name(study)
     with database.read() as session:
-        patterns = as_names(corpora)
-        names = dict.fromkeys(each for one in patterns for each in matching(session, "corpus", one))
+        names = matching(session, "corpus", corpora)
     if name is not None and len(names) > 1:
         raise InputError(f"--name names one ensemble, not {len(names)}; group them with --study.")
     requests = [Request(corpus, chosen, runs, depths, name) for corpus in names]
@@ -89,7 +88,7 @@ def train_planned(
                 name = task.ensemble
                 write_vectors(result.space, scratch / "vectors")
                 left[name] -= 1
-                if is_undertrained(task.settings, cosine := mean_cosine(result.space)):
+                if cosine := undertrained_cosine(task.settings, result.space):
                     undertrained[name] = cosine
                 with database.write() as session:
                     rows[name] = ensemble = rows[name] or _start_ensemble(session, by_name[name])

@@ -12,7 +12,7 @@ from typing import Any
 
 from wordstab.arguments import plain
 from wordstab.db.session import Session
-from wordstab.word_lists import named
+from wordstab.messages import named
 
 log = logging.getLogger(__name__)
 

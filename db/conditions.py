@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from wordstab.arrays import Offsets
 from wordstab.errors import InputError
-from wordstab.word_lists import named
+from wordstab.messages import named
 
 log = logging.getLogger(__name__)
 

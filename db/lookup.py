@@ -7,8 +7,8 @@ from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import require_measured
 from wordstab.db.examples import MAX_EXAMPLES, example_sentences
 from wordstab.db.names import names_of
-from wordstab.db.reports import headline_k
 from wordstab.db.session import Row, Session
+from wordstab.depths import headline_k
 from wordstab.errors import InputError, NotFoundError
 from wordstab.reports import Report
 from wordstab.word_lists import as_stored, spellings
@@ -75,7 +75,7 @@ def checked_k(ensemble: Row, k: int | None) -> int:
             f"{ensemble['ensemble']!r} stores {ensemble['depth']} neighbours a word; "
             "give --k from 1 to that, or repeat its command with a larger --depth."
         )
-    return plain(k) or headline_k(ensemble)
+    return plain(k) or headline_k(ensemble["ks"])
 
 
 def require_word(session: Session, ensemble: Row, typed: str) -> str:

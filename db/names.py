@@ -5,6 +5,7 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from wordstab.arguments import Names, as_names
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 
@@ -58,6 +59,9 @@ def matches(pattern: str, names: Collection[str]) -> list[str]:
     return [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
 
 
-def matching(session: Session, kind: Kind, pattern: str) -> list[str]:
-    """The stored names that match, or an error if none does."""
-    return matches(pattern, names_of(session, kind)) or [require(session, kind, pattern)[kind]]
+def matching(session: Session, kind: Kind, patterns: Names | None) -> list[str]:
+    """The stored names that match, each once, or an error if a pattern matches none."""
+    stored, found = names_of(session, kind), []
+    for pattern in as_names(patterns):
+        found += matches(pattern, stored) or [require(session, kind, pattern)[kind]]
+    return list(dict.fromkeys(found))

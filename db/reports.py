@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.names import require
 from wordstab.db.session import Row, Session
+from wordstab.depths import headline_k
 from wordstab.reports import Report
 
 _EXTREMES = 5
@@ -26,13 +27,9 @@ class EnsembleSummary(Report):
     least_stable: list[str]
 
 
-def headline_k(ensemble: Row) -> int:
-    return 10 if 10 in ensemble["ks"] else int(ensemble["ks"][0])
-
-
 def summarize(session: Session, name: str) -> EnsembleSummary:
     stored = require(session, "ensemble", name)
-    k = headline_k(stored)
+    k = headline_k(stored["ks"])
     ensemble = session.select("ensembles", ensemble=name)[0]
     measured = session.find("ensemble_stability", ensemble=name, k=k) or {}
     words = [

@@ -13,10 +13,10 @@ from wordstab.ingest.corpus_formats.registry import READERS, choose_reader
 from wordstab.ingest.corpus_metadata import Describer
 from wordstab.ingest.decoding import check_encoding
 from wordstab.ingest.documents import Document, Sentence
-from wordstab.ingest.messages import SHOWN
 from wordstab.ingest.sources import total_bytes, walk
 from wordstab.ingest.streams import FileError, NotATextError, Source
 from wordstab.ingest.tokenizer import MAX_TOKEN_CHARACTERS, Tokenizer
+from wordstab.messages import SHOWN
 from wordstab.progress import progress_bar
 from wordstab.reading import ReadingOptions
 

@@ -13,9 +13,9 @@ from typing import Literal, NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.decoding import MAX_LINE_CHARACTERS, Text, open_text
-from wordstab.ingest.messages import quoted_few
 from wordstab.ingest.sources import open_source
 from wordstab.ingest.streams import FileError
+from wordstab.messages import quoted_few
 
 MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}  # in a column of values
 

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordstab.arguments import Names, PathLike, as_names, as_path
+from wordstab.arguments import Names, PathLike, as_path
 from wordstab.db import Database, DatabasePath
 from wordstab.db.names import matching
 from wordstab.db.overlay import only_ensembles
@@ -52,9 +52,8 @@ def publish_site(
     metadata.
     """
     database, target = Database(db), as_path(directory)
-    patterns = as_names(ensemble)
     with database.read() as session:
-        chosen = {name for each in patterns for name in matching(session, "ensemble", each)}
+        chosen = matching(session, "ensemble", ensemble)
     if ensemble is not None and not chosen:
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
     with replacing(target, stamp(database, examples)) as folder:

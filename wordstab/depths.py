@@ -1,7 +1,7 @@
 """How neighbours are found, how many are stored, and at which k stability is measured."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from wordstab.arguments import plain
@@ -13,6 +13,11 @@ DEFAULT_KS = (10, 25)
 MAX_DEPTH = 1000
 
 Ks = int | Iterable[int] | None
+
+
+def headline_k(ks: Collection[int]) -> int:
+    """The k to show when none is asked for."""
+    return 10 if 10 in ks else min(ks)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,9 @@
 """Users' lists of words, held against a vocabulary."""
 
 import unicodedata
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 
 Words = str | Iterable[str]
-
-_NAMED = 10
 
 
 def as_stored(typed: str) -> str:
@@ -33,9 +31,3 @@ def look_up(words: Words, vocabulary: Container[str]) -> tuple[list[str], list[s
         else:
             found[stored] = True
     return list(found), list(missing)
-
-
-def named(words: Sequence[str]) -> str:
-    """The first few, for a message."""
-    more = f" and {len(words) - _NAMED:,} more" if len(words) > _NAMED else ""
-    return ", ".join(repr(word[:40]) for word in words[:_NAMED]) + more

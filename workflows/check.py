@@ -21,9 +21,10 @@ from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError
 from wordstab.ingest.vector_formats import read_vectors
 from wordstab.ingest.vector_formats.cleaning import clean
+from wordstab.messages import named
 from wordstab.reading import VectorFormat
 from wordstab.reports import Report
-from wordstab.word_lists import Words, look_up, named
+from wordstab.word_lists import Words, look_up
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors

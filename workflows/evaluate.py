@@ -8,7 +8,7 @@ from wordstab.compute.tasks.scoring import checked_taggers, score_ensemble
 from wordstab.db import Database, DatabasePath, Row, analyses
 from wordstab.db.ensembles import require_finished
 from wordstab.db.names import matches, matching
-from wordstab.db.reports import headline_k
+from wordstab.depths import headline_k
 from wordstab.errors import NotFoundError, did_you_mean
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.benchmarks.sets import ingest_benchmark
@@ -33,10 +33,10 @@ def evaluate(
     """
     database, workers = Database(db), job_count(jobs)
     with database.read() as session:
-        names = [each for one in as_names(ensemble) for each in matching(session, "ensemble", one)]
+        names = matching(session, "ensemble", ensemble)
     rows = [
         row
-        for name in dict.fromkeys(names)
+        for name in names
         for row in _evaluate(database, name, benchmarks, tagger, epochs, workers)
     ]
     if not rows:
@@ -81,10 +81,11 @@ def _evaluate(
         rows = session.select(
             "quality_and_stability", "task", "benchmark", "method", ensemble=ensemble
         )
+    k = headline_k(stored["ks"])
     return [
         row
         for row in rows
-        if (row["benchmark"], row["method"]) in methods and row["k"] in (None, headline_k(stored))
+        if (row["benchmark"], row["method"]) in methods and row["k"] in (None, k)
     ]
 
 

@@ -19,11 +19,12 @@ from wordstab.compute.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.db.words import word_ids
-from wordstab.depths import DEFAULT_KS, Depths, Ks
+from wordstab.depths import DEFAULT_KS, Depths, Ks, headline_k
 from wordstab.errors import InputError
+from wordstab.messages import named
 from wordstab.progress import with_progress
 from wordstab.reports import Report
-from wordstab.word_lists import Words, look_up, named
+from wordstab.word_lists import Words, look_up
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +103,8 @@ def compare(
             _store(session, analyses.record(session, _KIND, subject, settings, inputs), measured)
     with database.read() as session:
         summaries = session.select("comparison_summary", "k", ensemble_a=a, ensemble_b=b)
-        summary = next((each for each in summaries if each["k"] == DEFAULT_KS[0]), summaries[0])
+        by_k = {each["k"]: each for each in summaries}
+        summary = by_k[headline_k(by_k)]
         rows = session.rows("compare/words", a=a, b=b, k=summary["k"])
     return Comparison(**summary, rows=(rows if words is None else _chosen(rows, words))[:top])
 

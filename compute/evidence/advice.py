@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordstab.compute.compare.alignment import Doubles
-from wordstab.compute.crowding import is_undertrained, mean_cosine, warn_of_undertraining
+from wordstab.compute.crowding import undertrained_cosine, warn_of_undertraining
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k
@@ -68,8 +68,8 @@ def advise(
     if not bands:
         raise InputError(f"No word is in every run of {ensemble!r}, so there is no advice.")
     if found.is_trained and looks_whole(database.files.root / found.runs[0]["vectors_file"]):
-        cosine = mean_cosine(found.space(found.runs[0]))
-        warn_of_undertraining({ensemble: cosine} if is_undertrained(found.settings, cosine) else {})
+        cosine = undertrained_cosine(found.settings, found.space(found.runs[0]))
+        warn_of_undertraining({ensemble: cosine} if cosine else {})
 
     def mean(values: list[float]) -> float:
         return float(np.average(values, weights=[band["words"] for band in bands]))

@@ -13,8 +13,9 @@ from wordstab.compute.evidence.intervals import Interval, interval
 from wordstab.db import Database, DatabasePath
 from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
+from wordstab.messages import named
 from wordstab.reports import Report
-from wordstab.word_lists import Words, look_up, named
+from wordstab.word_lists import Words, look_up
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from wordstab.compute.evidence.consensus import ensemble_space
 from wordstab.db import Database, DatabasePath
 from wordstab.db.runs import write_vectors
 from wordstab.errors import ConflictError, InputError
-from wordstab.word_lists import named
+from wordstab.messages import named
 
 ExportFormat = Literal["text", "binary", "parquet"]
 

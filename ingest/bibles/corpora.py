@@ -16,8 +16,8 @@ from wordstab.ingest.bibles.verses import Verse
 from wordstab.ingest.decoding import check_encoding
 from wordstab.ingest.language_names import store_language_names
 from wordstab.ingest.languages import iso639_3
-from wordstab.ingest.messages import first_few
 from wordstab.ingest.streams import FileError, refuse, without_compression
+from wordstab.messages import first_few
 
 log = logging.getLogger(__name__)
 

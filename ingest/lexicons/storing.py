@@ -18,10 +18,10 @@ from wordstab.ingest.decoding import check_encoding, open_text
 from wordstab.ingest.languages import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, formats
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
-from wordstab.ingest.messages import first_few
 from wordstab.ingest.sources import total_bytes, walk
 from wordstab.ingest.streams import FileError, Source
 from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.messages import first_few
 from wordstab.progress import progress_bar
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordstab.arrays import Space
-from wordstab.ingest.messages import counted_few
 from wordstab.ingest.streams import FileError
+from wordstab.messages import counted_few
 
 log = logging.getLogger(__name__)
 

@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Sequence
 
-from wordstab.ingest.messages import counted_few
 from wordstab.ingest.streams import Source, unreadable
+from wordstab.messages import counted_few
 
 log = logging.getLogger(__name__)
 

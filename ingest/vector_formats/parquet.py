@@ -11,10 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from wordstab.ingest.messages import counted_few
 from wordstab.ingest.streams import FileError, Source, unreadable
 from wordstab.ingest.vector_formats.cleaning import Rows, check_size
 from wordstab.ingest.vector_formats.files import decode_words
+from wordstab.messages import counted_few
 
 log = logging.getLogger(__name__)
 

@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 
 from wordstab.arrays import Vectors
 from wordstab.ingest.decoding import undecodable
-from wordstab.ingest.messages import counted_few
 from wordstab.ingest.streams import FileError, Source
 from wordstab.ingest.vector_formats.cleaning import Rows, check_size
 from wordstab.ingest.vector_formats.files import decode_words
+from wordstab.messages import counted_few
 from wordstab.progress import progress_bar
 
 log = logging.getLogger(__name__)

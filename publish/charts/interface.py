@@ -8,6 +8,7 @@ from typing import Any, Literal
 from matplotlib.figure import Figure
 
 from wordstab.db import Row
+from wordstab.depths import headline_k
 
 Subject = Literal["word", "ensemble", "study", "comparison", "encoding"]
 # The relation that lists the subjects of each kind, and the columns that name one.
@@ -38,7 +39,7 @@ class Data:
 
     def at_one_k(self, rows: list[Row], *known: str) -> list[Row]:
         if ks := {row["k"] for row in rows if row.get("k")}:
-            k = self.k or (10 if 10 in ks else min(ks))
+            k = self.k or headline_k(ks)
             rows = [row for row in rows if row["k"] == k]
         if rows := [row for row in rows if all(row[name] is not None for name in known)]:
             return rows

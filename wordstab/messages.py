@@ -15,5 +15,10 @@ def quoted_few(texts: Sequence[str], shown: int = SHOWN) -> str:
     return first_few([repr(text[:40]) for text in texts], shown)
 
 
+def named(words: Sequence[str]) -> str:
+    """For words and names that the user will act on, of which more are worth showing."""
+    return quoted_few(words, 10)
+
+
 def counted_few(texts: Sequence[str]) -> str:
     return f"{len(texts):,} in all: {quoted_few(texts)}"
