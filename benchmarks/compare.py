@@ -21,8 +21,8 @@ import wordstab
 from wordstab.compute.compare import scoring, splits
 from wordstab.compute.compare.alignment import common_words, restricted
 from wordstab.compute.compare.overlaps import Tally
-from wordstab.compute.neighbors import nearest_neighbors
-from wordstab.compute.running import derive_seed
+from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.training.running import derive_seed
 from wordstab.db import Database
 from wordstab.db.corpora import load_corpus
 from wordstab.settings import Settings

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from wordstab.ingest.corpus_reader import read_corpus
+from wordstab.ingest.corpora.reader import read_corpus
 from wordstab.reading import ReadingOptions
 
 

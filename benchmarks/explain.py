@@ -20,7 +20,7 @@ import pyarrow as pa
 
 import wordstab
 from wordstab.arrays import UNIVERSAL_TAGS
-from wordstab.compute.features import fill_features
+from wordstab.compute.explain.entropy import fill_features
 from wordstab.db import Database
 from wordstab.db.ensembles import join_study
 from wordstab.db.words import word_ids

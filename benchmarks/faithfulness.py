@@ -12,7 +12,7 @@ from peers import cached, gensim_run, native_run, read_corpus, stanford_run, wri
 from scipy.stats import spearmanr
 
 from wordstab.arrays import EncodedCorpus, Ids, Space, Vectors
-from wordstab.compute.text import training_text
+from wordstab.compute.training.text import training_text
 from wordstab.settings import Settings
 
 K = 10

@@ -13,9 +13,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import EncodedCorpus, Space
-from wordstab.compute.text import TrainingText
 from wordstab.compute.trainers import train_vectors, trainer_for
 from wordstab.compute.trainers.interface import Job
+from wordstab.compute.training.text import TrainingText
 from wordstab.db import Database
 from wordstab.db.corpora import load_corpus
 from wordstab.settings import Settings

@@ -11,7 +11,7 @@ import numpy as np
 from peers import gensim_run, native_run, read_corpus, stanford_run, write_text
 
 from wordstab.arrays import EncodedCorpus
-from wordstab.compute.text import training_text
+from wordstab.compute.training.text import training_text
 from wordstab.settings import Settings
 
 WORD2VEC = [

@@ -117,6 +117,6 @@ def _query_text(query: str) -> str:
     is_file = os.path.isfile(query) or (query.endswith(".sql") and " " not in query)  # noqa: PTH113
     if not is_file:
         return query
-    from wordstab.ingest.decoding import read_text
+    from wordstab.ingest.files.decoding import read_text
 
     return read_text(Path(query))

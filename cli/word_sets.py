@@ -10,6 +10,6 @@ def word_set(argument: str, encoding: str | None) -> Words:
     """The lines of the file of that name, or else the argument: a list with commas."""
     if not os.path.isfile(argument):  # noqa: PTH113  (a long list is no error here)
         return argument
-    from wordstab.ingest.word_list import read_word_list
+    from wordstab.ingest.files.word_list import read_word_list
 
     return read_word_list(Path(argument), encoding)

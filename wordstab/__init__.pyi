@@ -14,7 +14,7 @@ from .compute.explain.settings import analyze_settings as analyze_settings
 from .compute.explain.words import analyze_words as analyze_words
 from .compute.explain.zones import analyze_zones as analyze_zones
 from .compute.languages.analysis import analyze_languages as analyze_languages
-from .compute.training import train as train
+from .compute.training.ensembles import train as train
 from .db.export import export_parquet as export_parquet
 from .db.lookup import word as word
 from .db.merging import merge as merge
@@ -30,12 +30,12 @@ from .errors import NotFoundError as NotFoundError
 from .errors import WordstabError as WordstabError
 from .ingest.benchmarks.sets import ingest_benchmark as ingest_benchmark
 from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
-from .ingest.corpus import ingest_corpus as ingest_corpus
+from .ingest.corpora.corpus import ingest_corpus as ingest_corpus
+from .ingest.corpora.subset import ingest_subset as ingest_subset
 from .ingest.fetch.download import fetch as fetch
+from .ingest.languages.wals import ingest_wals as ingest_wals
 from .ingest.lexicons.storing import ingest_lexicon as ingest_lexicon
 from .ingest.paraphrases.sets import ingest_paraphrases as ingest_paraphrases
-from .ingest.subset import ingest_subset as ingest_subset
-from .ingest.wals import ingest_wals as ingest_wals
 from .publish.building import publish_site as publish_site
 from .publish.plotting import list_charts as list_charts
 from .publish.plotting import plot as plot

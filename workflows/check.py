@@ -14,13 +14,13 @@ from wordstab.arguments import PathLike, as_path
 from wordstab.arrays import Ids, Space
 from wordstab.compute.compare.alignment import Doubles, common_words, restricted
 from wordstab.compute.compare.overlaps import Tally
-from wordstab.compute.neighbors import nearest_neighbors
+from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError
-from wordstab.ingest.vector_formats import read_vectors
-from wordstab.ingest.vector_formats.cleaning import clean
+from wordstab.ingest.vectors.formats import read_vectors
+from wordstab.ingest.vectors.formats.cleaning import clean
 from wordstab.messages import named
 from wordstab.reading import VectorFormat
 from wordstab.reports import Report

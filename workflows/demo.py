@@ -7,11 +7,11 @@ from importlib.metadata import distribution
 from wordstab.compute.compare.comparing import compare
 from wordstab.compute.explain.words import WordsAnalysis, analyze_words
 from wordstab.compute.explain.zones import analyze_zones
-from wordstab.compute.training import train
+from wordstab.compute.training.ensembles import train
 from wordstab.db import DatabasePath, Row
 from wordstab.db.lookup import WordReport, word
 from wordstab.db.reports import EnsembleSummary
-from wordstab.ingest.corpus import ingest_corpus
+from wordstab.ingest.corpora.corpus import ingest_corpus
 from wordstab.reports import Report
 
 log = logging.getLogger(__name__)

@@ -3,8 +3,8 @@
 import logging
 
 from wordstab.arguments import Names, as_names
-from wordstab.compute.pool import job_count
 from wordstab.compute.tasks.scoring import checked_taggers, score_ensemble
+from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, analyses
 from wordstab.db.ensembles import require_finished
 from wordstab.db.names import matches, matching

@@ -4,9 +4,9 @@ import logging
 from itertools import combinations
 
 from wordstab.arguments import PathLike, Paths, as_path, as_paths
-from wordstab.compute.deepening import deepen
-from wordstab.compute.features import fill_features
-from wordstab.compute.running import search_space
+from wordstab.compute.explain.entropy import fill_features
+from wordstab.compute.search.deepening import deepen
+from wordstab.compute.training.running import search_space
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.ensembles import delete_ensemble, join_study, measure, measure_pairs
 from wordstab.db.names import check_name, require
@@ -14,7 +14,7 @@ from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import add_run, read_vectors_file
 from wordstab.depths import Depths, Ks
 from wordstab.errors import ConflictError, InputError
-from wordstab.ingest.vectors import StagedVectors, stage_vectors
+from wordstab.ingest.vectors.staging import StagedVectors, stage_vectors
 from wordstab.progress import with_progress
 from wordstab.reading import VectorFormat
 

@@ -8,8 +8,8 @@ from dataclasses import replace as changed
 from typing import Any, Literal
 
 from wordstab.arguments import PathLike, as_path
-from wordstab.compute.planning import Request, plan_ensembles
-from wordstab.compute.training import train_planned
+from wordstab.compute.training.ensembles import train_planned
+from wordstab.compute.training.planning import Request, plan_ensembles
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import join_study, measure_pairs
 from wordstab.db.names import matches

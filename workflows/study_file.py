@@ -18,11 +18,11 @@ from pydantic_core import to_json
 
 import wordstab
 from wordstab.arguments import Names, as_names, as_path
-from wordstab.compute.planning import Request
+from wordstab.compute.training.planning import Request
 from wordstab.db.names import check_name
 from wordstab.depths import Depths
 from wordstab.errors import InputError, did_you_mean
-from wordstab.ingest.decoding import read_text
+from wordstab.ingest.files.decoding import read_text
 from wordstab.settings import Settings
 from wordstab.workflows.study_steps import ANALYSES, INPUTS
 

@@ -14,8 +14,8 @@ from wordstab.compute.compare.alignment import Doubles, common_words, restricted
 from wordstab.compute.compare.control import control_splits
 from wordstab.compute.compare.overlaps import Tally
 from wordstab.compute.compare.scoring import Split
-from wordstab.compute.neighbors import nearest_neighbors
-from wordstab.compute.pool import job_count
+from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.db.words import word_ids

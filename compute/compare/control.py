@@ -12,13 +12,13 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.arrays import Counts
-from wordstab.compute import sampling
 from wordstab.compute.compare import scoring, splits
 from wordstab.compute.compare.alignment import Mask
 from wordstab.compute.compare.scoring import Split
-from wordstab.compute.pool import job_count, running
-from wordstab.compute.running import derive_seed
 from wordstab.compute.trainers import trainer_for
+from wordstab.compute.training import sampling
+from wordstab.compute.training.running import derive_seed
+from wordstab.compute.workers.pool import job_count, running
 from wordstab.db import Database, Row, Session, analyses
 from wordstab.db.corpora import corpus_folder
 from wordstab.db.corpus_files import CorpusFolder

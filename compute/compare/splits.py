@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from wordstab.arrays import Counts, EncodedCorpus, Ids, Offsets, Parses, Space
-from wordstab.compute import sampling
-from wordstab.compute.running import derive_seed, run_text, train_space
-from wordstab.compute.text import word_counts
+from wordstab.compute.training import sampling
+from wordstab.compute.training.running import derive_seed, run_text, train_space
+from wordstab.compute.training.text import word_counts
 from wordstab.errors import InputError
 from wordstab.settings import Settings
 

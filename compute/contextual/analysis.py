@@ -8,8 +8,8 @@ from wordstab.arguments import as_path
 from wordstab.compute.contextual.chunks import Chunk, plan_chunks
 from wordstab.compute.contextual.stored import read_pairs, require_unchanged
 from wordstab.compute.contextual.worker import Measured, measure_chunk
-from wordstab.compute.pool import job_count
-from wordstab.compute.torch_pool import require_extra, torch_workers
+from wordstab.compute.workers.pool import job_count
+from wordstab.compute.workers.torch_pool import require_extra, torch_workers
 from wordstab.db import Database, DatabasePath, Row, Session, analyses
 from wordstab.db.names import require
 from wordstab.errors import ConflictError, InputError, WordstabError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordstab.compute.compare.alignment import Doubles
-from wordstab.compute.crowding import undertrained_cosine, warn_of_undertraining
+from wordstab.compute.training.crowding import undertrained_cosine, warn_of_undertraining
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k

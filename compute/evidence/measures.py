@@ -7,7 +7,7 @@ import numpy as np
 from wordstab.arrays import Ids, Space
 from wordstab.compute.compare.alignment import Doubles, unit
 from wordstab.compute.compare.overlaps import shared_by_depth
-from wordstab.compute.neighbors import nearest_neighbors
+from wordstab.compute.search.exact import nearest_neighbors
 
 PERSISTENCE = 0.9  # of rank-biased overlap: each rank weighs this much of the one before
 _NEGLIGIBLE = 1e-12  # a squared singular value, relative to the largest

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordstab.arrays import Space
-from wordstab.compute.crowding import mean_cosine
 from wordstab.compute.evidence.intervals import Interval, interval, rank_interval
-from wordstab.compute.neighbors import COSINE_DECIMALS
+from wordstab.compute.search.exact import COSINE_DECIMALS
+from wordstab.compute.training.crowding import mean_cosine
 from wordstab.db import Database, DatabasePath
 from wordstab.db.lookup import require_word
 from wordstab.db.stored_ensemble import StoredEnsemble

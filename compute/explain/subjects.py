@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from wordstab.compute.explain.entropy import fill_features
 from wordstab.compute.explain.linear import Floats
-from wordstab.compute.features import fill_features
 from wordstab.db import Database, Row, Session, analyses
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from wordstab.compute.tasks.tasks import TASKS, Runs, Scores
 from wordstab.compute.tasks.vocabulary import Vocabulary
-from wordstab.compute.torch_pool import require_extra, torch_workers
+from wordstab.compute.workers.torch_pool import require_extra, torch_workers
 from wordstab.db import Database, Row, Session, analyses
 from wordstab.errors import ChangedMeanwhileError, InputError
 from wordstab.progress import with_progress

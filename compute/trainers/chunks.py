@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from wordstab.arrays import EncodedCorpus, Offsets
-from wordstab.compute.text import TrainingText
+from wordstab.compute.training.text import TrainingText
 
 
 def chunk_bounds(corpus: EncodedCorpus, sentences: Offsets, tokens: int) -> list[tuple[int, int]]:

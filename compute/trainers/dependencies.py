@@ -3,7 +3,6 @@
 import numpy as np
 
 from wordstab.arrays import Ids, Offsets, Vectors
-from wordstab.compute.text import TrainingText
 from wordstab.compute.trainers.arcs import ContextCodes, word_contexts
 from wordstab.compute.trainers.chunks import sorted_chunks
 from wordstab.compute.trainers.draws import keep_chances
@@ -11,6 +10,7 @@ from wordstab.compute.trainers.interface import Job, Prepared, Trainer
 from wordstab.compute.trainers.negative_sampling import Model
 from wordstab.compute.trainers.schedule import batches
 from wordstab.compute.trainers.skipgram import train_pairs
+from wordstab.compute.training.text import TrainingText
 from wordstab.errors import InputError
 from wordstab.settings import Settings
 

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordstab.arrays import Vectors
-from wordstab.compute.text import TrainingText
 from wordstab.compute.trainers.compiling import inlined, kernel, read_only
 from wordstab.compute.trainers.cooccurrence import cooccurrences
 from wordstab.compute.trainers.interface import Job, Prepared, Trainer
@@ -22,6 +21,7 @@ from wordstab.compute.trainers.lanes import (
     store,
     total,
 )
+from wordstab.compute.training.text import TrainingText
 from wordstab.settings import Settings
 
 _FULL_WEIGHT_COUNT = 100  # x_max

@@ -7,7 +7,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from wordstab.arrays import Vectors
-from wordstab.compute.text import TrainingText
+from wordstab.compute.training.text import TrainingText
 from wordstab.settings import Settings
 
 Prepared = Mapping[str, NDArray[Any]]

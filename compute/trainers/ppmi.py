@@ -7,9 +7,9 @@ from scipy.sparse.linalg import svds
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Vectors
-from wordstab.compute.text import TrainingText
 from wordstab.compute.trainers.cooccurrence import cooccurrences
 from wordstab.compute.trainers.interface import Job, Prepared, Trainer
+from wordstab.compute.training.text import TrainingText
 from wordstab.errors import InputError
 from wordstab.settings import Settings
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wordstab.arrays import Offsets
-from wordstab.compute.text import TrainingText
 from wordstab.compute.trainers.chunks import chunk_bounds
+from wordstab.compute.training.text import TrainingText
 from wordstab.settings import Settings
 
 _FINAL_RATE = 0.0001

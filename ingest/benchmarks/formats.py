@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
-from wordstab.ingest.corpus_formats.interface import Start
-from wordstab.ingest.corpus_formats.treebanks import parse_conllu
-from wordstab.ingest.decoding import Text
-from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import parse_number
-from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.ingest.corpora.formats.interface import Start
+from wordstab.ingest.corpora.formats.treebanks import parse_conllu
+from wordstab.ingest.corpora.tokenizer import Tokenizer
+from wordstab.ingest.files.decoding import Text
+from wordstab.ingest.files.streams import FileError
+from wordstab.ingest.files.tables import parse_number
 
 Task = Literal["word-similarity", "sentence-similarity", "classification", "tagging"]
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from wordstab.ingest.decoding import Text
-from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import MISSING, Row, Table, list_columns, parse_number, read_table
+from wordstab.ingest.files.decoding import Text
+from wordstab.ingest.files.streams import FileError
+from wordstab.ingest.files.tables import MISSING, Row, Table, list_columns, parse_number, read_table
 
 MAX_ROWS = 2_000_000
 

@@ -10,8 +10,8 @@ from wordstab.arguments import Names, as_names
 from wordstab.db import Row, Session, analyses
 from wordstab.db.names import TABLES, Kind
 from wordstab.errors import ConflictError
-from wordstab.ingest.sources import walk
-from wordstab.ingest.streams import Source
+from wordstab.ingest.files.sources import walk
+from wordstab.ingest.files.streams import Source
 
 _LISTS = ("classes.txt", "upstream.csv")  # of labels, and of where the files came from
 

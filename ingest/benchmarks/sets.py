@@ -15,9 +15,9 @@ from wordstab.ingest.benchmarks.formats import Item, Reader, Task
 from wordstab.ingest.benchmarks.grids import Columns
 from wordstab.ingest.benchmarks.named_sets import claim, data_files, digest, numbered_table
 from wordstab.ingest.benchmarks.splits import SPLIT_WORD, scored_split, split_of, train_and_test
-from wordstab.ingest.decoding import open_text
-from wordstab.ingest.languages import iso639_3
-from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.ingest.corpora.tokenizer import Tokenizer
+from wordstab.ingest.files.decoding import open_text
+from wordstab.ingest.languages.codes import iso639_3
 
 MAX_LABELS = 1000
 

@@ -13,10 +13,10 @@ from wordstab.ingest.bibles.language import LanguageFinder
 from wordstab.ingest.bibles.reading import Bible, BibleReader
 from wordstab.ingest.bibles.storing import canonical, other_books, store_verses
 from wordstab.ingest.bibles.verses import Verse
-from wordstab.ingest.decoding import check_encoding
-from wordstab.ingest.language_names import store_language_names
-from wordstab.ingest.languages import iso639_3
-from wordstab.ingest.streams import FileError, refuse, without_compression
+from wordstab.ingest.files.decoding import check_encoding
+from wordstab.ingest.files.streams import FileError, refuse, without_compression
+from wordstab.ingest.languages.codes import iso639_3
+from wordstab.ingest.languages.names import store_language_names
 from wordstab.messages import first_few
 
 log = logging.getLogger(__name__)

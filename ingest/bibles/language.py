@@ -8,10 +8,10 @@ from pathlib import Path
 
 from wordstab.errors import InputError
 from wordstab.ingest.bibles.reading import Bible
-from wordstab.ingest.english import reads_as_english
-from wordstab.ingest.languages import iso639_3
-from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import open_table
+from wordstab.ingest.corpora.english import reads_as_english
+from wordstab.ingest.files.streams import FileError
+from wordstab.ingest.files.tables import open_table
+from wordstab.ingest.languages.codes import iso639_3
 
 _NO_LANGUAGE = ("und", "mis", "mul", "zxx")
 _CODE_COLUMNS = ("iso639_3", "iso", "language code", "language")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from wordstab.ingest.bibles.verses import Translation, Verse, book_code, parse_verse
-from wordstab.ingest.corpus_formats.xml_parsing import Close, Markup, Open
-from wordstab.ingest.streams import FileError
+from wordstab.ingest.corpora.formats.xml_parsing import Close, Markup, Open
+from wordstab.ingest.files.streams import FileError
 
 # Elements at whose edges a word ends. Any other may stand inside a word.
 _BREAKS = {"p", "para", "q", "l", "lg", "lb", "br", "b", "item", "cell", "tc", "optbreak", "div"}

@@ -11,10 +11,10 @@ from wordstab.ingest.bibles.markup import read_markup
 from wordstab.ingest.bibles.tabular import read_verse_lines, read_verse_table
 from wordstab.ingest.bibles.usfm import read_usfm
 from wordstab.ingest.bibles.verses import Translation, parse_verse
-from wordstab.ingest.corpus_formats.xml_parsing import parse_xml
-from wordstab.ingest.decoding import Text, open_text, read_text
-from wordstab.ingest.sources import total_bytes, walk
-from wordstab.ingest.streams import FileError, Source
+from wordstab.ingest.corpora.formats.xml_parsing import parse_xml
+from wordstab.ingest.files.decoding import Text, open_text, read_text
+from wordstab.ingest.files.sources import total_bytes, walk
+from wordstab.ingest.files.streams import FileError, Source
 from wordstab.progress import progress_bar
 
 _SUFFIXES = (".tsv", ".csv", ".tab", ".txt", ".xml", ".osis", ".usfx", ".usx", ".usfm", ".sfm")

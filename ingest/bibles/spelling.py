@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from wordstab.ingest.documents import Sentence
-from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.ingest.corpora.documents import Sentence
+from wordstab.ingest.corpora.tokenizer import Tokenizer
 
 # An apostrophe that follows a letter in this share of words is part of the spelling. A closing
 # quotation mark comes nowhere near, since it mostly follows punctuation.

@@ -6,8 +6,8 @@ from typing import Any
 from wordstab.db import Database, Row
 from wordstab.ingest.bibles.spelling import VerseTokenizer
 from wordstab.ingest.bibles.verses import BOOK_NUMBERS, Verse
-from wordstab.ingest.corpus_store import store_corpus
-from wordstab.ingest.documents import Document
+from wordstab.ingest.corpora.documents import Document
+from wordstab.ingest.corpora.storing import store_corpus
 
 
 def other_books(verses: list[Verse]) -> list[str]:

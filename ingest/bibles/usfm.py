@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 
 from wordstab.ingest.bibles.markup import read_markup
 from wordstab.ingest.bibles.verses import Translation
-from wordstab.ingest.corpus_formats.xml_parsing import Close, Markup, Open
-from wordstab.ingest.decoding import Text
-from wordstab.ingest.streams import FileError
+from wordstab.ingest.corpora.formats.xml_parsing import Close, Markup, Open
+from wordstab.ingest.files.decoding import Text
+from wordstab.ingest.files.streams import FileError
 
 _BEFORE_BOOK = re.compile(r"^(?=\\id\s)", re.MULTILINE)
 

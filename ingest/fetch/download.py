@@ -12,7 +12,7 @@ from wordstab.arguments import PathLike, as_names, as_path
 from wordstab.errors import InputError, WordstabError, did_you_mean
 from wordstab.ingest.fetch.catalog import CREDITS, Pin, pins
 from wordstab.ingest.fetch.origins import Folder, Server, Sink, origin_at
-from wordstab.ingest.sources import matches
+from wordstab.ingest.files.sources import matches
 from wordstab.progress import progress_bar
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from wordstab.ingest.decoding import Text
-from wordstab.ingest.streams import FileError, without_compression
-from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.ingest.corpora.tokenizer import Tokenizer
+from wordstab.ingest.files.decoding import Text
+from wordstab.ingest.files.streams import FileError, without_compression
 
 
 class Entry(NamedTuple):

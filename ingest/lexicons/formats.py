@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from wordstab.errors import InputError
-from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, dictionaries, tagged, word_tables
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile, stem_of
 from wordstab.ingest.lexicons.tagsets import UNIVERSAL_NAMES

@@ -14,13 +14,13 @@ from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.lexicons import combine_lexicons, delete_lexicon
 from wordstab.db.names import check_name
 from wordstab.errors import ConflictError, InputError
-from wordstab.ingest.decoding import check_encoding, open_text
-from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.corpora.tokenizer import Tokenizer
+from wordstab.ingest.files.decoding import check_encoding, open_text
+from wordstab.ingest.files.sources import total_bytes, walk
+from wordstab.ingest.files.streams import FileError, Source
+from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, formats
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
-from wordstab.ingest.sources import total_bytes, walk
-from wordstab.ingest.streams import FileError, Source
-from wordstab.ingest.tokenizer import Tokenizer
 from wordstab.messages import first_few
 from wordstab.progress import progress_bar
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from wordstab.ingest.corpus_formats.treebanks import parse_conllu
-from wordstab.ingest.documents import Sentence
+from wordstab.ingest.corpora.documents import Sentence
+from wordstab.ingest.corpora.formats.treebanks import parse_conllu
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
 from wordstab.ingest.lexicons.tagsets import UNIVERSAL_NAMES, universal_tag
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
+from wordstab.ingest.files.streams import FileError
+from wordstab.ingest.files.tables import MISSING, Row, Table, column_key, read_table
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
 from wordstab.ingest.lexicons.tagsets import universal_tag
-from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import MISSING, Row, Table, column_key, read_table
 
 log = logging.getLogger(__name__)
 

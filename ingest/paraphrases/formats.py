@@ -7,9 +7,9 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
-from wordstab.ingest.decoding import Text, read_json
-from wordstab.ingest.streams import FileError
-from wordstab.ingest.tables import parse_number, plain_integer
+from wordstab.ingest.files.decoding import Text, read_json
+from wordstab.ingest.files.streams import FileError
+from wordstab.ingest.files.tables import parse_number, plain_integer
 
 MAX_PHRASE_WORDS = 1000
 

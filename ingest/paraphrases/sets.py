@@ -12,8 +12,8 @@ from wordstab.db.names import check_name
 from wordstab.errors import InputError
 from wordstab.ingest.benchmarks.grids import MAX_ROWS, Columns
 from wordstab.ingest.benchmarks.named_sets import claim, data_files, digest, numbered_table
-from wordstab.ingest.decoding import open_text
-from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.files.decoding import open_text
+from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.paraphrases.formats import Pair, read_pairs
 
 _LINKS = pa.list_(pa.list_(pa.int32()))

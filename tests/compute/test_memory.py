@@ -1,6 +1,6 @@
 import pytest
 
-from wordstab.compute import memory, pool, torch_pool
+from wordstab.compute.workers import memory, pool, torch_pool
 
 
 @pytest.mark.parametrize(("limit", "jobs"), [("max", 8), ("3500", 3), ("100", 1)])

@@ -3,7 +3,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Space
-from wordstab.compute.neighbors import nearest_neighbors
+from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.errors import InputError
 
 KINDS = ["plain", "copies", "integers", "crowded", "two crowds", "norms", "orthogonal"]

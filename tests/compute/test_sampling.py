@@ -6,8 +6,8 @@ import pytest
 
 from wordstab import InputError, Settings
 from wordstab.arrays import EncodedCorpus
-from wordstab.compute import sampling
-from wordstab.compute.running import run_text
+from wordstab.compute.training import sampling
+from wordstab.compute.training.running import run_text
 
 
 def corpus_of(documents, sentences_each):

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import wordstab
-from wordstab.compute import training
-from wordstab.compute.planning import Request, plan_ensembles
+from wordstab.compute.training import ensembles as training
+from wordstab.compute.training.planning import Request, plan_ensembles
 from wordstab.db import Database
 from wordstab.db.runs import load_spaces
 

@@ -10,8 +10,8 @@ import pytest
 from scipy.stats import mannwhitneyu, spearmanr
 
 import wordstab
-from wordstab.compute import torch_pool
 from wordstab.compute.contextual.cosines import word_pairs
+from wordstab.compute.workers import torch_pool
 from wordstab.db import Database
 from wordstab.db.runs import load_spaces
 from wordstab.publish.charts.registry import CHARTS

@@ -7,8 +7,9 @@ import time
 import pytest
 
 import wordstab
-from wordstab.compute import cluster, training
-from wordstab.compute.planning import Request, plan_ensembles
+from wordstab.compute.training import ensembles as training
+from wordstab.compute.training.planning import Request, plan_ensembles
+from wordstab.compute.workers import cluster
 from wordstab.db import Database
 
 distributed = pytest.importorskip("distributed")

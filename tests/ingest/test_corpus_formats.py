@@ -9,7 +9,7 @@ import pyarrow.parquet
 import pytest
 
 from wordstab.errors import InputError
-from wordstab.ingest.corpus_reader import read_corpus
+from wordstab.ingest.corpora.reader import read_corpus
 from wordstab.reading import ReadingOptions
 
 RECORDS = [

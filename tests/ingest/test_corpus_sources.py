@@ -10,8 +10,9 @@ import zipfile
 import pytest
 
 from wordstab.errors import InputError
-from wordstab.ingest import corpus_reader, expansion, sources
-from wordstab.ingest.corpus_reader import read_corpus
+from wordstab.ingest.corpora import reader as corpus_reader
+from wordstab.ingest.corpora.reader import read_corpus
+from wordstab.ingest.files import expansion, sources
 from wordstab.reading import ReadingOptions
 
 FILES = {"a.txt": b"Alpha one.", "neg/b.txt": b"Beta two.", "pos/c.txt": b"Gamma three."}

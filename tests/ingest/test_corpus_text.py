@@ -8,9 +8,9 @@ from icu4py.breakers import WordBreaker
 
 from wordstab.arrays import MAX_SENTENCE_TOKENS
 from wordstab.errors import InputError
-from wordstab.ingest import corpus_reader
-from wordstab.ingest.corpus_reader import read_corpus
-from wordstab.ingest.tokenizer import Tokenizer
+from wordstab.ingest.corpora import reader as corpus_reader
+from wordstab.ingest.corpora.reader import read_corpus
+from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.reading import ReadingOptions
 
 WORDS = [

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from wordstab.ingest.vector_formats.fasttext import MAGIC
+from wordstab.ingest.vectors.formats.fasttext import MAGIC
 
 pytestmark = [
     pytest.mark.slow,

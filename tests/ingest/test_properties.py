@@ -16,17 +16,17 @@ from wordstab.errors import InputError
 from wordstab.ingest.benchmarks.formats import Reader
 from wordstab.ingest.benchmarks.grids import Columns
 from wordstab.ingest.bibles.reading import BibleReader
-from wordstab.ingest.corpus_reader import read_corpus
-from wordstab.ingest.decoding import open_text
+from wordstab.ingest.corpora.reader import read_corpus
+from wordstab.ingest.corpora.tokenizer import Tokenizer
+from wordstab.ingest.files.decoding import open_text
+from wordstab.ingest.files.sources import open_source
+from wordstab.ingest.files.streams import refuse
+from wordstab.ingest.files.word_list import read_word_list
+from wordstab.ingest.languages.wals_layouts import read_atlas
 from wordstab.ingest.lexicons import formats as lexicon_formats
 from wordstab.ingest.lexicons.entries import LexiconFile
 from wordstab.ingest.paraphrases.formats import read_pairs
-from wordstab.ingest.sources import open_source
-from wordstab.ingest.streams import refuse
-from wordstab.ingest.tokenizer import Tokenizer
-from wordstab.ingest.vector_formats import read_vectors
-from wordstab.ingest.wals_layouts import read_atlas
-from wordstab.ingest.word_list import read_word_list
+from wordstab.ingest.vectors.formats import read_vectors
 from wordstab.reading import ReadingOptions
 from wordstab.workflows.study_file import read_study
 

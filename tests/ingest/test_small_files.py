@@ -3,7 +3,7 @@
 import pytest
 
 from wordstab.errors import InputError
-from wordstab.ingest.word_list import read_word_list
+from wordstab.ingest.files.word_list import read_word_list
 from wordstab.workflows.study_file import read_study
 
 

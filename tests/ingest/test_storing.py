@@ -6,8 +6,8 @@ import pytest
 import wordstab
 from wordstab.db import Database
 from wordstab.db.corpora import load_corpus
-from wordstab.ingest import token_ids
-from wordstab.ingest.languages import iso639_3
+from wordstab.ingest.corpora import token_ids
+from wordstab.ingest.languages.codes import iso639_3
 
 from made_up_text import write_corpus
 

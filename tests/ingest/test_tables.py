@@ -5,7 +5,7 @@ import random
 import pytest
 
 from wordstab.errors import InputError
-from wordstab.ingest.tables import open_table, parse_number
+from wordstab.ingest.files.tables import open_table, parse_number
 
 CLEAN = [["word", "score"], ["null", "1"], ["007", "2"], ["NA", "3"]]
 

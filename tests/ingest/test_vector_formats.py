@@ -14,7 +14,7 @@ from gensim.models.fasttext import save_facebook_model
 from gensim.test.utils import datapath
 
 from wordstab.errors import InputError
-from wordstab.ingest.vector_formats import read_vectors
+from wordstab.ingest.vectors.formats import read_vectors
 
 WORDS = ["null", "007", "naïve", "語", '"', "a\u00a0b"]
 VECTORS = np.random.default_rng(0).normal(size=(6, 8)).astype(np.float32)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from wordstab.compute.neighbors import nearest_neighbors
+from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.errors import InputError
-from wordstab.ingest.vector_formats import read_vectors
+from wordstab.ingest.vectors.formats import read_vectors
 
 CLEAN = "2 2\ncafé 1.5 0\ncat -2e-1 1\n"
 

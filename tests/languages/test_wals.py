@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import wordstab
-from wordstab.ingest.wals_layouts import read_atlas
+from wordstab.ingest.languages.wals_layouts import read_atlas
 
 from made_up_languages import plant_study, write_wals
 

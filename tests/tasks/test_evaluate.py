@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import rankdata, spearmanr
 
 import wordstab
-from wordstab.compute import torch_pool
+from wordstab.compute.workers import torch_pool
 from wordstab.db import Database
 from wordstab.db.runs import load_spaces
 from wordstab.publish.charts.interface import Data

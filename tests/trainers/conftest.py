@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from wordstab.arrays import EncodedCorpus
-from wordstab.compute.text import training_text
 from wordstab.compute.trainers import train_vectors, trainer_for
 from wordstab.compute.trainers.interface import Job
+from wordstab.compute.training.text import training_text
 from wordstab.settings import Settings
 
 

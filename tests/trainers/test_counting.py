@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from wordstab.compute.text import training_text
 from wordstab.compute.trainers import cooccurrence, glove
 from wordstab.compute.trainers.compiling import read_only
+from wordstab.compute.training.text import training_text
 from wordstab.settings import Settings
 
 

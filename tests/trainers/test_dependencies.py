@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from wordstab.arrays import Parses
-from wordstab.compute.text import training_text
 from wordstab.compute.trainers import dependencies
 from wordstab.compute.trainers.arcs import word_contexts
+from wordstab.compute.training.text import training_text
 from wordstab.errors import InputError
 from wordstab.settings import Settings
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from wordstab.arrays import Parses
-from wordstab.compute.text import training_text
+from wordstab.compute.training.text import training_text
 from wordstab.errors import DivergenceError, InputError
 
 SEEDED = {
@@ -101,7 +101,7 @@ FRESH_PROCESS = """
 import hashlib
 import numpy as np
 from wordstab.arrays import EncodedCorpus
-from wordstab.compute.text import training_text
+from wordstab.compute.training.text import training_text
 from wordstab.compute.trainers import cbow, glove, skipgram, train_vectors, trainer_for
 from wordstab.compute.trainers.interface import Job
 from wordstab.settings import Settings

@@ -1,0 +1,1 @@
+"""Each word's nearest neighbours."""

@@ -1,0 +1,140 @@
+"""One run, as a worker does it: choose the text, train, search. No database is opened."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+
+from wordstab.arrays import EncodedCorpus, Offsets, Space
+from wordstab.compute.search.approximate import approximate_neighbors
+from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.trainers import train_vectors, trainer_for
+from wordstab.compute.trainers.interface import Job, Prepared
+from wordstab.compute.training import sampling
+from wordstab.compute.training.text import TrainingText, training_text
+from wordstab.db.corpus_files import CorpusFolder
+from wordstab.db.runs import SearchedSpace
+from wordstab.errors import InputError
+from wordstab.settings import Settings
+
+# The part of a run's progress that training takes; the search takes the rest.
+_TRAINING_SHARE = 0.9
+
+
+def derive_seed(*parts: Any) -> int:
+    """A seed under 2**31 that is unrelated to that of any other parts."""
+    digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).digest()
+    return int.from_bytes(digest[:4]) >> 1
+
+
+def search_space(space: Space, depth: int, approximate: bool = False) -> SearchedSpace:
+    started = time.process_time()
+    found, recall = (
+        approximate_neighbors(space, depth)
+        if approximate
+        else (nearest_neighbors(space, depth), None)
+    )
+    squares = np.einsum("ij,ij->i", space.vectors, space.vectors, dtype=np.float64)
+    norms = np.minimum(np.sqrt(squares), np.finfo(np.float32).max).astype(np.float32)
+    seconds = time.process_time() - started
+    return SearchedSpace(
+        space.words, space.vectors.shape[1], norms, found.rows, found.similarities, seconds, recall
+    )
+
+
+def run_text(corpus: EncodedCorpus, sentences: Offsets, settings: Settings) -> TrainingText:
+    """Drawn sentences in their curriculum's order and batches, with their vocabulary."""
+    ordered = sampling.in_curriculum_order(corpus, sentences, settings)
+    return training_text(
+        corpus, settings.min_count, ordered, sampling.batch_stages(len(ordered), settings)
+    )
+
+
+def train_space(
+    text: TrainingText,
+    settings: Settings,
+    seed: int,
+    report: Callable[[float], None],
+    shared_work: Path | None = None,
+) -> Space:
+    """Train once. Runs that give the same `shared_work` folder prepare their text only once."""
+    vectors = train_vectors(
+        Job(text, settings, seed, _prepared(text, settings, shared_work), report)
+    )
+    # A word that never had a context has no direction.
+    kept = np.flatnonzero(vectors.any(axis=1))
+    return Space([text.corpus.words[word] for word in text.vocabulary[kept]], vectors[kept])
+
+
+def _prepared(text: TrainingText, settings: Settings, folder: Path | None) -> Prepared:
+    prepare = trainer_for(settings).prepare
+    if prepare is None or folder is None:
+        return prepare(text, settings) if prepare else {}
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            unfinished = Path(f"{folder}.part")
+            unfinished.mkdir(exist_ok=True)
+            for name, array in prepare(text, settings).items():
+                np.save(unfinished / f"{name}.npy", array)
+            unfinished.rename(folder)
+    return {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    space: Space
+    found: SearchedSpace
+    tokens: int
+    train_seconds: float
+
+
+@dataclass(frozen=True)
+class RunTask:
+    ensemble: str
+    run: int
+    corpus: CorpusFolder
+    settings: Settings
+    ensemble_seed: int
+    depth: int
+    approximate: bool
+    work: float
+    shared_work: Path | None
+
+    @property
+    def seed(self) -> int:
+        return derive_seed(self.ensemble_seed, self.run)
+
+    def __call__(self, report: Callable[[float], None]) -> FinishedRun:
+        started = time.process_time()
+        corpus = self.corpus.load()
+        sentences = sampling.draw_sentences(corpus, self.settings, self.ensemble_seed, self.run)
+        text = run_text(corpus, sentences, self.settings)
+        self._check_enough(len(text.vocabulary))
+        space = train_space(
+            text,
+            self.settings,
+            self.seed,
+            lambda done: report(_TRAINING_SHARE * done),
+            self.shared_work,
+        )
+        self._check_enough(len(space.words))
+        seconds = time.process_time() - started
+        return FinishedRun(
+            space,
+            search_space(space, self.depth, self.approximate),
+            int(text.counts.sum()),
+            seconds,
+        )
+
+    def _check_enough(self, words: int) -> None:
+        if words <= self.depth:
+            raise InputError(
+                f"Only {words} words qualify in run {self.run} of {self.ensemble!r}, too few for "
+                f"{self.depth} neighbours; lower --min-count or --depth."
+            )

@@ -1,0 +1,32 @@
+"""Processes of their own for PyTorch, whose OpenMP can crash beside FAISS's."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+import loky
+
+from wordstab.compute.workers.pool import start_worker, stopped_on_error, worker_environment
+from wordstab.errors import InputError
+
+
+def require_extra(purpose: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise InputError(
+            f"{purpose} needs {' and '.join(modules)}; install wordstab with its extra [neural]."
+        )
+
+
+@contextmanager
+def torch_workers(workers: int, threads: int) -> Iterator[Any]:
+    """An executor that never shares a process with training."""
+    executor = loky.ProcessPoolExecutor(
+        workers,
+        env=worker_environment(threads),
+        initializer=start_worker,
+        initargs=(os.getpid(),),
+    )
+    with executor, stopped_on_error(executor, workers):
+        yield executor

@@ -1,0 +1,123 @@
+"""The running text of TEI, other XML, and HTML."""
+
+import re
+from dataclasses import dataclass
+
+from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
+from wordstab.ingest.corpora.formats.passages import Passage
+from wordstab.ingest.corpora.formats.xml_parsing import Open, parse_html, parse_xml
+from wordstab.ingest.files.streams import FileError
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_TEI = _names("tei tei.2")
+_PARAGRAPHS = _names("p s sentence l head ab u item li h1 h2 h3 h4 h5 h6 td th cell dd dt speaker")
+_BLOCKS = _PARAGRAPHS | _names("div body lg sp tr blockquote section article pre")
+_INLINE = _names("hi emph foreign w c pc mw pb lb cb milestone i b em strong span a sub sup")
+_SPACED = _names("w lb cb br gap space token")
+_NOT_TEXT = _names("teiheader script style")
+_NOT_TEI_TEXT = _NOT_TEXT | _names("note fw del figdesc rdg")
+_NOT_CHOSEN = _names("sic orig abbr")  # <choice> also holds the corrected or expanded form
+
+
+@dataclass(slots=True)
+class _Element:
+    name: str
+    wanted: bool = False  # it is, or lies in, the element that holds the text
+    ignored: bool = False
+    in_tei: bool = False
+    in_text: bool = False  # among words, where an unknown element does not end the sentence
+
+
+def read_xml(file: CorpusFile) -> Events:
+    if file.source.suffix in (".html", ".htm") or re.match(
+        r"\s*<(!doctype )?html", file.text.sample, re.IGNORECASE
+    ):
+        return _read_html(file)
+    return _read_xml(file)
+
+
+def _read_xml(file: CorpusFile) -> Events:
+    chosen = (file.options.text_element or "").strip("<>").rpartition(":")[2].lower()
+    passage = Passage(file.tokenizer)
+    stack = [_Element("", wanted=not chosen)]
+    seen: dict[str, None] = {}
+    texts = 0
+    space = ""  # held back, because <lb break="no"/> joins the words on its two sides
+    joining = False
+    for event in parse_xml(file.text):
+        parent = stack[-1]
+        if isinstance(event, str):
+            if parent.wanted and not parent.ignored:
+                if words := event.rstrip():
+                    yield from passage.add(words.lstrip() if joining else space + words)
+                    parent.in_text, joining = True, False
+                space = event[len(words) :][:1] or space * (not words)
+        elif isinstance(event, Open):
+            element = _enter(event.name, parent, chosen)
+            stack.append(element)
+            if len(seen) < 30 or event.name == chosen:
+                seen[event.name] = None
+            if element.ignored:
+                continue
+            if _is_boundary(element, parent, chosen):
+                yield from passage.end()
+                passage.is_one_sentence = event.name in ("s", "sentence")
+            if event.name in _TEI and parent.name == "teicorpus":
+                texts += 1
+                yield Start(event.attributes.get("xml:id") or file.part(texts))
+            if event.attributes.get("break") == "no":
+                joining = True
+            elif event.name in _SPACED:
+                space = space or " "
+        elif not stack.pop().ignored and (event.name in _BLOCKS or event.name == chosen):
+            yield from passage.end()
+            passage.is_one_sentence = False
+    yield from passage.end()
+    if chosen and chosen not in seen:
+        reason = f"has no <{chosen}>; choose from {', '.join(seen)} with --text-element"
+        raise FileError(file.source.location, reason)
+
+
+def _enter(name: str, parent: _Element, chosen: str) -> _Element:
+    in_tei = parent.in_tei or name in _TEI
+    if name == chosen:
+        return _Element(name, wanted=True, in_tei=in_tei, in_text=name in _PARAGRAPHS)
+    wanted = parent.wanted
+    if in_tei and not chosen:
+        wanted = name == "body" or (wanted and name not in _TEI)
+    ignored = parent.ignored or name in (_NOT_TEI_TEXT if in_tei else _NOT_TEXT)
+    ignored = ignored or (parent.name == "choice" and name in _NOT_CHOSEN)
+    in_text = name in _PARAGRAPHS or name in _INLINE or (parent.in_text and name not in _BLOCKS)
+    return _Element(name, wanted, ignored, in_tei, in_text)
+
+
+def _is_boundary(element: _Element, parent: _Element, chosen: str) -> bool:
+    if element.name in _BLOCKS or element.name == chosen:
+        return True
+    return not (parent.in_text or element.name in _INLINE or element.name in _SPACED)
+
+
+def _read_html(file: CorpusFile) -> Events:
+    chosen = (file.options.text_element or "").strip("<>").lower()
+    passage = Passage(file.tokenizer)
+    ignoring = None
+    inside = 0 if chosen else 1
+    for event in parse_html(file.text):
+        if isinstance(event, str):
+            if inside > 0 and not ignoring:
+                yield from passage.add(event)
+            continue
+        opens = isinstance(event, Open)
+        if event.name in ("script", "style", "title", "nav") and ignoring in (None, event.name):
+            ignoring = event.name if opens else None
+        if event.name == chosen:
+            inside += 1 if opens else -1
+        if event.name in _BLOCKS - {"s", "u"} or event.name == chosen:
+            yield from passage.end()
+        elif event.name == "br":
+            yield from passage.add(" ")
+    yield from passage.end()

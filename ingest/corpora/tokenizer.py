@@ -1,0 +1,165 @@
+"""Text into sentences and words, by ICU's rules and dictionaries."""
+
+import html
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from html.entities import html5
+from itertools import chain
+from typing import TypeVar
+from unicodedata import normalize
+
+from icu4py.breakers import SentenceBreaker, WordBreaker
+
+from wordstab.arrays import MAX_SENTENCE_TOKENS
+from wordstab.ingest.corpora.documents import Sentence
+
+MAX_TOKEN_CHARACTERS = 100
+
+# Soft hyphens, byte-order marks, word joiners and direction marks are not part of a spelling.
+_INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+_SPELLING = str.maketrans("’‘", "''", _INVISIBLE)
+_AROUND_WORDS = ".,;:!?()[]\"'“”‘’-—"
+_DOTLESS_I = str.maketrans("Iİ", "ıi")
+_ESCAPE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
+_STRAY_MARKUP = re.compile(
+    r"</?(?:a|b|br|div|em|i|img|li|p|span|strong|ul)(?: [a-z-]+=[^<>]*)? ?/?>|\x1b\[[0-9;]*m"
+)
+_SHORT_LAST_WORD = re.compile(r"(?<![\w'’])([^\W\d_]{1,4}\.) +$")
+_has_letter_or_digit = re.compile(r"[^\W_]").search
+_Value = TypeVar("_Value")
+
+
+class Tokenizer:
+    """`language` is an ISO 639 code. `tokenized` text is split at white space alone."""
+
+    def __init__(
+        self,
+        language: str | None = None,
+        *,
+        keep_case: bool = False,
+        keep_punctuation: bool = False,
+        tokenized: bool = False,
+    ) -> None:
+        self.tokenized = tokenized
+        self.overlong = 0  # tokens dropped for their length
+        self._locale = language or "en"
+        self._keep_case, self.keep_punctuation = keep_case, keep_punctuation
+        self._chunks = _Memo(self._split_chunk)
+        self._tokens = _Memo(lambda word: self.token(word) or "")
+
+    def words(self, text: str) -> list[str]:
+        return self._words(self._clean(text))
+
+    def sentences(self, text: str) -> Iterator[Sentence]:
+        """The sentences that have words. A line end always ends one."""
+        for span in self.sentence_spans(self._clean(text)):
+            yield from self._sentence(span)
+
+    def sentence(self, text: str) -> list[Sentence]:
+        """Text known to be one sentence: none if it has no words, several if it is too long."""
+        return self._sentence(self._clean(text))
+
+    def token(self, word: str) -> str | None:
+        """A word that is already cut out, as it is stored, or None if it is dropped."""
+        word = _respell(word)
+        if not (word and (self.keep_punctuation or _has_letter_or_digit(word))):
+            return None
+        if len(word) > MAX_TOKEN_CHARACTERS:
+            self.overlong += 1
+            return None
+        return self._fold(word)
+
+    def tokens(self, words: Iterable[str]) -> list[str]:
+        """`token` for each, with "" for one that is dropped."""
+        return list(map(self._tokens.__getitem__, words))
+
+    def sentence_spans(self, text: str) -> Iterator[str]:
+        """`text` cut at sentence ends, with no character lost."""
+        held = ""
+        for span in SentenceBreaker(text, self._locale):
+            if held and self._ends_sentence(held[-10:]):
+                yield held
+                held = ""
+            held += span
+        if held:
+            yield held
+
+    def _ends_sentence(self, tail: str) -> bool:
+        if self.tokenized and not tail[-1].isspace():
+            return False
+        last = _SHORT_LAST_WORD.search(tail)
+        return not (last and _is_abbreviation(last[1], self._locale))
+
+    def _fold(self, word: str) -> str:
+        if self._keep_case:
+            return word
+        if self._locale in ("tur", "aze", "tr", "az"):
+            word = word.translate(_DOTLESS_I)
+        return normalize("NFC", word.lower())
+
+    def _words(self, text: str) -> list[str]:
+        # No word spans white space, so ICU sees each distinct stretch between spaces just once.
+        return list(chain.from_iterable(map(self._chunks.__getitem__, text.split())))
+
+    def _sentence(self, text: str) -> list[Sentence]:
+        tokens = self._words(text)
+        if len(tokens) <= MAX_SENTENCE_TOKENS:
+            return [Sentence(normalize("NFC", " ".join(text.split())), tokens)] if tokens else []
+        starts = range(0, len(tokens), MAX_SENTENCE_TOKENS)
+        parts = (tokens[start : start + MAX_SENTENCE_TOKENS] for start in starts)
+        return [Sentence(" ".join(part), part) for part in parts]
+
+    def _split_chunk(self, chunk: str) -> tuple[str, ...]:
+        # Most chunks are one plain word, perhaps with punctuation around it, and need no ICU.
+        bare = chunk if self.tokenized or self.keep_punctuation else chunk.strip(_AROUND_WORDS)
+        if bare.isascii() and bare.isalpha() and len(bare) <= MAX_TOKEN_CHARACTERS:
+            return (self._fold(bare),) if bare == chunk else self._chunks[bare]
+        words = [chunk]
+        if not self.tokenized:
+            segments = WordBreaker(_respell(chunk), self._locale)
+            # ICU counts "_" as a letter, but around a word it marks italics.
+            words = [segment.strip("_\u200b") or segment.strip("\u200b") for segment in segments]
+        return tuple(filter(None, map(self.token, words)))
+
+    def _clean(self, text: str) -> str:
+        """Scraped text is full of "<br />", "&lt;" and "&amp;quot;", which would become words."""
+        if self.tokenized:
+            return text
+        if "<" in text or "\x1b" in text:
+            text = _STRAY_MARKUP.sub(" ", text)
+        return _ESCAPE.sub(_character, text) if "&" in text else text
+
+
+def _respell(word: str) -> str:
+    return word if word.isascii() else normalize("NFC", word.translate(_SPELLING))
+
+
+def _character(escape: re.Match[str]) -> str:
+    name = escape[1]
+    return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_abbreviation(word: str, locale: str) -> bool:
+    if len(word) == 2 and word.isupper():  # an initial
+        return word != "I."
+    if len(word) > 4 and word.islower():
+        return False
+    # A breaker that knows abbreviations is 30 times as slow to make, so it is asked once a word.
+    return len(list(SentenceBreaker(f"{word} Next", f"{locale}@ss=standard"))) == 1
+
+
+class _Memo(dict[str, _Value]):
+    """A cache of short keys, bounded in size, whose hits run no Python code."""
+
+    def __init__(self, compute: Callable[[str], _Value]) -> None:
+        self._compute = compute
+
+    def __missing__(self, key: str) -> _Value:
+        value = self._compute(key)
+        if len(key) <= 24:
+            if len(self) >= 200_000:
+                self.clear()
+            self[key] = value
+        return value

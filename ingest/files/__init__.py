@@ -1,0 +1,1 @@
+"""What all readers share: folders and archives, bytes as text, and tables."""

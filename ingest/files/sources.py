@@ -1,0 +1,222 @@
+"""Files, folders and archives as one series of named binary streams."""
+
+import bz2
+import gzip
+import lzma
+import os
+import re
+import tarfile
+import zipfile
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import IO, Any
+from unicodedata import normalize
+
+from wordstab.errors import InputError
+from wordstab.ingest.files.expansion import ExpansionMeter
+from wordstab.ingest.files.streams import (
+    READ_ERRORS,
+    FileError,
+    NotATextError,
+    Source,
+    WatchedStream,
+    refuse,
+    unreadable,
+    without_compression,
+)
+
+MAX_NESTING = 8  # layers of archive and compression: a .tar.gz has two
+
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+}
+_PACKED = re.compile(r"\.(gz|bz2|xz|zip|tar|tgz|tbz2?|txz)$", re.IGNORECASE)
+
+
+def walk(
+    paths: Sequence[Path],
+    *,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    on_skip: Callable[[FileError], None] = refuse,
+    on_hidden: Callable[[FileError], None] = lambda error: None,
+    on_progress: Callable[[int], object] = lambda size: None,
+) -> Generator[Source, None, None]:
+    """Every file under `paths`: folders and zip archives sorted, tar archives as stored.
+
+    `on_skip` hears of each file that cannot be opened, and `on_progress` of bytes read from disk.
+    """
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder.")
+    walker = _Walker(include, exclude, on_skip, on_hidden, on_progress)
+    # Several paths keep as much of their names as tells them apart. Links keep their own.
+    distinct = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100
+    shared = os.path.commonpath([full.parent for full in distinct]) if len(distinct) > 1 else None
+    for full, path in distinct.items():
+        name = _join("", full.relative_to(shared).as_posix()) if shared else ""
+        yield from walker.path(path, name, named=True)
+
+
+@contextmanager
+def open_source(path: Path) -> Iterator[Source]:
+    """A single file, which may be compressed."""
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder; name one file.")
+    with closing(walk([path])) as sources:
+        source = next(sources, None)
+        if source is None or not source.named:
+            raise InputError(f"{path}: is an archive; unpack it and name one file.")
+        yield source
+
+
+def total_bytes(paths: Sequence[Path]) -> int:
+    """The size on disk, as the total for `on_progress`."""
+    files = (file for path in paths for file in (path.rglob("*") if path.is_dir() else [path]))
+    return sum(file.stat().st_size for file in files if os.path.isfile(file))  # noqa: PTH113
+
+
+def matches(name: str, globs: Sequence[str]) -> bool:
+    """Whether a glob matches the file, a folder above it, or a stretch of its path."""
+    if not globs:
+        return False
+    parts = name.lower().split("/")
+    stretches = ["/".join(parts[i:j]) for j in range(len(parts) + 1) for i in range(j)]
+    stretches += [without_compression(stretch) for stretch in stretches]
+    patterns = [glob.lower().removeprefix("./").rstrip("/") for glob in globs]
+    return any(fnmatchcase(stretch, pattern) for stretch in stretches for pattern in patterns)
+
+
+def _join(folder: str, member: str) -> str:
+    """A relative name that is valid Unicode, whatever the archive or file system holds."""
+    member = normalize("NFC", member.encode(errors="replace").decode()).replace("\\", "/")
+    return "/".join(p for p in f"{folder}/{member}".split("/") if p not in ("", ".", ".."))
+
+
+@dataclass
+class _Walker:
+    include: Sequence[str]
+    exclude: Sequence[str]
+    on_skip: Callable[[FileError], None]
+    on_hidden: Callable[[FileError], None]
+    on_progress: Callable[[int], object]
+    given: int = 0  # sources so far
+    meter: ExpansionMeter = field(init=False)  # of the file on disk that is being read
+
+    def path(
+        self, path: Path, name: str, named: bool = False, above: tuple[Path, ...] = ()
+    ) -> Iterator[Source]:
+        with self._skipping(str(path)):
+            if path.is_dir():
+                if path.resolve() in above:
+                    raise FileError(str(path), "is a link to a folder above it")
+                for child in sorted(path.iterdir(), key=lambda child: child.name):
+                    inner = _join(name, child.name)
+                    if self._wanted(inner, child.name, str(child), child.is_dir()):
+                        yield from self.path(child, inner, above=(*above, path.resolve()))
+                return
+            if not named and not path.is_file():
+                raise FileError(str(path), "is not a regular file")
+            own_name = _join("", name or path.name)
+            if matches(own_name, self.exclude):
+                return
+            self.meter = ExpansionMeter(str(path), path.stat().st_size, self.on_progress)
+            with path.open("rb") as file:
+                self.meter.file = WatchedStream(file, str(path), self.meter.read)
+                source = self.meter.file.as_source(own_name)
+                source = replace(source, path=path if path.is_file() else None, named=named)
+                yield from self._unpack(source, name, 0)
+
+    def _unpack(self, source: Source, prefix: str, depth: int) -> Iterator[Source]:
+        if depth > MAX_NESTING:
+            raise InputError(
+                f"{self.meter.location}: archives nest over {MAX_NESTING} deep; unpack it first."
+            )
+        for signature, decompress in _DECOMPRESSORS.items():
+            if re.match(signature, source.head):
+                name = without_compression(source.name)
+                with decompress(source.stream) as stream:
+                    inner = WatchedStream(stream, source.location, self.meter.unpack).as_source(
+                        name
+                    )
+                    yield from self._unpack(replace(inner, named=source.named), prefix, depth + 1)
+                return
+        # Word and Excel files are zip archives too, but their members are not the user's texts.
+        if source.head.startswith((b"PK\3\4", b"PK\5\6")) and source.suffix in (".zip", ""):
+            yield from self._zip(source, prefix, depth + 1)
+        elif source.head.startswith((b"ustar\0", b"ustar  \0"), 257) or source.suffix == ".tar":
+            yield from self._tar(source, prefix, depth + 1)
+        elif not self.include or matches(source.name, self.include):
+            self.given += 1
+            yield source
+
+    def _zip(self, source: Source, prefix: str, depth: int) -> Iterator[Source]:
+        with source.seekable() as file, zipfile.ZipFile(file) as archive:
+            for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
+                name = _join(prefix, member.filename)
+                location = f"{source.location}/{member.filename}"
+                if source.path:
+                    self.meter.seek_member(member.compress_size)
+                if member.is_dir() or not self._wanted(name, member.filename, location):
+                    continue
+                self.meter.unpack(member.file_size)  # zipfile gives no more than is stated
+                with self._skipping(location):
+                    try:
+                        stream = archive.open(member)
+                    except RuntimeError as error:
+                        reason = "is encrypted or packed by a rare method; unpack it first"
+                        raise FileError(location, reason) from error
+                    with stream:
+                        inner = WatchedStream(stream, location).as_source(name)
+                        yield from self._unpack(inner, name, depth)
+
+    def _tar(self, source: Source, prefix: str, depth: int) -> Iterator[Source]:
+        with tarfile.open(fileobj=source.stream, mode="r|") as archive:
+            while member := archive.next():
+                archive.members.clear()  # type: ignore[attr-defined]  # else it keeps them all
+                name, location = _join(prefix, member.name), f"{source.location}/{member.name}"
+                if member.isdir() or not self._wanted(name, member.name, location):
+                    continue
+                stream = archive.extractfile(member) if member.isfile() else None
+                if stream is None or member.issparse():
+                    self.on_skip(FileError(location, "is not a regular file"))
+                    continue
+                inner = WatchedStream(stream, location).as_source(name)
+                with self._skipping(location):
+                    yield from self._unpack(inner, name, depth)
+            # tarfile takes a damaged or missing header for the end. Reading on to the real end
+            # also makes a decompressor verify its checksum.
+            rest: Any = archive.fileobj
+            if rest.tell() < archive.offset + tarfile.BLOCKSIZE or any(rest.read(1024)):
+                raise tarfile.ReadError("no end mark")
+            while rest.read(1 << 16):
+                pass
+
+    def _wanted(self, name: str, member: str, location: str, is_folder: bool = False) -> bool:
+        may_hold_more = is_folder or _PACKED.search(name)
+        if matches(name, self.exclude):
+            return False
+        if self.include and not may_hold_more and not matches(name, self.include):
+            return False
+        parts = _join("", member).split("/")
+        if any(part.startswith(".") or part == "__MACOSX" for part in parts):
+            self.on_hidden(NotATextError(location, "is hidden"))
+            return False
+        return True
+
+    @contextmanager
+    def _skipping(self, location: str) -> Iterator[None]:
+        """Skip what fails before any of it was given out. After that it is too late."""
+        before = self.given
+        try:
+            yield
+        except (FileError, *READ_ERRORS) as error:
+            fault = error if isinstance(error, FileError) else unreadable(location, error)
+            if self.given > before:
+                raise InputError(str(fault)) from error
+            self.on_skip(fault)

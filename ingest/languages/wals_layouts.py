@@ -1,0 +1,206 @@
+"""The World Atlas of Language Structures, from a CLDF release or the wide export of wals.info."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wordstab.errors import InputError
+from wordstab.ingest.files.decoding import open_text
+from wordstab.ingest.files.sources import open_source, walk
+from wordstab.ingest.files.streams import FileError
+from wordstab.ingest.files.tables import Row, Table, find_column, plain_integer, read_table
+
+_CLDF = ("languages", "parameters", "codes", "values")
+_HEADERS = ("ID", "wals_code")
+_WIDE_FEATURE = re.compile(r"([0-9]{1,3}[A-Za-z])[ :.]+(.+)")
+_WIDE_VALUE = re.compile(r"([0-9]{1,3}) (.+)", re.DOTALL)
+# The last chapter of each area. The wide export names no areas.
+_AREAS = (
+    (19, "Phonology"), (29, "Morphology"), (57, "Nominal Categories"), (64, "Nominal Syntax"),
+    (80, "Verbal Categories"), (97, "Word Order"), (121, "Simple Clauses"),
+    (128, "Complex Sentences"), (138, "Lexicon"), (140, "Sign Languages"), (142, "Other"),
+    (144, "Word Order"),
+)  # fmt: skip
+
+Records = list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Atlas:
+    """Rows of the three stored tables."""
+
+    languages: Records
+    features: Records
+    values: Records
+
+
+class _Sheet(NamedTuple):
+    table: Table
+    rows: list[Row]
+
+    def cells(self, *columns: str) -> Iterator[tuple[int, list[str]]]:
+        places = [self.table.require(column) for column in columns]
+        return ((row.line, [row.cells[place] for place in places]) for row in self.rows)
+
+    def pairs(self, column: str) -> dict[str, str]:
+        return {key: value for _, (key, value) in self.cells("ID", column)}
+
+    def fault(self, reason: str, line: int | None = None) -> FileError:
+        return FileError(self.table.location, reason, line)
+
+
+def read_atlas(path: Path, encoding: str | None = None) -> Atlas:
+    """`path` is a folder or archive that holds one layout, or any one file of it."""
+    stem = path.name.lower().partition(".")[0]
+    is_part = path.is_file() and stem in (*_CLDF, "structuredataset-metadata")
+    if is_part and not (stem == "languages" and _is_wide(path, encoding)):
+        path = path.parent
+    folders: dict[str, dict[str, _Sheet]] = {}
+    for source in walk([path], on_skip=lambda error: None) if path.is_dir() else walk([path]):
+        folder, name = posixpath.split(source.name.lower())
+        stem = name.partition(".")[0]
+        is_table = source.suffix in (".csv", ".tsv") and posixpath.basename(folder) != "raw"
+        if source.named or (is_table and stem in (*_CLDF, "chapters", "areas", "language")):
+            table = read_table(open_text(source, encoding), expected=_HEADERS)
+            folders.setdefault(folder, {})[stem] = _Sheet(table, list(map(_without_na, table.rows)))
+    if len(folders) != 1:
+        found = f"WALS in several folders ({', '.join(folders)}); name one"
+        missing = "neither the values.csv of a CLDF release nor the wide language.csv"
+        raise InputError(f"{path}: holds {found if folders else missing}.")
+    (sheets,) = folders.values()
+    first, *others = sheets.values()
+    if not others and (first.table.find("wals_code") is not None or not sheets.keys() & _CLDF):
+        return _checked(_from_wide(first), first)
+    if lacking := [f"{name}.csv" for name in _CLDF if name not in sheets]:
+        raise InputError(f"{path}: lacks {', '.join(lacking)}; give the whole cldf folder.")
+    return _checked(_from_cldf(sheets), sheets["values"])
+
+
+def _without_na(row: Row) -> Row:
+    """R writes NA in an empty cell. No code or name of WALS is spelt so."""
+    return Row(row.line, ["" if cell == "NA" else cell for cell in row.cells])
+
+
+def _is_wide(path: Path, encoding: str | None) -> bool:
+    with open_source(path) as source:
+        table = read_table(open_text(source, encoding), expected=_HEADERS)
+        return table.find("wals_code") is not None
+
+
+def _from_cldf(sheets: dict[str, _Sheet]) -> Atlas:
+    languages = _languages(sheets["languages"], "ID")
+    areas = _stated_areas(sheets)
+    features = [
+        _feature(code, name, areas.get(code))
+        for _, (code, name) in sheets["parameters"].cells("ID", "Name")
+    ]
+    codes = {}
+    for line, (code, number, name) in sheets["codes"].cells("ID", "Number", "Name"):
+        if not re.fullmatch("[0-9]{1,3}", number := plain_integer(number)):
+            raise sheets["codes"].fault(f"Number is {number[:40]!r}, not a whole number", line)
+        codes[code] = (int(number), name)
+    known = {
+        "languages": {language["wals_code"] for language in languages},
+        "parameters": {feature["wals_feature"] for feature in features},
+        "codes": codes.keys(),
+    }
+    values = []
+    for line, cells in sheets["values"].cells("Language_ID", "Parameter_ID", "Code_ID"):
+        for cell, (name, ids) in zip(cells, known.items(), strict=True):
+            if cell not in ids:
+                reason = f"{cell[:40]!r} is not in {name}.csv; use the whole files of one release"
+                raise sheets["values"].fault(reason, line)
+        values.append(_value(cells[0], cells[1], *codes[cells[2]]))
+    return Atlas(languages, features, values)
+
+
+def _stated_areas(sheets: dict[str, _Sheet]) -> dict[str, str | None]:
+    """v2020 has them in a column; later releases go from feature to chapter to area."""
+    parameters = sheets["parameters"]
+    if parameters.table.find("Area") is not None:
+        return dict(parameters.pairs("Area"))
+    if not {"chapters", "areas"} <= sheets.keys():
+        return {}
+    area_ids, names = sheets["chapters"].pairs("Area_ID"), sheets["areas"].pairs("Name")
+    chapters = parameters.pairs("Chapter_ID")
+    return {code: names.get(area_ids.get(chapter, "")) for code, chapter in chapters.items()}
+
+
+def _from_wide(sheet: _Sheet) -> Atlas:
+    languages = _languages(sheet, "wals_code")
+    headers = enumerate(map(_WIDE_FEATURE.fullmatch, sheet.table.columns))
+    features = {place: _feature(match[1].upper(), match[2]) for place, match in headers if match}
+    values = []
+    for row, (_, (code,)) in zip(sheet.rows, sheet.cells("wals_code"), strict=True):
+        for place, feature in features.items():
+            if cell := row.cells[place]:
+                match = _WIDE_VALUE.fullmatch(cell)
+                if not match:
+                    reason = f"{cell[:40]!r} is not a number and a name, such as '2 SVO'"
+                    raise sheet.fault(reason, row.line)
+                values.append(_value(code, feature["wals_feature"], int(match[1]), match[2]))
+    return Atlas(languages, list(features.values()), values)
+
+
+def _languages(sheet: _Sheet, key: str) -> Records:
+    optional = ("ISO_codes", "ISO639P3code", "iso_code", "Glottocode", "Family", "Genus")
+    places = {
+        name: find_column(sheet.table.columns, [name])
+        for name in (*optional, "Macroarea", "Latitude", "Longitude")
+    }
+    languages: dict[str, dict[str, Any]] = {}
+    for row, (_, (code, name)) in zip(sheet.rows, sheet.cells(key, "Name"), strict=True):
+        if code.startswith(("family-", "subfamily-", "genus-")):
+            continue
+        if not name:
+            raise sheet.fault(f"{code[:40]!r} has no Name; give one, or remove the row", row.line)
+        if not code or code in languages:
+            raise sheet.fault(f"the code {code!r} is empty or used twice; mend it", row.line)
+        cell = {name: "" if at is None else row.cells[at] for name, at in places.items()}
+        languages[code] = {
+            "wals_code": code,
+            "wals_name": name,
+            "iso_codes": sorted({iso for each in optional[:3] for iso in cell[each].split()}),
+            **{each.lower(): cell[each] or None for each in (*optional[3:], "Macroarea")},
+            "latitude": _degrees(sheet, row, places["Latitude"]),
+            "longitude": _degrees(sheet, row, places["Longitude"]),
+        }
+    return list(languages.values())
+
+
+def _degrees(sheet: _Sheet, row: Row, column: int | None) -> float | None:
+    return sheet.table.number(row, column) if column is not None and row.cells[column] else None
+
+
+def _feature(code: str, name: str, stated_area: str | None = None) -> dict[str, Any]:
+    chapter = re.fullmatch("([0-9]{1,3})[A-Z]", code)
+    area = next((area for last, area in _AREAS if chapter and int(chapter[1]) <= last), None)
+    return {
+        "wals_feature": code,
+        "feature_name": " ".join(name.split()),
+        "area": stated_area or area,
+    }
+
+
+def _value(language: str, feature: str, number: int, name: str) -> dict[str, Any]:
+    name = " ".join(name.split())
+    return {"wals_code": language, "wals_feature": feature, "value_number": number, "value": name}
+
+
+def _checked(atlas: Atlas, sheet: _Sheet) -> Atlas:
+    if not atlas.values:
+        raise sheet.fault("has no values of WALS features; give a whole release")
+    if len({feature["wals_feature"] for feature in atlas.features}) < len(atlas.features):
+        raise sheet.fault("belongs to a set that lists a feature twice; remove one")
+    cells: set[tuple[str, str]] = set()
+    names: dict[tuple[str, int], str] = {}
+    for value in atlas.values:
+        cell = (value["wals_code"], value["wals_feature"])
+        if cell in cells:
+            raise sheet.fault(f"gives {cell[0]!r} two values of {cell[1]}; remove one")
+        cells.add(cell)
+        value["value"] = names.setdefault((cell[1], value["value_number"]), value["value"])
+    return atlas

@@ -1,0 +1,164 @@
+"""word2vec text, fastText .vec and GloVe: a word and its numbers on each line."""
+
+import codecs
+import io
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, takewhile
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wordstab.arrays import Vectors
+from wordstab.ingest.files.decoding import undecodable
+from wordstab.ingest.files.streams import FileError, Source
+from wordstab.ingest.vectors.formats.cleaning import Rows, check_size
+from wordstab.ingest.vectors.formats.files import decode_words
+from wordstab.messages import counted_few
+from wordstab.progress import progress_bar
+
+log = logging.getLogger(__name__)
+
+MAX_LINE_BYTES = 1 << 20
+
+HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})\s*")
+_NUMBER = re.compile(rb"[-+]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+_ENDS_IN_FRACTION = re.compile(r"\s[-+]?\d*[.,]\d+(e[-+]?\d+)?$", re.IGNORECASE)
+_SAMPLE_ROWS = 50
+_VALUES_A_BATCH = 1 << 18
+
+Line = tuple[int, bytes]
+
+
+def read(source: Source, encoding: str | None) -> Rows:
+    location, lines = source.location, _lines(source, encoding)
+    sample = list(islice(lines, _SAMPLE_ROWS))
+    if not sample:
+        raise FileError(location, "holds no vectors")
+    if b"\r" in sample[0][1] and len(sample) == 1:
+        raise FileError(location, "lines end in a carriage return alone; save it with LF or CRLF")
+    promised = None
+    if header := HEADER.fullmatch(sample[0][1]):
+        promised, dimensions = int(header[1]), int(header[2])
+        del sample[0]
+    else:
+        dimensions = _usual_dimensions(location, sample)
+    check_size(location, 1 if promised is None else promised, dimensions)
+
+    raw_words: list[bytes] = []
+    values = bytearray()
+    rows = chain(sample, lines)
+    with progress_bar(f"Reading {source.name}", promised, unit=" words") as bar:
+        while batch := list(islice(rows, _VALUES_A_BATCH // dimensions)):
+            split = [_split(location, line, dimensions) for line in batch]
+            raw_words += [word for word, _ in split]
+            check_size(location, len(raw_words), dimensions)
+            values += _parse(location, batch, [numbers for _, numbers in split]).data
+            bar.update(len(batch))
+    if promised not in (None, len(raw_words)):
+        reason = (
+            f"expected {promised:,} words, as the header says, and found {len(raw_words):,}; "
+            "get a whole copy, or correct its first line"
+        )
+        raise FileError(location, reason)
+    words = decode_words(location, raw_words)
+    _check_long_rows(location, words, dimensions)
+    return words, np.frombuffer(values, np.float32).reshape(-1, dimensions)
+
+
+def _lines(source: Source, encoding: str | None) -> Iterator[Line]:
+    """The lines that hold something, in UTF-8. Only a line feed ends one."""
+    if source.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = encoding or "utf-16"
+    lines = iter(lambda: source.stream.readline(MAX_LINE_BYTES), b"")
+    if encoding not in (None, "utf-8"):
+        text = io.TextIOWrapper(source.stream, encoding, newline="\n")
+        lines = iter(lambda: text.readline(MAX_LINE_BYTES).encode(), b"")
+    try:
+        for number, line in enumerate(lines, 1):
+            if len(line) >= MAX_LINE_BYTES:
+                raise FileError(source.location, "is over 1 MB; put one word on each line", number)
+            if line := (line if number > 1 else line.removeprefix(codecs.BOM_UTF8)).rstrip():
+                yield number, line
+    except UnicodeError as error:
+        raise undecodable(source.location, str(encoding)) from error
+
+
+def count_numbers(line: bytes) -> int:
+    """How many numbers end the line. Its first field is a word, whatever it looks like."""
+    return len(list(takewhile(_NUMBER.fullmatch, line.split()[:0:-1])))
+
+
+def _usual_dimensions(location: str, sample: Sequence[Line]) -> int:
+    counts = Counter(count_numbers(line) for _, line in sample)
+    # On a draw the longer wins, so that a row cut short is refused rather than believed.
+    if dimensions := max(counts, key=lambda count: (counts[count], count)):
+        return dimensions
+    number, line = sample[len(sample) // 2]
+    if b"\0" in line:
+        reason = "is in no known format of vectors; if it is UTF-16 text, add --encoding utf-16-le"
+        raise FileError(location, reason)
+    reason = (
+        f"expected a word and numbers, found {_show(line)}; "
+        "separate them with spaces or tabs, not commas or semicolons, and use no quotes"
+    )
+    raise FileError(location, reason, number)
+
+
+def _split(location: str, numbered: Line, dimensions: int) -> tuple[bytes, bytes]:
+    """The word, and the last `dimensions` fields with one space between each two."""
+    number, line = numbered
+    if line.count(b" ") == dimensions and b"\t" not in line:
+        word, _, numbers = line.partition(b" ")
+        return word, numbers
+    fields = line.rsplit(None, dimensions)
+    if len(fields) > dimensions:
+        return fields[0], b" ".join(fields[1:])
+    if len(fields) == dimensions and line[:1].isspace():  # the word is white space itself
+        return line[: line.index(fields[0]) - 1], b" ".join(fields)
+    reason = (
+        f"expected {dimensions} numbers after the word and found {count_numbers(line)} in "
+        f"{_show(line)}; remove any title or row that is cut short"
+    )
+    raise FileError(location, reason, number)
+
+
+def _parse(location: str, batch: Sequence[Line], rows: Sequence[bytes]) -> Vectors:
+    try:
+        fields = pc.split_pattern(pa.array([row.replace(b",", b".") for row in rows]), " ")
+        values: Vectors = fields.flatten().cast(pa.float32()).to_numpy()
+    except pa.ArrowInvalid as error:
+        for (number, _), row in zip(batch, rows, strict=True):
+            for field in row.split(b" "):
+                if not _NUMBER.fullmatch(field):
+                    reason = (
+                        f"expected {row.count(b' ') + 1} numbers after the word and found "
+                        f"{_show(field)} among them; correct the row, or remove it if it is a "
+                        "title or column names"
+                    )
+                    raise FileError(location, reason, number) from error
+        raise
+    return values
+
+
+def _check_long_rows(location: str, words: Sequence[str], dimensions: int) -> None:
+    """A row with too many numbers reads as a word that holds a space and ends in a number."""
+    suspects = [word for word in words if _ENDS_IN_FRACTION.search(word)]
+    if len(suspects) > len(words) / 2:
+        reason = (
+            f"expected {dimensions} numbers a row and found more in most rows "
+            f"({counted_few(suspects)}); correct the header"
+        )
+        raise FileError(location, reason)
+    if suspects:
+        log.warning(
+            "%s: rows with more than %d numbers were read as words that end in a number (%s).",
+            *(location, dimensions, counted_few(suspects)),
+        )
+
+
+def _show(text: bytes) -> str:
+    return repr(text[:40].decode(errors="replace") + "..." * (len(text) > 40))
