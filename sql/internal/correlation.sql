@@ -1,3 +1,3 @@
 -- Pearson's correlation, and NULL where either side is constant.
 create macro store.correlation(x, y) as
-    if(min(x) < max(x) and min(y) < max(y), corr(x, y), null)
+    case when min(x) < max(x) and min(y) < max(y) then corr(x, y) end

@@ -17,7 +17,7 @@ select
     word,
     at_k as k,
     -- Within one ensemble, a run is never compared with itself.
-    if(a_id = b_id, a.stability, across.stability) as stability,
+    case when a_id = b_id then a.stability else across.stability end as stability,
     a.stability as floor_a,
     b.stability as floor_b
 from store.measure_pairs([(select first_id from ids)], [(select second_id from ids)], at_k) as across

@@ -2,7 +2,9 @@
 with both_kinds as (
     select
         paraphrases, encoder, layer,
-        unnest([if(is_paraphrase is false, 'not paraphrases', 'paraphrases'), 'random']) as pair_group,
+        unnest([
+            case when is_paraphrase is false then 'not paraphrases' else 'paraphrases' end, 'random'
+        ]) as pair_group,
         unnest([cosine, random_cosine]) as cosine
     from store.phrase_layers
     join store.paraphrase_pairs using (paraphrase_set_id, pair)

@@ -6,9 +6,10 @@ with stopword_languages as (
 described as (
     select
         paraphrases, encoder, layers, cosines, word_a, is_same, is_one_to_one, ppdb_score,
-        if(is_aligned, 'aligned', 'unaligned') || if(is_same, ' same', ' different') as word_group,
+        case when is_aligned then 'aligned' else 'unaligned' end
+            || case when is_same then ' same' else ' different' end as word_group,
         abs(position_a - position_b) as distance,
-        if(is_same, nullif(a.senses, 0), null) as senses,
+        case when is_same then nullif(a.senses, 0) end as senses,
         case
             when not regexp_matches(word_a || word_b, '[\pL\pN]') then 'punctuation'
             when not (regexp_matches(word_a, '[\pL\pN]') and regexp_matches(word_b, '[\pL\pN]'))

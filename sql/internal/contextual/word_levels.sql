@@ -6,7 +6,7 @@ with levelled as (
         unnest([
             'all',
             case is_one_to_one when true then 'one to one' when false then 'not one to one' end,
-            if(distance < 6, distance::varchar, '6 or more'),
+            case when distance < 6 then distance::varchar else '6 or more' end,
             case
                 when senses = 1 then '1'
                 when senses <= 3 then '2 to 3'
@@ -14,7 +14,7 @@ with levelled as (
                 when senses > 7 then '8 or more'
             end,
             word_class,
-            if(is_same and word_class = 'punctuation', word_a, null)
+            case when is_same and word_class = 'punctuation' then word_a end
         ]) as level
     from store.word_layers
 )

@@ -1,7 +1,11 @@
 -- One row per corpus and word, with every feature. word_features gives it names.
 with tag_counts as (
     -- "noun#run" and "verb#run" are one word with two parts of speech.
-    select corpus_id, if(unit_pos is null, word, spelling) as tagged, pos, sum(occurrences) as uses
+    select
+        corpus_id,
+        case when unit_pos is null then word else spelling end as tagged,
+        pos,
+        sum(occurrences) as uses
     from store.corpus_tags
     join store.spelled_words using (word_id)
     group by all
@@ -30,7 +34,7 @@ select
     words.pos,
     pos_source,
     case pos_source
-        when 'corpus' then if(tags[1] = words.pos, tags[2], tags[1])
+        when 'corpus' then case when tags[1] = words.pos then tags[2] else tags[1] end
         when 'lexicon' then secondary_pos
     end as secondary_pos,
     case pos_source when 'corpus' then len(tags)::integer when 'lexicon' then pos_count end
@@ -48,7 +52,7 @@ select
     end, 0) as senses,
     syllables,
     concreteness,
-    if(words.language in (from stopword_languages), coalesce(is_stopword, false), null)
+    case when words.language in (from stopword_languages) then coalesce(is_stopword, false) end
         as is_stopword
 from store.tagged_words as words
 join (select corpus_id, tokens, sentences from store.corpora) using (corpus_id)
@@ -56,4 +60,5 @@ join store.corpus_units using (corpus_id)
 left join store.entropies using (corpus_id, word_id)
 left join store.lexicon_words using (language, spelling)
 left join own_tags
-    on words.corpus_id = own_tags.corpus_id and tagged = if(unit_pos is null, word, words.spelling)
+    on words.corpus_id = own_tags.corpus_id
+    and tagged = case when unit_pos is null then word else words.spelling end

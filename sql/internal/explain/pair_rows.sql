@@ -33,7 +33,7 @@ uses as materialized (
     select
         ensemble_id,
         word_id,
-        if(corpus_id is null, null, coalesce(frequency, 0)) as frequency,
+        case when corpus_id is null then null else coalesce(frequency, 0) end as frequency,
         coalesce(frequency, 0) / tokens as share,
         coalesce(first_sentence, sentences) / sentences as position
     from members
@@ -95,7 +95,7 @@ targets as not materialized (
 select
     targets.word_id,
     stability,
-    if(a_id = b_id, 1, 2) as copies,
+    case when a_id = b_id then 1 else 2 end as copies,
     greatest(a.frequency, b.frequency) as higher_frequency,
     least(a.frequency, b.frequency) as lower_frequency,
     abs(a.frequency - b.frequency) as frequency_difference,

@@ -16,6 +16,6 @@ with prefixed as (
 select
     word_id,
     word,
-    lower(if(prefix is null, word, word[length(prefix) + 2:])) as spelling,
+    lower(case when prefix is null then word else word[length(prefix) + 2:] end) as spelling,
     upper(prefix) as unit_pos
 from prefixed

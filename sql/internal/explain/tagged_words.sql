@@ -12,7 +12,7 @@ lexicon_tags as (
 candidates as (
     select
         * exclude (pos),
-        coalesce(if(corpus_id in (from tagged_corpora), pos, null), unit_pos) as own_pos,
+        coalesce(case when corpus_id in (from tagged_corpora) then pos end, unit_pos) as own_pos,
         pos as guessed_pos
     from store.corpus_words
     join (select corpus_id, language from store.corpora) using (corpus_id)

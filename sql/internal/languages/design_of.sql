@@ -82,7 +82,7 @@ grouped as (
 select
     ones.study,
     wals_code,
-    leader.label || if(others > 0, ' (+' || others || ' more)', '') as feature,
+    leader.label || case when others > 0 then ' (+' || others || ' more)' else '' end as feature,
     member.wals_feature,
     member.value_number
 from ones

@@ -44,7 +44,7 @@ select
     wals_code,
     wals_name,
     matched_by,
-    if(wals_code is null, null, coalesce(wals_features, 0)) as wals_features,
+    case when wals_code is null then null else coalesce(wals_features, 0) end as wals_features,
     family,
     genus,
     macroarea,

@@ -1,7 +1,7 @@
 -- One row per evaluation, with the names of its ensemble and benchmark.
 select
     evaluations.*, ensemble, corpus_id, benchmark, task,
-    if(method = 'cosine', 'spearman', 'accuracy') as metric
+    case when method = 'cosine' then 'spearman' else 'accuracy' end as metric
 from store.evaluations
 join store.ensembles using (ensemble_id)
 join store.benchmarks using (benchmark_id)

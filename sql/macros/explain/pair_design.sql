@@ -5,7 +5,10 @@
 create macro pair_design(study_name, at_k) as table
 
 with ordered as (
-    select if(copy = 1, a_id, b_id) as first_id, if(copy = 1, b_id, a_id) as second_id, *
+    select
+        case when copy = 1 then a_id else b_id end as first_id,
+        case when copy = 1 then b_id else a_id end as second_id,
+        *
     from store.pair_rows(study_name, at_k)
     join (values (1), (2)) as orders (copy) on copy <= copies
 ),

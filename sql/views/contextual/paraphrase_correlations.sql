@@ -49,8 +49,8 @@ grouped as (
         unnest([
             'all',
             case when mean_words < 2.5 then 'short' when mean_words < 4 then 'medium' else 'long' end,
-            if(mean_words = 1, 'one word', null),
-            if(is_one_piece, 'one piece', null)
+            case when mean_words = 1 then 'one word' end,
+            case when is_one_piece then 'one piece' end
         ]) as length_group
     from predictions
     join rated using (paraphrase_set_id, pair)

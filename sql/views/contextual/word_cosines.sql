@@ -7,7 +7,8 @@
 -- is_one_to_one: Whether neither word has another link; NULL for unaligned words.
 select
     paraphrases, encoder, pair, position_a, position_b, word_a, word_b,
-    if(is_aligned, 'aligned', 'unaligned') || if(is_same, ' same', ' different') as word_group,
+    case when is_aligned then 'aligned' else 'unaligned' end
+        || case when is_same then ' same' else ' different' end as word_group,
     is_one_to_one,
     cosines[-2] as last_layer,
     cosines[-1] as concatenated,

@@ -75,7 +75,7 @@ fits as (
         count(*) as words,
         store.correlation(value, stability) as pearson,
         store.correlation(value_rank, stability_rank) as spearman,
-        if(min(value) < max(value), regr_slope(stability, value), null) as slope,
+        case when min(value) < max(value) then regr_slope(stability, value) end as slope,
         avg(stability) - slope * avg(value) as intercept
     from ranked
     group by ensemble_id, k, feature_id

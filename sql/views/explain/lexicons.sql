@@ -5,7 +5,7 @@
 -- words: Number of distinct words; of tags, in a tag map.
 -- feature_names: The features that it gives.
 with given as (
-    select distinct lexicon_id, feature, if(feature = 'column', detail, null) as name
+    select distinct lexicon_id, feature, case when feature = 'column' then detail end as name
     from store.lexicon_entries
 ),
 

@@ -23,7 +23,7 @@ placed as (
 select
     ensemble,
     k,
-    if(from_top <= from_bottom, 'most', 'least') as extreme,
+    case when from_top <= from_bottom then 'most' else 'least' end as extreme,
     least(from_top, from_bottom) as place,
     word,
     stability,

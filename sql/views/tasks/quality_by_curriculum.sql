@@ -17,7 +17,7 @@ with schedules as (
 
 select
     study, ensemble, corpus, curriculum, batching, batches, epochs,
-    epochs * if(batching = 'cumulative', (batches + 1) / 2, 1) as passes,
+    epochs * case when batching = 'cumulative' then (batches + 1) / 2 else 1 end as passes,
     benchmark, method, metric, mean_score, score_std_dev, k, mean_stability
 from schedules
 join study_ensembles using (ensemble)

@@ -45,8 +45,8 @@ described as (
 
 select
     ensemble, benchmark, one.k, item,
-    if(one.stability >= two.stability, one.word, two.word) as word_a,
-    if(one.stability >= two.stability, two.word, one.word) as word_b,
+    case when one.stability >= two.stability then one.word else two.word end as word_a,
+    case when one.stability >= two.stability then two.word else one.word end as word_b,
     greatest(one.stability, two.stability) as stability_a,
     least(one.stability, two.stability) as stability_b,
     least(one.frequency, two.frequency) as frequency,
