@@ -9,6 +9,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
+from wordstab.cli.repeats import refuse_dropped_repeats
 from wordstab.errors import InputError, WordstabError
 
 CHECK_FAILED, BAD_INPUT, FAILED, INTERRUPTED = 1, 2, 3, 130
@@ -49,6 +50,11 @@ class _Commands(TyperGroup):
                 formatter.write_dl(
                     [(name.ljust(12), self.commands[name].get_short_help_str(80)) for name in names]
                 )
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        if not ctx.resilient_parsing:  # as it is while the shell completes a line
+            refuse_dropped_repeats(ctx, self, args)
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
         log, notes = logging.getLogger("wordstab"), _Notes()

@@ -3,12 +3,12 @@ import shutil
 
 import pytest
 
-from manual import DOCS, commands
+from manual import DOCS, commands, overridden
 
 # The page's commands, with smaller models and a smaller control.
 SMALLER = {
-    "train": ["--runs", 2, "--dim", 32, "--epochs", 3, "--min-count", 15, "--jobs", 1],
-    "compare": ["--splits", 5, "--jobs", 1],
+    "train": "--runs 2 --dim 32 --epochs 3 --min-count 15 --jobs 1",
+    "compare": "--splits 5 --jobs 1",
 }
 
 
@@ -18,7 +18,7 @@ def test_the_tutorial_finds_words_that_changed(real_data, run, rows, tmp_path, m
     shutil.unpack_archive(real_data / "english" / "speeches-sotu" / "sotu.tar.xz", "sotu")
     for line in commands(DOCS / "tutorial.md"):
         _, command, *arguments = shlex.split(line)
-        result = run(command, *arguments, *SMALLER.get(command, []))
+        result = run(command, *overridden(arguments, SMALLER.get(command, "")))
         assert result.exit_code == 0, (line, result.stderr)
     q_values = {row["word"]: row["q_value"] for row in rows("from comparisons where k = 10")}
     # The first three of the page's list; the smaller models miss some that are further down.

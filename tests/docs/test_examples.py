@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from manual import DOCS, ROOT, commands, examples
+from manual import DOCS, ROOT, commands, examples, overridden
 
 PAGES = [page for page in sorted(DOCS.glob("*.md")) if any(examples(page))]
 
@@ -30,7 +30,7 @@ NOT_RUN = {
 NEEDS_TORCH = re.compile(r"--tagger (frozen|tuned)|analyze paraphrases|plot (tuning-shift|layers)")
 BERT, SMALL_ENCODER = "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"
 
-# Flags added at the end of a command, where they win.
+# Flags that take the place of a command's own. Of two here, the later wins.
 SMALLER = {
     "wordstab train ": "--runs 3 --jobs 1",
     "wordstab train '*'": "--runs 2 --dim 8",
@@ -82,7 +82,7 @@ def perform(example_files, run, db, tmp_path, monkeypatch):
             return
         if ">" in words:
             words = words[: words.index(">")]
-        result = run(*words[1:], *extra.split())
+        result = run(*overridden(words[1:], extra))
         assert result.exit_code == 0, (line, result.stderr)
         assert words[1] != "sql" or json.loads(result.stdout), f"no rows from {line}"
 

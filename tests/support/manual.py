@@ -24,3 +24,12 @@ def examples(page):
 
 def commands(page, start=""):
     return [text for kind, text in examples(page) if kind == "sh" and text.startswith(start)]
+
+
+def overridden(words, flags):
+    """A command's words, with these flags in place of its own."""
+    words = list(words)
+    for flag, value in re.findall(r"(--\S+) ?([^-\s]*)", flags):
+        place = words.index(flag) if flag in words else len(words)
+        words[place : place + 1 + bool(value)] = filter(None, (flag, value))
+    return words
