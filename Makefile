@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := cli compute db ingest publish workflows
 LAYOUT := .venv/layout
+OLD_DUCKDB := .venv/duckdb-1.4
 
 .PHONY: install demo test test-slow test-neural lint types docs lock
 
@@ -20,8 +21,11 @@ demo: install
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow and not neural"
 
-test-slow: install
-	$(BIN)/pytest --numprocesses 2 -m "slow and not neural"
+$(OLD_DUCKDB): | install
+	$(BIN)/pip install --quiet --no-deps --no-warn-conflicts --target $@ 'duckdb==1.4.*'
+
+test-slow: install $(OLD_DUCKDB)
+	WORDSTAB_OLD_DUCKDB=$(OLD_DUCKDB) $(BIN)/pytest --numprocesses 2 -m "slow and not neural"
 
 # Apart from the lock file, which would bring CUDA's gigabytes to all who only run `make test`.
 test-neural: install

@@ -16,7 +16,7 @@ from wordstab.arrays import Space
 from wordstab.compute.search.approximate import approximate_neighbors
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.db import Database
-from wordstab.db.runs import load_spaces
+from wordstab.db.ensembles import require_finished
 
 FAISS_QUERIES = 4096
 
@@ -34,7 +34,8 @@ def main() -> None:
     parser.add_argument("db", type=Database)
     parser.add_argument("ensemble")
     arguments = parser.parse_args()
-    space = next(load_spaces(arguments.db, arguments.ensemble))
+    with arguments.db.read() as session:
+        space = next(require_finished(session, arguments.ensemble).spaces())
     depth = 25
     with threadpool_limits(1):
         started = time.process_time()

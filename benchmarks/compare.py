@@ -24,7 +24,7 @@ from wordstab.compute.compare.overlaps import Tally
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.compute.training.running import derive_seed
 from wordstab.db import Database
-from wordstab.db.corpora import load_corpus
+from wordstab.db.corpora import require_corpus
 from wordstab.settings import Settings
 
 CORPORA = {
@@ -200,7 +200,8 @@ def cases(name, corpus):
 def main():
     options = arguments(__doc__)
     for name in CORPORA:
-        corpus = load_corpus(Database(ingest(name, options)), name)
+        with Database(ingest(name, options)).read() as session:
+            corpus = require_corpus(session, name).folder.load()
         for case, measure in cases(name, corpus):
             kept = options.work / f"{name} {case}.json"
             if not kept.exists():

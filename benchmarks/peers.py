@@ -17,7 +17,7 @@ from wordstab.compute.trainers import train_vectors, trainer_for
 from wordstab.compute.trainers.interface import Job
 from wordstab.compute.training.text import TrainingText
 from wordstab.db import Database
-from wordstab.db.corpora import load_corpus
+from wordstab.db.corpora import require_corpus
 from wordstab.settings import Settings
 
 # A run's vectors, and the CPU seconds of each of its steps.
@@ -25,7 +25,8 @@ Timed = tuple[Space, dict[str, float]]
 
 
 def read_corpus(database: Path, name: str) -> EncodedCorpus:
-    return load_corpus(Database(database), name)
+    with Database(database).read() as session:
+        return require_corpus(session, name).folder.load()
 
 
 def write_text(corpus: EncodedCorpus, path: Path) -> Path:

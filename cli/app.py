@@ -84,6 +84,8 @@ class _Commands(TyperGroup):
 def _explained(error: Exception) -> tuple[str, int]:
     if isinstance(error, WordstabError):
         return str(error), BAD_INPUT if isinstance(error, InputError) else FAILED
+    if isinstance(error, MemoryError):
+        return "Ran out of memory. Finished work is kept; free some, or give fewer --jobs.", FAILED
     if isinstance(error, OSError):
         wrong_path = FileNotFoundError | IsADirectoryError | NotADirectoryError | PermissionError
         message = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."

@@ -16,6 +16,7 @@ from wordstab.cli.output import (
     suggest,
 )
 from wordstab.cli.word_sets import word_set
+from wordstab.significance import LEVEL, is_significant
 
 if TYPE_CHECKING:
     from wordstab.compute.compare.comparing import Comparison
@@ -113,7 +114,7 @@ def _say_test(result: "Comparison") -> None:
         return
     say(
         f"{result.changed_words:,} of {counted(result.tested_words, 'word')}{often} changed "
-        "(q < 0.05)."
+        f"(q < {LEVEL})."
     )
     if result.median_z > _NOTABLE_Z:
         say(
@@ -123,7 +124,7 @@ def _say_test(result: "Comparison") -> None:
 
 
 def _has_changed(row: "Row") -> bool:
-    return row["q_value"] is not None and bool(row["q_value"] < 0.05)
+    return is_significant(row["q_value"])
 
 
 def _is_shifted(row: "Row") -> bool:

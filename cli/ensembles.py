@@ -33,7 +33,7 @@ from wordstab.cli.output import (
     say_if_one_text,
     suggest,
 )
-from wordstab.settings import Algorithm, Batching, Contexts, Curriculum, Engine, Settings, Vary
+from wordstab.settings import AlgorithmName, Batching, Contexts, Curriculum, Engine, Settings, Vary
 
 if TYPE_CHECKING:
     from wordstab.db.reports import EnsembleSummary
@@ -48,7 +48,7 @@ def train(
     name: Annotated[
         str | None, Option(help="Default: the corpus's name, with any settings that you change.")
     ] = None,
-    algorithm: Annotated[Algorithm, Option(help="What to train.")] = Settings.algorithm,
+    algorithm: Annotated[AlgorithmName, Option(help="What to train.")] = Settings.algorithm,
     engine: Annotated[Engine | None, Option(help="Default: native, where there is one.")] = None,
     runs: Annotated[int, Option(help="Runs in the ensemble. Raise it later to add more.")] = 5,
     vary: Annotated[

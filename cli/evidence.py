@@ -11,6 +11,7 @@ from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Ensemble, K
 from wordstab.cli.output import counted, percent, print_table, say, say_if_one_text
 from wordstab.cli.word_sets import word_set
+from wordstab.significance import LEVEL, is_significant
 
 if TYPE_CHECKING:
     from wordstab.compute.evidence.advice import Advice
@@ -82,7 +83,7 @@ def association(
     say(f"X leans more to A than Y does in {positive} of {counted(len(effects), 'run')}.")
     say(
         f"p = {result.p_value:.2g} over the target words, for all runs together; "
-        f"p < 0.05 in {counted(sum(p < 0.05 for p in result.run_p_values), 'run')} alone."
+        f"p < {LEVEL} in {counted(sum(map(is_significant, result.run_p_values)), 'run')} alone."
     )
     _say_what_varies(result.vary)
 

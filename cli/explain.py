@@ -9,6 +9,7 @@ from wordstab.cli.app import analyze
 from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K, Study
 from wordstab.cli.output import counted, percent, print_table, say
+from wordstab.significance import LEVEL
 
 K25 = Annotated[int | None, Option("--k", help="Neighbours to compare. Default: 25.")]
 MinCount = Annotated[int, Option(help="Leave out words that occur less often.")]
@@ -18,7 +19,6 @@ AllWords = Annotated[
 Without = Annotated[list[str] | None, Option(help="Leave out this feature; repeatable.")]
 
 _WEIGHTS_SHOWN = 10
-_SIGNIFICANT = 0.05
 _HIGH_VIF = 10
 
 
@@ -207,7 +207,7 @@ def settings(
         row["adjusted_p_value"] for row in report.tests if row["variant_b"] != report.baseline
     ]
     if between:
-        differing = sum(p is not None and p < _SIGNIFICANT for p in between)
+        differing = sum(p is not None and p < LEVEL for p in between)
         say(f"Pairs of variants that differ (paired t, Holm): {differing} of {len(between)}.")
     say()
     print_table(

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.arrays import Offsets
-from wordstab.errors import InputError
+from wordstab.errors import InputError, NotFoundError
 from wordstab.messages import named
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ def matching_documents(documents: pa.Table, condition: str | None) -> Offsets:
                 f"The columns are {columns}; try_cast(column as int) reads numbers from text."
             ) from error
     if not found:
-        raise InputError(
+        raise NotFoundError(
             f"None of the {len(table):,} documents has {condition}.{_values(table, condition)}"
         )
     if len(found) == len(table):

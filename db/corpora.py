@@ -1,29 +1,105 @@
 """Stored corpora."""
 
-from wordstab.arrays import EncodedCorpus
-from wordstab.db import analyses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
 from wordstab.db.corpus_files import CorpusFolder
-from wordstab.db.database import Database
-from wordstab.db.ensembles import delete_ensemble
+from wordstab.db.inputs import renew_digests
 from wordstab.db.names import require
+from wordstab.db.records import Corpus
 from wordstab.db.session import Row, Session
+from wordstab.db.words import word_ids
 
 
-def corpus_folder(database: Database, corpus: Row) -> CorpusFolder:
-    return CorpusFolder(database.files.root / corpus["folder"], corpus["corpus"])
+@dataclass(frozen=True)
+class NewCorpus:
+    """A corpus in scratch, with all that the database keeps of it."""
+
+    name: str
+    language: str | None
+    origin: Mapping[str, Any]
+    documents: int
+    sentences: int
+    is_parsed: bool
+    tokens_digest: str
+    content_digest: str
+    staged: Path
+    words: Sequence[str]
+    word_facts: pa.Table  # frequency, first_sentence and pos, for each of `words`
+    tags: pa.Table  # word, pos and occurrences; empty if it has no tags of its own
+
+    @property
+    def tokens(self) -> int:
+        return int(self.word_facts["frequency"].to_numpy().sum())
 
 
-def load_corpus(database: Database, name: str) -> EncodedCorpus:
-    with database.read() as session:
-        corpus = require(session, "corpus", name)
-    return corpus_folder(database, corpus).load()
+def load_corpora(session: Session, **where: Any) -> list[Corpus]:
+    """All, or those with a given `corpus`, `corpus_id` or `parent_corpus_id`, by name."""
+    corpora = []
+    for row in session.select("store.corpora", "corpus", **where):
+        name, path = row.pop("corpus"), session.files.root / row.pop("folder")
+        corpora.append(Corpus(name=name, folder=CorpusFolder(path, name), **row))
+    return corpora
 
 
-def delete_corpus(session: Session, corpus: Row) -> None:
-    """Delete a corpus with its subsets, its ensembles and every result from them."""
-    for subset in session.select("store.corpora", parent_corpus_id=corpus["corpus_id"]):
-        delete_corpus(session, subset)
-    for ensemble in session.select("store.ensembles", corpus_id=corpus["corpus_id"]):
-        delete_ensemble(session, ensemble)
-    analyses.invalidate(session, "corpus", corpus["corpus"])
-    session.delete("store.corpora", corpus_id=corpus["corpus_id"])
+def find_corpus(session: Session, name: str | None) -> Corpus | None:
+    return next(iter(load_corpora(session, corpus=name)), None)
+
+
+def require_corpus(session: Session, name: str) -> Corpus:
+    require(session, "corpus", name)
+    return load_corpora(session, corpus=name)[0]
+
+
+def put_corpus(session: Session, new: NewCorpus, parent_id: int | None) -> int:
+    """Store it, in place of any of its name, and return its id. Other tokens cost the ensembles."""
+    file = f"corpora/{new.content_digest}"
+    # Also when nothing changes, which restores a lost folder.
+    session.place(new.staged, file)
+    facts: Row = {"language": new.language, "parent_corpus_id": parent_id, "folder": file}
+    old = session.find("store.corpora", corpus=new.name)
+    if old and facts.items() <= old.items():
+        return int(old["corpus_id"])
+    facts |= {"origin": dict(new.origin), "tokens": new.tokens, "types": len(new.words)} | {
+        name: getattr(new, name)
+        for name in ("documents", "sentences", "is_parsed", "tokens_digest")
+    }
+    corpus_id = (old or session.insert("store.corpora", corpus=new.name, **facts))["corpus_id"]
+    if old:
+        if old["tokens_digest"] != new.tokens_digest:
+            _delete_ensembles(session, corpus_id)
+        for table in ("store.documents", "store.corpus_words", "store.corpus_tags"):
+            session.delete(table, corpus_id=corpus_id)
+        session.update("store.corpora", facts, corpus_id=corpus_id)
+    documents = CorpusFolder(new.staged, new.name).documents()
+    session.append("store.documents", documents, corpus_id=corpus_id)
+    words = new.word_facts.append_column("word_id", [word_ids(session, new.words)])
+    session.append("store.corpus_words", words, corpus_id=corpus_id)
+    if len(new.tags):
+        session.run("corpora/store_tags", tags=new.tags, corpus_id=corpus_id)
+    renew_digests(session, "corpus", new.name)
+    return int(corpus_id)
+
+
+def delete_corpus(session: Session, corpus: Corpus) -> None:
+    """With its subsets and its ensembles."""
+    for subset in load_corpora(session, parent_corpus_id=corpus.corpus_id):
+        delete_subset(session, subset)
+    _delete_ensembles(session, corpus.corpus_id)
+    session.delete("store.digests", kind="corpus", name=corpus.name)
+    session.delete("store.corpora", corpus_id=corpus.corpus_id)
+
+
+def delete_subset(session: Session, subset: Corpus) -> None:
+    session.losses.append(f"the subset {subset.name!r}")
+    delete_corpus(session, subset)
+
+
+def _delete_ensembles(session: Session, corpus_id: int) -> None:
+    for row in session.select("store.ensembles", "ensemble", corpus_id=corpus_id):
+        session.losses.append(f"the ensemble {row['ensemble']!r}")
+    session.delete("store.ensembles", corpus_id=corpus_id)

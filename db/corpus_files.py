@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -109,12 +110,12 @@ class CorpusWriter(ExitStack):
             np.lib.format.write_array_header_1_0(file, header)
 
 
+@dataclass(frozen=True)
 class CorpusFolder:
     """Reads a corpus folder. It is only a path, so it can go to a worker."""
 
-    def __init__(self, path: Path, corpus: str) -> None:
-        self.path = path
-        self.corpus = corpus
+    path: Path
+    corpus: str
 
     def load(self) -> EncodedCorpus:
         """The corpus, with its arrays mapped and not read."""
@@ -183,5 +184,6 @@ class CorpusFolder:
         except (OSError, ValueError, EOFError) as error:
             raise WordstabError(
                 f"The text of {self.corpus!r} is missing or damaged in {self.path}; "
-                "repeat its `wordstab ingest` command to restore it."
+                "repeat its `wordstab ingest` command to restore it, or if the database was "
+                "renamed, rename its .files folder too."
             ) from error

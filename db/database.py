@@ -1,44 +1,50 @@
 """Opening the database: briefly, and only when it is ours."""
 
+import logging
 import os
-import re
-import time
+import shutil
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
 
 import duckdb
 
 from wordstab.arguments import PathLike, as_path
-from wordstab.db import schema
+from wordstab.db import rehearsal, schema
+from wordstab.db.connecting import TURNS, Connection, connect, held_read_only
 from wordstab.db.files import SideFolder
+from wordstab.db.inputs import announce, drop_stale
 from wordstab.db.interrupts import interruptible
-from wordstab.db.session import Session
-from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
+from wordstab.db.session import Session, fetch_rows
+from wordstab.db.sql_files import sql_text
+from wordstab.errors import InputError, NotFoundError, WordstabError
 
-DatabasePath = PathLike | None
+log = logging.getLogger(__name__)
 
-LOCK_PATIENCE_SECONDS = 10.0
-
-_CONFIG: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "python_enable_replacements": False,
-    # So that DuckDB 1.x clients can open the file too.
-    "storage_compatibility_version": "v1.4.0",
-}
+# A connection that the user holds will do for its file.
+DatabasePath = PathLike | Connection | None
 
 
 class Database:
     """A database file and the folder beside it. Holds no connection between `with` blocks."""
 
-    def __init__(self, path: DatabasePath = None, *, needs_views: bool = True) -> None:
-        self.path = as_path(path or os.environ.get("WORDSTAB_DB") or "wordstab.duckdb")
-        self.files = SideFolder(Path(f"{self.path.resolve()}.files"))
-        self._needs_views = needs_views
+    def __init__(self, db: DatabasePath = None, *, may_upgrade: bool = True) -> None:
+        self.given = db  # to pass on to another function of the API
+        if isinstance(db, Connection):
+            with db.cursor() as cursor:
+                db = fetch_rows(cursor.sql(sql_text("queries/catalog/current")))[0]["path"]
+            if not db:
+                raise InputError("That connection has no file; connect to the database's path.")
+        self.path = as_path(db or os.environ.get("WORDSTAB_DB") or "wordstab.duckdb")
+        self._file = self.path.resolve()
+        self.files = SideFolder(Path(f"{self._file}.files"))
+        self._may_upgrade = may_upgrade
         self._is_checked = False
 
     def exists(self) -> bool:
-        return self.path.exists() and self.path.stat().st_size > 0
+        return self._file.exists() and self._file.stat().st_size > 0
 
     def check_if_present(self) -> None:
         """Refuse a file that is not ours now, and not after a long piece of work."""
@@ -48,99 +54,130 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        if not self._is_checked:
-            self._require_duckdb_file()
-            # Opening is most of a short command's work, so the check shares this connection.
-            with self._open(self.path, read_only=True) as session:
-                self._is_checked = not self._needs_upgrade(session)
-                if self._is_checked:
-                    yield session
-                    return
-            with self._open(self.path, read_only=False) as session:
-                schema.upgrade(session)
+        if not self.exists():
+            raise NotFoundError(
+                f"There is no database {self.path}; start with `wordstab ingest corpus`, "
+                "or give --db."
+            )
+        file = self._file
+        # Opening is most of a short command's work, so the check shares this connection.
+        with self._open(file, read_only=True) as session:
+            outdated = None if self._is_checked else schema.outdated(session, self.path)
+            can_upgrade = self._may_upgrade and session.could_write and os.access(file, os.W_OK)
+            # A file that must not be written is still read: through its own views, or in a copy.
+            if not outdated or (outdated == "views" and not can_upgrade):
+                self._is_checked = not outdated
+                yield session
+                return
+            if not can_upgrade:
+                file = self._upgraded_copy(session)
+        if can_upgrade:
+            self._upgrade(file)
             self._is_checked = True
-        with self._open(self.path, read_only=True) as session:
+        with self._open(file, read_only=True) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction, in a database that is made if it is missing."""
+        rehearsal.stop()
         if not self.exists():
             self._create()
         self.check_if_present()
-        with self._open(self.path, read_only=False) as session:
-            session.connection.begin()
+        with self._transaction(self._file) as session:
+            before = _files_in_use(session)
             yield session
-            lost_bulk = session.emptied_tables & {"store.corpora", "store.runs"}
-            if lost_bulk:
+            drop_stale(session)
+            after = _files_in_use(session)
+            if before - after:
                 session.run("words/forget_unused")
+            announce([loss for loss in session.losses if loss not in session.announced])
+            with ExitStack() as changing_files:
+                if before != after or session.staged:
+                    user = f"{session.value('catalog/identity')}-{self._file.stat().st_ino}"
+                    changing_files.enter_context(
+                        self.files.changing(user, before, after, session.staged)
+                    )
+                session.connection.commit()
+
+    def _upgrade(self, file: Path) -> None:
+        with self._transaction(file) as session:
+            schema.upgrade(session)
+            announce(session.losses)
             session.connection.commit()
-            # Under the lock, since only a writer moves files into place.
-            if lost_bulk:
-                self.files.keep_only({row["file"] for row in session.rows("catalog/files_in_use")})
+
+    def _upgraded_copy(self, session: Session) -> Path:
+        status = self._file.stat()
+        copy = Path(_folder_for_copy(self._file, status.st_mtime_ns).name, "copy.duckdb")
+        if not copy.exists():
+            log.info("%s is from an earlier version, so an upgraded copy is read.", self.path)
+            unfinished = copy.with_name("unfinished.duckdb")
+            unfinished.unlink(missing_ok=True)
+            session.execute("schema/copy", path=unfinished, name=session.value("catalog/current"))
+            self._upgrade(unfinished)
+            unfinished.rename(copy)
+        return copy
 
     def _create(self) -> None:
         if self.path.name.partition(".")[0].lower() == "store":
             raise InputError(
                 f"DuckDB would mistake {self.path} for its schema; choose another --db."
             )
-        with self.files.scratch() as scratch:
-            with self._open(scratch / "new.duckdb", read_only=False) as session:
+        # DuckDB takes what follows a ? for options, and so misplaces its journal.
+        if "?" in str(self._file.parent):
+            raise InputError(f"DuckDB cannot write in {self._file.parent}, which has a ? in it.")
+        with tempfile.TemporaryDirectory() as folder, self.files.scratch() as scratch:
+            with self._transaction(Path(folder, "new.duckdb")) as session:
                 schema.create(session)
+                session.connection.commit()
+            shutil.move(Path(folder, "new.duckdb"), scratch / "new.duckdb")
             with self.files.lock("create"):
                 if not self.exists():
-                    (scratch / "new.duckdb").replace(self.path.resolve())
-
-    def _require_duckdb_file(self) -> None:
-        if not self.exists():
-            raise NotFoundError(
-                f"There is no database {self.path}; start with `wordstab ingest corpus`, "
-                "or give --db."
-            )
-        # DuckDB would also open CSV and SQLite files, so look for its own mark first.
-        if not self.path.is_file() or not _has_duckdb_mark(self.path):
-            raise schema.not_ours(self.path)
-
-    def _needs_upgrade(self, session: Session) -> bool:
-        outdated = schema.outdated(session, self.path)
-        # A file that cannot be written is still read, through the views that it has.
-        wants_views = self._needs_views and os.access(self.path, os.W_OK)
-        return outdated == "tables" or (outdated == "views" and wants_views)
+                    (scratch / "new.duckdb").replace(self._file)
 
     @contextmanager
-    def _open(self, path: Path, read_only: bool) -> Iterator[Session]:
+    def _transaction(self, file: Path) -> Iterator[Session]:
+        """Undone unless the block commits it."""
+        with self._open(file, read_only=False) as session:
+            if not session.could_write:
+                raise held_read_only(self.path)
+            session.connection.begin()
+            yield session
+
+    @contextmanager
+    def _open(self, file: Path, read_only: bool) -> Iterator[Session]:
         try:
-            with self._connect(path, read_only) as connection, interruptible(connection):
-                session = Session(connection)
-                session.run("catalog/configure")
-                yield session
+            with TURNS[file]:
+                connection, is_shared = self._connect(file, read_only)
+                with connection, interruptible(connection):
+                    session = Session(connection, self.files)
+                    session.run("catalog/configure")
+                    if is_shared:
+                        session.could_write = not session.rows("catalog/current")[0]["readonly"]
+                    yield session
+        except duckdb.OutOfMemoryException as error:
+            raise MemoryError(str(error)) from error
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             raise WordstabError(f"{self.path}: {str(error).splitlines()[0]}") from error
 
-    def _connect(self, path: Path, read_only: bool) -> duckdb.DuckDBPyConnection:
-        deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
-        while True:
-            try:
-                return duckdb.connect(str(path.resolve()), read_only=read_only, config=_CONFIG)
-            except (duckdb.IOException, duckdb.ConnectionException) as error:
-                holder = _lock_holder(error)
-                if holder is None:
-                    raise
-                if time.monotonic() > deadline:
-                    raise DatabaseLockedError(
-                        f"{self.path} is held by {holder}; close it there, then try again."
-                    ) from error
-                time.sleep(0.05)
+    def _connect(self, file: Path, read_only: bool) -> tuple[Connection, bool]:
+        if isinstance(self.given, Connection) and file == self._file:
+            return self.given.cursor(), True
+        try:
+            return connect(file, read_only)
+        except (duckdb.IOException, duckdb.CatalogException) as error:
+            # DuckDB takes a CSV or SQLite file for something that it might open another way.
+            signs = ("not a valid DuckDB", "in-memory database", "Extension", "Is a directory")
+            if any(sign in str(error) for sign in signs):
+                raise schema.not_ours(self.path) from error
+            raise
 
 
-def _has_duckdb_mark(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(12)[8:] == b"DUCK"
+def _files_in_use(session: Session) -> set[str]:
+    return {row["file"] for row in session.rows("catalog/files_in_use")}
 
 
-def _lock_holder(error: duckdb.Error) -> str | None:
-    if isinstance(error, duckdb.ConnectionException):
-        return "another connection in this process"
-    if match := re.search(r"(?:held|open) in\s+(.+?\(PID \d+\))", str(error)):
-        return match[1]
-    return "another process" if "Could not set lock" in str(error) else None
+@cache
+def _folder_for_copy(file: Path, changed_at: int) -> tempfile.TemporaryDirectory[str]:
+    """It lasts as long as this process."""
+    return tempfile.TemporaryDirectory()

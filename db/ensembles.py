@@ -1,36 +1,94 @@
 """Stored ensembles, their stabilities, and the studies that they belong to."""
 
+from collections import defaultdict
 from collections.abc import Collection
-from itertools import groupby
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
 
-from wordstab.db import analyses
-from wordstab.db.database import Database
+from wordstab.db.corpora import load_corpora
 from wordstab.db.names import require
+from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError
+
+if TYPE_CHECKING:
+    from wordstab.db.database import Database
 
 _PAIRS_A_TRANSACTION = 200
 
 
-def forget_analyses(session: Session, ensemble: str) -> None:
-    analyses.invalidate(session, "ensemble", ensemble)
-    for membership in session.select("study_ensembles", ensemble=ensemble):
-        analyses.invalidate(session, "study", membership["study"])
+def load_ensembles(session: Session, **where: Any) -> list[Ensemble]:
+    """All, or those with a given `ensemble` or `corpus_id`, oldest first."""
+    rows = session.select("store.ensembles", "ensemble_id", **where)
+    if not rows:
+        return []
+    corpus_ids = [row["corpus_id"] for row in rows if row["corpus_id"]]
+    corpora = {each.corpus_id: each for each in load_corpora(session, corpus_id=corpus_ids)}
+    runs = defaultdict(list)
+    for run in session.select("store.runs", "run", ensemble_id=[r["ensemble_id"] for r in rows]):
+        runs[run["ensemble_id"]].append(_run(session, run))
+
+    def ensemble(row: Row) -> Ensemble:
+        corpus = corpora.get(row["corpus_id"])
+        recipe = Recipe(
+            row["ensemble"],
+            corpus.name if corpus else None,
+            corpus.tokens_digest if corpus else None,
+            *(row[name] for name in ("settings", "changes", "trainer_version", "is_approximate")),
+        )
+        state = row["depth"], tuple(row["ks"]), row["is_measured"]
+        return Ensemble(row["ensemble_id"], recipe, corpus, tuple(runs[row["ensemble_id"]]), *state)
+
+    return list(map(ensemble, rows))
 
 
-def forget_results(session: Session, ensemble: Row) -> None:
-    """Delete all that was computed from an ensemble's runs, before they change."""
-    ensemble_id = ensemble["ensemble_id"]
-    forget_analyses(session, ensemble["ensemble"])
-    session.delete("store.stabilities", ensemble_id=ensemble_id)
-    session.delete("store.pairs", ensemble_id=ensemble_id)
-    session.delete("store.pairs", other_ensemble_id=ensemble_id)
-    session.update("store.ensembles", {"is_measured": False}, ensemble_id=ensemble_id)
+def _run(session: Session, row: Row) -> Run:
+    return Run(
+        number=row["run"],
+        file=row["vectors_file"],
+        path=session.files.root / row["vectors_file"],
+        facts=RunFacts(**{each.name: row[each.name] for each in fields(RunFacts)}),
+        **{name: row[name] for name in ("run_id", "words", "dim", "search_seconds", "recall")},
+    )
 
 
-def delete_ensemble(session: Session, ensemble: Row) -> None:
-    forget_results(session, ensemble)
-    session.delete("store.ensembles", ensemble_id=ensemble["ensemble_id"])
+def find_ensemble(session: Session, name: str) -> Ensemble | None:
+    return next(iter(load_ensembles(session, ensemble=name)), None)
+
+
+def require_finished(session: Session, name: str) -> Ensemble:
+    require(session, "ensemble", name)
+    return _finished(*load_ensembles(session, ensemble=name))
+
+
+def _finished(ensemble: Ensemble) -> Ensemble:
+    if not ensemble.is_measured:
+        raise InputError(f"{ensemble.name!r} is not finished; repeat its `wordstab train` command.")
+    return ensemble
+
+
+def require_measured(session: Session, name: str) -> Ensemble:
+    """The ensemble, or an error that says why it has no stabilities."""
+    ensemble = require_finished(session, name)
+    if len(ensemble.runs) < 2:
+        raise InputError(f"{name!r} has one run, and stability needs two; add runs or files.")
+    return ensemble
+
+
+def require_study(session: Session, study: str) -> list[Ensemble]:
+    """Its ensembles, all of which are finished."""
+    require(session, "study", study)
+    members = [row["ensemble"] for row in session.select("study_ensembles", study=study)]
+    return list(map(_finished, load_ensembles(session, ensemble=members)))
+
+
+def forget_stabilities(session: Session, ensemble_id: int) -> None:
+    """Before an ensemble's neighbours change."""
+    if session.find("store.ensembles", ensemble_id=ensemble_id, is_measured=True):
+        session.delete("store.stabilities", ensemble_id=ensemble_id)
+        session.delete("store.pairs", ensemble_id=ensemble_id)
+        session.delete("store.pairs", other_ensemble_id=ensemble_id)
+        session.update("store.ensembles", {"is_measured": False}, ensemble_id=ensemble_id)
 
 
 def measure(session: Session, name: str, ks: Collection[int]) -> None:
@@ -43,54 +101,42 @@ def measure(session: Session, name: str, ks: Collection[int]) -> None:
     session.update("store.ensembles", {"is_measured": True, "ks": all_ks}, ensemble=name)
 
 
-def require_finished(session: Session, name: str) -> Row:
-    ensemble = require(session, "ensemble", name)
-    if not ensemble["is_measured"]:
-        raise InputError(f"{name!r} is not finished; repeat its `wordstab train` command.")
-    return ensemble
-
-
-def require_measured(session: Session, name: str) -> Row:
-    """The ensemble's stored row, or an error that says why it has no stabilities."""
-    ensemble = require_finished(session, name)
-    if len(session.select("store.runs", ensemble_id=ensemble["ensemble_id"])) < 2:
-        raise InputError(f"{name!r} has one run, and stability needs two; add runs or files.")
-    return ensemble
-
-
 def join_study(
     session: Session, study: str, ensembles: Collection[str], *, exactly: bool = False
 ) -> None:
     """Put ensembles in a study, which is made if it is new. `exactly` takes the others out."""
     row = session.find("store.studies", study=study) or session.insert("store.studies", study=study)
-    wanted = {
-        each["ensemble_id"] for each in session.select("store.ensembles", ensemble=list(ensembles))
-    }
-    present = {
-        each["ensemble_id"]
-        for each in session.select("store.study_ensembles", study_id=row["study_id"])
-    }
-    unwanted = present - wanted if exactly else set()
-    for ensemble_id in unwanted:
+    wanted, present = (
+        {each["ensemble_id"] for each in rows}
+        for rows in (
+            session.select("store.ensembles", ensemble=list(ensembles)),
+            session.select("store.study_ensembles", study_id=row["study_id"]),
+        )
+    )
+    for ensemble_id in present - wanted if exactly else ():
         session.delete("store.study_ensembles", study_id=row["study_id"], ensemble_id=ensemble_id)
     for ensemble_id in sorted(wanted - present):
         session.insert("store.study_ensembles", study_id=row["study_id"], ensemble_id=ensemble_id)
-    if unwanted or wanted - present:
-        analyses.invalidate(session, "study", study)
 
 
-def measure_pairs(database: Database) -> None:
+def measure_pairs(database: "Database") -> None:
     """Store the stability between the ensembles of each study, for the pairs that lack it."""
     with database.read() as session:
-        missing = session.rows("ensembles/unmeasured_pairs")
-    for k, group in groupby(sorted(missing, key=lambda pair: pair["k"]), lambda pair: pair["k"]):
-        pairs = list(group)
-        for start in range(0, len(pairs), _PAIRS_A_TRANSACTION):
-            batch = pairs[start : start + _PAIRS_A_TRANSACTION]
-            with database.write() as session:
-                session.run(
-                    "ensembles/store_pairs",
-                    first_ids=[pair["ensemble_id"] for pair in batch],
-                    second_ids=[pair["other_ensemble_id"] for pair in batch],
-                    k=k,
-                )
+        is_left = bool(session.rows("ensembles/unmeasured_pairs"))
+    while is_left:
+        with database.write() as session:
+            is_left = measure_some_pairs(session)
+
+
+def measure_some_pairs(session: Session) -> bool:
+    """Whether more are left. They are looked for under the lock, so none is measured twice."""
+    missing = session.rows("ensembles/unmeasured_pairs")
+    batch = [pair for pair in missing if pair["k"] == missing[0]["k"]][:_PAIRS_A_TRANSACTION]
+    if batch:
+        session.run(
+            "ensembles/store_pairs",
+            first_ids=[pair["ensemble_id"] for pair in batch],
+            second_ids=[pair["other_ensemble_id"] for pair in batch],
+            k=batch[0]["k"],
+        )
+    return len(missing) > len(batch)

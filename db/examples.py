@@ -5,8 +5,7 @@ import logging
 import numpy as np
 
 from wordstab.arrays import EncodedCorpus, Offsets
-from wordstab.db.corpora import corpus_folder
-from wordstab.db.database import Database
+from wordstab.db.records import Corpus
 from wordstab.db.session import Row, Session
 from wordstab.errors import WordstabError
 
@@ -17,14 +16,11 @@ _TOKENS_A_CHUNK = 1 << 22
 READABLE_TOKENS = 6, 45
 
 
-def example_sentences(
-    database: Database, session: Session, corpus: str | None, word: str, count: int
-) -> list[Row]:
+def example_sentences(session: Session, corpus: Corpus | None, word: str, count: int) -> list[Row]:
     """Up to `count` rows of document and sentence, evenly spread over the word's uses."""
-    stored = session.find("store.corpora", corpus=corpus)
-    if not stored or not count:
+    if not corpus or not count:
         return []
-    folder = corpus_folder(database, stored)
+    folder = corpus.folder
     try:
         encoded = folder.load()
         sentences = _spread_sentences(encoded, word, count)
@@ -35,7 +31,7 @@ def example_sentences(
     if not texts:
         return []
     documents = np.searchsorted(encoded.document_starts, sentences, side="right").tolist()
-    rows = session.select("store.documents", corpus_id=stored["corpus_id"], document=documents)
+    rows = session.select("store.documents", corpus_id=corpus.corpus_id, document=documents)
     names = {row["document"]: row["name"] for row in rows}
     return [
         {"document": names[document], "sentence": text}

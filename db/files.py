@@ -1,14 +1,18 @@
 """The folder beside the database, for bulk that no query needs."""
 
+import logging
+import re
 import shutil
 import uuid
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-_BULK_FOLDERS = ("corpora", "vectors")
+log = logging.getLogger(__name__)
+
+_NAME = re.compile(r"(?m)^(?:corpora|vectors)/\w[\w.]*$")
 
 
 class SideFolder:
@@ -38,25 +42,65 @@ class SideFolder:
                 with suppress(OSError):
                     empty.rmdir()
 
-    def place(self, finished: Path, name: str) -> None:
-        """Move a file or folder from scratch to its name. Call it within a write."""
-        target = self.root / name
-        target.parent.mkdir(parents=True, exist_ok=True)
+    @contextmanager
+    def changing(
+        self, user: str, before: Set[str], after: Set[str], staged: Mapping[str, Path]
+    ) -> Iterator[None]:
+        """Around a commit: moves the `staged` files in, and then deletes what nobody uses.
+
+        Several databases may come to use one folder, by a renaming, a copy or a link. So each
+        lists its files here, under a name that no copy of it has: the `user`.
+        """
+        with self.lock("users"):
+            own = self._list_of(user, before)
+            listed = {*before, *after, *_lines(own)}
+            _write_lines(own, listed)
+            for name, finished in staged.items():
+                self._place(finished, self.root / name)
+            yield
+            lists = (path for path in own.parent.glob("*.txt") if path != own)
+            unused, others = listed - after, {name for path in lists for name in _lines(path)}
+            if kept := unused & others:
+                log.info("%d files stay in %s, for another database.", len(kept), self.root)
+            for path in (self.root / name for name in unused - others):
+                shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+            _write_lines(own, after)
+
+    def _list_of(self, user: str, files: Set[str]) -> Path:
+        lists = self.root / "users"
+        own = lists / f"{user}-{self.root.stat().st_ino}.txt"
+        is_link = self.root.is_symlink()
+        if not lists.exists():
+            # The first release kept no lists, so what is here may be anyone's.
+            lists.mkdir()
+            found = [*self.root.glob("corpora/*"), *self.root.glob("vectors/*")]
+            names = {f"{path.parent.name}/{path.name}" for path in found}
+            _write_lines(lists / "unknown.txt", names if is_link else names - files)
+        elif not own.exists() and not is_link:
+            # The database and its folder were copied together, and so was its list.
+            identity, folder = user.rpartition("-")[0], own.stem.rpartition("-")[2]
+            earlier = list(lists.glob(f"{identity}-*.txt"))
+            if len(earlier) == 1 and not earlier[0].stem.endswith(f"-{folder}"):
+                earlier[0].rename(own)
+        return own
+
+    def _place(self, finished: Path, target: Path) -> None:
+        target.parent.mkdir(exist_ok=True)
         if target.is_dir():
             target.rename(finished.with_name(uuid.uuid4().hex))
         finished.replace(target)
-
-    def keep_only(self, names: Collection[str]) -> None:
-        for folder in _BULK_FOLDERS:
-            for path in self.root.glob(f"{folder}/*"):
-                if f"{folder}/{path.name}" in names:
-                    continue
-                if path.is_dir():
-                    shutil.rmtree(path)
-                else:
-                    path.unlink()
 
     def _clear_scratch(self, folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):
             (self.root / "locks" / folder.name).unlink()
+
+
+def _lines(path: Path) -> list[str]:
+    """Only names inside the folder, whatever the file holds."""
+    return _NAME.findall(path.read_text()) if path.exists() else []
+
+
+def _write_lines(path: Path, names: Set[str]) -> None:
+    path.with_suffix(".part").write_text("".join(f"{name}\n" for name in sorted(names)))
+    path.with_suffix(".part").replace(path)

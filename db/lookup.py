@@ -7,6 +7,7 @@ from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import require_measured
 from wordstab.db.examples import MAX_EXAMPLES, example_sentences
 from wordstab.db.names import names_of
+from wordstab.db.records import Ensemble
 from wordstab.db.session import Row, Session
 from wordstab.depths import headline_k
 from wordstab.errors import InputError, NotFoundError
@@ -37,70 +38,70 @@ def word(
     """A word's stability, how many runs have each of its neighbours, and sentences that use it."""
     if not 0 <= sentences <= MAX_EXAMPLES:
         raise InputError(f"--sentences is {sentences}; give 0 to {MAX_EXAMPLES:,}.")
-    database = Database(db)
-    with database.read() as session:
-        names = names_of(session, "ensemble")
-        if word in names and ensemble not in names:
+    with Database(db).read() as session:
+        try:
+            stored = require_measured(session, ensemble)
+        except NotFoundError:
+            if word not in names_of(session, "ensemble"):
+                raise
             raise NotFoundError(
                 f"There is no ensemble {ensemble!r}; give {word!r} before the word."
-            )
-        stored = require_measured(session, ensemble)
+            ) from None
         k = checked_k(stored, k)
         word = require_word(session, stored, word)
-        about = session.select("ensembles", ensemble=ensemble)[0]
         asked = {"ensemble": ensemble, "word": word, "k": k}
         score = (
             session.find("stabilities", **asked)
             or session.rows("report/word_stability", **asked)[0]
         )
-        features = session.find("word_features", corpus=about["corpus"], word=word) or {}
+        features = session.find("word_features", corpus=stored.recipe.corpus, word=word) or {}
         return WordReport(
             ensemble=ensemble,
             word=word,
             k=k,
-            runs=about["runs"],
-            vary=about["vary"],
+            runs=len(stored.runs),
+            vary=stored.vary,
             stability=score["stability"],
             std_error=score["std_error"],
             frequency=features.get("frequency"),
             pos=features.get("pos"),
-            neighbors=session.rows("report/word_neighbors", runs=about["runs"], **asked),
-            examples=example_sentences(database, session, about["corpus"], word, sentences),
+            neighbors=session.rows("report/word_neighbors", runs=len(stored.runs), **asked),
+            examples=example_sentences(session, stored.corpus, word, sentences),
         )
 
 
-def checked_k(ensemble: Row, k: int | None) -> int:
-    if k is not None and not 1 <= k <= ensemble["depth"]:
+def checked_k(ensemble: Ensemble, k: int | None) -> int:
+    if k is not None and not 1 <= k <= ensemble.depth:
         raise InputError(
-            f"{ensemble['ensemble']!r} stores {ensemble['depth']} neighbours a word; "
+            f"{ensemble.name!r} stores {ensemble.depth} neighbours a word; "
             "give --k from 1 to that, or repeat its command with a larger --depth."
         )
-    return plain(k) or headline_k(ensemble["ks"])
+    return plain(k) or headline_k(ensemble.ks)
 
 
-def require_word(session: Session, ensemble: Row, typed: str) -> str:
+def require_word(session: Session, ensemble: Ensemble, typed: str) -> str:
     """The word as every run spells it, or an error that gives the reason and near spellings."""
-    about = session.select("ensembles", ensemble=ensemble["ensemble"])[0]
-    ensemble_id, runs = ensemble["ensemble_id"], about["runs"]
+    ensemble_id, runs = ensemble.ensemble_id, len(ensemble.runs)
+    min_count = ensemble.recipe.settings.get("min_count")
     typed = str(typed).encode(errors="replace").decode()
     normalized = as_stored(typed)
     # Imported ids may differ in case alone.
-    for spelling in spellings(typed) if about["min_count"] else dict.fromkeys((typed, normalized)):
+    for spelling in spellings(typed) if min_count else dict.fromkeys((typed, normalized)):
         having = session.value("report/word_runs", ensemble_id=ensemble_id, word=spelling)
         if having == runs:
             return spelling
     near = session.rows(
         "report/near_spellings", ensemble_id=ensemble_id, runs=runs, word=normalized[:200]
     )
-    seen = session.find("word_features", corpus=about["corpus"], word=normalized)
+    seen = session.find("word_features", corpus=ensemble.recipe.corpus, word=normalized)
     if having:
         reason = f"only {having} of the {runs} runs have it"
-    elif seen and about["min_count"]:
+    elif seen and min_count:
         times = "once" if seen["frequency"] == 1 else f"{seen['frequency']:,} times"
-        reason = f"it is too rare (it occurs {times}, and --min-count is {about['min_count']})"
+        reason = f"it is too rare (it occurs {times}, and --min-count is {min_count})"
     elif near and near[0]["is_variant"]:
         reason = "it is stored in another case or with other accents"
     else:
-        reason = "it does not occur in the corpus" if about["min_count"] else "no run has it"
+        reason = "it does not occur in the corpus" if min_count else "no run has it"
     hint = f" Did you mean {', '.join(repr(row['word']) for row in near)}?" if near else ""
-    raise NotFoundError(f"{typed!r} is not a word of {about['ensemble']!r}: {reason}.{hint}")
+    raise NotFoundError(f"{typed!r} is not a word of {ensemble.name!r}: {reason}.{hint}")

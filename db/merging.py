@@ -1,37 +1,39 @@
 """Bringing another database's results into this one.
 
-Tables are copied by the schema's naming rule, so a new table needs no code here unless it has
-names of its own or no key at all.
+Runs go through their writer, and the runner says which analyses still hold. Rows are copied by the
+schema's naming rule, so a new analysis needs no code here.
 """
 
 import logging
 import shutil
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from wordstab.arguments import PathLike
-from wordstab.db import analyses
+from wordstab.db import results
 from wordstab.db.database import Database, DatabasePath
-from wordstab.db.ensembles import forget_results, join_study, measure, measure_pairs
-from wordstab.db.lexicons import combine_lexicons
+from wordstab.db.ensembles import find_ensemble, join_study, load_ensembles, measure, measure_pairs
+from wordstab.db.inputs import drop_stale, renew_digests
+from wordstab.db.records import Ensemble
+from wordstab.db.reference import combine_lexicons
+from wordstab.db.runs import EnsembleWriter, NewRun, searched_space
 from wordstab.db.session import Row, Session
+from wordstab.db.words import word_ids
+from wordstab.depths import Depths
 from wordstab.errors import ConflictError, InputError
 
 log = logging.getLogger(__name__)
 
 # For each table whose rows have names: the columns that name a row, and those that must agree.
 NAMED = {
-    "corpora": (("corpus",), ("language", "folder")),
-    "ensembles": (
-        ("ensemble",),
-        ("corpus_id", "settings", "trainer_version", "depth", "is_approximate"),
-    ),
-    "runs": (("ensemble_id", "run"), ("vectors_file",)),
-    "lexicons": (("lexicon", "language"), ("digest",)),
-    "benchmarks": (("benchmark",), ("digest",)),
-    "paraphrase_sets": (("paraphrases",), ("digest",)),
+    "corpora": (("corpus",), {"language": "language", "folder": "text"}),
+    "lexicons": (("lexicon", "language"), {"digest": "content"}),
+    "benchmarks": (("benchmark",), {"digest": "content"}),
+    "paraphrase_sets": (("paraphrases",), {"digest": "content"}),
 }
 # Reference data with no key: the column whose values are each taken whole, or None for the table.
 REFERENCE = {
@@ -41,11 +43,6 @@ REFERENCE = {
     "wals_overrides": "iso639_3",
     "wals_values": None,
 }
-# These are made again from what is merged, or belong to one file.
-NOT_COPIED = {
-    "definitions", "lexicon_words", "migrations", "pair_words", "pairs", "stabilities",
-    "studies", "study_ensembles", "words",
-}  # fmt: skip
 
 
 def merge(other: PathLike, *, db: DatabasePath = None) -> list[Row]:
@@ -53,166 +50,159 @@ def merge(other: PathLike, *, db: DatabasePath = None) -> list[Row]:
 
     A name with different content in the two is refused, and then nothing is added.
     """
-    source, target = Database(other, needs_views=False), Database(db)
-    with source.read() as session:
-        files = [row["file"] for row in session.rows("catalog/files_in_use")]
-    if target.exists() and target.path.samefile(source.path):
+    source, target = Database(other, may_upgrade=False), Database(db)
+    if source.exists() and target.exists() and target.path.samefile(source.path):
         raise InputError(f"{other} is the database that is merged into; give another --db.")
-    target.check_if_present()
-    with target.files.scratch() as scratch:
-        copies = _copy_files(source, target, files, scratch)
-        with target.write() as session:
-            session.execute("merge/attach", path=source.path.resolve())
-            added = _Merge(session, source.path).run()
-            for name, copy in copies.items():
-                target.files.place(copy, name)
+    # Read throughout, so that nothing goes from it meanwhile.
+    with source.read() as theirs:
+        target.check_if_present()
+        with target.files.scratch() as scratch:
+            files = [row["file"] for row in theirs.rows("catalog/files_in_use")]
+            _copy_missing(source, target, files, scratch)
+            with target.write() as ours:
+                # Again under the lock, since a `remove` may have taken some.
+                copies = _copy_missing(source, target, files, scratch)
+                added = _Merge(theirs, ours, source.path).run()
+                for name, copy in copies.items():
+                    ours.place(copy, name)
+    if not all((target.files.root / name).exists() for name in files):
+        log.warning("%s lacks some text or vectors, so only their results came.", source.files.root)
     measure_pairs(target)
     return added
 
 
-def _copy_files(
+def _copy_missing(
     source: Database, target: Database, names: list[str], scratch: Path
 ) -> dict[str, Path]:
-    needed = [name for name in names if not (target.files.root / name).exists()]
-    present = [name for name in needed if (source.files.root / name).exists()]
-    if len(present) < len(needed):
-        log.warning(
-            "%s lacks some text or vectors, so only their results are merged.", source.files.root
-        )
-    for name in present:
+    copies = {}
+    for name in names:
         path = source.files.root / name
-        (shutil.copytree if path.is_dir() else shutil.copyfile)(path, scratch / path.name)
-    return {name: scratch / Path(name).name for name in present}
+        if path.exists() and not (target.files.root / name).exists():
+            copy = copies[name] = scratch / path.name
+            if not copy.exists():
+                (shutil.copytree if path.is_dir() else shutil.copyfile)(path, copy)
+    return copies
 
 
-@dataclass
 class _Merge:
-    session: Session
-    source: Path
-    # Ids come from one sequence, so one map serves all tables.
-    ids: dict[int, int] = field(default_factory=dict)
-    new: set[int] = field(default_factory=set)
+    def __init__(self, theirs: Session, ours: Session, source: Path) -> None:
+        self.theirs, self.ours, self.source = theirs, ours, source
+        self.added: list[Row] = []
+        # From their ids to ours. All but those of words come from one sequence.
+        self.ids: dict[int, int] = {}
+        words = theirs.select_table("store.words")
+        self.words = words["word_id"], pa.array(word_ids(ours, words["word"].to_pylist()))
+        self.columns = {row["name"]: row["columns"] for row in ours.rows("catalog/tables")}
+        self.keys = {row["parent"]: row["key"] for row in ours.rows("catalog/references")}
 
     def run(self) -> list[Row]:
-        self.session.run("merge/map_words")
-        added = [row for table in NAMED for row in self._match(table)]
+        for table in NAMED:
+            self._add_named(table)
         for table, column in REFERENCE.items():
-            self._merge_reference(table, column)
-        grown = self._grown_ensembles()
-        for ensemble in grown:
-            forget_results(self.session, ensemble)
-        self._copy_new_rows()
-        self.session.run("merge/entropies", id_map=self._id_map())
-        lexicons = [row for row in self._theirs("lexicons") if row["lexicon_id"] in self.new]
-        for language in {row["language"] for row in lexicons}:
-            combine_lexicons(self.session, language)
-        for ensemble in self._theirs("ensembles"):
-            self._measure(ensemble)
-        for membership in self.session.rows("merge/studies"):
-            join_study(self.session, membership["study"], membership["ensembles"])
-        self.new = set()
-        added += self._match_analyses()
-        self._copy_new_rows()
-        return added + [{"kind": "runs", "name": ensemble["ensemble"]} for ensemble in grown]
-
-    def _theirs(self, table: str) -> list[Row]:
-        relation = f"wordstab_other.store.{table}"
-        return self.session.select(relation, next(iter(self.session.column_types(relation))))
-
-    def _add(self, old_id: int) -> None:
-        self.ids[old_id] = self.session.value("merge/next_id")
-        self.new.add(old_id)
-
-    def _match(self, table: str) -> list[Row]:
-        names, facts = NAMED[table]
-        ours = {
-            tuple(row[name] for name in names): row for row in self.session.select(f"store.{table}")
-        }
-        added = []
-        for row in self._theirs(table):
-            key = next(iter(row))
-            mapped = {
-                name: self.ids.get(value) if name.endswith("_id") else value
-                for name, value in row.items()
-            }
-            same = ours.get(tuple(mapped[name] for name in names))
-            if same is None:
-                self._add(row[key])
-                added += [] if table == "runs" else [{"kind": names[0], "name": row[names[0]]}]
-            elif different := [fact for fact in facts if same[fact] != mapped[fact]]:
-                owner = self.session.find("store.ensembles", ensemble_id=same.get("ensemble_id"))
-                name = owner["ensemble"] if owner else row[names[0]]
-                what = {
-                    "folder": "text",
-                    "digest": "content",
-                    "vectors_file": "vectors",
-                    "corpus_id": "corpus",
-                }
-                raise self._clash(
-                    f"{name!r}, which differs in {what.get(different[0], different[0])}"
-                )
-            else:
-                self.ids[row[key]] = same[key]
-        return added
+            self._add_reference(table, column)
+        renew_digests(self.ours, "wals", "wals")
+        for ensemble in load_ensembles(self.theirs):
+            self._add_runs(ensemble)
+        studies = defaultdict(list)
+        for row in self.theirs.select("study_ensembles"):
+            studies[row["study"]].append(row["ensemble"])
+        for study, ensembles in studies.items():
+            join_study(self.ours, study, ensembles)
+        drop_stale(self.ours)
+        new = [each for each in results.load_results(self.theirs) if results.fits(self.ours, each)]
+        self._copy("analyses", [each.analysis_id for each in new])
+        return self.added + [
+            {"kind": "analysis", "name": f"{each.kind} {each.subject}"}
+            for each in new
+            if each.description
+        ]
 
     def _clash(self, what: str) -> ConflictError:
         return ConflictError(
             f"{self.source} also has {what}; remove or replace it in one of the two databases."
         )
 
-    def _merge_reference(self, table: str, column: str | None) -> None:
-        names = {"table": table, "column": column}
-        if self.session.execute("merge/reference_differs", **names).fetchone()[0]:
-            raise self._clash(f"{table.replace('_', ' ')} of its own, which differ")
-        (copied,) = self.session.execute("merge/copy_reference", **names).fetchone()
-        if copied and table.startswith("wals"):
-            analyses.invalidate(self.session, "wals", "wals")
+    def _add_named(self, table: str) -> None:
+        (names, facts), key, new = NAMED[table], self.keys[table], []
+        for row in self.theirs.select(f"store.{table}", key):
+            same = self.ours.find(f"store.{table}", **{name: row[name] for name in names})
+            if same is None:
+                new.append(row)
+            elif different := [what for fact, what in facts.items() if same[fact] != row[fact]]:
+                raise self._clash(f"{row[names[0]]!r}, which differs in {different[0]}")
+            else:
+                self.ids[row[key]] = same[key]
+        self._copy(table, [row[key] for row in new])
+        self.added += [{"kind": names[0], "name": row[names[0]]} for row in new]
+        for row in new if table == "corpora" else ():
+            renew_digests(self.ours, "corpus", row["corpus"])
+        for language in {row["language"] for row in new if table == "lexicons"}:
+            combine_lexicons(self.ours, language)
 
-    def _grown_ensembles(self) -> list[Row]:
-        owners = {run["ensemble_id"] for run in self._theirs("runs") if run["run_id"] in self.new}
-        return self.session.select(
-            "store.ensembles", ensemble_id=[self.ids[each] for each in owners - self.new]
-        )
-
-    def _measure(self, theirs: Row) -> None:
-        if theirs["ensemble_id"] in self.new:
-            self.session.update(
-                "store.ensembles", {"is_measured": False}, ensemble=theirs["ensemble"]
+    def _add_reference(self, table: str, column: str | None) -> None:
+        ours, theirs = (side.select_table(f"store.{table}") for side in (self.ours, self.theirs))
+        new = theirs[:0] if len(ours) else theirs
+        if column:
+            is_theirs, is_ours = (
+                pc.is_in(a[column], b[column]) for a, b in ((ours, theirs), (theirs, ours))
             )
-        measure(self.session, theirs["ensemble"], theirs["ks"])
+            new = theirs.filter(pc.invert(is_ours))
+            ours, theirs = ours.filter(is_theirs), theirs.filter(is_ours)
+        rows = [set(map(repr, each.to_pylist())) for each in (ours, theirs) if len(each)]
+        if rows[1:] and rows[0] != rows[1]:
+            raise self._clash(f"{table.replace('_', ' ')} of its own, which differ")
+        self.ours.append(f"store.{table}", new)
 
-    def _match_analyses(self) -> list[Row]:
-        """An analysis comes along only where its inputs are just what they were."""
-        stale = {row["analysis_id"] for row in self.session.rows("merge/stale_analyses")}
-        added = []
-        for row in self._theirs("analyses"):
-            ours = self.session.find("store.analyses", kind=row["kind"], subject=row["subject"])
-            if not ours and row["analysis_id"] not in stale:
-                self._add(row["analysis_id"])
-                added.append({"kind": "analysis", "name": f"{row['kind']} {row['subject']}"})
-        for table, columns in self._tables().items():
-            if table not in (*NAMED, "analyses") and columns[0] == self._keys().get(table):
-                for row in self._theirs(table):
-                    if row[columns[1]] in self.new:
-                        self._add(row[columns[0]])
-        return added
-
-    def _keys(self) -> dict[str, str]:
-        return {row["parent"]: row["key"] for row in self.session.rows("catalog/references")}
-
-    def _tables(self) -> dict[str, list[str]]:
-        tables = {row["name"]: row["columns"] for row in self.session.rows("catalog/tables")}
-        return {
-            name: tables[name] for name in sorted(tables.keys() - NOT_COPIED - REFERENCE.keys())
-        }
-
-    def _id_map(self) -> pa.Table:
-        return pa.table(
-            [list(self.ids), list(self.ids.values()), [old in self.new for old in self.ids]],
-            schema=pa.schema({"old": pa.int32(), "new": pa.int32(), "is_new": pa.bool_()}),
+    def _add_runs(self, theirs: Ensemble) -> None:
+        ours = find_ensemble(self.ours, theirs.name)
+        kept = {run.number: run for run in ours.runs} if ours else {}
+        if ours:
+            mine, other = (vars(each.recipe) | {"depth": each.depth} for each in (ours, theirs))
+            different = [name for name in mine if mine[name] != other[name] and name != "changes"]
+            if any(kept.get(run.number, run).file != run.file for run in theirs.runs):
+                different.append("vectors")
+            if different:
+                raise self._clash(f"{theirs.name!r}, which differs in {different[0]}")
+        missing = [run for run in theirs.runs if run.number not in kept]
+        runs = (
+            NewRun(run.number, run.file, None, searched_space(self.theirs, theirs, run), run.facts)
+            for run in missing
         )
+        depths = Depths(theirs.ks, theirs.depth)
+        writer = EnsembleWriter(theirs.recipe, depths, ours, kept.values())
+        self.ids[theirs.ensemble_id] = writer.add(self.ours, runs, is_last=False)
+        measure(self.ours, theirs.name, theirs.ks)
+        if missing:
+            self.added.append({"kind": "runs" if ours else "ensemble", "name": theirs.name})
 
-    def _copy_new_rows(self) -> None:
-        if self.new:
-            with self.session.registered(id_map=self._id_map()):
-                self.session.execute("merge/copy_rows", tables=self._tables())
+    def _copy(self, table: str, old_ids: Collection[int]) -> None:
+        """These rows under new ids, with all rows that belong to them."""
+        if not old_ids:
+            return
+        key = self.keys[table]
+        new_ids = self.ours.table("catalog/new_ids", count=len(old_ids))["id"].to_pylist()
+        self.ids |= dict(zip(old_ids, new_ids, strict=True))
+        self._append(table, key, old_ids)
+        for child, columns in self.columns.items():
+            own_key = self.keys.get(child)
+            if child in (table, "ensembles") or owner_column(columns, own_key) != key:
+                continue
+            if own_key:
+                rows = self.theirs.select(f"store.{child}", own_key, **{key: list(old_ids)})
+                self._copy(child, [row[own_key] for row in rows])
+            else:
+                self._append(child, key, old_ids)
+
+    def _append(self, table: str, column: str, old_ids: Collection[int]) -> None:
+        rows = self.theirs.select_table(f"store.{table}", **{column: list(old_ids)})
+        ids = tuple(pa.array(list(each), pa.int32()) for each in (self.ids, self.ids.values()))
+        for place, name in enumerate(rows.column_names):
+            if name.endswith("_id"):
+                old, new = self.words if name.endswith(("word_id", "neighbor_id")) else ids
+                rows = rows.set_column(place, name, new.take(pc.index_in(rows[name], old)))
+        self.ours.append(f"store.{table}", rows)
+
+
+def owner_column(columns: list[str], own_key: str | None) -> str:
+    """A row belongs to the id in its first column, or in the one after its own."""
+    return columns[1 if own_key else 0]

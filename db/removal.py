@@ -1,11 +1,9 @@
 """Removing what has a name."""
 
-from wordstab.db import analyses
-from wordstab.db.corpora import delete_corpus
+from wordstab.db.corpora import delete_corpus, require_corpus
 from wordstab.db.database import Database, DatabasePath
-from wordstab.db.ensembles import delete_ensemble
-from wordstab.db.lexicons import combine_lexicons, delete_lexicon
 from wordstab.db.names import TABLES, Kind, names_of, require
+from wordstab.db.reference import combine_lexicons
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 
@@ -36,15 +34,13 @@ def remove(
         dependents = []
         if kind == "corpus":
             dependents = _dependents(session, row, cascade)
-            delete_corpus(session, row)
-        elif kind == "ensemble":
-            delete_ensemble(session, row)
+            delete_corpus(session, require_corpus(session, name))
+            session.losses.clear()  # they are among the rows returned
         elif kind == "lexicon":
             language = _only_language(session, name, language)
-            delete_lexicon(session, name, language)
+            session.delete(TABLES[kind], lexicon=name, language=language)
             combine_lexicons(session, language)
         else:
-            analyses.invalidate(session, kind, name)
             session.delete(TABLES[kind], **{kind: name})
     return [{"kind": kind, "name": name}, *dependents]
 

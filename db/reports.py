@@ -32,10 +32,11 @@ def summarize(session: Session, name: str) -> EnsembleSummary:
     k = headline_k(stored["ks"])
     ensemble = session.select("ensembles", ensemble=name)[0]
     measured = session.find("ensemble_stability", ensemble=name, k=k) or {}
-    words = [
-        row["word"]
-        for row in session.rows("report/extremes", ensemble_id=stored["ensemble_id"], k=k)
-    ]
+    extremes = session.select("extreme_words", "place", ensemble=name, k=k)
+    most, least = (
+        [row["word"] for row in extremes if row["extreme"] == end][:_EXTREMES]
+        for end in ("most", "least")
+    )
     return EnsembleSummary(
         ensemble=name,
         corpus=ensemble["corpus"],
@@ -44,8 +45,8 @@ def summarize(session: Session, name: str) -> EnsembleSummary:
         k=k,
         words=measured.get("words"),
         mean_stability=measured.get("mean_stability"),
-        most_stable=words[:_EXTREMES],
-        least_stable=words[::-1][:_EXTREMES],
+        most_stable=most,
+        least_stable=least,
     )
 
 

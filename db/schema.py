@@ -1,11 +1,15 @@
 """Bringing a database's tables and views up to this version."""
 
+import logging
 from pathlib import Path
 from typing import Literal
 
+from wordstab.db.inputs import drop_stale, renew_digests
 from wordstab.db.session import Session
 from wordstab.db.sql_files import definitions, definitions_digest, migrations, sql_text
 from wordstab.errors import InputError
+
+log = logging.getLogger(__name__)
 
 
 def not_ours(path: Path) -> InputError:
@@ -24,8 +28,8 @@ def outdated(session: Session, path: Path) -> Literal["tables", "views"] | None:
         )
     if applied != migrations().keys():
         return "tables"
-    made = session.find("store.definitions", position=0)
-    return None if made and made["digest"] == definitions_digest() else "views"
+    intact = session.value("catalog/intact_definitions", digest=definitions_digest())
+    return None if intact == len(definitions()) else "views"
 
 
 def create(session: Session) -> None:
@@ -34,16 +38,38 @@ def create(session: Session) -> None:
 
 
 def upgrade(session: Session) -> None:
-    """Apply the missing migrations and remake the views, in one transaction."""
-    session.connection.begin()
+    """Apply the missing migrations and remake the views. The caller commits it as a whole."""
     session.execute(
         "schema/drop_definitions", made=session.select("store.definitions", "-position")
     )
-    for version in sorted(migrations().keys() - _applied(session)):
+    session.run("schema/begin_upgrade")
+    missing = sorted(migrations().keys() - _applied(session))
+    for version in missing:
         session.connection.execute(sql_text(f"migrations/{migrations()[version]}"))
         session.insert("store.migrations", version=version, name=migrations()[version])
     _define_views(session)
-    session.connection.commit()
+    if missing and missing[0] > 1:
+        _finish_migrating(session)
+
+
+def _finish_migrating(session: Session) -> None:
+    """What a migration cannot do itself, since it needs the views."""
+    from wordstab.db.ensembles import measure, measure_some_pairs
+
+    repairs = session.select("repairs", "fault")
+    for repair in repairs:
+        log.warning("%s by two commands at once. That is now repaired.", repair["fault"])
+        if repair["ensemble"]:
+            measure(session, repair["ensemble"], ())
+    while repairs and measure_some_pairs(session):
+        pass
+    for corpus in session.select("store.corpora"):
+        renew_digests(session, "corpus", corpus["corpus"])
+    for language in {row["language"] for row in session.select("store.lexicons")}:
+        renew_digests(session, "language", language)
+    renew_digests(session, "wals", "wals")
+    session.run("schema/fill_digests")
+    drop_stale(session)
 
 
 def _applied(session: Session) -> set[int]:

@@ -1,14 +1,17 @@
 """Queries and changes on one open connection."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import duckdb
 
 from wordstab.arguments import plain
+from wordstab.db.files import SideFolder
 from wordstab.db.sql_files import sql_text
 from wordstab.db.templates import statement
 
@@ -40,9 +43,27 @@ class Session:
     to order by may start with "-" for descending order.
     """
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
-        self.emptied_tables: set[str] = set()
+    def __init__(self, connection: duckdb.DuckDBPyConnection, files: SideFolder) -> None:
+        self.connection, self.files = connection, files
+        self.could_write = True  # False beside a user's read-only connection
+        # What a transaction brings to the side folder, and what it takes that cost the user time.
+        self.staged: dict[str, Path] = {}
+        self.losses: list[str] = []
+        self.announced: Sequence[str] = ()  # the losses that the user has been told of already
+
+    def place(self, finished: Path, name: str) -> None:
+        """Move a file or folder from scratch to this name, if the transaction commits."""
+        self.staged[name] = finished
+
+    def store(self, kind: str, tables: "Mapping[str, pa.Table | None]", analysis_id: int) -> None:
+        """Run the kind's file in sql/queries/results, less what reads a table that is None."""
+        present = {name: rows for name, rows in tables.items() if rows is not None}
+        queries = ["results/models"] * ("models" in present) + [f"results/{kind}"] * bool(present)
+        with self.registered(**present):
+            for part in (part for query in queries for part in self._statements(query)):
+                if set(re.findall(r"from (\w+)", part.query)) & tables.keys() <= present.keys():
+                    values = dict.fromkeys(part.named_parameters, analysis_id)
+                    self.connection.execute(part.query, values)
 
     def run(self, query: str, /, **arguments: Any) -> None:
         with self._executed(query, arguments):
@@ -68,6 +89,9 @@ class Session:
 
     def select(self, relation: str, /, *order_by: str, **where: Any) -> list[Row]:
         return fetch_rows(self._selected(relation, {}, order_by, where))
+
+    def select_table(self, relation: str, /, **where: Any) -> "pa.Table":
+        return self._selected(relation, {}, (), where).to_arrow_table()
 
     def stream(
         self, relation: str, casts: Casts, size: int, /, *order_by: str, **where: Any
@@ -105,7 +129,6 @@ class Session:
             ids = [row[references[0]["key"]] for row in self.select(table, **where)]
             if not ids:
                 return
-            self.emptied_tables.add(table)
             for each in references:
                 self.delete(f"store.{each['child']}", **{each["column_name"]: ids})
         self.execute("delete", list(where.values()), table=table, where=where)
@@ -128,6 +151,9 @@ class Session:
     def _references(self) -> list[Row]:
         return self.rows("catalog/references")
 
+    def _statements(self, query: str) -> list[duckdb.Statement]:
+        return self.connection.extract_statements(sql_text(f"queries/{query}"))
+
     def _selected(
         self, relation: str, casts: Row, order_by: Sequence[str], where: Mapping[str, Any]
     ) -> Result:
@@ -138,7 +164,7 @@ class Session:
     def _executed(self, query: str, arguments: Mapping[str, Any]) -> Iterator[Result]:
         tables = {name: it for name, it in arguments.items() if hasattr(it, "__arrow_c_stream__")}
         with self.registered(**tables):
-            for part in self.connection.extract_statements(sql_text(f"queries/{query}")):
+            for part in self._statements(query):
                 values = {name: plain(arguments[name]) for name in part.named_parameters}
                 result = self.connection.sql(part.query, params=values)
             yield result
@@ -147,7 +173,7 @@ class Session:
 def _stored(values: Mapping[str, Any]) -> list[Any]:
     return [
         json.dumps(value, sort_keys=True, ensure_ascii=False, default=plain)
-        if isinstance(value, dict)
+        if isinstance(value, Mapping)
         else plain(value)
         for value in values.values()
     ]

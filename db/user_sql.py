@@ -48,6 +48,8 @@ def streamed(
 def _executed(sql: str, parameters: Parameters, write: bool, db: DatabasePath) -> Iterator[Result]:
     database = Database(db)
     with database.write() if write and database.exists() else database.read() as session:
+        if not write:  # beside a connection of the user's, the file itself is open for writing
+            session.run("catalog/read_only")
         try:
             if not session.connection.extract_statements(sql):
                 raise InputError("The query is empty.")

@@ -60,7 +60,7 @@ def publish_site(
         with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as session:
             session.run("site/spill", folder=spill)
             with only_ensembles(session, chosen) if chosen else nullcontext():
-                quoted = example_sentences(database, session) if examples else ()
+                quoted = example_sentences(session) if examples else ()
                 withheld = [*(() if examples else _QUOTING), *(() if documents else ["documents"])]
                 tables = write_tables(session, folder / DATABASE_FILE, quoted, withheld)
         charts = store_charts(folder / DATABASE_FILE)

@@ -7,21 +7,21 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from wordstab.arrays import EncodedCorpus
-from wordstab.db import Database, Session
-from wordstab.db.corpora import corpus_folder
+from wordstab.db import Session
+from wordstab.db.corpora import load_corpora
 from wordstab.db.examples import READABLE_TOKENS
 
 _EXAMPLES_A_WORD = 3
 _SENTENCES_A_CHUNK = 50_000
 
 
-def example_sentences(database: Database, session: Session) -> Iterator[pa.RecordBatch]:
+def example_sentences(session: Session) -> Iterator[pa.RecordBatch]:
     """Rows of corpus, word, document and sentence, for the words that have vectors."""
-    for stored in session.select("store.corpora", "corpus"):
-        rows = session.table("site/corpus_vocabulary", corpus_id=stored["corpus_id"])
+    for stored in load_corpora(session):
+        rows = session.table("site/corpus_vocabulary", corpus_id=stored.corpus_id)
         if not (wanted := set(rows["word"].to_pylist())):
             continue
-        folder = corpus_folder(database, stored)
+        folder = stored.folder
         corpus = folder.load()
         chosen = _one_from_each_part(corpus)
         chosen[[word not in wanted for word in corpus.words]] = -1
@@ -31,7 +31,7 @@ def example_sentences(database: Database, session: Session) -> Iterator[pa.Recor
         names = folder.documents().read_all()["name"].combine_chunks()
         yield pa.record_batch(
             {
-                "corpus": pa.repeat(stored["corpus"], len(sentences)),
+                "corpus": pa.repeat(stored.name, len(sentences)),
                 "word": pa.array(corpus.words, pa.string()).take(word_ids),
                 "document": names.take(documents),
                 "sentence": pa.array(folder.texts(distinct), pa.string()).take(places),

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from wordstab.db import Session
+from wordstab.db.ensembles import load_ensembles
 from wordstab.progress import with_progress
 
 _LISTS_A_BATCH = 20_000
@@ -25,10 +26,8 @@ def neighbor_lists(session: Session) -> Iterator[pa.RecordBatch]:
     places[ids] = np.arange(len(ids))
     words, quoted = spellings["word"].combine_chunks(), spellings["quoted"].combine_chunks()
     cosines = pa.array([f"{step / _STEPS:g}" for step in range(-_STEPS, _STEPS + 1)])
-    names = {row["ensemble_id"]: row["ensemble"] for row in session.select("store.ensembles")}
     runs = sorted(
-        (names[row["ensemble_id"]], row["run"], row["run_id"])
-        for row in session.select("store.runs")
+        (each.name, run.number, run.run_id) for each in load_ensembles(session) for run in each.runs
     )
     for ensemble, run, run_id in with_progress("Packing neighbours", runs, "run"):
         rows = session.table("site/run_neighbors", run_id=run_id)

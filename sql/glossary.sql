@@ -11,7 +11,7 @@
 -- k: How many nearest neighbours are compared.
 -- words: Number of distinct words.
 -- language: ISO 639-3 code of the corpus's language.
--- algorithm: skipgram, cbow, fasttext, glove or ppmi; imported for a user's own vectors.
+-- algorithm: What trained the vectors, such as skipgram or glove; imported for a user's own vectors.
 -- vary: What differs between runs: seed, order, bootstrap or sample; NULL for imported vectors.
 -- frequency: Occurrences of the word in the corpus.
 -- pos: Main part of speech, as a Universal Dependencies tag; NULL when unknown.
@@ -19,7 +19,8 @@
 -- mean_stability: Unweighted mean of the words' stability, from 0 to 1.
 -- median_stability: Median of the words' stability, from 0 to 1.
 -- pairs: Number of pairs of ensembles.
--- floor: Stability within the ensembles themselves, on the same words: what chance alone leaves.
+-- floor: The overlap that noise alone leaves, on the same words. Here the noise is that between
+--   each ensemble's own runs.
 -- iso639_3: ISO 639-3 code of the language.
 -- language_name: English name of the language.
 -- tokens_per_word: Running words for each word of a run's vocabulary.

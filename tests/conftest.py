@@ -2,6 +2,7 @@ import shutil
 import signal
 from pathlib import Path
 
+import duckdb
 import pytest
 from typer.testing import CliRunner
 
@@ -55,7 +56,9 @@ def quick_new_databases(tmp_path_factory):
     def copy(database):
         if database.path.name != "test.duckdb" or not database.path.parent.is_dir():
             return create(database)
-        return shutil.copy(blank.path, database.path)
+        shutil.copy(blank.path, database.path)
+        with duckdb.connect(database.path) as connection:
+            return connection.execute("update store.identity set database = uuid()")
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Database, "_create", copy)

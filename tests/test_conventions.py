@@ -7,7 +7,9 @@ from pathlib import Path
 import typer
 
 from wordstab.cli.main import app
+from wordstab.db.analysis import Analysis
 from wordstab.db.sql_files import SQL_FOLDER
+from wordstab.workflows.study_steps import ANALYSES
 
 ROOT = Path(__file__).parent.parent
 LAYERS = ("cli", "compute", "db", "ingest", "publish", "workflows", "wordstab")
@@ -35,7 +37,21 @@ def test_sql_is_in_sql_files_alone():
     assert [(path, text) for path in SOURCES for text in strings(path) if SQL.match(text)] == []
 
 
+def test_only_db_and_sql_name_base_tables():
+    outside = [path for path in SOURCES if ROOT / "db" not in path.parents]
+    outside += ROOT.glob("publish/**/*.html")
+    assert [path for path in outside if re.search(r"\bstore\.[a-z{]", path.read_text())] == []
+
+
+def test_only_db_changes_tables():
+    """The other layers hand typed records and Arrow tables to its writers."""
+    writes = re.compile(r"session\.(insert|append|update|delete|store)\(")
+    outside = [path for path in SOURCES if ROOT / "db" not in path.parents]
+    assert [path for path in outside if writes.search(path.read_text())] == []
+
+
 def test_every_query_and_template_is_used():
+    assert "zones" in list(ANALYSES)  # which declares them all
     texts = {text.removeprefix("queries/") for path in SOURCES for text in strings(path)}
     pages = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("publish/**/*.html"))
     included = "".join(path.read_text() for path in SQL_FOLDER.glob("templates/**/*.sql"))
@@ -44,7 +60,9 @@ def test_every_query_and_template_is_used():
             name, canned = path.relative_to(folder).as_posix(), path.stem.replace("_", "-")
             if path.parent.name == "pages":
                 assert canned in texts or canned in pages or f"{canned}.json" in pages, name
-            elif path.parent.name != "saved":
+            elif path.parent.name == "results":
+                assert path.stem in {*Analysis.kinds, "models"}, name
+            elif path.parent.name not in ("saved", "digests"):
                 assert name.removesuffix(".sql") in texts or name in included, name
 
 

@@ -49,3 +49,4 @@ from .workflows.import_vectors import ingest_vectors as ingest_vectors
 from .workflows.study import run_study as run_study
 
 __version__: str
+__all__: list[str]

@@ -42,6 +42,11 @@ def from_keywords(kind: type[_Options], keywords: dict[str, Any]) -> _Options:
     return kind(**{name: plain(value) for name, value in keywords.items()})
 
 
+def check_top(top: int | None) -> None:
+    if top is not None and top < 0:
+        raise InputError(f"--top is {top}; give 0 or more.")
+
+
 def plain(value: Any) -> Any:
     """NumPy's numbers, as from a loop over an array, as Python's own."""
     return value.item() if getattr(value, "ndim", None) == 0 else value

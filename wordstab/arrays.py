@@ -19,6 +19,12 @@ UNIVERSAL_TAGS = (
 MAX_SENTENCE_TOKENS = 1000
 
 
+def row_norms(vectors: NDArray[np.floating]) -> NDArray[np.float64]:
+    """In double precision, without a copy of the vectors."""
+    norms: NDArray[np.float64] = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    return norms
+
+
 @dataclass(frozen=True)
 class Parses:
     """Dependency trees, with an entry for each token of the corpus."""

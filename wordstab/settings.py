@@ -1,11 +1,15 @@
 """What decides the vectors of a run."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from wordstab.algorithms import ALGORITHMS, Algorithm
 from wordstab.errors import InputError
 
-Algorithm = Literal["skipgram", "cbow", "fasttext", "glove", "ppmi"]
+if TYPE_CHECKING:
+    AlgorithmName = str
+else:
+    AlgorithmName = Literal[tuple(ALGORITHMS)]
 Engine = Literal["native", "gensim"]
 Vary = Literal["seed", "order", "bootstrap", "sample"]
 Contexts = Literal["window", "deps", "deps+"]
@@ -13,17 +17,9 @@ Curriculum = Literal["given", "shortest", "longest"]
 Batching = Literal["basic", "cumulative"]
 
 MAX_RUNS = 1000
-# An algorithm's first engine is its default.
-ENGINES: dict[Algorithm, tuple[Engine, ...]] = {
-    "skipgram": ("native", "gensim"),
-    "cbow": ("native", "gensim"),
-    "fasttext": ("gensim",),
-    "glove": ("native",),
-    "ppmi": ("native",),
-}
 
 _CHOICES = {
-    "algorithm": get_args(Algorithm),
+    "algorithm": get_args(AlgorithmName),
     "engine": get_args(Engine),
     "vary": get_args(Vary),
     "contexts": get_args(Contexts),
@@ -48,21 +44,7 @@ _RANGES = {
 }
 
 _FRACTIONAL = ("subsample", "learning_rate", "smoothing", "singular_exponent", "shared")
-_COSTS = {"skipgram": 1, "cbow": 0.25, "fasttext": 2, "glove": 0.3, "ppmi": 0.5}
-
-_WORD2VEC = ("skipgram", "cbow", "fasttext")
-_USED_BY = {
-    "epochs": (*_WORD2VEC, "glove"),
-    "learning_rate": (*_WORD2VEC, "glove"),
-    "negatives": _WORD2VEC,
-    "subsample": _WORD2VEC,
-    "curriculum": _WORD2VEC,
-    "batching": _WORD2VEC,
-    "batches": _WORD2VEC,
-    "smoothing": (*_WORD2VEC, "ppmi"),
-    "singular_exponent": ("ppmi",),
-    "contexts": ("skipgram",),
-}
+_OF_SOME = {name for algorithm in ALGORITHMS.values() for name in algorithm.settings}
 
 
 def flag(setting: str) -> str:
@@ -73,7 +55,7 @@ def flag(setting: str) -> str:
 class Settings:
     """An ensemble's settings. `None` stands for the algorithm's own default."""
 
-    algorithm: Algorithm = "skipgram"
+    algorithm: AlgorithmName = "skipgram"
     engine: Engine | None = None
     vary: Vary = "seed"
     dim: int = 100
@@ -102,18 +84,20 @@ class Settings:
                 object.__setattr__(self, name, float(value))
 
     @property
-    def resolved_engine(self) -> Engine:
-        return self.engine or ENGINES[self.algorithm][0]
+    def method(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    @property
+    def resolved_engine(self) -> str:
+        return self.engine or next(iter(self.method.engines))
 
     @property
     def resolved_epochs(self) -> int:
-        if self.algorithm == "glove":
-            return self.epochs or (50 if self.dim < 300 else 100)
-        return self.epochs or 5
+        return self.epochs or self.method.epochs(self.dim)
 
     @property
     def resolved_learning_rate(self) -> float:
-        return self.learning_rate or (0.05 if self.algorithm == "glove" else 0.025)
+        return self.learning_rate or self.method.learning_rate
 
     @property
     def keeps_the_text(self) -> bool:
@@ -127,7 +111,7 @@ class Settings:
             (self.batches + 1) / 2 if self.batching == "cumulative" else 1
         )
         slowdown = 5 if self.resolved_engine == "gensim" else 1
-        return passes * (self.dim + 50) * self.window * _COSTS[self.algorithm] * slowdown
+        return passes * (self.dim + 50) * self.window * self.method.cost * slowdown
 
     def name_for(self, corpus: str) -> str:
         """The corpus's name and the settings that are not defaults: "sotu-cbow-dim300"."""
@@ -144,11 +128,7 @@ class Settings:
             "epochs": self.resolved_epochs,
             "learning_rate": self.resolved_learning_rate,
         }
-        return {
-            name: value
-            for name, value in values.items()
-            if self.algorithm in _USED_BY.get(name, ENGINES)
-        }
+        return {name: value for name, value in values.items() if name not in self._unused()}
 
     def changes(self) -> dict[str, Any]:
         """The settings that differ from the defaults."""
@@ -156,6 +136,9 @@ class Settings:
             replace(self, engine=None, epochs=None, learning_rate=None)._open_defaults()
         )
         return {name: value for name, value in self.resolved().items() if value != defaults[name]}
+
+    def _unused(self) -> list[str]:
+        return sorted(_OF_SOME.difference(self.method.settings))
 
     def _open_defaults(self) -> dict[str, Any]:
         resolved = self.resolved()
@@ -178,10 +161,10 @@ class Settings:
                 raise InputError(f"{flag(name)} is {value}; give {low:,} to {high:,}.")
 
     def _check_combination(self) -> None:
-        for name, algorithms in _USED_BY.items():
-            if self.algorithm not in algorithms and getattr(self, name) != getattr(Settings, name):
+        for name in self._unused():
+            if getattr(self, name) != getattr(Settings, name):
                 raise InputError(f"{self.algorithm} has no {flag(name)}; leave it out.")
-        if self.resolved_engine not in ENGINES[self.algorithm]:
+        if self.resolved_engine not in self.method.engines:
             raise InputError(f"{self.algorithm} has no {self.engine} engine; leave out --engine.")
         if self.contexts != "window" and self.resolved_engine != "native":
             raise InputError(f"--contexts {self.contexts} needs --engine native.")

@@ -16,7 +16,7 @@ from wordstab.compute.compare.alignment import Doubles, common_words, restricted
 from wordstab.compute.compare.overlaps import Tally
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.db import Database, DatabasePath, Row
-from wordstab.db.stored_ensemble import StoredEnsemble
+from wordstab.db.ensembles import require_finished
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError
 from wordstab.ingest.vectors.formats import read_vectors
@@ -172,7 +172,7 @@ def _opener(side: Any, database: Database, read: Callable[[Path], Space]) -> Cal
         )
     with database.read() as session:
         try:
-            stored = StoredEnsemble.load(database, session, name)
+            stored = require_finished(session, name)
         except NotFoundError as error:
             raise NotFoundError(f"{name} is not a file. {error}") from None
     return lambda: stored.spaces

@@ -1,11 +1,12 @@
 """Choosing benchmarks, reading those that are not stored yet, and scoring an ensemble."""
 
 import logging
+from itertools import groupby
 
 from wordstab.arguments import Names, as_names
-from wordstab.compute.tasks.scoring import checked_taggers, score_ensemble
+from wordstab.compute.tasks.scoring import checked_taggers, evaluations
 from wordstab.compute.workers.pool import job_count
-from wordstab.db import Database, DatabasePath, Row, analyses
+from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.ensembles import require_finished
 from wordstab.db.names import matches, matching
 from wordstab.depths import headline_k
@@ -14,6 +15,8 @@ from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.benchmarks.sets import ingest_benchmark
 
 log = logging.getLogger(__name__)
+
+_LOW_COVERAGE = 0.5
 
 
 def evaluate(
@@ -32,65 +35,51 @@ def evaluate(
     which trains for `epochs`.
     """
     database, workers = Database(db), job_count(jobs)
+    taggers = checked_taggers(as_names(tagger) or ["linear"], epochs)
     with database.read() as session:
         names = matching(session, "ensemble", ensemble)
-    rows = [
-        row
-        for name in names
-        for row in _evaluate(database, name, benchmarks, tagger, epochs, workers)
-    ]
-    if not rows:
+        ensembles = [require_finished(session, name) for name in names]
+        stored = {row["benchmark"]: row for row in session.select("benchmarks")}
+    at_hand = benchmarks_at_hand()
+    languages = dict.fromkeys(at_hand, "eng") | {it: row["language"] for it, row in stored.items()}
+    asked = []
+    for each in ensembles:
+        chosen = _chosen(as_names(benchmarks), languages, each.language)
+        if not chosen:
+            log.warning("No benchmark is in the language of %r (%s).", each.name, each.language)
+            continue
+        for name in chosen:
+            if name not in stored:
+                stored[name] = ingest_benchmark(name, at_hand[name], language="eng", db=db)
+        tasks = {name: stored[name]["task"] for name in chosen}
+        asked += evaluations(each.name, tasks, taggers, epochs, workers)
+    if not asked:
         raise NotFoundError(
             "Nothing was scored; name a benchmark, or read one with `wordstab ingest benchmark`."
         )
+    results.run(database, asked, label="Evaluating")
+    wanted = {tuple(each.names) for each in asked}
+    with database.read() as session:
+        rows = [
+            row
+            for each in ensembles
+            for row in session.select(
+                "quality_and_stability", "task", "benchmark", "method", ensemble=each.name
+            )
+            if (each.name, row["benchmark"], row["method"]) in wanted
+            and row["k"] in (None, headline_k(each.ks))
+        ]
+    _warn_of_low_coverage(rows)
     return rows
 
 
-def _evaluate(
-    database: Database,
-    ensemble: str,
-    benchmarks: Names | None,
-    tagger: Names | None,
-    epochs: int,
-    workers: int,
-) -> list[Row]:
-    taggers = checked_taggers(as_names(tagger) or ["linear"], epochs)
-    with database.read() as session:
-        stored = require_finished(session, ensemble)
-        corpus = session.find("store.corpora", corpus_id=stored["corpus_id"]) or {}
-        ingested = {row["benchmark"]: row["language"] for row in session.select("store.benchmarks")}
-    at_hand = benchmarks_at_hand()
-    languages = dict.fromkeys(at_hand, "eng") | ingested
-    names = _chosen(as_names(benchmarks), languages, corpus.get("language"))
-    if not names:
-        log.warning("No benchmark is in the language of %r (%s).", ensemble, corpus["language"])
-        return []
-    for name in names:
-        if name not in ingested:
-            ingest_benchmark(name, at_hand[name], language="eng", db=database.path)
-    methods = score_ensemble(database, ensemble, names, taggers, epochs, workers)
-    # A note for a study file, which asks whether the step as a whole is done.
-    asked = {"benchmarks": _as_given(benchmarks), "tagger": _as_given(tagger), "epochs": epochs}
-    with database.read() as session:
-        is_noted = analyses.is_current(session, "evaluate", ensemble, asked)
-    if not is_noted:
-        inputs = [("ensemble", ensemble), *(("benchmark", name) for name in names)]
-        with database.write() as session:
-            analyses.add(session, "evaluate", ensemble, asked, inputs)
-    with database.read() as session:
-        rows = session.select(
-            "quality_and_stability", "task", "benchmark", "method", ensemble=ensemble
+def _warn_of_low_coverage(rows: list[Row]) -> None:
+    poor = [row for row in rows if min(row["coverage"], row["token_coverage"]) < _LOW_COVERAGE]
+    for ensemble, its in groupby(poor, lambda row: row["ensemble"]):
+        names = ", ".join(dict.fromkeys(row["benchmark"] for row in its))
+        log.warning(
+            "%r has vectors for under half of %s, so those scores say little.", ensemble, names
         )
-    k = headline_k(stored["ks"])
-    return [
-        row
-        for row in rows
-        if (row["benchmark"], row["method"]) in methods and row["k"] in (None, k)
-    ]
-
-
-def _as_given(names: Names | None) -> str | list[str] | None:
-    return names if names is None or isinstance(names, str) else list(names)
 
 
 def _chosen(patterns: list[str], languages: dict[str, str], language: str | None) -> list[str]:

@@ -1,19 +1,24 @@
 """A user's own vectors as an ensemble."""
 
 import logging
+from dataclasses import replace as changed
 from itertools import combinations
 
 from wordstab.arguments import PathLike, Paths, as_path, as_paths
-from wordstab.compute.explain.entropy import fill_features
+from wordstab.compute.explain.entropy import measure_entropies
 from wordstab.compute.search.deepening import deepen
 from wordstab.compute.training.running import search_space
-from wordstab.db import Database, DatabasePath, Row, Session
-from wordstab.db.ensembles import delete_ensemble, join_study, measure, measure_pairs
-from wordstab.db.names import check_name, require
+from wordstab.db import Database, DatabasePath, Session
+from wordstab.db.corpora import require_corpus
+from wordstab.db.ensembles import find_ensemble, join_study, measure_pairs
+from wordstab.db.inputs import conflict, readers_of
+from wordstab.db.names import check_name
+from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.reports import EnsembleSummary, summarize
-from wordstab.db.runs import add_run, read_vectors_file
+from wordstab.db.runs import EnsembleWriter, NewRun
+from wordstab.db.vector_files import read_vectors_file
 from wordstab.depths import Depths, Ks
-from wordstab.errors import ConflictError, InputError
+from wordstab.errors import InputError
 from wordstab.ingest.vectors.staging import StagedVectors, stage_vectors
 from wordstab.progress import with_progress
 from wordstab.reading import VectorFormat
@@ -69,93 +74,72 @@ def ingest_vectors(
                 log.warning("%s and %s hold the same vectors.", first.source, second.source)
         smallest = min(staged, key=lambda each: each.words)
         depths = depths.fitted_to(smallest.words, smallest.source)
-        corpus_id, kept, stored_depth = None, 0, 0
+        text = seen = None
+        kept: list[Run] = []
+        recipe = Recipe(name, corpus or None, None, _SETTINGS, _SETTINGS, None, approximate)
         if corpus or database.exists():
             with database.read() as session:
-                corpus_id = require(session, "corpus", corpus)["corpus_id"] if corpus else None
-                kept, stored_depth = _kept_runs(
-                    session, name, corpus_id, staged, approximate, replace
-                )
-        if kept and stored_depth >= smallest.words:
-            raise InputError(
-                f"{smallest.source} has {smallest.words} words, too few for the {stored_depth} "
-                f"neighbours that {name!r} stores; give another name."
+                if corpus:
+                    text = require_corpus(session, corpus)
+                    recipe = changed(recipe, tokens_digest=text.tokens_digest)
+                if seen := find_ensemble(session, name):
+                    kept = _kept_runs(session, seen, recipe, staged, replace)
+        writer = EnsembleWriter(recipe, depths, seen, kept)
+        is_stored = {run.number for run in kept}
+        runs = [
+            NewRun(
+                number,
+                each.name,
+                each.path,
+                search_space(read_vectors_file(each.path), writer.depth, approximate),
+                RunFacts(source=each.source),
             )
-        found = [
-            search_space(
-                read_vectors_file(each.path), stored_depth if kept else depths.depth, approximate
-            )
-            for each in with_progress("Finding neighbours", staged[kept:], unit="file")
+            for number, each in enumerate(with_progress("Finding neighbours", staged, "file"), 1)
+            if number not in is_stored
         ]
         with database.write() as session:
-            ensemble = _ensemble_row(session, name, corpus_id, depths, is_kept=kept > 0)
-            for each in staged:
-                database.files.place(each.path, each.name)
-            for run, (each, neighbors) in enumerate(
-                zip(staged[kept:], found, strict=True), kept + 1
-            ):
-                add_run(
-                    session, ensemble, run, neighbors, source=each.source, vectors_file=each.name
-                )
-            measure(session, name, ())
+            for each in staged:  # the stored ones too, which restores lost files
+                session.place(each.path, each.name)
+            writer.add(session, runs, is_last=True)
             if study:
                 join_study(session, study, [name])
     deepen(database, name, depths)
-    fill_features(database, [corpus_id])
+    measure_entropies(database, [text])
     measure_pairs(database)
     with database.read() as session:
         return summarize(session, name)
 
 
 def _kept_runs(
-    session: Session,
-    name: str,
-    corpus_id: int | None,
-    staged: list[StagedVectors],
-    approximate: bool,
-    replace: bool,
-) -> tuple[int, int]:
-    """How many of the files are stored under this name already, and at what depth."""
-    old = session.find("store.ensembles", ensemble=name)
-    if old is None:
-        return 0, 0
-    runs = session.select("store.runs", "run", ensemble_id=old["ensemble_id"])
-    changed = [
-        new for run, new in zip(runs, staged, strict=False) if run["vectors_file"] != new.name
+    session: Session, seen: Ensemble, recipe: Recipe, staged: list[StagedVectors], replace: bool
+) -> list[Run]:
+    """The stored runs that are among the files, at the same place."""
+    smallest = min(staged, key=lambda each: each.words)
+    files = dict(enumerate(staged, 1))
+    other = [
+        run for run in seen.runs if run.number not in files or files[run.number].name != run.file
     ]
-    if old["settings"] != _SETTINGS:
-        difference = "it was trained"
-    elif old["corpus_id"] != corpus_id:
+    kept = [run for run in seen.runs if run not in other]
+    if seen.is_trained:
+        difference, kept = "it was trained", []
+    elif seen.recipe.is_approximate != recipe.is_approximate:
+        difference, kept = "in --approximate", []
+    elif seen.depth >= smallest.words:
+        difference, kept = (
+            f"{smallest.source} has too few words for its {seen.depth} neighbours",
+            [],
+        )
+    elif seen.recipe.corpus != recipe.corpus:
         difference = "it has another --corpus"
-    elif old["is_approximate"] != approximate:
-        difference = "in --approximate"
-    elif changed:
-        difference = f"{changed[0].source} is not its run there; to add runs, list its files first"
-    elif len(runs) > len(staged):
-        difference = f"it has {len(runs)} runs"
+    elif other and other[0].number in files:
+        source = files[other[0].number].source
+        difference = f"{source} is not its run there; to add runs, list its files first"
     else:
-        return len(runs), old["depth"]
-    if replace:
-        return 0, 0
-    raise ConflictError(
-        f"The ensemble {name!r} exists and differs ({difference}); give another name, or --replace."
-    )
-
-
-def _ensemble_row(
-    session: Session, name: str, corpus_id: int | None, depths: Depths, is_kept: bool
-) -> Row:
-    if old := session.find("store.ensembles", ensemble=name):
-        if is_kept:
-            return old
-        delete_ensemble(session, old)
-    return session.insert(
-        "store.ensembles",
-        ensemble=name,
-        corpus_id=corpus_id,
-        settings=_SETTINGS,
-        changes=_SETTINGS,
-        depth=depths.depth,
-        is_approximate=depths.approximate,
-        ks=list(depths.ks),
-    )
+        difference = f"it has {len(seen.runs)} runs" if other else ""
+    if difference and not replace:
+        raise conflict(
+            f"The ensemble {seen.name!r} exists and differs ({difference}); give another name, "
+            "or --replace",
+            readers_of(session, seen.name) if len(kept) < len(seen.runs) else [],
+        )
+    return kept

@@ -1,8 +1,8 @@
 """Running a study file: whatever of its inputs, ensembles and analyses is not done yet."""
 
-import json
 import logging
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from typing import Any, Literal
@@ -10,14 +10,16 @@ from typing import Any, Literal
 from wordstab.arguments import PathLike, as_path
 from wordstab.compute.training.ensembles import train_planned
 from wordstab.compute.training.planning import Request, plan_ensembles
-from wordstab.db import Database, DatabasePath, Row
+from wordstab.db import Database, DatabasePath, Row, rehearsal, results
+from wordstab.db.analysis import Analysis
 from wordstab.db.ensembles import join_study, measure_pairs
-from wordstab.db.names import matches
+from wordstab.db.inputs import Aspect, Input
+from wordstab.db.names import matches, names_of, noun
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError, did_you_mean
-from wordstab.workflows.study_file import Analysis, Input, Study, located, read_study
-from wordstab.workflows.study_inputs import corpora_made_by, read_input
-from wordstab.workflows.study_steps import ANALYSES, ENSEMBLE_KEYS, call
+from wordstab.workflows.study_file import Question, Source, Study, located, read_study
+from wordstab.workflows.study_inputs import expected_name, names_made_by, read_input
+from wordstab.workflows.study_steps import ANALYSES, INPUTS, bound
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +51,9 @@ def run_study(
     study = changed(study, scheduler=scheduler or study.scheduler)
     with located(str(path)):
         # A dry run goes first in any case, since it finds wrong names and clashes.
-        rehearsal = _Pass(Database(db), study, jobs, replace, dry_run=True)
-        steps = rehearsal.steps()
-        if dry_run and not rehearsal.knows_all_names:
+        trial = _Pass(Database(db), study, jobs, replace, dry_run=True)
+        steps = trial.steps()
+        if dry_run and not trial.knows_all_names:
             log.info(
                 "Bibles that are not read yet count as one corpus here, so there is more to do."
             )
@@ -69,14 +71,20 @@ class _Pass:
         self.corpora = {row["corpus"] for row in self._stored("corpora")}
         self.groups: dict[str, list[str]] = defaultdict(list)
         self.members: dict[str, list[str]] = defaultdict(list)
-        # What a dry run cannot know: corpora that are yet to be read, and some of their names.
-        self.unread: set[str] = set()
-        self.knows_all_names = True
+        # What a dry run knows will change, by kind and name or by aspect. It cannot know the names
+        # of all that is yet to be read.
         self.changing: set[tuple[str, str]] = set()
+        self.changing_aspects: set[Aspect] = set()
+        self.knows_all_names = True
+        # Who asked for each result, and with which settings.
+        self.asked: dict[tuple[str, str], tuple[int, Analysis]] = {}
 
     def steps(self) -> list[Step]:
         steps = [self._input(each) for each in self.study.inputs] + self._ensembles()
-        return steps + [step for each in self.study.analyses for step in self._analysis(each)]
+        for number, question in enumerate(self.study.analyses, 1):
+            with located(f"[[analyses]] {number}"):
+                steps += [self._analysis(number, question, it) for it in self._subjects(question)]
+        return steps
 
     def _stored(self, relation: str, **where: Any) -> list[Row]:
         if not self.database.exists():
@@ -89,24 +97,27 @@ class _Pass:
             return Step(kind, name, "already done", runs)
         return Step(kind, name, "to do" if self.dry_run else "done now", runs)
 
-    def _input(self, source: Input) -> Step:
+    def _input(self, source: Source) -> Step:
+        reader, name = INPUTS[source.kind], expected_name(source)
         label = source.arguments.get("name") or source.group or source.kind
         if (parent := source.arguments.get("corpus")) and self.knows_all_names:
             self._corpora_named(parent)
-        made = None if parent in self.unread else corpora_made_by(self.database, source)
+        made = None if ("corpus", parent) in self.changing else names_made_by(self.database, source)
         was_done = made is not None
         if made is None and self.dry_run:
-            made = [label] if source.kind in ("corpus", "subset") else []
-            self.unread.update(made)
-            self.knows_all_names &= source.kind != "bibles"
+            made = [name] if name else []
+            self.changing.update((reader.makes, each) for each in made)
+            self.changing_aspects.update(reader.supplies)
+            self.knows_all_names &= bool(name or reader.supplies)
         elif made is None:
             log.info("Reading %s.", label)
             made = read_input(self.database, source, self.replace)
-        self.corpora.update(made)
+        corpora = made if reader.makes == "corpus" else []
+        self.corpora.update(corpora)
         if source.group:
-            self.groups[source.group] += made
-        if source.kind == "vectors":
-            self.members[source.arguments["study"]].append(label)
+            self.groups[source.group] += corpora
+        if "study" in source.arguments:
+            self.members[source.arguments["study"]] += made
         return self._step(source.kind, label, was_done)
 
     def _corpora_named(self, pattern: str) -> list[str]:
@@ -122,7 +133,7 @@ class _Pass:
             for template in grid.requests:
                 names = self._corpora_named(template.corpus)
                 if not names:
-                    self.unread.add(template.corpus)
+                    self.changing.add(("corpus", template.corpus))
                 for corpus in names or [template.corpus]:
                     request = changed(template, corpus=corpus)
                     requests[request.ensemble] = _merged(request, requests.get(request.ensemble))
@@ -131,7 +142,7 @@ class _Pass:
 
     def _ensembles(self) -> list[Step]:
         requests = self._requests()
-        ready = [request for request in requests.values() if request.corpus not in self.unread]
+        ready = [each for each in requests.values() if ("corpus", each.corpus) not in self.changing]
         plans = (
             {plan.name: plan for plan in plan_ensembles(self.database, ready, self.replace)}
             if ready
@@ -143,10 +154,9 @@ class _Pass:
             else self._step("ensemble", name, False, request.runs)
             for name, request in requests.items()
         ]
-        unfinished = {step.name for step in steps if step.status != "already done"}
-        self.changing = {("ensemble", name) for name in unfinished} | {
-            ("study", study) for study, names in self.members.items() if unfinished & set(names)
-        }
+        if self.dry_run:
+            self.changing.update(("ensemble", it.name) for it in steps if it.status == "to do")
+            self.changing.update(("study", study) for study in self._changing_studies())
         if not self.dry_run and self.members:
             train_planned(self.database, list(plans.values()), self.jobs, self.study.scheduler)
             with self.database.write() as session:
@@ -155,65 +165,84 @@ class _Pass:
             measure_pairs(self.database)
         return steps
 
-    def _analysis(self, analysis: Analysis) -> list[Step]:
-        kind = ANALYSES[analysis.kind]
-        steps = []
-        for subject in self._subjects(analysis):
-            other = analysis.arguments.get("other", subject)
-            stored = {"kind": analysis.kind, "subject": " ".join(dict.fromkeys((subject, other)))}
-            before = self._stored("store.analyses", **stored)
-            if self.dry_run:
-                asked = json.loads(json.dumps(analysis.arguments))
-                if analysis.kind == "compare":
-                    asked["ks"] = list(Depths.of(asked.get("k")).ks)
-                was_done = any(
-                    all(row["settings"].get(key, value) == value for key, value in asked.items())
-                    and not self._reads_a_change(row)
-                    for row in before
-                )
-            else:
-                if not before:
-                    log.info("Analysing %s: %s.", subject, analysis.kind)
-                first = () if kind.keys else (subject,)
-                call(
-                    kind.function,
-                    analysis.arguments,
-                    *first,
-                    jobs=self.jobs,
-                    threads=self.jobs,
-                    scheduler=self.study.scheduler,
-                    db=self.database.path,
-                )
-                was_done = before == self._stored("store.analyses", **stored)
-            steps.append(self._step(analysis.kind, subject, was_done))
-        return steps
+    def _changing_studies(self) -> list[str]:
+        stored = defaultdict(set)
+        for row in self._stored("study_ensembles"):
+            stored[row["study"]].add(row["ensemble"])
+        future = stored | {study: set(names) for study, names in self.members.items()}
+        return [
+            study
+            for study, names in future.items()
+            if names != stored[study] or any(("ensemble", it) in self.changing for it in names)
+        ]
 
-    def _reads_a_change(self, stored: Row) -> bool:
-        inputs = self._stored("store.analysis_inputs", analysis_id=stored["analysis_id"])
-        return any((each["kind"], each["name"]) in self.changing for each in inputs)
+    def _analysis(self, number: int, question: Question, subject: str | None) -> Step:
+        opened = {question.open_argument: subject} if question.open_argument else {}
+        call = bound(
+            ANALYSES[question.kind],
+            question.arguments | opened,
+            jobs=self.jobs,
+            threads=self.jobs,
+            scheduler=self.study.scheduler,
+            db=self.database.given,
+        )
+        try:
+            asked = rehearsal.asked_by(call)
+        except InputError:
+            if not self.changing:
+                raise
+            asked = None  # it looks for something that the study has yet to make
+        for analysis in asked or ():
+            self._require_own_place(number, analysis)
+        was_done = asked is not None and self._are_current(asked)
+        name = subject or (asked[0].subject if asked else question.kind)
+        if not (was_done or self.dry_run):
+            log.info("Analysing %s: %s.", name, question.kind)
+            call()
+        return self._step(question.kind, name, was_done)
 
-    def _require_ensemble(self, name: str) -> None:
-        known = {row["ensemble"] for row in self._stored("ensembles")}.union(*self.members.values())
-        if name not in known and self.knows_all_names:
-            raise NotFoundError(f"There is no ensemble {name!r}.{did_you_mean(name, known)}")
+    def _require_own_place(self, number: int, analysis: Analysis) -> None:
+        first, other = self.asked.setdefault((analysis.kind, analysis.key), (number, analysis))
+        if other != analysis:
+            raise InputError(
+                f"This and [[analyses]] {first} would overwrite each other, since one "
+                f"{analysis.kind} result is stored for {analysis.subject!r}; keep one of them."
+            )
 
-    def _subjects(self, analysis: Analysis) -> list[str]:
-        kind = ANALYSES[analysis.kind]
-        if kind.keys:
-            for key in ENSEMBLE_KEYS.intersection(kind.keys):
-                self._require_ensemble(analysis.arguments[key])
-            names = " ".join(analysis.arguments[key] for key in kind.keys)
-            marks = [flag.replace("_", "-") for flag in kind.marks if analysis.arguments.get(flag)]
-            return ["+".join([names, *marks])]
-        stored = [row["ensemble"] for row in self._stored("study_ensembles", study=analysis.study)]
-        members = list(dict.fromkeys(self.members.get(analysis.study) or stored))
+    def _are_current(self, analyses: Sequence[Analysis]) -> bool:
+        inputs = [each for analysis in analyses for each in analysis.inputs()]
+        for each in inputs if self.knows_all_names else ():
+            self._require_known(each)
+        if any(it[:2] in self.changing or it.aspect in self.changing_aspects for it in inputs):
+            return False
+        if not (self.knows_all_names and self.database.exists()):
+            return False
+        with self.database.read() as session:
+            return all(results.is_current(session, analysis) for analysis in analyses)
+
+    def _require_known(self, wanted: Input) -> None:
+        kind, name, _ = wanted
+        if kind == "wals" or (kind, name) in self.changing:
+            return
+        known = [each for its_kind, each in self.changing if its_kind == kind]
+        if self.database.exists():
+            with self.database.read() as session:
+                known += names_of(session, kind)
+        if name not in known:
+            raise NotFoundError(f"There is no {noun(kind)} {name!r}.{did_you_mean(name, known)}")
+
+    def _subjects(self, question: Question) -> Sequence[str | None]:
+        if question.open_argument is None:
+            return [None]
+        stored = [row["ensemble"] for row in self._stored("study_ensembles", study=question.study)]
+        members = list(dict.fromkeys(self.members.get(question.study) or stored))
         if not members:
-            hint = did_you_mean(analysis.study, self.members)
-            raise NotFoundError(f"The study {analysis.study!r} has no ensembles to analyse.{hint}")
-        if kind.subject == "study":
-            return [analysis.study]
+            hint = did_you_mean(question.study, self.members)
+            raise NotFoundError(f"The study {question.study!r} has no ensembles to analyse.{hint}")
+        if question.open_argument == "study":
+            return [question.study]
         subjects = []
-        for pattern in analysis.ensembles:
+        for pattern in question.ensembles:
             found = matches(pattern, members)
             if not found and self.knows_all_names:
                 raise NotFoundError(

@@ -52,7 +52,7 @@ _ENSEMBLE_KEYS = _SETTINGS | {
 
 
 @dataclass(frozen=True)
-class Input:
+class Source:
     kind: str
     arguments: Table
     group: str | None
@@ -67,18 +67,23 @@ class Grid:
 
 
 @dataclass(frozen=True)
-class Analysis:
+class Question:
+    """One [[analyses]] table."""
+
     kind: str
     arguments: Table
+    # The function's first argument, if the table leaves it open: the study, or each of its
+    # ensembles that match the globs.
+    open_argument: str | None
     study: str
-    ensembles: list[str]  # globs
+    ensembles: list[str]
 
 
 @dataclass(frozen=True)
 class Study:
-    inputs: list[Input]
+    inputs: list[Source]
     grids: list[Grid]
-    analyses: list[Analysis]
+    analyses: list[Question]
     scheduler: str | None
 
 
@@ -117,7 +122,7 @@ def located(place: str) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from error
 
 
-def _input(table: Table, data: Path, study: str) -> Input:
+def _input(table: Table, data: Path, study: str) -> Source:
     kind = INPUTS[_kind(table, INPUTS)]
     types, required = _parameters(kind.function)
     types |= get_type_hints(kind.options) if kind.options else {}
@@ -129,7 +134,7 @@ def _input(table: Table, data: Path, study: str) -> Input:
         arguments[key] = found[0] if len(found) == 1 else found
     if "study" in types:
         arguments.setdefault("study", study)
-    return Input(table["kind"], arguments, table.get("group"))
+    return Source(table["kind"], arguments, table.get("group"))
 
 
 def _existing(data: Path, typed: str) -> list[Path]:
@@ -173,19 +178,19 @@ def _grid(table: Table, study: str) -> Grid:
     return Grid(table.get("study", study), requests)
 
 
-def _analysis(table: Table, study: str) -> Analysis:
-    kind = ANALYSES[_kind(table, ANALYSES)]
-    types, required = _parameters(kind.function, skip_first=not kind.keys)
+def _analysis(table: Table, study: str) -> Question:
+    types, required = _parameters(ANALYSES[_kind(table, ANALYSES)])
     scopes: dict[str, Table] = {
         "ensemble": {"study": str, "ensembles": Names},
         "study": {"study": str},
     }
-    scope = scopes.get(kind.subject, {}) | {"kind": str}
-    _check(table, types | scope, required)
+    first = required[0]
+    is_open = first == "study" or (first == "ensemble" and first not in table)
+    scope = (scopes[first] if is_open else {}) | {"kind": str}
+    _check(table, types | scope, required[is_open:])
     arguments = {key: value for key, value in table.items() if key not in scope}
-    return Analysis(
-        table["kind"], arguments, table.get("study", study), as_names(table.get("ensembles", "*"))
-    )
+    study, globs = table.get("study", study), as_names(table.get("ensembles", "*"))
+    return Question(table["kind"], arguments, first if is_open else None, study, globs)
 
 
 def _kind(table: Table, kinds: Mapping[str, object]) -> str:
@@ -195,12 +200,12 @@ def _kind(table: Table, kinds: Mapping[str, object]) -> str:
     return kind
 
 
-def _parameters(name: str, skip_first: bool = False) -> tuple[Table, list[str]]:
+def _parameters(name: str) -> tuple[Table, list[str]]:
     """The types of an API function's arguments, and which of them it needs."""
     function = getattr(wordstab, name)
     parameters = [
         each
-        for each in list(inspect.signature(function).parameters.values())[skip_first:]
+        for each in inspect.signature(function).parameters.values()
         if each.kind != each.VAR_KEYWORD
         and each.name not in ("db", "jobs", "replace", "scheduler", "threads")
     ]

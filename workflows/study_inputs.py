@@ -2,41 +2,62 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from wordstab.arguments import as_paths
-from wordstab.db import Database, analyses
-from wordstab.workflows.study_file import Input
-from wordstab.workflows.study_steps import INPUTS, call
+from wordstab.db import Database, results
+from wordstab.db.analysis import Analysis, Tables, means
+from wordstab.db.inputs import Input
+from wordstab.workflows.study_file import Source
+from wordstab.workflows.study_steps import INPUTS, bound
 
-_KIND = "input"
+
+@dataclass(frozen=True)
+class _Note(Analysis):
+    """That these files were read. It lists what they made as its inputs, and so goes with that."""
+
+    kind, version, named_by = "input", 1, ("fingerprint",)
+
+    fingerprint: str
+    made: Sequence[Input] = means(())
+
+    def inputs(self) -> list[Input]:
+        corpora = [each._replace(aspect="language") for each in self.made if each.kind == "corpus"]
+        return [*self.made, *corpora]
+
+    def describe(self) -> None:
+        return None
+
+    def compute(self, database: Database) -> Tables:
+        return {}
 
 
-def corpora_made_by(database: Database, source: Input) -> list[str] | None:
+def names_made_by(database: Database, source: Source) -> list[str] | None:
     """None if the input has not been read as it is now, or if something that it made is gone."""
     if not database.exists():
         return None
     with database.read() as session:
-        note = session.find("store.analyses", kind=_KIND, subject=_fingerprint(source))
-    return list(note["settings"]["corpora"]) if note else None
+        note = results.find_result(session, _Note(_fingerprint(source)))
+    return list(dict.fromkeys(each.name for each in note.digests)) if note else None
 
 
-def read_input(database: Database, source: Input, replace: bool) -> list[str]:
-    """Ingest it, and return the names of the corpora that it makes."""
-    kind, fingerprint = INPUTS[source.kind], _fingerprint(source)
-    result = call(kind.function, source.arguments, replace=replace, db=database.path)
-    rows = result if isinstance(result, list) else [result]
-    made = [row["corpus"] for row in rows if isinstance(row, dict) and "corpus" in row]
-    products = [*(("corpus", name) for name in made), *kind.stale_with]
-    if source.kind == "vectors":
-        products.append(("ensemble", source.arguments["name"]))
-    elif source.kind in ("benchmark", "paraphrases"):
-        products.append((source.kind, source.arguments["name"]))
-    with database.write() as session:
-        analyses.record(session, _KIND, fingerprint, {"corpora": made}, products)
-    return made
+def expected_name(source: Source) -> str | None:
+    """The name of what it makes, if that is known before it is read."""
+    return INPUTS[source.kind].only_name or source.arguments.get("name")
 
 
-def _fingerprint(source: Input) -> str:
+def read_input(database: Database, source: Source, replace: bool) -> list[str]:
+    """Ingest it, and return the names of what it makes."""
+    reader, fingerprint = INPUTS[source.kind], _fingerprint(source)
+    rows = bound(reader.function, source.arguments, replace=replace, db=database.given)()
+    name = expected_name(source)
+    names = [name] if name else [row[reader.makes] for row in rows]
+    results.run(database, [_Note(fingerprint, made=[Input(reader.makes, it) for it in names])])
+    return names
+
+
+def _fingerprint(source: Source) -> str:
     """Changes with the input's keys, and with the size or date of any of its files."""
     path_keys = INPUTS[source.kind].paths
     paths = [path for key in path_keys for path in as_paths(source.arguments.get(key, []))]

@@ -1,65 +1,62 @@
 """The kinds of input and analysis that a study file can name."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any
 
 import wordstab
+from wordstab.db.analysis import Analysis
+from wordstab.db.inputs import WALS, Aspect, InputKind
 from wordstab.reading import ReadingOptions
 
 
 @dataclass(frozen=True)
-class InputKind:
+class Reader:
     function: str  # its name in the Python API; the file's keys are its arguments
+    makes: InputKind  # named by the key `name`, or else by each row that the function returns
     paths: tuple[str, ...] = ()  # arguments that are relative to the data folder
     options: type | None = None  # a dataclass whose fields are further arguments
-    # For an input that makes no corpus: the analysis inputs whose change means reading it again.
-    stale_with: tuple[tuple[str, str], ...] = ()
+    only_name: str | None = None  # of what a database has just one of
+    supplies: tuple[Aspect, ...] = ()  # what it may change of every corpus
 
 
-@dataclass(frozen=True)
-class AnalysisKind:
-    function: str
-    # "ensemble": called for each ensemble. "study": called once, with the study's name.
-    # "keys": called once, for the subject that the file's `keys` name together.
-    subject: Literal["ensemble", "study", "keys"]
-    keys: tuple[str, ...] = ()
-    marks: tuple[str, ...] = ()  # flags that make another subject, as in "a b+special-tokens"
-
-
+_FEATURES: tuple[Aspect, ...] = ("pos", "senses", "syllables", "concreteness", "custom")
 INPUTS = {
-    "corpus": InputKind("ingest_corpus", ("paths", "metadata"), ReadingOptions),
-    "subset": InputKind("ingest_subset"),
-    "lexicon": InputKind("ingest_lexicon", ("paths",), stale_with=(("lexicon", "removed"),)),
-    "vectors": InputKind("ingest_vectors", ("files", "ids")),
-    "bibles": InputKind("ingest_bibles", ("paths", "index", "vref")),
-    "wals": InputKind("ingest_wals", ("path",), stale_with=(("wals", "wals"),)),
-    "benchmark": InputKind("ingest_benchmark", ("paths",)),
-    "paraphrases": InputKind("ingest_paraphrases", ("paths",)),
-}
-
-ENSEMBLE_KEYS = frozenset({"a", "b", "ensemble"})
-ANALYSES: dict[str, AnalysisKind] = {
-    "compare": AnalysisKind("compare", "keys", ("a", "b")),
-    "spaces": AnalysisKind("spaces", "ensemble"),
-    "languages": AnalysisKind("analyze_languages", "study"),
-    "concreteness": AnalysisKind("analyze_concreteness", "ensemble"),
-    "k": AnalysisKind("analyze_k", "ensemble"),
-    "pairs": AnalysisKind("analyze_pairs", "study"),
-    "settings": AnalysisKind("analyze_settings", "study"),
-    "words": AnalysisKind("analyze_words", "ensemble"),
-    "zones": AnalysisKind("analyze_zones", "ensemble"),
-    "evaluate": AnalysisKind("evaluate", "ensemble"),
-    "paraphrases": AnalysisKind(
-        "analyze_paraphrases", "keys", ("paraphrases", "model"), ("special_tokens",)
-    ),
-    "baseline": AnalysisKind("analyze_baseline", "keys", ("paraphrases", "ensemble")),
+    "corpus": Reader("ingest_corpus", "corpus", ("paths", "metadata"), ReadingOptions),
+    "subset": Reader("ingest_subset", "corpus"),
+    "lexicon": Reader("ingest_lexicon", "lexicon", ("paths",), supplies=_FEATURES),
+    "vectors": Reader("ingest_vectors", "ensemble", ("files", "ids")),
+    "bibles": Reader("ingest_bibles", "corpus", ("paths", "index", "vref")),
+    "wals": Reader("ingest_wals", "wals", ("path",), only_name=WALS.name),
+    "benchmark": Reader("ingest_benchmark", "benchmark", ("paths",)),
+    "paraphrases": Reader("ingest_paraphrases", "paraphrases", ("paths",)),
 }
 
 
-def call(name: str, arguments: Mapping[str, object], *first: str, **offered: object) -> object:
-    """Call an API function, with those of the `offered` arguments that it takes."""
+class _Analyses(Mapping[str, str]):
+    """The function of each declared analysis that the API has, as `KIND` or `analyze_KIND`."""
+
+    def __getitem__(self, kind: str) -> str:
+        for name in (f"analyze_{kind}", kind):
+            # Looking the function up imports its module, and so declares its analysis.
+            if name in wordstab.__all__ and getattr(wordstab, name) and kind in Analysis.kinds:
+                return name
+        raise KeyError(kind)
+
+    def __iter__(self) -> Iterator[str]:
+        kinds = (name.removeprefix("analyze_") for name in wordstab.__all__)
+        return (kind for kind in kinds if kind in self)
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+
+ANALYSES = _Analyses()
+
+
+def bound(name: str, arguments: Mapping[str, object], **offered: object) -> Callable[[], Any]:
+    """A call of an API function, with those of the `offered` arguments that it takes."""
     function = getattr(wordstab, name)
     taken = offered.keys() & inspect.signature(function).parameters.keys()
-    return function(*first, **arguments, **{key: offered[key] for key in taken})
+    return lambda: function(**arguments, **{key: offered[key] for key in taken})

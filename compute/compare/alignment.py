@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Space, Vectors
+from wordstab.arrays import Space, Vectors, row_norms
 
 Doubles = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -36,7 +36,7 @@ def restricted(space: Space, words: Sequence[str]) -> Space:
 
 def unit(vectors: Vectors) -> Vectors:
     """Rows of length 1. A zero row stays zero."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    lengths = row_norms(vectors)
     scaled: Vectors = (vectors / np.where(lengths > 0, lengths, 1)[:, None]).astype(np.float32)
     return scaled
 

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
 
+from wordstab.arguments import check_top
 from wordstab.arrays import Counts, Ids, Vectors
 from wordstab.compute.compare import scoring, significance
 from wordstab.compute.compare.alignment import Doubles, common_words, restricted
@@ -16,9 +17,11 @@ from wordstab.compute.compare.overlaps import Tally
 from wordstab.compute.compare.scoring import Split
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.compute.workers.pool import job_count
-from wordstab.db import Database, DatabasePath, Row, Session, analyses
-from wordstab.db.stored_ensemble import StoredEnsemble
-from wordstab.db.words import word_ids
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables, means, table
+from wordstab.db.ensembles import require_finished
+from wordstab.db.inputs import Input, aspects_of
+from wordstab.db.records import Ensemble
 from wordstab.depths import DEFAULT_KS, Depths, Ks, headline_k
 from wordstab.errors import InputError
 from wordstab.messages import named
@@ -31,7 +34,6 @@ log = logging.getLogger(__name__)
 Noise = Literal["splits", "runs", "none"]
 
 MAX_SPLITS = 1000
-_KIND = "compare"
 _TESTED_RUNS = 10  # of each side; the test aligns every pair, and more would add little
 
 
@@ -78,30 +80,10 @@ def compare(
     All words are tested and stored; `words` and `top` choose those whose rows are returned.
     """
     _check_options(a, b, splits, min_count)
-    if top is not None and top < 0:
-        raise InputError(f"--top is {top}; give 0 or more.")
+    check_top(top)
     job_count(jobs)
-    depths, database = Depths.of(k), Database(db)
-    subject = f"{a} {b}"
-    with database.read() as session:
-        sides = [StoredEnsemble.load(database, session, name) for name in (a, b)]
-        noise = _noise(sides, splits)
-        test: Row = {"noise": noise}
-        if noise == "splits":
-            test |= {"splits": splits, "min_count": min_count}
-        settings = test | {"a": a, "b": b, "ks": depths.ks}
-        is_current = analyses.is_current(session, _KIND, subject, settings)
-    if not is_current:
-        measured = _measure(sides, depths, test, jobs, scheduler)
-        with database.write() as session:
-            for side in sides:
-                side.require_unchanged(session)
-            if session.find("store.analyses", kind=_KIND, subject=f"{b} {a}"):
-                log.info("This replaces the stored comparison of %r with %r.", b, a)
-                session.delete("store.analyses", kind=_KIND, subject=f"{b} {a}")
-            inputs = [("ensemble", a), ("ensemble", b)]
-            _store(session, analyses.record(session, _KIND, subject, settings, inputs), measured)
-    with database.read() as session:
+    asked = WordByWord(a, b, Depths.of(k).ks, splits, min_count, jobs=jobs, scheduler=scheduler)
+    with results.current(Database(db), asked) as (session, _):
         summaries = session.select("comparison_summary", "k", ensemble_a=a, ensemble_b=b)
         by_k = {each["k"]: each for each in summaries}
         summary = by_k[headline_k(by_k)]
@@ -128,8 +110,8 @@ def _check_options(a: str, b: str, splits: int, min_count: int) -> None:
         raise InputError(f"--min-count is {min_count}; give 1 to {10**9:,}.")
 
 
-def _noise(sides: Sequence[StoredEnsemble], splits: int) -> Noise:
-    texts = {side.corpus["tokens_digest"] for side in sides if side.corpus and side.is_trained}
+def _noise(sides: Sequence[Ensemble], splits: int | None) -> Noise:
+    texts = {side.recipe.tokens_digest for side in sides if side.is_trained}
     if len(texts) == 2:
         # Not the runs: against them, nearly every word differs between halves of one corpus.
         return "splits" if splits else "none"
@@ -137,112 +119,130 @@ def _noise(sides: Sequence[StoredEnsemble], splits: int) -> Noise:
 
 
 @dataclass(frozen=True)
-class _Measured:
-    facts: Row
-    words: Sequence[str]
-    tests: dict[str, Doubles]
-    tallies: list[tuple[Tally, Tally]]
-    control: list[Split]
+class WordByWord(Analysis):
+    kind, version, named_by = "compare", 1, ("a", "b")
+
+    a: str
+    b: str
+    k: tuple[int, ...]
+    splits: int | None  # these two are None unless splits are the noise
+    min_count: int | None
+    noise: Noise = "none"
+    jobs: int | None = means()
+    scheduler: str | None = means()
+
+    @property
+    def names(self) -> list[str]:
+        """A against B takes the place of B against A."""
+        return sorted((self.a, self.b))
+
+    @property
+    def subject(self) -> str:
+        return f"{self.a} {self.b}"
+
+    def inputs(self) -> list[Input]:
+        return [
+            each for name in (self.a, self.b) for each in aspects_of("ensemble", name, "tokens")
+        ]
+
+    def describe(self) -> str:
+        test = {
+            "splits": f"tested against {self.splits} random splits of their pooled corpora",
+            "runs": "tested against the differences between their own runs",
+            "none": "not tested",
+        }
+        return f"{self.a} and {self.b} were compared word by word, and {test[self.noise]}."
+
+    def settled(self, session: Session) -> Self:
+        noise = _noise([require_finished(session, name) for name in (self.a, self.b)], self.splits)
+        if noise == "splits":
+            return replace(self, noise=noise)
+        return replace(self, noise=noise, splits=None, min_count=None)
+
+    def compute(self, database: Database) -> Tables:
+        with database.read() as session:
+            sides = a, b = [require_finished(session, name) for name in (self.a, self.b)]
+        words_a, words_b = (common_words(side.spaces()) for side in sides)
+        words = sorted(set(words_a) & set(words_b))
+        if len(words) < 3:
+            raise InputError(
+                f"{a.name!r} and {b.name!r} share too few words to compare ({len(words)}); "
+                "see that they spell their words alike."
+            )
+        ks = Depths.of(self.k).fitted_to(len(words), "The shared vocabulary").ks
+        (lists_a, vectors_a), (lists_b, vectors_b) = (_search(it, words, ks[-1]) for it in sides)
+        frequencies = _frequencies(database, sides, words)
+        control, extra = [], {}
+        if self.splits and self.min_count:
+            depth = max(*DEFAULT_KS, *ks)
+            control = control_splits(
+                database, sides, words, frequencies, self.splits, depth, self.jobs, self.scheduler
+            )
+            verdicts = scoring.judge_by_splits(
+                vectors_a, vectors_b, frequencies, control, self.min_count
+            )
+            counts = np.stack([split.counts for split in control], axis=1)
+            sizes = [side.corpus.tokens for side in sides if side.corpus]
+            extra = {"frequency_z": significance.frequency_z(frequencies, counts, sizes)}
+        else:
+            judge = scoring.judge_by_runs if self.noise == "runs" else scoring.leave_unjudged
+            verdicts = judge(vectors_a, vectors_b, scoring.anchor_words(frequencies))
+        tallies = [(Tally(lists_a, k, len(words)), Tally(lists_b, k, len(words))) for k in ks]
+        return {
+            "summary": table(
+                ensemble_id=a.ensemble_id,
+                other_ensemble_id=b.ensemble_id,
+                noise=self.noise,
+                splits=self.splits,
+                min_count=self.min_count,
+                words_a=len(words_a),
+                words_b=len(words_b),
+            ),
+            "tests": table(word=words, **asdict(verdicts), **extra),
+            "shares": pa.concat_tables(
+                _shares(words, *pair, _floor(self.noise, control, *pair)) for pair in tallies
+            ),
+            "changes": pa.concat_tables(_changes(pa.array(words), *pair) for pair in tallies),
+        }
 
 
-def _measure(
-    sides: Sequence[StoredEnsemble],
-    depths: Depths,
-    test: Row,
-    jobs: int | None,
-    scheduler: str | None,
-) -> _Measured:
-    a, b = sides
-    words_a, words_b = (common_words(side.spaces()) for side in sides)
-    words = sorted(set(words_a) & set(words_b))
-    if len(words) < 3:
-        raise InputError(
-            f"{a.name!r} and {b.name!r} share too few words to compare ({len(words)}); "
-            "see that they spell their words alike."
-        )
-    depths = depths.fitted_to(len(words), "The shared vocabulary")
-    (lists_a, vectors_a), (lists_b, vectors_b) = (
-        _search(side, words, depths.ks[-1]) for side in sides
-    )
-    frequencies = _frequencies(sides, words)
-    control, extra = [], {}
-    if test["noise"] == "splits":
-        depth = max(*DEFAULT_KS, *depths.ks)
-        control = control_splits(sides, words, frequencies, test["splits"], depth, jobs, scheduler)
-        verdicts = scoring.judge_by_splits(
-            vectors_a, vectors_b, frequencies, control, test["min_count"]
-        )
-        counts = np.stack([split.counts for split in control], axis=1)
-        sizes = [side.corpus["tokens"] for side in sides if side.corpus]
-        extra = {"frequency_z": significance.frequency_z(frequencies, counts, sizes)}
-    else:
-        judge = scoring.judge_by_runs if test["noise"] == "runs" else scoring.leave_unjudged
-        verdicts = judge(vectors_a, vectors_b, scoring.anchor_words(frequencies))
-    facts = test | {
-        "ensemble_id": a.row["ensemble_id"],
-        "other_ensemble_id": b.row["ensemble_id"],
-        "words_a": len(words_a),
-        "words_b": len(words_b),
-    }
-    tallies = [(Tally(lists_a, k, len(words)), Tally(lists_b, k, len(words))) for k in depths.ks]
-    return _Measured(facts, words, asdict(verdicts) | extra, tallies, control)
-
-
-def _search(
-    side: StoredEnsemble, words: Sequence[str], depth: int
-) -> tuple[list[Ids], list[Vectors]]:
+def _search(side: Ensemble, words: Sequence[str], depth: int) -> tuple[list[Ids], list[Vectors]]:
     lists: list[Ids] = []
     vectors: list[Vectors] = []
     for run in with_progress("Finding neighbours", side.runs, unit="run"):
-        space = restricted(side.space(run), words)
+        space = restricted(run.space(), words)
         lists.append(nearest_neighbors(space, depth).rows)
         if len(vectors) < _TESTED_RUNS:
             vectors.append(space.vectors)
     return lists, vectors
 
 
-def _frequencies(sides: Sequence[StoredEnsemble], words: Sequence[str]) -> Counts:
+def _frequencies(database: Database, sides: Sequence[Ensemble], words: Sequence[str]) -> Counts:
     """2 by words; zeros for a side that has no corpus."""
-    vocabulary = pa.table({"word": pa.array(words, pa.string()), "position": np.arange(len(words))})
-    with sides[0].database.read() as session:
+    vocabulary = table(word=words, position=np.arange(len(words)))
+    with database.read() as session:
         tables = [
-            session.table("compare/frequencies", vocabulary=vocabulary, **side.row)
+            session.table("compare/frequencies", vocabulary=vocabulary, corpus_id=side.corpus_id)
             for side in sides
         ]
-    return np.array([table["frequency"].to_numpy() for table in tables])
+    return np.array([each["frequency"].to_numpy() for each in tables])
 
 
-def _floor(measured: _Measured, a: Tally, b: Tally) -> Doubles | None:
-    if measured.control:
-        shared = np.ma.masked_invalid([split.shared[:, a.k - 1] for split in measured.control])
+def _floor(noise: Noise, control: Sequence[Split], a: Tally, b: Tally) -> Doubles | None:
+    if control:
+        shared = np.ma.masked_invalid([split.shared[:, a.k - 1] for split in control])
         return np.asarray(shared.mean(axis=0, dtype=np.float64).filled(np.nan) / a.k)
-    if measured.facts["noise"] == "runs":
+    if noise == "runs":
         return np.asarray(np.mean(np.array([a.stability(), b.stability()]), axis=0))
     return None
 
 
-def _store(session: Session, analysis_id: int, measured: _Measured) -> None:
-    def append(table: str, columns: dict[str, Any], **constants: int) -> None:
-        # from_pandas turns NaN into NULL.
-        arrays = {
-            name: pa.array(values, from_pandas=True)
-            for name, values in columns.items()
-            if values is not None
-        }
-        session.append(table, pa.table(arrays), analysis_id=analysis_id, **constants)
+def _shares(words: Sequence[str], a: Tally, b: Tally, floor: Doubles | None) -> pa.Table:
+    stabilities = {"stability_a": a.stability(), "stability_b": b.stability()}
+    return table(word=words, k=a.k, overlap=a.overlap(b), floor=floor, **stabilities)
 
-    ids = word_ids(session, measured.words)
-    session.insert("store.comparisons", analysis_id=analysis_id, **measured.facts)
-    append("store.comparison_tests", {"word_id": ids, **measured.tests})
-    for a, b in measured.tallies:
-        overlaps = {
-            "word_id": ids,
-            "overlap": a.overlap(b),
-            "stability_a": a.stability(),
-            "stability_b": b.stability(),
-            "floor": _floor(measured, a, b),
-        }
-        append("store.comparison_overlaps", overlaps, k=a.k)
-        changes = asdict(a.changes(b))
-        pairs = {"word_id": ids[changes.pop("words")], "neighbor_id": ids[changes.pop("neighbors")]}
-        append("store.comparison_neighbors", pairs | changes, k=a.k)
+
+def _changes(words: pa.Array, a: Tally, b: Tally) -> pa.Table:
+    changes = asdict(a.changes(b))
+    word, neighbor = (words.take(changes.pop(name)) for name in ("words", "neighbors"))
+    return table(word=word, neighbor=neighbor, k=a.k, **changes)

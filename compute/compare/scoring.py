@@ -20,7 +20,7 @@ from wordstab.compute.compare.alignment import (
 from wordstab.compute.compare.overlaps import shared_by_depth
 from wordstab.compute.compare.significance import Verdicts
 from wordstab.compute.search.exact import nearest_neighbors
-from wordstab.compute.training.running import derive_seed
+from wordstab.compute.training.seeds import derive_seed
 from wordstab.settings import Settings
 
 _ANCHOR_FREQUENCY = 20

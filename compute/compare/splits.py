@@ -9,7 +9,8 @@ import numpy as np
 
 from wordstab.arrays import Counts, EncodedCorpus, Ids, Offsets, Parses, Space
 from wordstab.compute.training import sampling
-from wordstab.compute.training.running import derive_seed, run_text, train_space
+from wordstab.compute.training.running import run_text, train_space
+from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.training.text import word_counts
 from wordstab.errors import InputError
 from wordstab.settings import Settings

@@ -2,17 +2,20 @@
 
 import hashlib
 import logging
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from typing import Self
 
 from wordstab.arguments import as_path
-from wordstab.compute.contextual.chunks import Chunk, plan_chunks
-from wordstab.compute.contextual.stored import read_pairs, require_unchanged
-from wordstab.compute.contextual.worker import Measured, measure_chunk
+from wordstab.compute.contextual.chunks import plan_chunks
+from wordstab.compute.contextual.worker import measure_chunk
 from wordstab.compute.workers.pool import job_count
 from wordstab.compute.workers.torch_pool import require_extra, torch_workers
-from wordstab.db import Database, DatabasePath, Row, Session, analyses
-from wordstab.db.names import require
-from wordstab.errors import ConflictError, InputError, WordstabError
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Part, means, table
+from wordstab.db.inputs import Input
+from wordstab.db.reference import read_set
+from wordstab.errors import ConflictError, InputError
 from wordstab.progress import progress_bar
 from wordstab.reports import Report
 
@@ -26,14 +29,6 @@ class ParaphrasesAnalysis(Report):
     phrases_encoded: int  # by this call
     # A row for each layer, and last for all concatenated, with the headline of each view.
     layers: list[Row]
-
-
-@dataclass(frozen=True)
-class _Model:
-    name: str  # which is published, so never a local path
-    source: str
-    digest: str | None  # of a folder; the hub gives a revision when the model is loaded
-    special_tokens: bool
 
 
 def analyze_paraphrases(
@@ -54,110 +49,109 @@ def analyze_paraphrases(
     """
     if threads is not None and threads < 1:
         raise InputError(f"--threads is {threads}; give 1 or more.")
-    database, threads, chosen = Database(db), job_count(threads), _model(model, special_tokens)
-    with database.read() as session:
-        stored = require(session, "paraphrases", paraphrases)
-        earlier = None if replace else _encoding(session, stored, chosen)
-        if earlier and chosen.digest not in (None, earlier["revision"]):
-            raise _other_model(chosen)
-        pairs = [] if earlier and earlier["is_complete"] else read_pairs(session, stored)
-    encoded = 0
-    if pairs:
+    name, source, digest = locate(model)
+    counts: list[int] = []
+    asked = Encoding(
+        paraphrases,
+        name,
+        special_tokens,
+        source=source,
+        digest=digest,
+        device=device,
+        threads=job_count(threads),
+        count=counts.append,
+        may_replace=replace,
+    )
+    with results.current(Database(db), asked, again=replace) as (session, _):
+        layers = session.rows("contextual/layers", paraphrases=paraphrases, encoder=asked.encoder)
+    return ParaphrasesAnalysis(paraphrases, asked.encoder, sum(counts), layers)
+
+
+@dataclass(frozen=True)
+class Encoding(Analysis):
+    kind, version, named_by = "paraphrases", 1, ("paraphrases", "encoder")
+
+    paraphrases: str
+    model: str  # its name, which is published, so never a local path
+    special_tokens: bool
+    source: str = means()
+    digest: str | None = means()  # of a folder; the hub gives a revision when the model is loaded
+    device: str | None = means()
+    threads: int = means()
+    count: Callable[[int], None] = means()  # is told the number of phrases that each chunk encodes
+    may_replace: bool = means()
+
+    @property
+    def encoder(self) -> str:
+        return self.model + "+special-tokens" * self.special_tokens
+
+    def inputs(self) -> list[Input]:
+        return [Input("paraphrases", self.paraphrases)]
+
+    def describe(self) -> str:
+        return f"The pairs of {self.paraphrases} were compared in each layer of {self.encoder}."
+
+    def settled(self, session: Session) -> Self:
+        if self.digest and not self.may_replace:
+            self._require_revision(self._stored_revision(session), self.digest)
+        return self
+
+    def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
         require_extra("Running an encoder", "torch", "transformers")
-        chunks = plan_chunks(pairs)[earlier["chunks_done"] if earlier else 0 :]
-        encoded = _encode(database, stored, chosen, chunks, device, threads)
-    with database.read() as session:
-        layers = session.rows("contextual/layers", paraphrases=paraphrases, encoder=chosen.name)
-    return ParaphrasesAnalysis(paraphrases, chosen.name, encoded, layers)
+        with database.read() as session:
+            set_id, pairs = read_set(session, "paraphrases", self.paraphrases)
+            begun_with = self._stored_revision(session) if done else None
+        chunks, gaps = plan_chunks(pairs)[len(done) :], 0
+        with (
+            torch_workers(1, self.threads) as executor,
+            progress_bar("Encoding", sum(chunk.words for chunk in chunks), unit="word") as bar,
+        ):
+            for chunk in chunks:
+                measured = executor.submit(
+                    measure_chunk, self.source, self.device, self.special_tokens, chunk
+                ).result()
+                revision, is_last = self.digest or measured.revision, chunk is chunks[-1]
+                self._require_revision(begun_with, revision)
+                progress = table(
+                    paraphrase_set_id=set_id,
+                    encoder=self.encoder,
+                    revision=revision,
+                    layers=measured.layers,
+                    chunks_done=chunk.number + 1,
+                    is_complete=is_last,
+                )
+                rows = {"progress": progress, "phrases": measured.pairs}
+                yield Part(chunk.number, rows | {"word_pairs": measured.words}, is_last)
+                self.count(measured.phrases_encoded)
+                gaps += measured.phrases_with_gaps
+                bar.update(chunk.words)
+        if gaps:
+            log.warning(
+                "%d phrases have words that are past the model's length or that its tokenizer "
+                "drops; those words were left out.",
+                gaps,
+            )
+
+    def _stored_revision(self, session: Session) -> str | None:
+        names = {"paraphrases": self.paraphrases, "encoder": self.encoder}
+        revision: str | None = session.value("contextual/revision", **names)
+        return revision
+
+    def _require_revision(self, stored: str | None, found: str) -> None:
+        if stored not in (None, found):
+            raise ConflictError(
+                f"The stored cosines of {self.encoder!r} are from other weights; add --replace."
+            )
 
 
-def _encode(
-    database: Database,
-    stored: Row,
-    model: _Model,
-    chunks: list[Chunk],
-    device: str | None,
-    threads: int,
-) -> int:
-    encoded = gaps = 0
-    with (
-        torch_workers(1, threads) as executor,
-        progress_bar("Encoding", sum(chunk.words for chunk in chunks), unit="word") as bar,
-    ):
-        for chunk in chunks:
-            measured = executor.submit(
-                measure_chunk, model.source, device, model.special_tokens, chunk
-            ).result()
-            with database.write() as session:
-                _store(session, stored, model, chunk.number, measured, chunk is chunks[-1])
-            encoded += measured.phrases_encoded
-            gaps += measured.phrases_with_gaps
-            bar.update(chunk.words)
-    if gaps:
-        log.warning(
-            "%d phrases have words that are past the model's length or that its tokenizer drops; "
-            "those words were left out.",
-            gaps,
-        )
-    return encoded
-
-
-def _store(
-    session: Session, stored: Row, model: _Model, number: int, measured: Measured, is_last: bool
-) -> None:
-    require_unchanged(session, stored)
-    revision = model.digest or measured.revision
-    encoding = _encoding(session, stored, model)
-    if number == 0:
-        if encoding:
-            session.delete("store.analyses", analysis_id=encoding["analysis_id"])
-        name = stored["paraphrases"]
-        # Under another kind until the end, so that a study does not take it for done.
-        key = analyses.record(
-            session, "encoding", f"{name} {model.name}", {}, [("paraphrases", name)]
-        )
-        encoding = session.insert(
-            "store.encodings",
-            analysis_id=key,
-            paraphrase_set_id=stored["paraphrase_set_id"],
-            encoder=model.name,
-            revision=revision,
-            layers=measured.layers,
-            chunks_done=0,
-            is_complete=False,
-        )
-    if encoding is None or encoding["chunks_done"] != number:
-        raise WordstabError(f"Another command is running {model.name!r} on this set; let it end.")
-    if encoding["revision"] != revision:
-        raise _other_model(model)
-    key = encoding["analysis_id"]
-    session.append("store.encoded_pairs", measured.pairs, analysis_id=key)
-    if measured.words is not None:
-        session.append("store.encoded_words", measured.words, analysis_id=key)
-    progress = {"chunks_done": number + 1, "is_complete": is_last}
-    session.update("store.encodings", progress, analysis_id=key)
-    if is_last:
-        session.update("store.analyses", {"kind": "paraphrases"}, analysis_id=key)
-
-
-def _encoding(session: Session, stored: Row, model: _Model) -> Row | None:
-    key = stored["paraphrase_set_id"]
-    return session.find("store.encodings", paraphrase_set_id=key, encoder=model.name)
-
-
-def _model(model: str, special_tokens: bool) -> _Model:
-    folder, suffix = as_path(model), "+special-tokens" if special_tokens else ""
+def locate(model: str) -> tuple[str, str, str | None]:
+    """A model's name, where to load it from, and the digest of its files if it is a folder."""
+    folder = as_path(model)
     if not (folder / "config.json").is_file():
-        return _Model(f"{model}{suffix}", str(model), None, special_tokens)
+        return str(model), str(model), None
     digest, folder = hashlib.sha256(), folder.resolve()
     for path in sorted(folder.iterdir()):
         if path.is_file() and not path.name.startswith("."):
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
-    return _Model(folder.name + suffix, str(folder), digest.hexdigest(), special_tokens)
-
-
-def _other_model(model: _Model) -> ConflictError:
-    return ConflictError(
-        f"The stored cosines of {model.name!r} are from other weights; add --replace."
-    )
+    return folder.name, str(folder), digest.hexdigest()

@@ -1,60 +1,60 @@
 """A static ensemble on a paraphrase set, for comparison with the encoders."""
 
 import string
+from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 
-from wordstab.compute.contextual.stored import read_pairs, require_unchanged
 from wordstab.compute.tasks.tasks import SentenceSimilarity
 from wordstab.compute.tasks.vocabulary import Vocabulary
-from wordstab.db import Database, DatabasePath, Row, analyses
-from wordstab.db.names import require
+from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.analysis import Analysis, Tables, table
+from wordstab.db.inputs import Input
+from wordstab.db.reference import read_set
 from wordstab.errors import InputError
 
 
 def analyze_baseline(paraphrases: str, ensemble: str, *, db: DatabasePath = None) -> list[Row]:
     """Store the cosines of averaged vectors, and return rows of `paraphrase_correlations`."""
-    database, subject = Database(db), f"{paraphrases} {ensemble}"
-    with database.read() as session:
-        is_done = analyses.is_current(session, "baseline", subject, {})
-    if not is_done:
-        _compute(database, paraphrases, ensemble, subject)
-    with database.read() as session:
+    with results.current(Database(db), Baseline(paraphrases, ensemble)) as (session, _):
         return session.rows("contextual/baseline", paraphrases=paraphrases, ensemble=ensemble)
 
 
-def _compute(database: Database, paraphrases: str, ensemble: str, subject: str) -> None:
-    with database.read() as session:
-        stored = require(session, "paraphrases", paraphrases)
-        pairs = [pair for pair in read_pairs(session, stored) if pair["rating"] is not None]
-        vocabulary = Vocabulary(database, session, ensemble)
-    if not pairs:
-        raise InputError(
-            f"{paraphrases!r} has no ratings to score an ensemble by; name a rated set."
-        )
-    items = [
-        pair | {"words": _words(pair["phrase_a"]), "other_words": _words(pair["phrase_b"])}
-        for pair in pairs
-    ]
-    task = SentenceSimilarity(items, vocabulary)
-    if not len(task.covered):
-        raise InputError(f"{ensemble!r} knows no pair of {paraphrases!r}; check their languages.")
-    cosines = np.stack([task.cosines(vectors) for vectors in vocabulary.vectors()], axis=1)
-    table = pa.table(
-        {"pair": [pairs[i]["pair"] for i in task.covered], "cosines": cosines.tolist()}
-    )
-    with database.write() as session:
-        require_unchanged(session, stored)
-        vocabulary.ensemble.require_unchanged(session)
-        inputs = [("paraphrases", paraphrases), ("ensemble", ensemble)]
-        session.append(
-            "store.baseline_pairs",
-            table,
-            analysis_id=analyses.record(session, "baseline", subject, {}, inputs),
-            paraphrase_set_id=stored["paraphrase_set_id"],
-            ensemble_id=vocabulary.ensemble.row["ensemble_id"],
-        )
+@dataclass(frozen=True)
+class Baseline(Analysis):
+    kind, version, named_by = "baseline", 1, ("paraphrases", "ensemble")
+
+    paraphrases: str
+    ensemble: str
+
+    def inputs(self) -> list[Input]:
+        return [Input("paraphrases", self.paraphrases), Input("ensemble", self.ensemble)]
+
+    def describe(self) -> str:
+        return f"The pairs of {self.paraphrases} were scored by mean vectors of {self.ensemble}."
+
+    def compute(self, database: Database) -> Tables:
+        with database.read() as session:
+            set_id, pairs = read_set(session, "paraphrases", self.paraphrases)
+            vocabulary = Vocabulary(session, self.ensemble)
+        items = [
+            pair | {"words": _words(pair["phrase_a"]), "other_words": _words(pair["phrase_b"])}
+            for pair in pairs
+            if pair["rating"] is not None
+        ]
+        if not items:
+            raise InputError(
+                f"{self.paraphrases!r} has no ratings to score an ensemble by; name a rated set."
+            )
+        task = SentenceSimilarity(items, vocabulary)
+        if not len(task.covered):
+            raise InputError(
+                f"{self.ensemble!r} knows no pair of {self.paraphrases!r}; check their languages."
+            )
+        cosines = np.stack([task.cosines(vectors) for vectors in vocabulary.vectors()], axis=1)
+        ids = {"paraphrase_set_id": set_id, "ensemble_id": vocabulary.ensemble.ensemble_id}
+        numbers = [items[place]["pair"] for place in task.covered]
+        return {"cosines": table(pair=numbers, cosines=cosines.tolist(), **ids)}
 
 
 def _words(phrase: str) -> list[str]:

@@ -48,7 +48,7 @@ def layer_cosines(first: Vectors, second: Vectors) -> Vectors:
 def measure_pairs(
     pairs: Sequence[Row], readings: Mapping[str, Reading], random: np.random.Generator
 ) -> tuple[list[Row], list[Row]]:
-    """Rows of store.encoded_pairs and of store.encoded_words."""
+    """A row for each pair, and one for each pair of their words."""
     listed = {frozenset((pair["phrase_a"], pair["phrase_b"])) for pair in pairs}
     shuffled = [pairs[index] for index in random.permutation(len(pairs))]
     phrase_rows, word_rows = [], []

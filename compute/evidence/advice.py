@@ -9,8 +9,7 @@ from wordstab.compute.training.crowding import undertrained_cosine, warn_of_unde
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k
-from wordstab.db.runs import looks_whole
-from wordstab.db.stored_ensemble import StoredEnsemble
+from wordstab.db.vector_files import looks_whole
 from wordstab.errors import InputError
 from wordstab.reports import Report
 from wordstab.settings import MAX_RUNS
@@ -50,25 +49,22 @@ def advise(
     for flag, share in (("--min-stability", min_stability), ("--max-error", max_error)):
         if not 0 < share <= 1:
             raise InputError(f"{flag} is {share}; give a share above 0 and up to 1.")
-    database = Database(db)
-    with database.read() as session:
+    with Database(db).read() as session:
         stored = require_measured(session, ensemble)
-        found = StoredEnsemble.load(database, session, ensemble)
-        k = checked_k(stored, k)
-        (about,) = session.select("ensembles", ensemble=ensemble)
-        runs = about["runs"]
+        k, runs = checked_k(stored, k), len(stored.runs)
         bands = session.rows(
             "compare/bands",
             k=k,
             runs=runs,
             with_pairs=runs in _RUNS_FOR_TWO_PARTS,
             min_stability=min_stability,
-            **stored,
+            ensemble_id=stored.ensemble_id,
+            corpus_id=stored.corpus_id,
         )
     if not bands:
         raise InputError(f"No word is in every run of {ensemble!r}, so there is no advice.")
-    if found.is_trained and looks_whole(database.files.root / found.runs[0]["vectors_file"]):
-        cosine = undertrained_cosine(found.settings, found.space(found.runs[0]))
+    if stored.is_trained and looks_whole(stored.runs[0].path):
+        cosine = undertrained_cosine(stored.settings, stored.runs[0].space())
         warn_of_undertraining({ensemble: cosine} if cosine else {})
 
     def mean(values: list[float]) -> float:
@@ -81,7 +77,7 @@ def advise(
     error = mean([band["std_error"] ** 2 for band in bands]) ** 0.5 if runs >= 3 else None
     return Advice(
         ensemble=ensemble,
-        vary=about["vary"],
+        vary=stored.vary,
         k=k,
         runs=runs,
         min_stability=min_stability,

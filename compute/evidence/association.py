@@ -11,7 +11,8 @@ from wordstab.arrays import Space
 from wordstab.compute.compare.alignment import Doubles, common_words, restricted, unit
 from wordstab.compute.evidence.intervals import Interval, interval
 from wordstab.db import Database, DatabasePath
-from wordstab.db.stored_ensemble import StoredEnsemble
+from wordstab.db.ensembles import require_finished
+from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
 from wordstab.messages import named
 from wordstab.reports import Report
@@ -46,9 +47,8 @@ def association(
 
     Words that some run lacks are left out of all runs, with a warning.
     """
-    database = Database(db)
-    with database.read() as session:
-        stored = StoredEnsemble.load(database, session, ensemble)
+    with Database(db).read() as session:
+        stored = require_finished(session, ensemble)
     sets, missing = _known_sets(stored, {"X": x, "Y": y, "A": a, "B": b})
     scores = np.array([word_scores(space, *sets) for space in stored.spaces()])
     if not np.ptp(scores, axis=1).all():
@@ -58,7 +58,7 @@ def association(
     p_value, *run_p_values = p_values(np.vstack([scores.mean(axis=0), scores]), size).tolist()
     return Association(
         ensemble=ensemble,
-        vary=stored.row["settings"].get("vary"),
+        vary=stored.vary,
         **dict(zip("xyab", sets, strict=True)),
         missing=missing,
         effect_size=interval(effects.tolist()),
@@ -67,9 +67,7 @@ def association(
     )
 
 
-def _known_sets(
-    stored: StoredEnsemble, typed: dict[str, Words]
-) -> tuple[list[list[str]], list[str]]:
+def _known_sets(stored: Ensemble, typed: dict[str, Words]) -> tuple[list[list[str]], list[str]]:
     vocabulary = set(common_words(stored.spaces()))
     sets, missing = {}, []
     for name, words in typed.items():

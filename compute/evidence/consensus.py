@@ -8,7 +8,7 @@ import numpy as np
 from wordstab.arrays import Space
 from wordstab.compute.compare.alignment import common_words, restricted, rotation, unit
 from wordstab.db import Database, DatabasePath
-from wordstab.db.stored_ensemble import StoredEnsemble
+from wordstab.db.ensembles import require_finished
 from wordstab.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,14 +39,14 @@ def consensus(spaces: Callable[[], Iterable[Space]]) -> Space:
 
 
 def ensemble_space(ensemble: str, run: int | None, db: DatabasePath) -> Space:
-    database = Database(db)
-    with database.read() as session:
-        stored = StoredEnsemble.load(database, session, ensemble)
+    with Database(db).read() as session:
+        stored = require_finished(session, ensemble)
     if run is None:
         return consensus(stored.spaces)
-    if not 1 <= run <= len(stored.runs):
-        raise InputError(f"--run is {run}, and {ensemble!r} has runs 1 to {len(stored.runs)}.")
-    return stored.space(stored.runs[run - 1])
+    for each in stored.runs:
+        if each.number == run:
+            return each.space()
+    raise InputError(f"--run is {run}, and {ensemble!r} has runs 1 to {len(stored.runs)}.")
 
 
 def keyed_vectors(

@@ -9,7 +9,7 @@ from wordstab.arguments import PathLike, as_path
 from wordstab.arrays import Space
 from wordstab.compute.evidence.consensus import ensemble_space
 from wordstab.db import Database, DatabasePath
-from wordstab.db.runs import write_vectors
+from wordstab.db.vector_files import write_vectors
 from wordstab.errors import ConflictError, InputError
 from wordstab.messages import named
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import Space
+from wordstab.arrays import Space, row_norms
 from wordstab.compute.evidence.intervals import Interval, interval, rank_interval
 from wordstab.compute.search.exact import COSINE_DECIMALS
 from wordstab.compute.training.crowding import mean_cosine
 from wordstab.db import Database, DatabasePath
+from wordstab.db.ensembles import require_finished
 from wordstab.db.lookup import require_word
-from wordstab.db.stored_ensemble import StoredEnsemble
 from wordstab.errors import InputError
 from wordstab.reports import Report
 
@@ -29,10 +29,9 @@ class Similarity(Report):
 
 def similarity(ensemble: str, word: str, other: str, *, db: DatabasePath = None) -> Similarity:
     """Two words' cosine and their ranks among each other's neighbours, with intervals."""
-    database = Database(db)
-    with database.read() as session:
-        stored = StoredEnsemble.load(database, session, ensemble)
-        word, other = (require_word(session, stored.row, each) for each in (word, other))
+    with Database(db).read() as session:
+        stored = require_finished(session, ensemble)
+        word, other = (require_word(session, stored, each) for each in (word, other))
     if word == other:
         raise InputError(f"{word!r} is given twice; name two words.")
     cosines, random_cosines, ranks, reverse_ranks = [], [], [], []
@@ -42,10 +41,10 @@ def similarity(ensemble: str, word: str, other: str, *, db: DatabasePath = None)
         random_cosines.append(mean_cosine(space))
         ranks.append(rank)
         reverse_ranks.append(cosine_and_rank(space, other, word)[1])
-    last = max(run["words"] for run in stored.runs) - 1
+    last = max(run.words for run in stored.runs) - 1
     return Similarity(
         ensemble,
-        stored.row["settings"].get("vary"),
+        stored.vary,
         word,
         other,
         interval(cosines, -1, 1),
@@ -58,7 +57,7 @@ def similarity(ensemble: str, word: str, other: str, *, db: DatabasePath = None)
 def cosine_and_rank(space: Space, word: str, neighbor: str) -> tuple[float, int]:
     """The rank is the one that the neighbour search would give, however deep."""
     vectors, row = space.vectors, space.words.index(word)
-    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    norms = row_norms(vectors)
     products = np.einsum("ij,j->i", vectors, vectors[row] / norms[row], dtype=np.float64)
     cosines = (products / norms).round(COSINE_DECIMALS)
     cosine = cosines[space.words.index(neighbor)]

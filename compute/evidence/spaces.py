@@ -1,19 +1,20 @@
 """Whole-space measures for pairs of runs, stored."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import combinations, product
-
-import pyarrow as pa
 
 from wordstab.compute.compare.alignment import common_words, restricted
 from wordstab.compute.evidence.measures import Profile, measure_pair
-from wordstab.db import Database, DatabasePath, Row, analyses
-from wordstab.db.stored_ensemble import StoredEnsemble
+from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.analysis import Analysis, Tables, from_rows
+from wordstab.db.ensembles import require_finished
+from wordstab.db.inputs import Input
+from wordstab.db.records import Ensemble
 from wordstab.depths import Depths
 from wordstab.errors import InputError
 from wordstab.progress import with_progress
 
-_KIND = "spaces"
 MAX_RUNS = 20  # of each ensemble: all are in memory, and pairs grow with their square
 
 
@@ -24,41 +25,55 @@ def spaces(
 
     Returns their rows of `space_measures`. Only the first 20 runs of an ensemble take part.
     """
-    depths, database = Depths.of(k, k), Database(db)
-    other = ensemble if other is None else other
-    names = list(dict.fromkeys((ensemble, other)))
-    subject, settings = " ".join(names), {"ensembles": names, "k": k}
-    with database.read() as session:
-        sides = [StoredEnsemble.load(database, session, name) for name in names]
-        is_current = analyses.is_current(session, _KIND, subject, settings)
-    if not is_current:
-        rows = _measure(sides, depths)
-        with database.write() as session:
-            for side in sides:
-                side.require_unchanged(session)
-            inputs = [("ensemble", name) for name in names]
-            session.append(
-                "store.space_pairs",
-                pa.Table.from_pylist(rows),
-                analysis_id=analyses.record(session, _KIND, subject, settings, inputs),
-                ensemble_id=sides[0].row["ensemble_id"],
-                other_ensemble_id=sides[-1].row["ensemble_id"],
-            )
-    with database.read() as session:
-        return session.rows("compare/space_pairs", a=ensemble, b=other)
+    Depths.of(k)
+    asked = SpaceMeasures(ensemble, ensemble if other is None else other, k)
+    with results.current(Database(db), asked) as (session, _):
+        return session.rows("compare/space_pairs", analysis_id=results.result_id(session, asked))
 
 
-def _measure(sides: Sequence[StoredEnsemble], depths: Depths) -> list[Row]:
-    runs = [(side, run) for side in sides for run in side.runs[:MAX_RUNS]]
+@dataclass(frozen=True)
+class SpaceMeasures(Analysis):
+    kind, version, named_by = "spaces", 1, ("ensemble", "other", "k")
+
+    ensemble: str
+    other: str
+    k: int
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys((self.ensemble, self.other)))
+
+    @property
+    def subject(self) -> str:
+        return " ".join(self.sides)
+
+    def inputs(self) -> list[Input]:
+        return [Input("ensemble", name) for name in self.sides]
+
+    def describe(self) -> str:
+        return (
+            f"The runs of {' and '.join(self.sides)} were compared as whole spaces, pair by pair."
+        )
+
+    def compute(self, database: Database) -> Tables:
+        with database.read() as session:
+            sides = [require_finished(session, name) for name in self.sides]
+        ids = {"ensemble_id": sides[0].ensemble_id, "other_ensemble_id": sides[-1].ensemble_id}
+        rows = _measure(sides, Depths.of(self.k, self.k))
+        return {"measures": from_rows([row | ids for row in rows])}
+
+
+def _measure(sides: Sequence[Ensemble], depths: Depths) -> list[Row]:
+    runs = [run for side in sides for run in side.runs[:MAX_RUNS]]
     if len(runs) < 2:
         raise InputError(f"{sides[0].name!r} has one run; add runs, or name a second ensemble.")
-    words = common_words(side.space(run) for side, run in runs)
+    words = common_words(run.space() for run in runs)
     if len(words) < 3:
         raise InputError(f"The runs share too few words to measure ({len(words)}).")
     (k,) = depths.fitted_to(len(words), "The shared vocabulary").ks
     profiles = [
-        (run["run"], Profile.of(restricted(side.space(run), words), k))
-        for side, run in with_progress("Finding neighbours", runs, unit="run")
+        (run.number, Profile.of(restricted(run.space(), words), k))
+        for run in with_progress("Finding neighbours", runs, unit="run")
     ]
     first = len(sides[0].runs[:MAX_RUNS])
     pairs = list(

@@ -1,41 +1,51 @@
-"""The word features that need a pass over the text. The rest are views."""
+"""Context entropy, the one word feature that needs a pass over the text. The rest are views."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from wordstab.arrays import Counts, EncodedCorpus
 from wordstab.compute.training.text import word_counts
-from wordstab.db import Database
-from wordstab.db.corpora import corpus_folder
-from wordstab.progress import with_progress
+from wordstab.db import Database, results
+from wordstab.db.analysis import Analysis, Tables, table
+from wordstab.db.corpora import require_corpus
+from wordstab.db.inputs import Input
+from wordstab.db.records import Corpus
 
 ENTROPY_WINDOW = 5
 
 _TOKENS_A_CHUNK = 1_500_000
 # A larger corpus is read several times, each for a part of its words, which bounds the memory.
 _TOKENS_A_PASS = 1_000_000
-_ROWS_A_TRANSACTION = 500_000
 
 
-def fill_features(database: Database, corpus_ids: Iterable[int | None]) -> None:
-    """Store the entropies of those corpora that lack them."""
-    with database.read() as session:
-        corpora = session.rows("explain/corpora_without_entropy", corpus_ids=list(corpus_ids))
-    waiting: dict[int, pa.Table] = {}
-    for corpus in with_progress("Measuring contexts", corpora, unit="corpus"):
-        text = corpus_folder(database, corpus).load()
-        entropies = pa.array(context_entropies(text), from_pandas=True)
-        waiting[corpus["corpus_id"]] = pa.table({"word": text.words, "entropy": entropies})
-        if corpus is corpora[-1] or sum(map(len, waiting.values())) > _ROWS_A_TRANSACTION:
-            with database.write() as session:
-                for corpus_id, measured in waiting.items():
-                    session.run("explain/store_entropies", measured=measured, corpus_id=corpus_id)
-            waiting = {}
+@dataclass(frozen=True)
+class Entropies(Analysis):
+    kind, version, named_by = "entropy", 1, ("corpus",)
+
+    corpus: str
+
+    def inputs(self) -> list[Input]:
+        return [Input("corpus", self.corpus, "tokens")]
+
+    def describe(self) -> None:
+        return None
+
+    def compute(self, database: Database) -> Tables:
+        with database.read() as session:
+            corpus = require_corpus(session, self.corpus)
+        text = corpus.folder.load()
+        entropies = context_entropies(text)
+        return {"measured": table(word=text.words, entropy=entropies, corpus_id=corpus.corpus_id)}
+
+
+def measure_entropies(database: Database, corpora: Iterable[Corpus | None]) -> None:
+    wanted = dict.fromkeys(Entropies(corpus.name) for corpus in corpora if corpus)
+    results.run(database, list(wanted), label="Measuring contexts")
 
 
 def context_entropies(corpus: EncodedCorpus) -> NDArray[np.float64]:

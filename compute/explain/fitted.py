@@ -1,12 +1,14 @@
-"""A fitted model with its ablations, and how one is stored and reported."""
+"""A fitted model with its ablations, and its rows in the database."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from wordstab.compute.explain.linear import Fit, Floats, Moments
-from wordstab.compute.explain.subjects import append_rows
-from wordstab.db import Row, Session
+from wordstab.db import Row
+from wordstab.db.analysis import Tables, from_rows
 from wordstab.errors import InputError, did_you_mean
+
+_FIT_FACTS = ("r2", "adjusted_r2", "held_out_r2", "intercept")
 
 
 @dataclass(frozen=True)
@@ -67,24 +69,20 @@ def scale_rows(
     ]
 
 
-def store_model(session: Session, analysis_id: int, name: str, model: Model) -> int:
-    fit = model.fit
-    model_id: int = session.insert(
-        "store.models",
-        analysis_id=analysis_id,
-        model=name,
-        observations=fit.rows,
-        features=len(fit.weights),
-        alpha=model.alpha,
-        r2=fit.r2,
-        adjusted_r2=fit.adjusted_r2,
-        held_out_r2=fit.held_out_r2,
-        intercept=fit.intercept,
-    )["model_id"]
-    append_rows(session, "store.weights", model.weights, model_id=model_id)
-    append_rows(session, "store.feature_scales", model.scales, model_id=model_id)
-    append_rows(session, "store.ablations", model.ablations, model_id=model_id)
-    return model_id
+def model_tables(models: Mapping[str, Model]) -> Tables:
+    """What sql/queries/results/models.sql reads, from models by name."""
+    fits = [
+        {"model": name, "observations": model.fit.rows, "features": len(model.fit.weights)}
+        | {"alpha": model.alpha}
+        | {fact: getattr(model.fit, fact) for fact in _FIT_FACTS}
+        for name, model in models.items()
+    ]
+    return {"models": from_rows(fits)} | {
+        part: from_rows(
+            [row | {"model": name} for name in models for row in getattr(models[name], part)]
+        )
+        for part in ("weights", "scales", "ablations")
+    }
 
 
 def check_without(without: Collection[str], known: Collection[str]) -> None:

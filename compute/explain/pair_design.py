@@ -1,4 +1,4 @@
-"""Burdick's design matrix, built a batch of store.pair_rows at a time."""
+"""Burdick's design matrix, built a batch of rows at a time."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from wordstab.compute.explain import columns
 from wordstab.compute.explain.columns import Feature, floats
 from wordstab.compute.explain.fitted import Term
 from wordstab.compute.explain.linear import Floats, Moments, word_folds
-from wordstab.db import Row
+from wordstab.db.records import Ensemble
 
 
 def _symmetric(name: str) -> tuple[str, ...]:
@@ -37,7 +37,9 @@ GROUPS = (
 class PairDesign:
     """Columns of the word, then of the pair as the database gives them, then counts of levels."""
 
-    def __init__(self, words: pa.Table, custom: Sequence[Feature], ensembles: list[Row]) -> None:
+    def __init__(
+        self, words: pa.Table, custom: Sequence[Feature], ensembles: Sequence[Ensemble]
+    ) -> None:
         """`words` and `ensembles` are in order of id."""
         counts = ("pos_count", "senses", "syllables")
         found = [
@@ -46,10 +48,10 @@ class PairDesign:
             *custom,
         ]
         of_words = [feature for feature in found if feature]
-        has_corpora = all(row["corpus"] for row in ensembles)
+        has_corpora = all(each.corpus for each in ensembles)
         given = (_OF_CORPORA if has_corpora else {}) | _OF_ALGORITHMS
-        levels = {"domain": [row["corpus"] for row in ensembles]} if has_corpora else {}
-        levels["algorithm"] = [row["settings"]["algorithm"] for row in ensembles]
+        levels = {"domain": [each.recipe.corpus for each in ensembles]} if has_corpora else {}
+        levels["algorithm"] = [each.recipe.settings["algorithm"] for each in ensembles]
         counted = [columns.one_hot(name, values) for name, values in levels.items()]
         of_ensembles = [feature for feature in counted if feature]
 
@@ -61,7 +63,7 @@ class PairDesign:
         self._given = [name for names in given.values() for name in names]
         self._word_ids = words["word_id"].to_numpy()
         self._word_values = _side_by_side(of_words, len(words))
-        self._ensemble_ids = np.array([row["ensemble_id"] for row in ensembles])
+        self._ensemble_ids = np.array([each.ensemble_id for each in ensembles])
         self._ensemble_values = _side_by_side(of_ensembles, len(ensembles))
         # By spelling, since ids depend on what else the database has seen.
         self._folds = word_folds(len(words))[np.argsort(np.argsort(words["word"].to_numpy()))]

@@ -2,16 +2,23 @@
 
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from wordstab.arguments import Names, as_names
 from wordstab.compute.explain import columns, fitted
 from wordstab.compute.explain.fitted import Model, Term
 from wordstab.compute.explain.linear import FOLDS, Moments, one_thread
 from wordstab.compute.explain.pair_design import GROUPS, PairDesign
-from wordstab.compute.explain.subjects import Subject
-from wordstab.db import Database, DatabasePath, Row
-from wordstab.db.ensembles import measure_pairs
+from wordstab.compute.explain.subjects import (
+    comparable_ensembles,
+    note_missing,
+    stored_k,
+)
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.ensembles import measure_pairs, require_study
+from wordstab.db.inputs import Input, aspects_of
 from wordstab.errors import InputError
 from wordstab.progress import progress_bar
 from wordstab.reports import Report
@@ -48,64 +55,80 @@ def analyze_pairs(
     """Fit a row for each word that the study's ensembles share, and ordered pair of them."""
     if not (math.isfinite(alpha) and alpha >= 0):
         raise InputError(f"--alpha is {alpha}; give 0 or more.")
-    subject = Subject.of_study(Database(db), study)
-    k, left_out = subject.stored_k(k, BURDICK_K), sorted(set(as_names(without)))
-    kinds = {row["settings"].get("vary") for row in subject.ensembles if row["runs"] > 1} - {None}
+    left_out = sorted(set(as_names(without)))
+    asked = PairRegression(study, k, float(alpha), left_out)
+    with results.current(Database(db), asked) as (session, settled):
+        ensembles = require_study(session, study)
+        fit = session.select("regression_fits", analysis="pairs", subject=study)[0]
+        groups = session.rows("explain/pair_importance", study=study)
+        weights = session.rows("explain/pair_weights", study=study)
+    kinds = {each.vary for each in ensembles if each.vary and len(each.runs) > 1}
     if len(kinds) > 1:
         log.warning(
             f"The ensembles of {study!r} vary in different ways ({', '.join(sorted(kinds))}), "
             "which the weights will mistake for an effect of their other settings."
         )
-    settings = {"k": k, "alpha": float(alpha), "without": left_out}
-    if not subject.is_current("pairs", settings):
-        measure_pairs(subject.database)
-        with one_thread():
-            model = _fit(*_sum_rows(subject, k, left_out), alpha, left_out)
-        with subject.storing("pairs", settings) as (session, analysis_id):
-            fitted.store_model(session, analysis_id, f"pairs:{study}", model)
-    with subject.database.read() as session:
-        fit = session.select("regression_fits", analysis="pairs", subject=study)[0]
-        groups = session.rows("explain/pair_importance", study=study)
-        weights = session.rows("explain/pair_weights", study=study)
     used = {row["feature"].partition("=")[0] for row in weights}
     wanted = {"pos": "pos", "senses": "polysemy", "syllables": "syllables"}
-    subject.note_missing(
-        [name for name, group in wanted.items() if name not in used and group not in left_out]
-    )
-    return PairsAnalysis(
-        study,
-        k,
-        len(subject.ensembles),
-        fit["observations"],
-        fit["r2"],
-        fit["held_out_r2"],
-        groups,
-        weights,
-    )
+    missing = [name for name, group in wanted.items() if name not in used and group not in left_out]
+    note_missing(ensembles, missing)
+    figures = fit["observations"], fit["r2"], fit["held_out_r2"]
+    return PairsAnalysis(study, settled.k or 0, len(ensembles), *figures, groups, weights)
 
 
-def _sum_rows(subject: Subject, k: int, without: list[str]) -> tuple[Moments, list[Term]]:
-    with subject.database.read() as session:
-        words = session.table("explain/study_words", study=subject.name)
+@dataclass(frozen=True)
+class PairRegression(Analysis):
+    kind, version, named_by = "pairs", 1, ("study",)
+
+    study: str
+    k: int | None
+    alpha: float
+    without: list[str]
+
+    def inputs(self) -> list[Input]:
+        return aspects_of("study", self.study, "tokens", "pos", "senses", "syllables", "custom")
+
+    def describe(self) -> str:
+        return (
+            f"A ridge regression explained each word's overlap at k = {self.k} between any two "
+            f"ensembles of {self.study} by features of the word, the data and the algorithm."
+        )
+
+    def settled(self, session: Session) -> Self:
+        ensembles = comparable_ensembles(session, self.study)
+        return replace(self, k=stored_k(ensembles, self.k, BURDICK_K))
+
+    def compute(self, database: Database) -> Tables:
+        measure_pairs(database)
+        with one_thread():
+            moments, terms = _sum_rows(database, self.study, self.k, self.without)
+            model = _fit(moments, terms, self.alpha, self.without)
+        return fitted.model_tables({f"pairs:{self.study}": model})
+
+
+def _sum_rows(
+    database: Database, study: str, k: int | None, without: list[str]
+) -> tuple[Moments, list[Term]]:
+    with database.read() as session:
+        ensembles = require_study(session, study)
+        words = session.table("explain/study_words", study=study)
         if len(words) < FOLDS:
             raise InputError(
-                f"The ensembles of {subject.name!r} share {len(words)} words, and a model needs "
+                f"The ensembles of {study!r} share {len(words)} words, and a model needs "
                 f"{FOLDS}; lower their --min-count, or make a study of fewer corpora."
             )
         entries = session.table(
             "explain/custom_features",
             chosen=words.select(["word_id"]),
-            corpus_ids=[row["corpus_id"] for row in subject.ensembles],
+            corpus_ids=[each.corpus_id for each in ensembles],
         )
         fitted.check_without(without, [*GROUPS, *sorted(set(entries["feature"].to_pylist()))])
         custom = columns.custom_features(entries, words["word_id"].to_pylist())
-        design = PairDesign(words, custom, subject.ensembles)
+        design = PairDesign(words, custom, ensembles)
         moments = Moments(len(design.terms))
-        total = len(words) * math.comb(len(subject.ensembles) + 1, 2)
+        total = len(words) * math.comb(len(ensembles) + 1, 2)
         with progress_bar("Fitting", total, unit="row", unit_scale=True) as bar:
-            for rows in session.batches(
-                "explain/pair_rows", _ROWS_A_BATCH, study=subject.name, k=k
-            ):
+            for rows in session.batches("explain/pair_rows", _ROWS_A_BATCH, study=study, k=k):
                 design.add(rows, moments)
                 bar.update(len(rows))
     return moments, design.terms

@@ -1,6 +1,7 @@
 """Which features of a word explain its stability within one ensemble."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -9,9 +10,19 @@ from wordstab.arguments import Names, as_names
 from wordstab.compute.explain import columns, fitted
 from wordstab.compute.explain.columns import Feature, floats
 from wordstab.compute.explain.linear import one_thread
-from wordstab.compute.explain.subjects import Subject, append_rows, require_words
+from wordstab.compute.explain.subjects import (
+    any_k,
+    choosing_reads,
+    chosen_words,
+    note_missing,
+    require_words,
+)
 from wordstab.compute.explain.word_regression import Design, WordModel, effect_grid, fit_words
-from wordstab.db import Database, DatabasePath, Row
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables, from_rows, table
+from wordstab.db.ensembles import require_finished
+from wordstab.db.inputs import Aspect, Input, aspects_of
+from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
 from wordstab.progress import with_progress
 from wordstab.reports import Report
@@ -50,31 +61,70 @@ def analyze_words(
 
     It looks at nouns, names, verbs, adjectives and adverbs unless `all_words` is set.
     """
-    subject = Subject.of_ensemble(Database(db), ensemble)
-    k, left_out = subject.any_k(k), sorted(set(as_names(without)))
-    settings = {"k": k, "min_count": min_count, "all_words": all_words, "without": left_out}
-    if not subject.is_current("words", settings):
-        words = subject.words(subject.first, k, min_count, all_words)
-        require_words(subject, len(words), 30, "a regression")
-        with one_thread():
-            models = _fit_runs(subject, words, left_out)
-        _store(subject, settings, words, models)
-    with subject.database.read() as session:
+    asked = WordRegression(ensemble, k, min_count, all_words, sorted(set(as_names(without))))
+    with results.current(Database(db), asked) as (session, _):
+        stored = require_finished(session, ensemble)
         report = WordsAnalysis(
             **session.select("word_models", ensemble=ensemble)[0],
             features=session.rows("explain/word_importance", ensemble=ensemble),
         )
-    used = {row["feature"] for row in report.features} | set(left_out)
-    subject.note_missing([name for name in _FEATURES if name not in used])
+    used = {row["feature"] for row in report.features} | set(asked.without)
+    note_missing([stored], [name for name in _FEATURES if name not in used])
     return report
 
 
-def _fit_runs(subject: Subject, words: pa.Table, without: list[str]) -> dict[int, WordModel]:
+@dataclass(frozen=True)
+class WordRegression(Analysis):
+    kind, version, named_by = "words", 1, ("ensemble",)
+
+    ensemble: str
+    k: int | None
+    min_count: int
+    all_words: bool
+    without: list[str]
+
+    def inputs(self) -> list[Input]:
+        features: list[Aspect] = ["pos", "senses", "custom"]
+        used = [each for each in features if each not in self.without]
+        return aspects_of("ensemble", self.ensemble, *choosing_reads(self.all_words), *used)
+
+    def describe(self) -> str:
+        return (
+            f"The stability of the words of {self.ensemble} at k = {self.k} was regressed on "
+            "their features by least squares, with a model for each run."
+        )
+
+    def settled(self, session: Session) -> Self:
+        return replace(self, k=any_k(session, self.ensemble, self.k))
+
+    def compute(self, database: Database) -> Tables:
+        ensemble, words = chosen_words(
+            database, self.ensemble, self.k, self.min_count, self.all_words
+        )
+        require_words(self.ensemble, len(words), 30, "a regression")
+        with one_thread():
+            models = _fit_runs(database, ensemble, words, self.without)
+        named = {f"words:{self.ensemble}:{run}": model for run, model in models.items()}
+        predicted = np.mean([model.predicted for model in models.values()], axis=0)
+        effects = [row | {"model": name} for name in named for row in named[name].partial_effects]
+        return {
+            **fitted.model_tables({name: each.model for name, each in named.items()}),
+            "fits": words.select(["word_id", "stability"]).append_column("predicted", [predicted]),
+            "runs": table(model=list(named), run=list(models)),
+            "effects": from_rows(effects),
+        }
+
+
+def _fit_runs(
+    database: Database, ensemble: Ensemble, words: pa.Table, without: list[str]
+) -> dict[int, WordModel]:
     chosen = words.select(["word_id", "word"])
-    with subject.database.read() as session:
-        of_runs = session.table("explain/run_features", chosen=chosen, **subject.first)
+    with database.read() as session:
+        of_runs = session.table(
+            "explain/run_features", chosen=chosen, ensemble_id=ensemble.ensemble_id
+        )
         entries = session.table(
-            "explain/custom_features", chosen=chosen, corpus_ids=[subject.first["corpus_id"]]
+            "explain/custom_features", chosen=chosen, corpus_ids=[ensemble.corpus_id]
         )
     custom = columns.custom_features(entries, words["word_id"].to_pylist())
     fitted.check_without(without, [*_FEATURES, *sorted(set(entries["feature"].to_pylist()))])
@@ -92,27 +142,15 @@ def _fit_runs(subject: Subject, words: pa.Table, without: list[str]) -> dict[int
         of_run = of_runs.slice(start, len(words))
         own = [columns.numeric(name, floats(of_run[name])) for name in _OF_A_RUN]
         features = [each for each in (*shared, *own, *custom) if each and each.name not in without]
-        design = _checked_design(subject, features)
+        design = _checked_design(ensemble.name, features)
         models[of_run["run"][0].as_py()] = fit_words(design, floats(words["stability"]), grids)
     return models
 
 
-def _checked_design(subject: Subject, features: list[Feature]) -> Design:
+def _checked_design(subject: str, features: list[Feature]) -> Design:
     if not features:
-        raise InputError(f"No feature of {subject.name!r} is left that varies; shorten --without.")
+        raise InputError(f"No feature of {subject!r} is left that varies; shorten --without.")
     design = Design(features)
     terms = len(design.terms)
     require_words(subject, len(design.values), _WORDS_A_TERM * terms, f"a model of {terms} terms")
     return design
-
-
-def _store(subject: Subject, settings: Row, words: pa.Table, models: dict[int, WordModel]) -> None:
-    predicted = np.mean([model.predicted for model in models.values()], axis=0)
-    fits = words.select(["word_id", "stability"]).append_column("predicted", [predicted])
-    with subject.storing("words", settings) as (session, analysis_id):
-        session.append("store.word_fits", fits, analysis_id=analysis_id)
-        for run, each in models.items():
-            name = f"words:{subject.name}:{run}"
-            model_id = fitted.store_model(session, analysis_id, name, each.model)
-            session.insert("store.run_models", model_id=model_id, run=run)
-            append_rows(session, "store.partial_effects", each.partial_effects, model_id=model_id)

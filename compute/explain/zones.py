@@ -1,14 +1,24 @@
 """Stable zones: whether the most stable words form clusters that every run finds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from wordstab.compute.explain.linear import Floats
-from wordstab.compute.explain.subjects import Subject, require_words
-from wordstab.db import Database, DatabasePath, Row
+from wordstab.compute.explain.subjects import (
+    any_k,
+    choosing_reads,
+    chosen_words,
+    require_words,
+    unit_vectors,
+)
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.inputs import Input, aspects_of
+from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
 from wordstab.reports import Report
 
@@ -42,44 +52,65 @@ def analyze_zones(
         raise InputError(f"--top is {top}; give 3 to {MAX_WORDS:,}.")
     if not 2 <= clusters < top:
         raise InputError(f"--clusters is {clusters}; give 2 or more, and fewer than --top.")
-    subject = Subject.of_ensemble(Database(db), ensemble)
-    k = subject.any_k(k)
-    settings = {
-        "k": k, "top": top, "clusters": clusters, "min_count": min_count, "all_words": all_words
-    }  # fmt: skip
-    if not subject.is_current("zones", settings):
-        words = subject.words(subject.first, k, min_count, all_words)
-        require_words(subject, len(words), clusters + 1, f"--clusters {clusters}")
-        stable = words.sort_by([("stability", "descending"), ("frequency", "descending")])[:top]
-        zones = _zones(subject, stable, clusters)
-        with subject.database.read() as session:
-            neighborhoods = session.table(
-                "explain/neighborhoods", chosen=words, k=k, **subject.first
-            )
-        with subject.storing("zones", settings) as (session, analysis_id):
-            session.append("store.zone_words", zones, analysis_id=analysis_id)
-            session.append("store.neighborhoods", neighborhoods, analysis_id=analysis_id)
-    with subject.database.read() as session:
+    asked = Zones(ensemble, k, top, clusters, min_count, all_words)
+    with results.current(Database(db), asked) as (session, _):
         return ZonesAnalysis(
             **session.select("zone_summary", ensemble=ensemble)[0],
             zones=session.select("stable_zones", "zone", ensemble=ensemble),
         )
 
 
-def _zones(subject: Subject, words: pa.Table, clusters: int) -> pa.Table:
-    distances = [
-        _squared_distances(each) for each in subject.unit_vectors(words["word"].to_pylist())
-    ]
+@dataclass(frozen=True)
+class Zones(Analysis):
+    kind, version, named_by = "zones", 1, ("ensemble",)
+
+    ensemble: str
+    k: int | None
+    top: int
+    clusters: int
+    min_count: int
+    all_words: bool
+
+    def inputs(self) -> list[Input]:
+        return aspects_of("ensemble", self.ensemble, *choosing_reads(self.all_words))
+
+    def describe(self) -> str:
+        return (
+            f"The {self.top} most stable words of {self.ensemble} at k = {self.k} were put into "
+            f"{self.clusters} clusters by Ward's method, in each run."
+        )
+
+    def settled(self, session: Session) -> Self:
+        return replace(self, k=any_k(session, self.ensemble, self.k))
+
+    def compute(self, database: Database) -> Tables:
+        ensemble, words = chosen_words(
+            database, self.ensemble, self.k, self.min_count, self.all_words
+        )
+        require_words(self.ensemble, len(words), self.clusters + 1, f"--clusters {self.clusters}")
+        stable = words.sort_by([("stability", "descending"), ("frequency", "descending")])
+        with database.read() as session:
+            neighbors = session.table(
+                "explain/neighborhoods", chosen=words, k=self.k, ensemble_id=ensemble.ensemble_id
+            )
+        return {
+            "zones": _zones(ensemble, stable[: self.top], self.clusters),
+            "neighbors": neighbors,
+        }
+
+
+def _zones(ensemble: Ensemble, words: pa.Table, clusters: int) -> pa.Table:
+    distances = [_squared_distances(each) for each in unit_vectors(ensemble, words)]
     by_run = np.array([ward_clusters(each, clusters) for each in distances])
     zones = ward_clusters(np.mean(distances, axis=0), clusters)
-    table = words.select(["word_id", "stability"]).append_column("zone", [zones])
-    return table.append_column("run_zones", pa.array(by_run.T.tolist()))
+    zoned = words.select(["word_id", "stability"]).append_column("zone", [zones])
+    return zoned.append_column("run_zones", pa.array(by_run.T.tolist()))
 
 
-def _squared_distances(unit_vectors: Floats) -> Floats:
+def _squared_distances(directions: Floats) -> Floats:
     """Twice the cosine distance of each pair, so a mean over runs is that of the mean cosine."""
-    upper = np.triu_indices(len(unit_vectors), 1)
-    distances: Floats = (2 - 2 * unit_vectors @ unit_vectors.T)[upper].clip(0)
+    upper = np.triu_indices(len(directions), 1)
+    distances: Floats = (2 - 2 * directions @ directions.T)[upper].clip(0)
     return distances
 
 

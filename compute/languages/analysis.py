@@ -1,12 +1,12 @@
-"""The regression of a study's languages on their typology: read, fit, check, store."""
+"""The regression of a study's languages on their typology: read, fit, check."""
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
-from wordstab.db import Database, DatabasePath, Row, Session, analyses
-from wordstab.db.names import require
-from wordstab.errors import ChangedMeanwhileError, InputError
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.inputs import WALS, Input, aspects_of
+from wordstab.errors import InputError
 from wordstab.reports import Report
 
 MAX_BOOTSTRAPS = 100_000
@@ -43,37 +43,48 @@ def analyze_languages(
     `average_with` names a second study, such as one of Wikipedias, whose scores are averaged in.
     """
     _check_options(study, average_with, alpha, bootstraps, seed)
-    settings: dict[str, Any] = {
-        "k": 10 if k is None else k,
-        "best_translation": best_translation,
-        "average_with": average_with,
-        "alpha": alpha,
-        "bootstraps": bootstraps,
-        "seed": seed,
-    }
-    database, studies = Database(db), [study, *([average_with] if average_with else [])]
-    with database.read() as session:
-        for name in studies:
-            require(session, "study", name)
-        if analyses.is_current(session, "languages", study, settings):
-            return _report(session, studies)
-        if not session.select("store.wals_features"):
-            raise InputError(
-                "The database has no WALS; run `wordstab fetch wals`, then `wordstab ingest wals`."
-            )
-        inputs = _inputs(session, studies)
-        from wordstab.compute.languages.observations import load_observations
-        from wordstab.compute.languages.results import compute_results, store_results
+    k = 10 if k is None else k
+    asked = LanguageRegression(study, k, best_translation, average_with, alpha, bootstraps, seed)
+    with results.current(Database(db), asked) as (session, _):
+        return _report(session, asked.studies)
 
-        observations = load_observations(session, studies, settings["k"], best_translation)
-    results = compute_results(observations, alpha, bootstraps, seed)
-    with database.write() as session:
-        if _inputs(session, studies) != inputs:
-            raise ChangedMeanwhileError(study)
-        sources = [("wals", "wals"), *(("study", name) for name in studies)]
-        analysis_id = analyses.record(session, "languages", study, settings, sources)
-        store_results(session, analysis_id, study, settings["k"], observations, results)
-        return _report(session, studies)
+
+@dataclass(frozen=True)
+class LanguageRegression(Analysis):
+    kind, version, named_by = "languages", 1, ("study",)
+
+    study: str
+    k: int
+    best_translation: bool
+    average_with: str | None
+    alpha: float | None
+    bootstraps: int
+    seed: int
+
+    @property
+    def studies(self) -> list[str]:
+        return [self.study, *([self.average_with] if self.average_with else [])]
+
+    def inputs(self) -> list[Input]:
+        return [
+            *(it for name in self.studies for it in aspects_of("study", name, "language")),
+            WALS,
+        ]
+
+    def describe(self) -> str:
+        return (
+            f"The stability at k = {self.k} of the languages of {self.study} was regressed on "
+            f"their WALS features by ridge regression, with {self.bootstraps:,} bootstrap samples."
+        )
+
+    def compute(self, database: Database) -> Tables:
+        from wordstab.compute.languages.observations import load_observations
+        from wordstab.compute.languages.results import compute_results, result_tables
+
+        with database.read() as session:
+            data = load_observations(session, self.studies, self.k, self.best_translation)
+        fitted = compute_results(data, self.alpha, self.bootstraps, self.seed)
+        return result_tables(self.study, self.k, data, fitted)
 
 
 def _check_options(
@@ -87,10 +98,6 @@ def _check_options(
         raise InputError(f"--bootstraps is {bootstraps}; give 2 to {MAX_BOOTSTRAPS:,}.")
     if seed < 0:
         raise InputError(f"--seed is {seed}; give 0 or more.")
-
-
-def _inputs(session: Session, studies: list[str]) -> list[Row]:
-    return session.rows("languages/inputs", studies=studies)
 
 
 def _report(session: Session, studies: list[str]) -> LanguagesAnalysis:

@@ -17,6 +17,7 @@ from wordstab.compute.languages.ridge import (
     r_squared,
 )
 from wordstab.progress import with_progress
+from wordstab.significance import is_significant
 
 SHUFFLES = 499
 _RESAMPLES = 2000
@@ -37,7 +38,7 @@ class Comparison:
 
     @property
     def finding(self) -> str:
-        if self.gain_low > 0 and self.p_value < 0.05:
+        if self.gain_low > 0 and is_significant(self.p_value):
             return "better"
         if self.gain_high < 0:
             return "worse"

@@ -2,14 +2,13 @@
 
 import logging
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from wordstab.compute.languages.ridge import Floats
 from wordstab.db import Row, Session
-from wordstab.db.ensembles import require_measured
+from wordstab.db.ensembles import require_measured, require_study
 from wordstab.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -63,30 +62,24 @@ def load_observations(
 
 
 def _check_study(session: Session, study: str, k: int) -> None:
-    members = session.rows("languages/members", study=study)
+    members = [each for each in require_study(session, study) if each.language]
     for member in members:
-        if not member["is_measured"] or member["runs"] < 2:
-            require_measured(session, member["ensemble"])
-        if k not in member["ks"]:
+        if len(member.runs) < 2:
+            require_measured(session, member.name)
+        if k not in member.ks:
             raise InputError(
-                f"{member['ensemble']!r} is measured at k = {', '.join(map(str, member['ks']))}; "
+                f"{member.name!r} is measured at k = {', '.join(map(str, member.ks))}; "
                 f"choose one with --k, or repeat its `wordstab train` command with --k {k}."
             )
-    if len({str(_without_seed(member["settings"])) for member in members}) > 1:
+    if len({str({**member.recipe.settings, "seed": None}) for member in members}) > 1:
         log.warning("%r mixes training settings, which may pass for an effect of language.", study)
-    sizes = [
-        member["sentences"] for member in members if member["settings"].get("vary") != "sample"
-    ]
+    sizes = [each.corpus.sentences for each in members if each.corpus and each.vary != "sample"]
     if sizes and max(sizes) > _MAX_SIZE_RATIO * min(sizes):
         log.warning(
             "The corpora of %r have from %s to %s sentences, which may pass for an effect of "
             "language. Keep full Bibles and New Testaments in different studies.",
             *(study, f"{min(sizes):,}", f"{max(sizes):,}"),
         )
-
-
-def _without_seed(settings: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in settings.items() if name != "seed"}
 
 
 def _too_few(session: Session, studies: list[str], described: int) -> InputError:

@@ -20,7 +20,7 @@ from wordstab.compute.languages.ridge import (
     r_squared,
 )
 from wordstab.compute.languages.verdict import verdict
-from wordstab.db import Session
+from wordstab.db.analysis import Tables, from_rows, table
 
 _SIZE_COLUMN = "log tokens per word"
 
@@ -54,62 +54,50 @@ def compute_results(data: Observations, alpha: float | None, bootstraps: int, se
     return Results(fits, permuted_r2, r2_p_value, checks)
 
 
-def store_results(
-    session: Session, analysis_id: int, study: str, k: int, data: Observations, results: Results
-) -> None:
-    owner = {"analysis_id": analysis_id}
-    session.insert(
-        "store.language_analyses",
-        k=k,
-        r2_std_error=results.fits[TYPOLOGY].r2_std_error,
-        permuted_r2=results.permuted_r2,
-        r2_p_value=results.r2_p_value,
-        verdict=verdict(results.checks, data.scores),
-        **owner,
-    )
-    scores = {
-        "wals_code": data.wals_codes,
-        "score": data.scores,
-        "log_tokens_per_word": data.log_tokens_per_word,
-    }
-    session.append("store.language_scores", pa.table(scores), **owner)
-    session.append("store.language_columns", pa.Table.from_pylist(data.columns), **owner)
-    for name in results.fits:
-        _store_model(session, analysis_id, study, name, data, results)
-    for held_out, check in results.checks.items():
-        for name, predicted in check.predictions.items():
-            rows = pa.table({"wals_code": data.wals_codes, "predicted": predicted})
-            session.append(
-                "store.language_predictions", rows, held_out=held_out, predictor=name, **owner
-            )
-        comparisons = [asdict(each) | {"finding": each.finding} for each in check.comparisons]
-        session.append(
-            "store.language_comparisons",
-            pa.Table.from_pylist(comparisons),
-            held_out=held_out,
-            **owner,
+def result_tables(study: str, k: int, data: Observations, results: Results) -> Tables:
+    models, weights, intervals = [], [], []
+    for predictor, fitted in results.fits.items():
+        features = [*data.features * (predictor != SIZE), *[_SIZE_COLUMN] * (predictor != TYPOLOGY)]
+        name = f"languages:{study}:{predictor}"
+        predicted = results.checks["language"].predictions[predictor]
+        models.append(
+            {"model": name, "observations": len(data.scores), "features": len(features)}
+            | {"alpha": fitted.alpha, "r2": fitted.r2, "intercept": fitted.intercept}
+            | {"held_out_r2": float(r_squared(data.scores, predicted))}
         )
-
-
-def _store_model(
-    session: Session, analysis_id: int, study: str, name: str, data: Observations, results: Results
-) -> None:
-    fitted = results.fits[name]
-    features = ([] if name == SIZE else data.features) + (
-        [] if name == TYPOLOGY else [_SIZE_COLUMN]
-    )
-    model_id = session.insert(
-        "store.models",
-        analysis_id=analysis_id,
-        model=f"languages:{study}:{name}",
-        observations=len(data.scores),
-        features=len(features),
-        alpha=fitted.alpha,
-        r2=fitted.r2,
-        held_out_r2=float(r_squared(data.scores, results.checks["language"].predictions[name])),
-        intercept=fitted.intercept,
-    )["model_id"]
-    weights = {"feature": features, "weight": fitted.weights, "std_error": fitted.std_errors}
-    session.append("store.weights", pa.table(weights), model_id=model_id)
-    intervals = pa.table({"feature": features, "low": fitted.lows, "high": fitted.highs})
-    session.append("store.language_intervals", intervals, model_id=model_id, predictor=name)
+        rows = {"feature": features, "model": name}
+        weights.append(table(**rows, weight=fitted.weights, std_error=fitted.std_errors))
+        intervals.append(table(**rows, predictor=predictor, low=fitted.lows, high=fitted.highs))
+    checks = results.checks.items()
+    return {
+        "models": from_rows(models),
+        "weights": pa.concat_tables(weights),
+        "scales": None,
+        "ablations": None,
+        "intervals": pa.concat_tables(intervals),
+        "summary": table(
+            k=k,
+            r2_std_error=results.fits[TYPOLOGY].r2_std_error,
+            permuted_r2=results.permuted_r2,
+            r2_p_value=results.r2_p_value,
+            verdict=verdict(results.checks, data.scores),
+        ),
+        "scores": table(
+            wals_code=data.wals_codes,
+            score=data.scores,
+            log_tokens_per_word=data.log_tokens_per_word,
+        ),
+        "features": from_rows(data.columns),
+        "predictions": pa.concat_tables(
+            table(wals_code=data.wals_codes, predicted=values, held_out=held_out, predictor=name)
+            for held_out, check in checks
+            for name, values in check.predictions.items()
+        ),
+        "gains": from_rows(
+            [
+                asdict(each) | {"finding": each.finding, "held_out": held_out}
+                for held_out, check in checks
+                for each in check.comparisons
+            ]
+        ),
+    }

@@ -2,28 +2,24 @@
 
 from wordstab.compute.training.running import search_space
 from wordstab.db import Database
-from wordstab.db.ensembles import forget_results, measure
-from wordstab.db.names import require
-from wordstab.db.runs import load_spaces, replace_neighbors
+from wordstab.db.ensembles import find_ensemble, measure
+from wordstab.db.runs import deepen_run
 from wordstab.depths import Depths
+from wordstab.errors import ChangedMeanwhileError
 from wordstab.progress import with_progress
 
 
 def deepen(database: Database, name: str, depths: Depths) -> None:
     """Search the stored vectors again if they are too shallow, and store missing stabilities."""
     with database.read() as session:
-        ensemble = require(session, "ensemble", name)
-        runs = session.select("store.runs", "run", ensemble_id=ensemble["ensemble_id"])
-    if depths.depth > ensemble["depth"]:
-        spaces = load_spaces(database, name)
-        for run in with_progress("Finding neighbours", runs, unit="run"):
-            found = search_space(next(spaces), depths.depth, ensemble["is_approximate"])
-            with database.write() as session:
-                forget_results(session, ensemble)
-                replace_neighbors(session, run["run_id"], found)
+        ensemble = find_ensemble(session, name)
+    if ensemble is None:
+        raise ChangedMeanwhileError(name)
+    is_shallow = depths.depth > ensemble.depth
+    for run in with_progress("Finding neighbours", ensemble.runs if is_shallow else (), "run"):
+        found = search_space(run.space(), depths.depth, ensemble.recipe.is_approximate)
         with database.write() as session:
-            session.update("store.ensembles", {"depth": depths.depth}, ensemble=name)
-        ensemble["is_measured"] = False
-    if not (ensemble["is_measured"] and set(depths.ks) <= set(ensemble["ks"])):
+            deepen_run(session, ensemble, run, found)
+    if is_shallow or not (ensemble.is_measured and set(depths.ks) <= set(ensemble.ks)):
         with database.write() as session:
             measure(session, name, depths.ks)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from wordstab.arrays import Ids, Space, Vectors
+from wordstab.arrays import Ids, Space, Vectors, row_norms
 from wordstab.errors import InputError
 
 COSINE_DECIMALS = 12  # cosines that agree this far are equal
@@ -119,7 +119,7 @@ class Search:
         self.vectors = vectors = space.vectors
         count, self.dimensions = vectors.shape
         self.alphabetical = np.argsort(sorted(range(count), key=space.words.__getitem__))
-        self.norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+        self.norms = row_norms(vectors)
         centre = np.einsum("ij,i->j", vectors, 1 / self.norms) / count
         self.squared_offsets = np.empty(count)
         self.points = np.ones((count, self.dimensions + 2), np.float32)  # x, 1, -|x|²/2

@@ -33,8 +33,8 @@ def classify(train: Vectors, labels: Ids, test: Vectors) -> Ids:
     centre = train.mean(axis=0)
     centred = train - centre
     variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64) / len(train))
-    floor = 1e-4 * variances.mean() or 1
-    whitening = (axes / np.sqrt(np.maximum(variances, 0) + floor)).astype(np.float32)
+    least = 1e-4 * variances.mean() or 1
+    whitening = (axes / np.sqrt(np.maximum(variances, 0) + least)).astype(np.float32)
     model = LogisticRegression(max_iter=1000, tol=1e-3).fit(centred @ whitening, labels)
     predicted: Ids = model.predict((test - centre) @ whitening)
     return predicted

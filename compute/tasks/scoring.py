@@ -1,44 +1,68 @@
 """Scoring an ensemble on stored benchmarks, where that is not done yet."""
 
-import json
-import logging
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from wordstab.compute.tasks.tasks import TASKS, Runs, Scores
+from wordstab.compute.tasks.tasks import TASKS, Runs
 from wordstab.compute.tasks.vocabulary import Vocabulary
 from wordstab.compute.workers.torch_pool import require_extra, torch_workers
-from wordstab.db import Database, Row, Session, analyses
-from wordstab.errors import ChangedMeanwhileError, InputError
-from wordstab.progress import with_progress
+from wordstab.db import Database
+from wordstab.db.analysis import Analysis, Tables, means, table
+from wordstab.db.inputs import Input
+from wordstab.db.reference import read_set
+from wordstab.errors import InputError
 
 MAX_EPOCHS = 1000
 
 _BILSTMS = ("frozen", "tuned")
-_LOW_COVERAGE = 0.5
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Job:
+class Evaluation(Analysis):
+    kind, version, named_by = "evaluate", 1, ("ensemble", "benchmark", "method")
+
     ensemble: str
-    benchmark: Row
+    benchmark: str
     method: str
-    epochs: int
+    epochs: int | None  # of a BiLSTM
+    task: str = means()
+    workers: int = means()
 
-    @property
-    def name(self) -> str:
-        return str(self.benchmark["benchmark"])
+    def inputs(self) -> list[Input]:
+        return [Input("ensemble", self.ensemble), Input("benchmark", self.benchmark)]
 
-    @property
-    def identity(self) -> tuple[str, str, Row]:
-        subject = json.dumps([self.ensemble, self.name, self.method])
-        return "evaluation", subject, {"epochs": self.epochs} if self.method in _BILSTMS else {}
+    def describe(self) -> str:
+        return f"Each run of {self.ensemble} was scored on {self.benchmark} ({self.method})."
+
+    def compute(self, database: Database) -> Tables:
+        with database.read() as session:
+            vocabulary = Vocabulary(session, self.ensemble)
+            benchmark_id, items = read_set(session, "benchmark", self.benchmark)
+        task = TASKS[self.task](items, vocabulary)
+        vectors = vocabulary.vectors()
+        # No process starts unless a BiLSTM is asked for.
+        with threadpool_limits(1), torch_workers(min(self.workers, len(vectors)), 1) as executor:
+            runs = Runs(vectors, vocabulary.word_ids, self.epochs or 0, executor.map)
+            scores = task.score(runs, self.method)
+        return {
+            "summary": table(
+                ensemble_id=vocabulary.ensemble.ensemble_id,
+                benchmark_id=benchmark_id,
+                method=self.method,
+                items=scores.items,
+                coverage=scores.coverage,
+                token_coverage=scores.token_coverage,
+                majority_score=scores.majority_score,
+            ),
+            "scores": table(
+                run=vocabulary.run_numbers, score=pa.array(scores.by_run, pa.float64())
+            ),
+            "rated": scores.details.get("rated"),
+            "tagged": scores.details.get("tagged"),
+        }
 
 
 def checked_taggers(taggers: Sequence[str], epochs: int) -> list[str]:
@@ -53,78 +77,22 @@ def checked_taggers(taggers: Sequence[str], epochs: int) -> list[str]:
     return chosen
 
 
-def score_ensemble(
-    database: Database,
-    ensemble: str,
-    benchmarks: list[str],
-    taggers: list[str],
-    epochs: int,
-    workers: int,
-) -> set[tuple[str, str]]:
-    """Score what is missing, and return each benchmark with each of its methods."""
-    methods = {"tagging": taggers, "classification": ["linear"]}
-    with database.read() as session:
-        jobs = [
-            _Job(ensemble, benchmark, method, epochs)
-            for benchmark in session.select("store.benchmarks", "benchmark", benchmark=benchmarks)
-            for method in methods.get(benchmark["task"], ["cosine"])
-        ]
-        missing = [job for job in jobs if not analyses.is_current(session, *job.identity)]
-    if taggers != ["linear"] and not any(job.method in _BILSTMS for job in jobs):
+def evaluations(
+    ensemble: str, tasks: Mapping[str, str], taggers: list[str], epochs: int, workers: int
+) -> list[Evaluation]:
+    """One for each benchmark and method. `tasks` has each benchmark's task."""
+    if taggers != ["linear"] and "tagging" not in tasks.values():
         raise InputError("--tagger needs a treebank; read one with `wordstab ingest benchmark`.")
-    if missing:
-        _compute(database, missing, workers)
-    return {(job.name, job.method) for job in jobs}
-
-
-def _compute(database: Database, jobs: list[_Job], workers: int) -> None:
-    benchmarks = {job.name: job.benchmark for job in jobs}
-    with database.read() as session:
-        vocabulary = Vocabulary(database, session, jobs[0].ensemble)
-        tasks = {
-            name: TASKS[row["task"]](
-                session.select("store.benchmark_items", "item", benchmark_id=row["benchmark_id"]),
-                vocabulary,
-            )
-            for name, row in benchmarks.items()
-        }
-    vectors, poorly_covered = vocabulary.vectors(), {}
-    with ExitStack() as stack:
-        stack.enter_context(threadpool_limits(1))
-        # No process starts until a BiLSTM is asked for.
-        executor = stack.enter_context(torch_workers(min(workers, len(vectors)), 1))
-        runs = Runs(vectors, vocabulary.word_ids, jobs[0].epochs, executor.map)
-        for job in with_progress("Evaluating", jobs, "benchmark"):
-            scores = tasks[job.name].score(runs, job.method)
-            with database.write() as session:
-                _store(session, job, vocabulary, scores)
-            if min(scores.coverage, scores.token_coverage) < _LOW_COVERAGE:
-                poorly_covered[job.name] = True
-    if poorly_covered:
-        log.warning(
-            "%r has vectors for under half of %s, so those scores say little.",
-            jobs[0].ensemble,
-            ", ".join(poorly_covered),
+    methods = {"tagging": taggers, "classification": ["linear"]}
+    return [
+        Evaluation(
+            ensemble,
+            name,
+            method,
+            epochs if method in _BILSTMS else None,
+            task=task,
+            workers=workers,
         )
-
-
-def _store(session: Session, job: _Job, vocabulary: Vocabulary, scores: Scores) -> None:
-    vocabulary.ensemble.require_unchanged(session)
-    if session.find("store.benchmarks", benchmark=job.name) != job.benchmark:
-        raise ChangedMeanwhileError(job.name)
-    inputs = [("ensemble", job.ensemble), ("benchmark", job.name)]
-    key = analyses.record(session, *job.identity, inputs)
-    session.insert(
-        "store.evaluations",
-        analysis_id=key,
-        ensemble_id=vocabulary.ensemble.row["ensemble_id"],
-        benchmark_id=job.benchmark["benchmark_id"],
-        method=job.method,
-        items=scores.items,
-        coverage=scores.coverage,
-        token_coverage=scores.token_coverage,
-        majority_score=scores.majority_score,
-    )
-    by_run = {"run": vocabulary.run_numbers, "score": pa.array(scores.by_run, pa.float64())}
-    for table, rows in {"store.run_scores": pa.table(by_run), **scores.details}.items():
-        session.append(table, rows, analysis_id=key)
+        for name, task in sorted(tasks.items())
+        for method in methods.get(task, ["cosine"])
+    ]

@@ -20,7 +20,7 @@ class Scores:
     coverage: float
     token_coverage: float
     majority_score: float | None = None
-    details: dict[str, pa.Table] = field(default_factory=dict)  # by the table that they go in
+    details: dict[str, pa.Table] = field(default_factory=dict)  # "rated" or "tagged" words
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class WordSimilarity(SentenceSimilarity):
         }
         if len(cosines) > 1:
             columns["cosine_std_dev"] = cosines.std(axis=0, ddof=1)
-        return {"store.rated_words": pa.table(columns)}
+        return {"rated": pa.table(columns)}
 
 
 class _Supervised:
@@ -100,7 +100,7 @@ class _Supervised:
             float(np.mean(is_covered)),
             token_coverage(self.test),
             float(np.mean(self.answers == np.bincount(self.labels).argmax())),
-            {f"store.{name}": table for name, table in details.items()},
+            details,
         )
 
 
@@ -133,7 +133,7 @@ class Tagging(_Supervised):
                 pairs = zip(tables, tuned, strict=True)
                 kept = np.mean([measures.cosines(*pair) for pair in pairs], axis=0)[:known]
         words = self._words(predictions, runs.word_ids, kept)
-        return self.scores(predictions, self.test.rows != UNKNOWN, tagging_words=words)
+        return self.scores(predictions, self.test.rows != UNKNOWN, tagged=words)
 
     def _words(self, predictions: Sequence[Ids], word_ids: Ids, kept: Any) -> pa.Table:
         """Place 0 is for all unknown words."""

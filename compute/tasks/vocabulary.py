@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wordstab.arrays import UNIVERSAL_TAGS, Ids, Offsets, Vectors
-from wordstab.db import Database, Session
-from wordstab.db.stored_ensemble import StoredEnsemble
+from wordstab.db import Session
+from wordstab.db.ensembles import require_finished
 from wordstab.word_lists import spellings
 
 UNKNOWN = -1
@@ -55,9 +55,9 @@ class Vocabulary:
     A word gets a row when it is first looked up, and only those rows are ever loaded.
     """
 
-    def __init__(self, database: Database, session: Session, ensemble: str) -> None:
-        self.ensemble = StoredEnsemble.load(database, session, ensemble)
-        shared = session.table("tasks/shared_words", ensemble_id=self.ensemble.row["ensemble_id"])
+    def __init__(self, session: Session, ensemble: str) -> None:
+        self.ensemble = require_finished(session, ensemble)
+        shared = session.table("tasks/shared_words", ensemble_id=self.ensemble.ensemble_id)
         self._ids = dict(
             zip(shared["word"].to_pylist(), shared["word_id"].to_pylist(), strict=True)
         )
@@ -67,7 +67,7 @@ class Vocabulary:
 
     @property
     def run_numbers(self) -> list[int]:
-        return [run["run"] for run in self.ensemble.runs]
+        return [run.number for run in self.ensemble.runs]
 
     @property
     def word_ids(self) -> Ids:

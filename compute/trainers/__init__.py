@@ -1,31 +1,20 @@
-"""The registry of trainers. Each module has a `TRAINER`, and is imported only when it is used."""
+"""Each module has a `TRAINER`, and is imported only when wordstab.algorithms leads to it."""
 
 from importlib import import_module
 
 import numpy as np
 
-from wordstab.arrays import Vectors
+from wordstab.arrays import Vectors, row_norms
 from wordstab.compute.trainers.interface import Job, Trainer
 from wordstab.errors import DivergenceError
 from wordstab.settings import Settings
-
-_MODULES = {
-    ("skipgram", "gensim", "window"): "gensim_models",
-    ("cbow", "gensim", "window"): "gensim_models",
-    ("fasttext", "gensim", "window"): "gensim_models",
-    ("skipgram", "native", "window"): "skipgram",
-    ("skipgram", "native", "deps"): "dependencies",
-    ("skipgram", "native", "deps+"): "dependencies",
-    ("cbow", "native", "window"): "cbow",
-    ("glove", "native", "window"): "glove",
-    ("ppmi", "native", "window"): "ppmi",
-}
 
 _MEDIAN_MOVE_LIMIT, _LARGEST_MOVE_LIMIT = 20, 2000
 
 
 def trainer_for(settings: Settings) -> Trainer:
-    module = _MODULES[settings.algorithm, settings.resolved_engine, settings.contexts]
+    method = settings.method
+    module = method.contexts.get(settings.contexts) or method.engines[settings.resolved_engine]
     trainer: Trainer = import_module(f"{__name__}.{module}").TRAINER
     return trainer
 
@@ -47,8 +36,8 @@ def _has_blown_up(vectors: Vectors, settings: Settings) -> bool:
     """
     if "learning_rate" not in settings.resolved() or not vectors.any():
         return False
-    squared_lengths = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64)
+    squared_lengths = row_norms(vectors) ** 2
     moves = settings.resolved_learning_rate * squared_lengths[squared_lengths > 0]
-    if settings.algorithm == "cbow":
-        moves /= settings.window  # it scores the mean of about that many vectors
+    if settings.method.averages_window:
+        moves /= settings.window
     return bool(np.median(moves) > _MEDIAN_MOVE_LIMIT or moves.max() > _LARGEST_MOVE_LIMIT)

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -22,7 +23,11 @@ def kernel(function: Function) -> Function:
     # numba's cache watches only the kernel's own file, and would miss a change in what it
     # inlines from another. The name decides the cache file.
     function.__qualname__ += f"_{_SOURCE_DIGEST}"
-    return cast(Function, njit(cache=True, **_OPTIONS)(function))
+    compiled = njit(**_OPTIONS)(function)
+    # With no folder to write in, as in many containers, each process compiles for itself.
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

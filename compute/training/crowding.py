@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from wordstab.arrays import Space
+from wordstab.arrays import Space, row_norms
 from wordstab.messages import named
 from wordstab.settings import Settings
 
@@ -17,14 +17,14 @@ _UNDERTRAINED_FROM = 0.7
 def mean_cosine(space: Space) -> float:
     """Over all pairs of different words."""
     vectors, count = space.vectors, len(space.words)
-    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    norms = row_norms(vectors)
     total = np.einsum("ij,i->j", vectors, 1 / norms)
     return float((total @ total - count) / (count * (count - 1)))
 
 
 def undertrained_cosine(settings: Settings, space: Space) -> float | None:
     """The mean cosine, if it shows too little training."""
-    if settings.algorithm not in ("skipgram", "cbow", "fasttext"):
+    if not settings.method.starts_crowded:
         return None
     cosine = mean_cosine(space)
     return cosine if cosine >= _UNDERTRAINED_FROM else None

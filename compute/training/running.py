@@ -1,22 +1,20 @@
 """One run, as a worker does it: choose the text, train, search. No database is opened."""
 
-import hashlib
-import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from filelock import FileLock
 
-from wordstab.arrays import EncodedCorpus, Offsets, Space
+from wordstab.arrays import EncodedCorpus, Offsets, Space, row_norms
 from wordstab.compute.search.approximate import approximate_neighbors
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.compute.trainers import train_vectors, trainer_for
 from wordstab.compute.trainers.interface import Job, Prepared
 from wordstab.compute.training import sampling
+from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.training.text import TrainingText, training_text
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.runs import SearchedSpace
@@ -27,12 +25,6 @@ from wordstab.settings import Settings
 _TRAINING_SHARE = 0.9
 
 
-def derive_seed(*parts: Any) -> int:
-    """A seed under 2**31 that is unrelated to that of any other parts."""
-    digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).digest()
-    return int.from_bytes(digest[:4]) >> 1
-
-
 def search_space(space: Space, depth: int, approximate: bool = False) -> SearchedSpace:
     started = time.process_time()
     found, recall = (
@@ -40,8 +32,7 @@ def search_space(space: Space, depth: int, approximate: bool = False) -> Searche
         if approximate
         else (nearest_neighbors(space, depth), None)
     )
-    squares = np.einsum("ij,ij->i", space.vectors, space.vectors, dtype=np.float64)
-    norms = np.minimum(np.sqrt(squares), np.finfo(np.float32).max).astype(np.float32)
+    norms = np.minimum(row_norms(space.vectors), np.finfo(np.float32).max).astype(np.float32)
     seconds = time.process_time() - started
     return SearchedSpace(
         space.words, space.vectors.shape[1], norms, found.rows, found.similarities, seconds, recall

@@ -1,4 +1,4 @@
-"""What benchmarks and paraphrase sets share: their files, and a name that stands for content."""
+"""What benchmarks and paraphrase sets share: their files, and the digest of their content."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -7,9 +7,6 @@ from pathlib import Path
 import pyarrow as pa
 
 from wordstab.arguments import Names, as_names
-from wordstab.db import Row, Session, analyses
-from wordstab.db.names import TABLES, Kind
-from wordstab.errors import ConflictError
 from wordstab.ingest.files.sources import walk
 from wordstab.ingest.files.streams import Source
 
@@ -33,18 +30,3 @@ def digest(rows: Sequence[Sequence[object]], *facts: object) -> str:
 def numbered_table(rows: Sequence[Sequence[object]], number: str, schema: pa.Schema) -> pa.Table:
     table = pa.table([list(column) for column in zip(*rows, strict=True)], schema=schema)
     return table.append_column(number, pa.array(range(1, len(rows) + 1), pa.int32()))
-
-
-def claim(session: Session, kind: Kind, facts: Row, replace: bool) -> Row | None:
-    """A new row for the name `facts[kind]`, or None if the name has this content already."""
-    name, table = facts[kind], TABLES[kind]
-    if old := session.find(table, **{kind: name}):
-        if old["digest"] == facts["digest"]:
-            return None
-        if not replace:
-            raise ConflictError(
-                f"{name!r} is stored with other content; choose another name, or add --replace."
-            )
-        analyses.invalidate(session, kind, name)
-        session.delete(table, **{kind: name})
-    return session.insert(table, **facts)

@@ -10,10 +10,11 @@ import pyarrow as pa
 from wordstab.arguments import Names, Paths, as_names, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.names import check_name
+from wordstab.db.reference import NamedSet, put_set
 from wordstab.errors import InputError
 from wordstab.ingest.benchmarks.formats import Item, Reader, Task
 from wordstab.ingest.benchmarks.grids import Columns
-from wordstab.ingest.benchmarks.named_sets import claim, data_files, digest, numbered_table
+from wordstab.ingest.benchmarks.named_sets import data_files, digest, numbered_table
 from wordstab.ingest.benchmarks.splits import SPLIT_WORD, scored_split, split_of, train_and_test
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import open_text
@@ -68,12 +69,11 @@ def ingest_benchmark(
         )
     train, test = _split(place, task, files)
     rows = [(*item, False) for item in train] + [(*item, True) for item in test]
-    facts = {"benchmark": name, "task": task, "language": code, "digest": digest(rows, task, code)}
+    benchmark = NamedSet("benchmark", name, code, digest(rows, task, code), task=task)
     schema = pa.schema(zip((*Item._fields, "is_test"), _TYPES, strict=True))
     table = numbered_table(rows, "item", schema)
     with database.write() as session:
-        if new := claim(session, "benchmark", facts, replace):
-            session.append("store.benchmark_items", table, benchmark_id=new["benchmark_id"])
+        put_set(session, benchmark, table, replace)
         return session.select("benchmarks", benchmark=name)[0]
 
 

@@ -2,19 +2,18 @@
 
 import re
 
-import pyarrow as pa
-
 from wordstab.db import Session
+from wordstab.db.reference import name_languages
 
 
 def store_language_names(session: Session) -> None:
-    if session.find("store.language_names", iso639_3="eng"):
-        return
+    name_languages(session, _names)
+
+
+def _names() -> dict[str, str]:
     import pycountry
 
-    names = {
+    return {
         language.alpha_3: re.sub(r" \((individual language|\d+-)\)", "", language.name)
         for language in pycountry.languages
     }
-    table = pa.table({"iso639_3": list(names), "language_name": list(names.values())})
-    session.append("store.language_names", table)

@@ -11,7 +11,7 @@ from wordstab.ingest.files.streams import FileError, without_compression
 
 
 class Entry(NamedTuple):
-    """A row of store.lexicon_entries."""
+    """One fact about one word, as a file gives it."""
 
     word: str
     feature: str

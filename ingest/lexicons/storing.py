@@ -11,9 +11,9 @@ import pyarrow.csv
 
 from wordstab.arguments import Paths, as_paths
 from wordstab.db import Database, DatabasePath, Row, Session
-from wordstab.db.lexicons import combine_lexicons, delete_lexicon
 from wordstab.db.names import check_name
-from wordstab.errors import ConflictError, InputError
+from wordstab.db.reference import NamedSet, combine_lexicons, put_set
+from wordstab.errors import InputError
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import check_encoding, open_text
 from wordstab.ingest.files.sources import total_bytes, walk
@@ -145,22 +145,9 @@ def _store(
     session: Session, name: str, language: str, format: str, entries: pa.Table, replace: bool
 ) -> bool:
     """Whether anything changed."""
-    digest = _digest(entries)
-    if old := session.find("store.lexicons", lexicon=name, language=language):
-        if old["digest"] == digest:
-            return False
-        if not replace:
-            raise ConflictError(
-                f"The lexicon {name!r} exists for {language} and differs; "
-                "give another --name, or --replace."
-            )
-        delete_lexicon(session, name, language)
     words = len(entries["word"].unique())
-    row = session.insert(
-        "store.lexicons", lexicon=name, language=language, format=format, words=words, digest=digest
-    )
-    session.append("store.lexicon_entries", entries, lexicon_id=row["lexicon_id"])
-    return True
+    lexicon = NamedSet("lexicon", name, language, _digest(entries), format=format, words=words)
+    return put_set(session, lexicon, entries, replace)
 
 
 def _digest(entries: pa.Table) -> str:

@@ -9,9 +9,10 @@ import pyarrow as pa
 from wordstab.arguments import Names, Paths, as_names, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.names import check_name
+from wordstab.db.reference import NamedSet, put_set
 from wordstab.errors import InputError
 from wordstab.ingest.benchmarks.grids import MAX_ROWS, Columns
-from wordstab.ingest.benchmarks.named_sets import claim, data_files, digest, numbered_table
+from wordstab.ingest.benchmarks.named_sets import data_files, digest, numbered_table
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.paraphrases.formats import Pair, read_pairs
@@ -57,12 +58,9 @@ def ingest_paraphrases(
         raise InputError(f"{place}: no pairs were found; check --include and --min-words.")
     if len(pairs) > MAX_ROWS:
         raise InputError(f"{place}: has over {MAX_ROWS:,} pairs; draw some with --sample.")
-    facts = {"paraphrases": name, "language": code, "digest": digest(pairs, code)}
     table = numbered_table(pairs, "pair", pa.schema(zip(Pair._fields, _TYPES, strict=True)))
     with database.write() as session:
-        if new := claim(session, "paraphrases", facts, replace):
-            key = new["paraphrase_set_id"]
-            session.append("store.paraphrase_pairs", table, paraphrase_set_id=key)
+        put_set(session, NamedSet("paraphrases", name, code, digest(pairs, code)), table, replace)
         return session.select("paraphrase_sets", paraphrases=name)[0]
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wordstab.db.runs import vectors_name, write_vectors
+from wordstab.db.vector_files import vectors_name, write_vectors
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.vectors.formats import read_vectors
 

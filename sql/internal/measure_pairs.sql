@@ -29,8 +29,8 @@ counts as materialized (
     group by ensemble_id, word_id, neighbor_id
 ),
 
-agreements as (
-    select a_id, b_id, a.word_id, sum(a.lists * b.lists) as agreements
+matches as (
+    select a_id, b_id, a.word_id, sum(a.lists * b.lists) as matches
     from counts as a
     join counts as b using (word_id, neighbor_id)
     join wanted on a.ensemble_id = a_id and b.ensemble_id = b_id
@@ -44,6 +44,6 @@ shared_words as (
     join scored as b on b_id = b.ensemble_id and a.word_id = b.word_id
 )
 
-select a_id, b_id, word_id, coalesce(agreements, 0) / (at_k * run_pairs) as stability
+select a_id, b_id, word_id, coalesce(matches, 0) / (at_k * run_pairs) as stability
 from shared_words
-left join agreements using (a_id, b_id, word_id)
+left join matches using (a_id, b_id, word_id)

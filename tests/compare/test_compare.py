@@ -76,22 +76,22 @@ def test_the_control_is_trained_once_for_both_directions_and_more_runs(periods, 
     wordstab.train("late", name="late", runs=4, db=periods, **SETTINGS)
     assert wordstab.query("from comparisons", db=periods).num_rows == 0
     wordstab.compare("early", "late", splits=7, jobs=1, db=periods)
-    assert trainings == [0, 1]
+    assert trainings == [1]
 
 
 def test_an_interrupted_control_resumes_to_the_same_result(periods, trainings, monkeypatch, rows):
     whole = wordstab.compare("early", "late", splits=6, db=periods)
     wordstab.query("delete from store.analyses", write=True, db=periods)
     wordstab.query("delete from store.comparisons", write=True, db=periods)
-    store = control._store_split
+    as_table = control._split_table
 
-    def interrupted(*arguments):
-        store(*arguments)
-        if arguments[-2] == 4:
+    def interrupted(number, split):
+        if number == 5:
             raise KeyboardInterrupt
+        return as_table(number, split)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(control, "_store_split", interrupted)
+        patch.setattr(control, "_split_table", interrupted)
         wordstab.compare("early", "late", splits=6, jobs=1, db=periods)
     assert rows("from comparisons") == []
     assert wordstab.compare("early", "late", splits=6, jobs=1, db=periods).rows == whole.rows

@@ -12,8 +12,9 @@ import pytest
 import wordstab
 from wordstab.compute.training import ensembles as training
 from wordstab.compute.training.planning import Request, plan_ensembles
-from wordstab.db import Database
-from wordstab.db.runs import load_spaces
+from wordstab.db import Database, runs
+
+from stored import load_spaces
 
 SMALL = {"dim": 16, "subsample": 0}
 FLAGS = ["--dim", 16, "--subsample", 0]
@@ -34,7 +35,7 @@ def numbers(rows):
 
 
 def test_neighbours_are_those_of_the_stored_vectors_and_find_the_topics(trained, rows):
-    space = next(load_spaces(Database(trained), "topics"))
+    space = next(load_spaces(trained, "topics"))
     unit = space.vectors / np.linalg.norm(space.vectors.astype(float), axis=1, keepdims=True)
     expected = np.argsort(-unit @ unit[5])[1:26]
     found = rows("from neighbors where run = 1 and word = ? order by rank", space.words[5])
@@ -64,7 +65,7 @@ def test_an_interrupted_training_keeps_whole_runs_and_resumes(
 
     command = ["train", "topics", "--name", "cut", "--runs", 3, *FLAGS]
     with monkeypatch.context() as patch:
-        patch.setattr(training, "measure", interrupt)
+        patch.setattr(runs, "measure", interrupt)
         assert run(*command).exit_code == 130
     assert rows("select runs from ensembles where ensemble = 'cut'") == [{"runs": 2}]
     assert "not finished" in run("word", "cut", "t1w1").stderr

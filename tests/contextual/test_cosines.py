@@ -12,11 +12,10 @@ from scipy.stats import mannwhitneyu, spearmanr
 import wordstab
 from wordstab.compute.contextual.cosines import word_pairs
 from wordstab.compute.workers import torch_pool
-from wordstab.db import Database
-from wordstab.db.runs import load_spaces
 from wordstab.publish.charts.registry import CHARTS
 
 from stand_in import StandIn, encode, vectors
+from stored import load_spaces
 
 WORDS = [f"t{topic}w{rank}" for topic in range(3) for rank in range(6)]
 LAYERS = {0: [0], 1: [1], 2: [2], None: [1, 2]}
@@ -158,7 +157,7 @@ def test_groups_of_words():
 
 def test_the_static_baseline_and_ppdbs_own_score(db, ingest, rows, pairs):
     expected = []
-    for space in load_spaces(Database(db), "topics"):
+    for space in load_spaces(db, "topics"):
         vector = dict(zip(space.words, space.vectors.astype(float), strict=True))
         sides = [[sum(vector[w] for w in text.split()) for text in pair[:2]] for pair in pairs]
         cosines = [a @ b / np.linalg.norm(a) / np.linalg.norm(b) for a, b in sides]

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 import wordstab
-from wordstab.db import Database, database, schema, sql_files
+from wordstab.db import Database, connecting, database, schema, sql_files
 
 
 def make_sqlite(path):
@@ -84,7 +84,7 @@ def test_every_relation_is_described_and_needs_no_python(trained_original):
 
 
 def test_a_lock_is_reported_with_its_holder(trained, run, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(connecting, "LOCK_PATIENCE_SECONDS", 0.1)
     hold = (
         "import duckdb, sys; c = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
     )
@@ -105,7 +105,7 @@ def test_removing_a_corpus_leaves_nothing_of_it(trained, run, rows):
     filled = {
         row["table_name"] for row in tables if rows(f"from store.{row['table_name']} limit 1")
     }
-    assert filled == {"migrations", "definitions"}
+    assert filled == {"migrations", "definitions", "identity"}
     assert not list(Database(trained).files.root.glob("[cv]*/*"))
 
 

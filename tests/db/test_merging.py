@@ -2,10 +2,16 @@ import pytest
 
 import wordstab
 from wordstab.db import Database, merging
-from wordstab.db.runs import load_spaces
 
 from made_up_text import write_corpus
+from stored import load_spaces
 
+# Written by their own writers, made again from what is merged, or part of one file.
+OWN_CODE = {
+    "analyses", "definitions", "digests", "ensembles", "identity", "lexicon_words", "migrations",
+    "neighbors", "pair_words", "pairs", "run_words", "runs", "stabilities", "studies",
+    "study_ensembles", "words",
+}  # fmt: skip
 SMALL = {"dim": 16, "subsample": 0, "study": "all"}
 
 
@@ -58,7 +64,7 @@ def test_merged_jobs_equal_one_job(job):
     added = wordstab.merge(second, db=first)
     assert {"kind": "ensemble", "name": "other"} in added
     assert contents(first) == contents(whole)
-    assert len(list(load_spaces(Database(first), "topics"))) == 3
+    assert len(list(load_spaces(first, "topics"))) == 3
     assert wordstab.merge(second, db=first) == []
 
 
@@ -98,6 +104,6 @@ def test_merging_knows_every_table(trained_original):
         keys = {row["key"]: row["parent"] for row in session.rows("catalog/references")}
         for table in session.rows("catalog/tables"):
             name, (first, *rest) = table["name"], table["columns"]
-            if name not in (*merging.NOT_COPIED, *merging.REFERENCE, *merging.NAMED, "analyses"):
-                owner = rest[0] if keys.get(first) == name else first
-                assert owner in keys, name
+            if name not in (*OWN_CODE, *merging.REFERENCE, *merging.NAMED):
+                owner = merging.owner_column([first, *rest], keys.get(first) == name and first)
+                assert keys[owner] in (*merging.NAMED, "analyses", "models"), name

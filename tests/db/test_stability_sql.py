@@ -9,8 +9,10 @@ import pytest
 
 import wordstab
 from wordstab.db import Database
-from wordstab.db.ensembles import join_study, measure, measure_pairs
-from wordstab.db.runs import SearchedSpace, add_run
+from wordstab.db.ensembles import join_study, measure_pairs
+from wordstab.db.records import Recipe, RunFacts
+from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
+from wordstab.depths import Depths
 
 DEPTH = 8
 KS = (1, 3, 8)
@@ -20,22 +22,16 @@ SIZES = {"one": 1, "two": 2, "three": 3, "six": 6}
 def store(db, name, runs, ks, depth):
     """Each run is a dictionary from a word to its ranked neighbours."""
     with Database(db).write() as session:
-        ensemble = session.insert(
-            "store.ensembles",
-            is_approximate=False,
-            ensemble=name,
-            settings={},
-            changes={},
-            depth=depth,
-            ks=list(ks),
+        writer = EnsembleWriter(
+            Recipe(name, None, None, {}, {}, None, False), Depths(tuple(ks), depth), None, []
         )
         for number, lists in enumerate(runs, 1):
             words = list(lists)
             rows = np.array([[words.index(each) for each in lists[word]] for word in words], "i4")
             ones = np.ones(rows.shape, "f4")
             found = SearchedSpace(words, 2, ones[:, 0].copy(), rows, ones, 0)
-            add_run(session, ensemble, number, found, vectors_file="")
-        measure(session, name, ())
+            run = NewRun(number, f"vectors/{number}", None, found, RunFacts())
+            writer.add(session, [run], is_last=number == len(runs))
         join_study(session, "all", [name])
 
 

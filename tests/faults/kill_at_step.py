@@ -1,6 +1,7 @@
 """python kill_at_step.py N COMMAND...: run a command, and die by SIGKILL at its Nth write step.
 
-A step is the moment before a rename, or before or after a commit. With N = 0 the command
+A step is the moment before a rename, before or after a commit, or between a migration's
+statements. With N = 0 the command
 finishes, and the number of steps is the last thing on standard error.
 """
 
@@ -40,6 +41,16 @@ class Connection:
 
     def __exit__(self, *error):
         self.real.close()
+
+    def execute(self, sql, *parameters):
+        if "create temporary table old_" in sql:
+            *early, last = self.real.extract_statements(sql)
+            for number, statement in enumerate(early):
+                self.real.execute(statement)
+                if number % 12 == 11:
+                    step()
+            sql = last
+        return self.real.execute(sql, *parameters)
 
     def commit(self):
         step()

@@ -22,9 +22,10 @@ from typer.testing import CliRunner
 import wordstab
 from wordstab.cli.main import app
 from wordstab.db import Database
-from wordstab.db.runs import read_vectors_file
+from wordstab.db.vector_files import read_vectors_file
 
 from made_up_text import write_corpus
+from release_fixture import RELEASES
 
 pytestmark = pytest.mark.slow
 
@@ -55,7 +56,8 @@ COMPARED = (
     "neighbors",
     "stabilities",
     "word_features",
-    "(select kind, subject from store.analyses)",
+    "(select kind, key, settings, parts from store.analyses)",
+    "ensemble_pairs",
 )
 
 
@@ -65,20 +67,17 @@ class Scene:
     def __init__(self, name, root, trained):
         self.command, self.start, self.folder = COMMANDS[name], root / "start", root / "work"
         self.db = self.folder / "wordstab.duckdb"
+        self.depth = 10 if name == "migrate" else 25
         self.start.mkdir()
-        if name != "create":
+        if name == "migrate":
+            shutil.unpack_archive(min(RELEASES), self.start)
+        elif name != "create":
             shutil.copy(trained, self.start / self.db.name)
             shutil.copytree(f"{trained}.files", self.start / f"{self.db.name}.files")
         if name == "merge":
             other = root / "other.duckdb"
             wordstab.ingest_corpus("other", root / "text", format="sentences", db=other)
             wordstab.train("other", runs=2, dim=16, db=other)
-        if name == "migrate":
-            wordstab.query(
-                "update store.definitions set digest = 'old'",
-                write=True,
-                db=self.start / self.db.name,
-            )
         self.reset()
         started = time.monotonic()
         done = self.launch(0)
@@ -115,7 +114,7 @@ class Scene:
                 f"select count(*) as n from store.neighbors where run_id = {run['run_id']}"
             )
             space = read_vectors_file(Database(self.db).files.root / run["vectors_file"])
-            assert stored["n"] == 25 * run["words"] == 25 * len(space.words)
+            assert stored["n"] == self.depth * run["words"] == self.depth * len(space.words)
         if (self.folder / "out").exists():
             assert self.state()[1] == self.expected[1]
         with chdir(self.folder):

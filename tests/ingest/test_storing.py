@@ -5,11 +5,11 @@ import pytest
 
 import wordstab
 from wordstab.db import Database
-from wordstab.db.corpora import load_corpus
 from wordstab.ingest.corpora import token_ids
 from wordstab.ingest.languages.codes import iso639_3
 
 from made_up_text import write_corpus
+from stored import load_corpus
 
 TREEBANK = """\
 # newdoc id = {name}
@@ -34,7 +34,7 @@ def test_the_stored_corpus_is_the_text_however_it_is_chunked(db, rows, tmp_path,
     assert (row["documents"], row["sentences"], row["language"]) == (60, 720, None)
     assert wordstab.ingest_corpus("c", folder, format="sentences", db=db) == row
 
-    corpus = load_corpus(Database(db), "c")
+    corpus = load_corpus(db, "c")
     assert [corpus.words[token] for token in corpus.tokens] == [
         word for line in lines for word in line
     ]
@@ -125,7 +125,7 @@ def test_ingesting_again_restores_a_lost_folder(trained, run, tmp_path):
     assert (lost.exit_code, "repeat its `wordstab ingest`" in lost.stderr) == (3, True)
     text = write_corpus(tmp_path / "text")
     wordstab.ingest_corpus("topics", text, format="sentences", name_pattern="{year}", db=trained)
-    assert load_corpus(Database(trained), "topics").document_count == 60
+    assert load_corpus(trained, "topics").document_count == 60
 
 
 @pytest.mark.parametrize("content", [b"", b"... !!!", b"\x89PNG\r\n\x1a\n\0\0"])

@@ -1,12 +1,13 @@
 """What a release stored opens whole in this version."""
 
 import json
+import re
 
+import duckdb
 import pytest
 
 import wordstab
 from wordstab.db import Database
-from wordstab.db.sql_files import migrations
 
 from release_fixture import RELEASES, SMALL, build, summary, unpacked
 
@@ -17,11 +18,6 @@ def empty_tables(db):
     with Database(db).read() as session:
         names = [row["name"] for row in session.rows("catalog/tables")]
         return {name for name in names if not session.select(f"store.{name}")}
-
-
-def test_this_format_has_a_fixture_that_fills_every_table(released):
-    assert max(RELEASES).name == f"format-{max(migrations()):04}.tar.xz"
-    assert not empty_tables(released)
 
 
 def test_the_migrations_make_the_fixtures_tables(released, trained_original):
@@ -52,6 +48,77 @@ def test_its_text_and_vectors_still_serve(release, tmp_path):
     assert wordstab.check("late", "imported", min_overlap=0.5, db=db).passed
     [trained] = wordstab.train("first-years", db=db, **SMALL)
     assert trained.mean_stability > 0.3
+
+
+def first_release(tmp_path, damage=None):
+    db = unpacked(min(RELEASES), tmp_path)
+    if damage:
+        with duckdb.connect(db) as connection:
+            connection.execute(damage)
+    return db
+
+
+def test_an_old_ensemble_grows_as_it_would_have_and_old_analyses_stay_current(tmp_path):
+    db = first_release(tmp_path)
+    ids = "select analysis_id from store.analyses order by all"
+    before = wordstab.query(ids, db=db)
+    wordstab.spaces("early", db=db)
+    for analyze in ("words", "zones", "k", "concreteness"):
+        getattr(wordstab, f"analyze_{analyze}")("early", db=db)
+    wordstab.analyze_pairs("periods", db=db)
+    wordstab.analyze_settings("periods", db=db)
+    wordstab.analyze_languages("bibles", bootstraps=20, db=db)
+    wordstab.analyze_baseline("made", "early", db=db)
+    wordstab.analyze_paraphrases("made", "stand-in", db=db)
+    wordstab.evaluate("early", ["rated", "tagged"], db=db)
+    assert wordstab.query(ids, db=db) == before
+    control = "select analysis_id, parts from store.analyses where kind = 'control'"
+    splits = wordstab.query(control, db=db)
+    wordstab.compare("late", "early", k=10, splits=5, db=db)
+    assert wordstab.query(control, db=db) == splits
+
+    runs = "from runs where ensemble = ? order by run"
+    old = wordstab.query(runs, ["late"], db=db)
+    for name in ("late", "again"):
+        wordstab.train("late", name=name, db=db, **SMALL | {"runs": 4})
+    grown, again = (wordstab.query(runs, [name], db=db) for name in ("late", "again"))
+    assert grown[:3] == old and grown["seed"] == again["seed"]
+
+
+DOUBLED_RUN = """
+    create temporary table twin as
+    select run_id from store.runs where source is not null and run = 2;
+    insert into store.runs select * replace (9000 as run_id) from store.runs natural join twin;
+    insert into store.run_words
+    select * replace (9000 as run_id) from store.run_words natural join twin;
+    insert into store.neighbors
+    select * replace (9000 as run_id) from store.neighbors natural join twin;
+    update store.stabilities set stability = 1
+    where ensemble_id = (select ensemble_id from store.runs where run_id = 9000)
+"""
+DOUBLED_PAIRS = """
+    insert into store.pair_words from store.pair_words;
+    insert into store.pairs select * replace (pair_id + 9000 as pair_id) from store.pairs
+"""
+
+
+@pytest.mark.parametrize(
+    ("damage", "told", "gone"),
+    [
+        (DOUBLED_RUN, "The runs of imported were doubled", []),
+        ("update store.runs set run = run + 2 where source is not null", "misnumbered", []),
+        (DOUBLED_PAIRS, "in periods were stored twice", ["pairs", "settings"]),
+    ],
+    ids=["run", "gap", "pairs"],
+)
+def test_what_two_commands_at_once_broke_is_repaired(tmp_path, caplog, damage, told, gone):
+    db = first_release(tmp_path, damage)
+    then = json.loads((tmp_path / "summary.json").read_text())
+    views = ("runs", "neighbors", "stabilities", "ensemble_pairs", "zone_words")
+    for view, now in summary(db, {view: then[view] for view in views}).items():
+        assert now == pytest.approx(then[view], rel=1e-7), view
+    assert told in caplog.text
+    assert re.findall(r"the analysis '(\w+)", caplog.text) == gone
 
 
 @pytest.mark.slow

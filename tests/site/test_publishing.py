@@ -12,7 +12,7 @@ import httpx
 import pytest
 
 import wordstab
-from wordstab.db import Database, analyses
+from wordstab.db import Database
 from wordstab.db.overlay import only_ensembles
 from wordstab.db.sql_files import definitions
 from wordstab.publish import building, packing, serving
@@ -85,12 +85,10 @@ def test_choosing_ensembles_is_like_removing_the_others(study, db):
     with Database(db).write() as session:
         kept = ["open", "secret", "moved"]
         others = [r["ensemble"] for r in session.select("ensembles") if r["ensemble"] not in kept]
-        for name in ("both", "tongues"):
-            analyses.invalidate(session, "study", name)
-        analyses.invalidate(session, "ensemble", study.odd_name)
         session.delete("store.ensembles", ensemble=others)
         session.delete("store.corpora", corpus=[name for name in others if len(name) == 3])
         session.delete("store.studies", study="tongues")
+    with Database(db).read() as session:
         expected = {view: session.select(view) for view in VIEWS if "neighbors" not in view}
     assert expected["word_models"] and expected["stability_by_corpus"]
     with Database(study.db).read() as session, only_ensembles(session, kept):

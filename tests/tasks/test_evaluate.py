@@ -9,9 +9,10 @@ from scipy.stats import rankdata, spearmanr
 import wordstab
 from wordstab.compute.workers import torch_pool
 from wordstab.db import Database
-from wordstab.db.runs import load_spaces
 from wordstab.publish.charts.interface import Data
 from wordstab.publish.charts.registry import CHARTS
+
+from stored import load_spaces
 
 WORDS = [f"t{topic}w{rank}" for topic in range(8) for rank in range(15)]
 TAGS = ["NOUN", "VERB", "ADJ", "ADV"]
@@ -19,7 +20,7 @@ TAGS = ["NOUN", "VERB", "ADJ", "ADV"]
 
 @pytest.fixture(scope="module")
 def spaces(db):
-    found = load_spaces(Database(db), "topics")
+    found = load_spaces(db, "topics")
     return [dict(zip(each.words, each.vectors.astype(float), strict=True)) for each in found]
 
 

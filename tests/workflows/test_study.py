@@ -164,7 +164,7 @@ def test_several_evaluations_of_one_ensemble_are_each_done(released, tmp_path, c
     assert [each.status for each in steps] == ["already done"] * 6
     with caplog.at_level("INFO", "wordstab"):
         wordstab.remove("narrow", db=released)
-    assert "'pairs periods', 'settings periods'" in caplog.text
+    assert "'pairs periods', the analysis 'settings periods'" in caplog.text
 
 
 def test_a_dry_run_sees_a_changed_k_a_second_ensemble_and_a_removed_set(released, tmp_path):
@@ -185,3 +185,46 @@ def test_a_dry_run_sees_a_changed_k_a_second_ensemble_and_a_removed_set(released
     assert statuses() == ["done now"] * 3
     wordstab.remove("mine", db=released)
     assert statuses(dry_run=True) == ["to do", "already done", "already done"]
+
+
+def statuses(db, tmp_path, text, **options):
+    (tmp_path / "a.toml").write_text(f'name = "periods"\n{text}')
+    steps = wordstab.run_study(tmp_path / "a.toml", db=db, **options)
+    return [step.status for step in steps if step.kind != "ensemble"]
+
+
+def test_two_steps_of_a_kind_are_both_kept_or_refused(released, tmp_path):
+    steps = """analyses = [
+        {{ kind = "{0}", ensembles = "late", k = 5 }}, {{ kind = "{0}", ensembles = "late", k = 8 }}
+    ]"""
+    assert statuses(released, tmp_path, steps.format("spaces")) == ["done now"] * 2
+    assert statuses(released, tmp_path, steps.format("spaces")) == ["already done"] * 2
+    found = wordstab.query("select distinct k from space_measures order by k", db=released)
+    assert found["k"].to_pylist() == [5, 8, 10]
+    with pytest.raises(
+        wordstab.InputError, match=r"2: This and \[\[analyses\]\] 1 would overwrite"
+    ):
+        statuses(released, tmp_path, steps.format("zones"))
+    assert not wordstab.query("from zone_summary where ensemble = 'late'", db=released).num_rows
+
+
+def test_a_dry_run_says_what_the_run_then_does(released, tmp_path):
+    def both(text):
+        foretold = statuses(released, tmp_path, text, dry_run=True)
+        done = statuses(released, tmp_path, text)
+        assert [each.replace("to do", "done now") for each in foretold] == done
+        return done[0]
+
+    words = 'analyses = [{{ kind = "words", ensembles = "early"{} }}]'
+    assert both(words.format(', without = "norm"')) == "done now"
+    assert both(words.format(', without = "norm"')) == "already done"
+    assert both(words.format("")) == "done now"
+    pairs = 'analyses = [{ kind = "pairs" }]\n'
+    assert both(pairs) == "already done"
+    member = (
+        '{{ corpora = "{0}", name = "{0}", dim = 8, subsample = 0, runs = 3, k = 10, depth = 10 }}'
+    )
+    assert (
+        both(f"{pairs}ensembles = [{member.format('early')}, {member.format('late')}]")
+        == "done now"
+    )

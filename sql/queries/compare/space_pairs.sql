@@ -1,4 +1,4 @@
-select * exclude (ensemble_a, ensemble_b)
-from space_measures
-where ensemble_a = $a and ensemble_b = $b
+select * exclude (analysis_id, ensemble_id, other_ensemble_id)
+from store.space_pairs
+where analysis_id = $analysis_id
 order by run_a, run_b

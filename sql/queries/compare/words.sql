@@ -4,7 +4,7 @@ select * exclude (ensemble_a, ensemble_b)
 from comparisons
 where ensemble_a = $a and ensemble_b = $b and k = $k
 order by
-    case when q_value < 0.05 then expected_agreement - agreement end desc nulls last,
+    case when store.is_significant(q_value) then expected_agreement - agreement end desc nulls last,
     z desc nulls last,
     agreement,
     word

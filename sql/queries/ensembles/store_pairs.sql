@@ -9,7 +9,7 @@ join store.pairs on (ensemble_id, other_ensemble_id, k) = (a_id, b_id, $k)
 order by pair_id, word_id;
 
 update store.pairs
-set words = means.words, stability = means.stability, floor = means.a, other_floor = means.b
+set words = means.words, stability = means.stability, own_stability = means.a, other_stability = means.b
 from (
     select
         pairs.pair_id,

@@ -19,7 +19,7 @@ with totals as (
         k,
         count(*) as words,
         count(q_value) as tested_words,
-        case when tested_words > 0 then count(*) filter (q_value < 0.05) end as changed_words,
+        case when tested_words > 0 then count(*) filter (store.is_significant(q_value)) end as changed_words,
         median(z) as median_z,
         avg(overlap) as mean_overlap,
         avg(floor) as floor,

@@ -3,9 +3,10 @@
 -- overlap: Mean share of the k nearest neighbours that a run of A and a run of B have in common.
 -- stability_a: The same between two runs of A; NULL if it has one run.
 -- stability_b: The same between two runs of B; NULL if it has one run.
--- floor: The overlap that noise alone leaves: between random splits of the pooled corpora, or
---   else the mean of the two stabilities.
--- agreement: Correlation between A and B of the word's cosines to the frequent words, from -1 to 1.
+-- floor: The overlap that noise alone leaves. The noise is that between random splits of the pooled
+--   corpora, or else between each ensemble's own runs.
+-- agreement: Cosine between the word's centred vectors in a run of A and a run of B, once the two
+--   are turned onto each other; from -1 to 1.
 -- expected_agreement: The agreement that noise alone leaves, at the word's two frequencies.
 -- z: Standard deviations by which the agreement falls short of that; NULL if the word is untested.
 -- p_value: Chance of so high a z from noise alone.

@@ -19,7 +19,7 @@ with ranked as (
         row_number() over (partition by ensemble order by concreteness, word) as place,
         count(*) over (partition by ensemble) as nouns,
         least(1000, nouns // 4) as extreme_nouns,
-        concreteness > 4.2 and gap_p_value < 0.05 as has_gap_effect
+        concreteness > 4.2 and store.is_significant(gap_p_value) as has_gap_effect
     from noun_concreteness
     window
         by_frequency as (partition by ensemble order by frequency),

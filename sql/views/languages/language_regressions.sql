@@ -11,7 +11,8 @@
 -- settings: The options of the analysis, as JSON.
 select
     subject as study, k, model, observations as languages, features, alpha,
-    r2, r2_std_error, permuted_r2, r2_p_value, held_out_r2, verdict, settings
+    r2, r2_std_error, permuted_r2, r2_p_value, held_out_r2, verdict,
+    json_merge_patch(settings, '{"study": null}') as settings
 from store.language_analyses
 join store.analyses using (analysis_id)
 join store.models using (analysis_id)

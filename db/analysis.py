@@ -1,0 +1,113 @@
+"""How a stored analysis is declared. db/results.py runs it."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sized
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+import pyarrow as pa
+
+from wordstab.arguments import plain
+from wordstab.db.inputs import Input
+from wordstab.db.session import Session
+
+if TYPE_CHECKING:
+    from wordstab.db.database import Database
+
+# By the names under which sql/queries/results/KIND.sql reads them. None stands for no rows.
+Tables = Mapping[str, pa.Table | None]
+
+
+class Part(NamedTuple):
+    """What one transaction stores."""
+
+    number: int
+    tables: Tables
+    is_last: bool
+
+
+def means(default: Any = None) -> Any:
+    """A field that says how the work is done and changes no result, such as `jobs`."""
+    return field(default=default, compare=False, repr=False, kw_only=True)
+
+
+def table(**columns: Any) -> pa.Table:
+    """Arrays as a table, with NULL for NaN. A single value fills its column; None leaves it out."""
+    sized = {name: it for name, it in columns.items() if _is_column(it)}
+    rows = len(next(iter(sized.values()), [0]))
+    return pa.table(
+        {
+            name: _column(it) if name in sized else pa.repeat(plain(it), rows)
+            for name, it in columns.items()
+            if it is not None
+        }
+    )
+
+
+def _column(values: Any) -> pa.Array:
+    return values if isinstance(values, pa.Array) else pa.array(values, from_pandas=True)
+
+
+def _is_column(value: Any) -> bool:
+    return isinstance(plain(value), Sized) and not isinstance(value, str)
+
+
+def from_rows(rows: Collection[Mapping[str, Any]]) -> pa.Table | None:
+    return pa.Table.from_pylist(list(rows)) if rows else None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A subclass's fields are its settings, named as the arguments of its Python function."""
+
+    kinds: ClassVar[dict[str, type["Analysis"]]] = {}  # those imported so far
+
+    kind: ClassVar[str]
+    # Raise it whenever the same inputs would give another result.
+    version: ClassVar[int]
+    # The settings that tell results apart in the views. A change in any other replaces the result.
+    named_by: ClassVar[tuple[str, ...]]
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            Analysis.kinds[cls.kind] = cls
+
+    def inputs(self) -> list[Input]:
+        """All that the result depends on, besides the settings."""
+        raise NotImplementedError
+
+    def describe(self) -> str | None:
+        """A sentence. None marks what wordstab keeps for itself, and remakes without a word."""
+        raise NotImplementedError
+
+    def settled(self, session: Session) -> Self:
+        """Itself with the defaults that depend on its inputs, or an error if they do not suit."""
+        return self
+
+    def compute(self, database: "Database") -> Tables:
+        """No lock is held meanwhile, except while this reads."""
+        raise NotImplementedError
+
+    def parts(self, database: "Database", done: Collection[int]) -> Iterator[Part]:
+        """A long analysis gives what is not `done` a part at a time, so that it can be resumed."""
+        yield Part(0, self.compute(database), is_last=True)
+
+    def is_whole(self, done: Collection[int], has_last: bool) -> bool:
+        return has_last
+
+    @property
+    def names(self) -> list[str]:
+        return [str(getattr(self, setting)) for setting in self.named_by]
+
+    @property
+    def key(self) -> str:
+        return json.dumps(self.names, ensure_ascii=False, separators=(",", ":"))
+
+    @property
+    def subject(self) -> str:
+        return " ".join(self.names)
+
+    def settings(self) -> dict[str, Any]:
+        """As JSON gives them back."""
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
+        return dict(json.loads(json.dumps(values, default=plain)))

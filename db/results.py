@@ -1,0 +1,178 @@
+"""The one runner of analyses: whether a result is current, and how it is stored and replaced."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+from wordstab.db import rehearsal
+from wordstab.db.analysis import Analysis, Part
+from wordstab.db.database import Database
+from wordstab.db.inputs import Input, drop_analyses, states
+from wordstab.db.names import require
+from wordstab.db.session import Row, Session
+from wordstab.errors import ChangedMeanwhileError, NotFoundError, WordstabError
+from wordstab.progress import with_progress
+
+_Analysis = TypeVar("_Analysis", bound=Analysis)
+
+
+@dataclass(frozen=True)
+class Result:
+    """A stored analysis. Its inputs are as it read them, or it would have been deleted."""
+
+    analysis_id: int
+    kind: str
+    key: str
+    subject: str
+    version: int
+    settings: dict[str, Any]
+    description: str | None
+    parts: list[int]
+    is_whole: bool
+    digests: dict[Input, str]
+
+    def is_of(self, analysis: Analysis) -> bool:
+        """A missing setting counts as None, so that adding an optional one outdates nothing."""
+        asked = analysis.settings()
+        is_alike = all(self.settings.get(it) == asked.get(it) for it in asked | self.settings)
+        return is_alike and self.version == analysis.version
+
+
+def load_results(session: Session, **where: Any) -> list[Result]:
+    """All, or those with a given `kind`, `key` or `subject`, oldest first."""
+    rows = session.select("store.analyses", "analysis_id", **where)
+    digests: dict[int, dict[Input, str]] = defaultdict(dict)
+    for row in session.rows("analyses/inputs", analysis_ids=[r["analysis_id"] for r in rows]):
+        digests[row["analysis_id"]][Input(row["kind"], row["name"], row["aspect"])] = row["digest"]
+    return [Result(**row, digests=digests[row["analysis_id"]]) for row in rows]
+
+
+def find_result(session: Session, analysis: Analysis) -> Result | None:
+    """What is stored in its place, whatever the other settings."""
+    return next(iter(load_results(session, kind=analysis.kind, key=analysis.key)), None)
+
+
+def result_id(session: Session, analysis: Analysis) -> int:
+    if result := find_result(session, analysis):
+        return result.analysis_id
+    raise ChangedMeanwhileError(analysis.subject)
+
+
+def is_current(session: Session, analysis: Analysis) -> bool:
+    return _has_whole(session, analysis.settled(session))
+
+
+def _has_whole(session: Session, analysis: Analysis) -> bool:
+    old = find_result(session, analysis)
+    return bool(old and old.is_of(analysis) and analysis.is_whole(old.parts, old.is_whole))
+
+
+def fits(session: Session, result: Result) -> bool:
+    """Whether a result from another database is missing here, and has the same inputs here."""
+    now = [state.digest for state in states(session, list(result.digests))]
+    is_missing = not session.find("store.analyses", kind=result.kind, key=result.key)
+    return is_missing and now == list(result.digests.values())
+
+
+@contextmanager
+def current(
+    database: Database, analysis: _Analysis, *, again: bool = False
+) -> Iterator[tuple[Session, _Analysis]]:
+    """A session in which the result is stored, and the analysis with its defaults filled in."""
+    run(database, [analysis], again=again)
+    with database.read() as session:
+        analysis = analysis.settled(session)
+        if not _has_whole(session, analysis):
+            raise ChangedMeanwhileError(analysis.subject)
+        yield session, analysis
+
+
+def run(
+    database: Database, analyses: Sequence[Analysis], *, again: bool = False, label: str = ""
+) -> None:
+    """Compute and store those that are not current, or `again` all."""
+    rehearsal.stop(analyses)
+    with database.read() as session:
+        settled = [each.settled(session) for each in analyses]
+        jobs = [
+            _Job(session, each, again) for each in settled if again or not _has_whole(session, each)
+        ]
+    for job in with_progress(label, jobs, "step") if label else jobs:
+        job.perform(database)
+
+
+class _Job:
+    def __init__(self, session: Session, analysis: Analysis, again: bool) -> None:
+        self.analysis, self.inputs = analysis, list(dict.fromkeys(analysis.inputs()))
+        self.states = states(session, self.inputs)
+        for (kind, name, _), state in zip(self.inputs, self.states, strict=True):
+            if state.digest is None:
+                if kind == "wals":
+                    raise NotFoundError(
+                        "The database has no WALS; run `wordstab fetch wals`, then "
+                        "`wordstab ingest wals`."
+                    )
+                require(session, kind, name)
+                raise NotFoundError(f"{name!r} holds nothing to analyse.")
+        old = None if again else find_result(session, analysis)
+        self.resumed = old if old and old.is_of(analysis) else None
+        self.again = again
+
+    def perform(self, database: Database) -> None:
+        parts = self.analysis.parts(database, self.resumed.parts if self.resumed else ())
+        try:
+            with closing(cast(Any, parts)):
+                for part in parts:
+                    with database.write() as session:
+                        self._require_unchanged(session)
+                        self._store(session, part)
+        except (WordstabError, LookupError):
+            # A file or a row that went missing is not the cause, if another command took it.
+            with database.read() as session:
+                self._require_unchanged(session)
+            raise
+
+    def _require_unchanged(self, session: Session) -> None:
+        now = states(session, self.inputs)
+        for each, before, after in zip(self.inputs, self.states, now, strict=True):
+            if before != after:
+                raise ChangedMeanwhileError(each.name)
+
+    def _store(self, session: Session, part: Part) -> None:
+        analysis = self.analysis
+        old = find_result(session, analysis)
+        if old and old.is_of(analysis) and not self.again:
+            if part.number in old.parts:  # the same command, run twice at once
+                self.resumed = old
+                return
+        elif self.resumed is None:
+            if old:
+                drop_analyses(session, [vars(old)])
+            old = None
+        if self.resumed and (old is None or old.analysis_id != self.resumed.analysis_id):
+            raise ChangedMeanwhileError(analysis.subject)
+        analysis_id = old.analysis_id if old else self._begin(session)["analysis_id"]
+        progress = {"parts": [*(old.parts if old else ()), part.number], "is_whole": part.is_last}
+        session.update("store.analyses", progress, analysis_id=analysis_id)
+        session.store(analysis.kind, part.tables, analysis_id)
+        self.resumed, self.again = find_result(session, analysis), False
+
+    def _begin(self, session: Session) -> Row:
+        analysis = self.analysis
+        row = session.insert(
+            "store.analyses",
+            kind=analysis.kind,
+            key=analysis.key,
+            subject=analysis.subject,
+            version=analysis.version,
+            settings=analysis.settings(),
+            description=analysis.describe(),
+            parts=[],
+            is_whole=False,
+        )
+        for each, state in zip(self.inputs, self.states, strict=True):
+            read = each._asdict() | {"digest": state.digest}
+            session.insert("store.analysis_inputs", analysis_id=row["analysis_id"], **read)
+        return row

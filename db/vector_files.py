@@ -1,0 +1,45 @@
+"""A run's vectors on disk: one Parquet file, named for its content."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wordstab.arrays import Space
+from wordstab.errors import WordstabError
+
+
+def write_vectors(space: Space, path: Path) -> None:
+    vectors = pa.FixedSizeListArray.from_arrays(space.vectors.ravel(), space.vectors.shape[1])
+    table = pa.table({"word": pa.array(space.words, pa.string()), "vector": vectors})
+    # Floats from training hardly compress, and trying is most of the time.
+    pq.write_table(table, path, compression="none", use_dictionary=False, write_page_checksum=True)
+
+
+def read_vectors_file(path: Path) -> Space:
+    try:
+        table = pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False)
+    except (OSError, ValueError) as error:
+        raise WordstabError(
+            f"The vectors in {path} are missing or damaged. If the database was renamed, rename "
+            "its .files folder too; else delete that file, and repeat the command that made it."
+        ) from error
+    values = table["vector"].combine_chunks().flatten().to_numpy()
+    return Space(table["word"].to_pylist(), values.reshape(table.num_rows, -1))
+
+
+def looks_whole(path: Path) -> bool:
+    """A quick test, which finds a vectors file that is missing or cut short."""
+    try:
+        return bool(pq.read_metadata(path).num_rows)
+    except (OSError, ValueError):
+        return False
+
+
+def vectors_name(space: Space) -> str:
+    """The file's name in the side folder, which the content decides."""
+    digest = hashlib.sha256("\0".join(space.words).encode())
+    digest.update(np.ascontiguousarray(space.vectors).data)
+    return f"vectors/{digest.hexdigest()[:32]}.parquet"

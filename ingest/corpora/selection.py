@@ -1,0 +1,60 @@
+"""Some of a stored corpus's documents, read back."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from wordstab.arrays import UNIVERSAL_TAGS, Offsets
+from wordstab.db.conditions import matching_documents
+from wordstab.db.corpus_files import CorpusFolder
+from wordstab.errors import InputError
+from wordstab.ingest.corpora.documents import Document, Sentence
+
+
+def selected(folder: CorpusFolder, origin: Mapping[str, Any]) -> Iterator[Document]:
+    """Those that a subset's `where`, `max_tokens` and `seed` choose."""
+    documents = folder.documents().read_all()
+    chosen = matching_documents(documents, origin.get("where"))
+    if "max_tokens" in origin:
+        sizes = documents["tokens"].to_numpy()
+        chosen = _within(origin["max_tokens"], chosen, sizes, origin["seed"])
+    return _decoded(folder, documents, chosen)
+
+
+def _within(max_tokens: int, documents: Offsets, sizes: Offsets, seed: int) -> Offsets:
+    kept, room = [], max_tokens
+    for document in np.random.default_rng(seed).permutation(documents):
+        if sizes[document] <= room:
+            kept.append(document)
+            room -= int(sizes[document])
+    if not kept:
+        raise InputError(
+            f"The shortest document has {sizes[documents].min():,} tokens; raise --max-tokens."
+        )
+    return np.sort(kept)
+
+
+def _decoded(folder: CorpusFolder, documents: pa.Table, chosen: Offsets) -> Iterator[Document]:
+    corpus, tags = folder.load(), folder.array("tags")
+    words, tag_names = np.array(corpus.words, object), np.array([*UNIVERSAL_TAGS, ""], object)
+    starts = corpus.document_starts
+    numbers = np.concatenate([np.arange(starts[each], starts[each + 1]) for each in chosen])
+
+    def sentence(number: int, text: str) -> Sentence:
+        span = slice(corpus.sentence_starts[number], corpus.sentence_starts[number + 1])
+        plain = Sentence(text, words[corpus.tokens[span]].tolist())
+        tagged = plain._replace(tags=tag_names[tags[span]].tolist()) if len(tags) else plain
+        if not (parses := corpus.parses):
+            return tagged
+        relations = [parses.relation_names[each] for each in parses.relations[span]]
+        return tagged._replace(heads=parses.heads[span].tolist(), relations=relations)
+
+    sentences = map(sentence, numbers, folder.texts(numbers))
+    for row in documents.take(chosen).to_pylist():
+        yield Document(
+            row["name"], islice(sentences, row["sentences"]), json.loads(row["metadata"])
+        )

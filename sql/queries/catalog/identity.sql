@@ -1,0 +1,1 @@
+select database from store.identity

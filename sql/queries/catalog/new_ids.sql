@@ -1,0 +1,1 @@
+select nextval('store.ids')::integer as id from range($count) order by id

@@ -1,0 +1,1 @@
+insert into store.noun_concreteness by name select $analysis_id as analysis_id, * from nouns;

@@ -1,0 +1,1 @@
+-- The model is all that it stores.

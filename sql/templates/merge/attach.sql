@@ -1,1 +1,0 @@
-attach {{ path | literal }} as wordstab_other (read_only)
