@@ -2,9 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 LAYERS := cli compute db ingest publish workflows
 LAYOUT := .venv/layout
+LOWEST := .venv/lowest
 OLD_DUCKDB := .venv/duckdb-1.4
 
-.PHONY: install demo test test-slow test-neural lint types docs lock
+.PHONY: install demo test test-slow test-neural test-lowest lint types docs lock
 
 install: .venv/installed
 
@@ -31,6 +32,12 @@ test-slow: install $(OLD_DUCKDB)
 test-neural: install
 	$(BIN)/pip install --quiet --constraint requirements.lock torch==2.13.0 transformers==5.27.1
 	$(BIN)/pytest -m neural
+
+# The main job with each dependency at its lower bound. Needs uv.
+test-lowest:
+	uv venv --quiet --clear --python $(PYTHON) $(LOWEST)
+	uv pip install --quiet --python $(LOWEST) --resolution lowest-direct .
+	cd $(LOWEST) && export PATH="$$PWD/bin:$$PATH" && bash $(CURDIR)/.ci/main-job
 
 lint: install
 	$(BIN)/ruff check .
