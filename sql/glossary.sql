@@ -13,6 +13,10 @@
 -- language: ISO 639-3 code of the corpus's language.
 -- algorithm: What trained the vectors, such as skipgram or glove; imported for a user's own vectors.
 -- vary: What differs between runs: seed, order, bootstrap or sample; NULL for imported vectors.
+-- setup: The algorithm and every setting that is not a default, the seed aside. Only ensembles of
+--   one setup are averaged or ranked together.
+-- setup_a: The algorithm and the settings that are not defaults, on the first side.
+-- setup_b: The algorithm and the settings that are not defaults, on the second side.
 -- frequency: Occurrences of the word in the corpus.
 -- pos: Main part of speech, as a Universal Dependencies tag; NULL when unknown.
 -- stability: Mean share of the k nearest neighbours that two runs have in common, from 0 to 1.

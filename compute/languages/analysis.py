@@ -51,7 +51,7 @@ def analyze_languages(
 
 @dataclass(frozen=True)
 class LanguageRegression(Analysis):
-    kind, version, named_by = "languages", 1, ("study",)
+    kind, version, named_by = "languages", 2, ("study",)
 
     study: str
     k: int

@@ -10,6 +10,7 @@ from wordstab.compute.languages.ridge import Floats
 from wordstab.db import Row, Session
 from wordstab.db.ensembles import require_measured, require_study
 from wordstab.errors import InputError
+from wordstab.messages import named
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,9 @@ def load_observations(
 
 
 def _check_study(session: Session, study: str, k: int) -> None:
-    members = [each for each in require_study(session, study) if each.language]
+    trained = [each for each in require_study(session, study) if each.language]
+    compared = session.rows("languages/compared", study=study)
+    members = [each for each in trained if each.name in {row["ensemble"] for row in compared}]
     for member in members:
         if len(member.runs) < 2:
             require_measured(session, member.name)
@@ -71,8 +74,11 @@ def _check_study(session: Session, study: str, k: int) -> None:
                 f"{member.name!r} is measured at k = {', '.join(map(str, member.ks))}; "
                 f"choose one with --k, or repeat its `wordstab train` command with --k {k}."
             )
-    if len({str({**member.recipe.settings, "seed": None}) for member in members}) > 1:
-        log.warning("%r mixes training settings, which may pass for an effect of language.", study)
+    if left_out := [each.name for each in trained if each not in members]:
+        log.warning(
+            "The languages of %r are compared under one setup (%s), which leaves out %s.",
+            *(study, compared[0]["setup"], named(left_out)),
+        )
     sizes = [each.corpus.sentences for each in members if each.corpus and each.vary != "sample"]
     if sizes and max(sizes) > _MAX_SIZE_RATIO * min(sizes):
         log.warning(

@@ -8,12 +8,6 @@
 -- depth: Neighbours stored for each word and run.
 -- settings: Every setting, as JSON.
 -- changes: The settings that differ from the defaults, as JSON.
-with run_totals as (
-    select ensemble_id, count(*) as runs, max(dim) as dim
-    from store.runs
-    group by ensemble_id
-)
-
 select
     ensemble,
     corpus,
@@ -27,7 +21,8 @@ select
     (settings ->> 'epochs')::integer as epochs,
     depth,
     settings,
-    changes
+    changes,
+    setup
 from store.ensembles
-join run_totals using (ensemble_id)
+join store.setups using (ensemble_id)
 left join store.corpora using (corpus_id)

@@ -1,9 +1,11 @@
--- One row per study, k, kind of variation and ordered pair of algorithms. Two algorithms are
--- compared on the same corpus, dimension and window, whatever their other settings; an algorithm
--- with itself, within each ensemble.
+-- One row per study, k and ordered pair of setups that have other algorithms but the same dimension,
+-- window and kind of variation; and per setup with itself, within each ensemble. A row is the mean
+-- over the corpora that have both.
 -- algorithm_a: The first algorithm.
 -- algorithm_b: The second algorithm.
 -- mean_stability: Mean of the pairs' stability, from 0 to 1.
+-- dim: Number of dimensions of both.
+-- window_size: Context words on each side, in both.
 select
     study,
     k,
@@ -12,7 +14,11 @@ select
     b.algorithm as algorithm_b,
     count(*) as pairs,
     avg(mean_stability) as mean_stability,
-    avg(floor) as floor
+    avg(floor) as floor,
+    a.dim,
+    a.window_size,
+    a.setup as setup_a,
+    b.setup as setup_b
 from ensemble_pairs
 join ensembles as a on ensemble_a = a.ensemble
 join ensembles as b on ensemble_b = b.ensemble

@@ -1,5 +1,4 @@
--- One row per study, k, algorithm, kind of variation and ordered pair of corpora, over the pairs
--- of ensembles that have the same settings.
+-- One row per study, k, setup and ordered pair of corpora that were both trained with it.
 -- corpus_a: The first corpus.
 -- corpus_b: The second corpus.
 -- mean_stability: Mean of the pairs' stability, from 0 to 1.
@@ -12,11 +11,12 @@ select
     b.corpus as corpus_b,
     count(*) as pairs,
     avg(mean_stability) as mean_stability,
-    avg(floor) as floor
+    avg(floor) as floor,
+    a.setup
 from ensemble_pairs
 join ensembles as a on ensemble_a = a.ensemble
 join ensembles as b on ensemble_b = b.ensemble
-where a.settings::varchar = b.settings::varchar
+where a.setup = b.setup
     and a.corpus is not null
     and b.corpus is not null
     and (a.corpus != b.corpus or ensemble_a = ensemble_b)

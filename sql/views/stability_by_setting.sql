@@ -11,6 +11,7 @@ with differences as (
     select
         ensemble_pairs.*,
         a.corpus,
+        a.setup as setup_a,
         a.settings as settings_a,
         b.settings as settings_b,
         list_filter(
@@ -36,6 +37,7 @@ select
     mean_stability,
     floor_a,
     floor_b,
-    floor
+    floor,
+    setup_a
 from differences
 where len(names) = 1

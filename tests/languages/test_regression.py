@@ -188,6 +188,18 @@ def test_the_best_translation_is_averaged_with_another_study(copied, run, rows):
     assert rows(query) == [{"score": pytest.approx((best + 0.5) / 2)}]
 
 
+def test_an_ensemble_with_other_settings_is_named_and_left_out(copied, db, run, rows):
+    query = "select distinct wals_code, round(score, 9) from language_predictions order by all"
+    before = rows(query)
+    plant_study(db, "s", {"longer": (copied["second"][0], 0.9, 1000)})
+    with Database(db).write() as session:
+        settings = {"algorithm": "cbow"}
+        session.update("store.ensembles", {"settings": settings}, ensemble="longer")
+    result = run("analyze", "languages", "s", "--alpha", 10, "--bootstraps", 5)
+    assert "which leaves out 'longer'" in result.stderr
+    assert rows(query) == before
+
+
 def test_a_current_result_is_printed_as_stored(copied, planted, run, rows):
     before = rows("from store.analyses")
     text = run("analyze", "languages", "s", "--bootstraps", 100).stdout

@@ -12,6 +12,15 @@ from wordstab.db import Database
 from release_fixture import RELEASES, SMALL, build, summary, unpacked
 
 every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+# The first release averaged unlike settings in these. Other tests check their values.
+CORRECTED = {
+    "language_histogram",
+    "language_stability",
+    "stability_by_algorithm",
+    "stability_by_corpus",
+    "translation_agreement",
+    "translation_stability",
+}
 
 
 def empty_tables(db):
@@ -37,7 +46,8 @@ def test_every_relation_has_the_values_that_it_had(release, tmp_path):
     wordstab.query("update store.definitions set digest = 'old'", write=True, db=db)
     then = json.loads((tmp_path / "summary.json").read_text())
     for view, now in summary(db, then).items():
-        assert now == pytest.approx(then[view], rel=1e-7, abs=1e-6), view
+        is_corrected = release == min(RELEASES) and view in CORRECTED
+        assert is_corrected or now == pytest.approx(then[view], rel=1e-7, abs=1e-6), view
 
 
 @every_release
@@ -67,7 +77,6 @@ def test_an_old_ensemble_grows_as_it_would_have_and_old_analyses_stay_current(tm
         getattr(wordstab, f"analyze_{analyze}")("early", db=db)
     wordstab.analyze_pairs("periods", db=db)
     wordstab.analyze_settings("periods", db=db)
-    wordstab.analyze_languages("bibles", bootstraps=20, db=db)
     wordstab.analyze_baseline("made", "early", db=db)
     wordstab.analyze_paraphrases("made", "stand-in", db=db)
     wordstab.evaluate("early", ["rated", "tagged"], db=db)

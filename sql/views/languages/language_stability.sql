@@ -1,4 +1,4 @@
--- One row per study, language and k.
+-- One row per study, language and k, under the setup that the study has in the most languages.
 -- rank: Place within the study, from 1 for the most stable language.
 -- mean_stability: Mean over the language's corpora of their words' mean stability, from 0 to 1.
 -- best_stability: Mean stability of its most stable corpus.
@@ -10,6 +10,7 @@ with scores as (
         study,
         iso639_3,
         k,
+        setup,
         avg(mean_stability) as mean_stability,
         max(mean_stability) as best_stability,
         first(corpus order by mean_stability desc, corpus) as best_corpus,
@@ -35,6 +36,7 @@ select
     wals_code,
     family,
     latitude,
-    longitude
+    longitude,
+    setup
 from scores
 join store.wals_matches using (iso639_3)

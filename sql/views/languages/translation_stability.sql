@@ -1,4 +1,5 @@
--- One row per study, corpus that has a language, and k. Several ensembles of a corpus are averaged.
+-- One row per study, corpus that has a language, and k. Only the setup that the study has in the
+-- most languages counts; ensembles of one corpus that differ in their seed alone are averaged.
 -- words: Number of words that every run has.
 -- tokens: Number of running words.
 -- types: Number of distinct words.
@@ -17,7 +18,8 @@ select
     round(avg(words))::bigint as words,
     tokens,
     types,
-    geomean(tokens_per_word) as tokens_per_word
+    geomean(tokens_per_word) as tokens_per_word,
+    setup
 from store.language_ensembles
 join means using (ensemble_id)
 join store.corpora using (corpus)
