@@ -1,6 +1,6 @@
 """Publishing time and memory, page times, and a load test, all on this machine.
 
-python benchmarks/site.py DATABASE FOLDER [--ensemble GLOB] [--seconds 30]
+python benchmarks/site.py DATABASE FOLDER [--ensemble GLOB] [--seconds 30] [--reuse]
 """
 
 import argparse
@@ -13,6 +13,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -28,6 +29,16 @@ HOST = "127.0.0.1"
 CLIENTS = 16
 SAMPLES = 200
 TIMED_OUT = (b"facets timed out", b"SQL query took too long")
+# The words of the most ensembles have the longest pages.
+COMMON_WORDS = """
+select word, (
+    select ensemble from ensembles
+    where exists (
+        select 1 from neighbor_lists where ensemble = ensembles.ensemble and word = common.word
+    )
+) as ensemble
+from (select word from site_words order by ensembles desc, frequency desc limit ?) as common
+"""
 
 
 def publish(database: Path, folder: Path, ensembles: list[str]) -> None:
@@ -43,6 +54,12 @@ def publish(database: Path, folder: Path, ensembles: list[str]) -> None:
     )
 
 
+def misspelled(word: str, draw: random.Random) -> str:
+    """With two letters swapped."""
+    place = draw.randrange(max(len(word) - 1, 1))
+    return word[:place] + word[place : place + 2][::-1] + word[place + 2 :]
+
+
 def addresses(folder: Path) -> dict[str, list[str]]:
     """Pages of each kind. Words are drawn at random, so few of their rows are cached."""
     draw = random.Random(0)
@@ -55,7 +72,7 @@ def addresses(folder: Path) -> dict[str, list[str]]:
             return [f"{path}?{urlencode({k: row[c] for k, c in names.items()})}" for row in rows]
 
         def saved(name: str) -> list[sqlite3.Row]:
-            return connection.execute(metadata["queries"][name]["sql"]).fetchall()
+            return connection.execute(metadata["queries"][name]["sql"], defaultdict(str)).fetchall()
 
         lists = metadata["tables"]["neighbor_lists"]["row_count"]
         print(f"site: {lists:,} lists of neighbours")
@@ -66,16 +83,19 @@ def addresses(folder: Path) -> dict[str, list[str]]:
                 "start": row["word"][: 1 + number % 3],
                 "within": row["ensemble"] * (number % 2),
             }
-            row |= {"three": row["word"][:3], "list": 1}
+            row |= {"three": row["word"][:3], "list": 1, "typo": misspelled(row["word"], draw)}
+        common = [dict(row) for row in connection.execute(COMMON_WORDS, [SAMPLES])]
         ensembles = select(connection, "ensembles")
         example = urlencode(dict(saved("example-values")[0]))
         kinds = {
             "word": pages("/word", words, ensemble="ensemble", word="word"),
+            "word, common": pages("/word", common, ensemble="ensemble", word="word"),
             "completion": pages(
                 "/wordstab/words-beginning.json", words, letters="start", ensemble="within"
             ),
             "search": pages("/search", words, q="three", list="list"),
-            "home and lists": ["/", "/ensembles", "/studies", "/comparisons", "/data"],
+            "search, misspelled": pages("/search", words, q="typo", list="list"),
+            "home and lists": ["/", "/ensembles", "/studies", "/comparisons", "/data", "/guide"],
             "ensemble": pages("/ensemble", ensembles, ensemble="ensemble"),
             "study": pages("/study", select(connection, "studies"), study="study"),
             "comparison": pages(
@@ -156,8 +176,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where to publish")
     parser.add_argument("--ensemble", action="append", default=[])
     parser.add_argument("--seconds", type=float, default=30, help="length of the load test")
+    parser.add_argument("--reuse", action="store_true", help="measure the site in FOLDER as it is")
     options = parser.parse_args()
-    publish(options.database, options.folder, options.ensemble)
+    if not options.reuse:
+        publish(options.database, options.folder, options.ensemble)
     kinds = addresses(options.folder)
     with served(options.folder) as port:
         print(f"{'milliseconds':18} requests   median      95%     most   errors")

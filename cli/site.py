@@ -32,6 +32,14 @@ def publish(
     documents: Annotated[
         bool, Option("--documents", help="Include the documents' names and metadata.")
     ] = False,
+    base_url: Annotated[
+        str | None,
+        Option(help="Serve under this prefix, such as /words/. Default: as before, or /."),
+    ] = None,
+    allow_sql: Annotated[
+        bool | None,
+        Option("--allow-sql/--no-sql", help="Let visitors run SQL. Default: as before, or yes."),
+    ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a site that stock Datasette can serve."""
@@ -44,6 +52,8 @@ def publish(
         source=source,
         examples=examples,
         documents=documents,
+        base_url=base_url,
+        allow_sql=allow_sql,
         db=db,
     )
     say(

@@ -16,6 +16,7 @@ from wordstab.publish.configuration import DATABASE_FILE, About, configuration
 from wordstab.publish.examples import example_sentences
 from wordstab.publish.folder import replacing, stamp
 from wordstab.publish.plotting import store_charts
+from wordstab.publish.settings import SETTINGS_FILE, site_settings
 from wordstab.publish.tables import write_tables
 
 _SKELETON = Path(__file__).parent / "skeleton"
@@ -42,6 +43,8 @@ def publish_site(
     source: str | None = None,
     examples: bool = False,
     documents: bool = False,
+    base_url: str | None = None,
+    allow_sql: bool | None = None,
     db: DatabasePath = None,
 ) -> Site:
     """Write a site for `datasette DIRECTORY`, in place of any that wordstab wrote there before.
@@ -49,13 +52,16 @@ def publish_site(
     `ensemble` takes names or globs; nothing that depends on another ensemble is published.
     `license` and `source` are text or addresses. `examples` quotes the corpora on the words'
     pages and the paraphrase sets in their tables. `documents` adds the documents' names and
-    metadata.
+    metadata. `base_url` is a prefix to serve it under, such as "/words/", and `allow_sql` says
+    whether visitors may run SQL of their own. Both are kept in the folder's settings.json, whose
+    values stay when the site is published again.
     """
     database, target = Database(db), as_path(directory)
     with database.read() as session:
         chosen = matching(session, "ensemble", ensemble)
     if ensemble is not None and not chosen:
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
+    settings = site_settings(target, base_url, allow_sql)
     with replacing(target, stamp(database, examples)) as folder:
         with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as session:
             session.run("site/spill", folder=spill)
@@ -72,7 +78,8 @@ def publish_site(
             dirs_exist_ok=True,
         )
         about = About(title, description, license, source)
-        for name, content in configuration(folder, tables, charts, about).items():
+        files = configuration(folder, tables, charts, about) | {SETTINGS_FILE: settings}
+        for name, content in files.items():
             (folder / name).write_text(json.dumps(content, indent=1))
     return Site(
         directory=target,

@@ -1,4 +1,4 @@
-"""The three JSON files that Datasette reads from a site's folder."""
+"""The JSON files that describe a site's tables and queries to Datasette."""
 
 import hashlib
 from collections.abc import Sequence
@@ -14,18 +14,10 @@ from wordstab.publish.folder import QUERIES
 from wordstab.publish.skeleton.plugins.wordstab_pages import DATABASE, PLUGIN
 from wordstab.publish.tables import Table
 from wordstab.publish.topics import topic_of, topics
+from wordstab.significance import LEVEL
 
 DATABASE_FILE = f"{DATABASE}.db"
 
-_SETTINGS = {
-    "sql_time_limit_ms": 3000,
-    "facet_time_limit_ms": 1000,
-    "default_facet_size": 12,
-    "default_page_size": 50,
-    "max_returned_rows": 2000,
-    # Datasette would scan every column of a table for each page, to find some.
-    "suggest_facets": False,
-}
 _FACETS = ("study", "ensemble", "model", "algorithm", "vary", "language", "family", "k", "pos")
 # A facet reads every row. A larger table gets a list of its ensembles or corpora instead.
 _FACETED_UP_TO_ROWS = 30_000
@@ -55,7 +47,6 @@ def configuration(
     }
     return {
         "metadata.json": _metadata(tables, about, path.stat().st_size),
-        "settings.json": _SETTINGS,
         "inspect-data.json": {DATABASE: inspected},
     }
 
@@ -75,6 +66,7 @@ def _metadata(tables: Sequence[Table], about: About, size: int) -> dict[str, Any
         "version": version("wordstab"),
         "published": date.today().isoformat(),
         "bytes": size,
+        "significance": LEVEL,
         "topics": topics(),
         "charts": {
             name: {"title": chart.title, "caption": chart.caption, "relation": chart.relation}

@@ -1,5 +1,6 @@
 """Drawing charts: one into a file for a paper, or all into a site."""
 
+import json
 import sqlite3
 from contextlib import closing, suppress
 from functools import partial
@@ -104,6 +105,9 @@ def store_charts(path: Path) -> int:
         for name, data in with_progress("Drawing charts", wanted, "chart"):
             with suppress(NothingToDrawError):
                 svg = render(CHARTS[name], data, "svg").decode()
-                row = (name, "\n".join(data.subject.values()), svg[svg.index("<svg") :])
+                table = [list(row) for row in data.shown[:1]]
+                table += [list(row.values()) for row in data.shown]
+                subject = "\n".join(data.subject.values())
+                row = (name, subject, svg[svg.index("<svg") :], json.dumps(table))
                 connection.execute(sql_text("queries/site/add_chart"), row)
         return connection.total_changes

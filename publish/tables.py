@@ -9,14 +9,18 @@ from typing import Any
 
 import adbc_driver_sqlite.dbapi as adbc
 import pyarrow as pa
+from scipy.special import stdtrit
 
 from wordstab.db import Row, Session
 from wordstab.db.sql_files import Definition, definitions, sql_text
 from wordstab.db.templates import statement
+from wordstab.depths import headline_k
 from wordstab.errors import WordstabError
+from wordstab.language_names import language_names
 from wordstab.progress import with_progress
+from wordstab.publish.charts.interface import grouped
 from wordstab.publish.packing import neighbor_lists
-from wordstab.publish.skeleton.plugins.wordstab_pages import folded
+from wordstab.publish.skeleton.plugins.wordstab_search import backwards, fold
 
 # These have a row for each neighbour. The site unpacks them from neighbor_lists when asked.
 UNPACKED = ("neighbors", "consensus_neighbors")
@@ -61,7 +65,8 @@ def write_tables(
                 _copy(session, cursor, view, described[view.name])
                 for view in with_progress("Copying views", views, "view")
             ]
-            tables += _pack(session, cursor), _list_words(session, cursor), _quote(cursor, examples)
+            tables += [make(session, cursor) for make in (_pack, _list_words, _add_to_ensembles)]
+            tables.append(_quote(cursor, examples))
             cursor.execute(sql_text("queries/site/statistics"))
             return tables
     except adbc.Error as error:
@@ -76,7 +81,9 @@ def _keys(columns: Iterable[str]) -> list[str]:
 def _copy(session: Session, cursor: Any, view: Definition, columns: dict[str, str]) -> Table:
     if view.name in UNPACKED:
         return Table(view.name, view.description, columns, None, view.body)
-    batches = session.stream(view.qualified_name, _plain, _BATCH_ROWS, *_keys(columns))
+    # With the word, the keys nearly always tell the rows apart, and sorting by more is slow.
+    order = dict.fromkeys([*_keys(columns), *(() if "word" in columns else columns)])
+    batches = session.stream(view.qualified_name, _plain, _BATCH_ROWS, *order)
     types = {each.name: _TYPES[each.type] for each in batches.schema}
     cursor.execute(statement("site/create_table", table=view.name, types=types))
     rows = _fill(cursor, view.name, batches, _keys(columns))
@@ -108,10 +115,12 @@ def _pack(session: Session, cursor: Any) -> Table:
 
 
 def _list_words(session: Session, cursor: Any) -> Table:
-    batches = (
-        batch.add_column(0, "folded", pa.array(map(folded, batch["word"].to_pylist()), pa.string()))
-        for batch in session.batches("site/searchable_words", _BATCH_ROWS)
-    )
+    def with_spellings(batch: pa.RecordBatch) -> pa.RecordBatch:
+        folded = list(map(fold, batch["word"].to_pylist()))
+        ends = pa.array(map(backwards, folded), pa.string())
+        return batch.add_column(0, "folded", pa.array(folded)).append_column("backwards", ends)
+
+    batches = map(with_spellings, session.batches("site/searchable_words", _BATCH_ROWS))
     return Table(
         "site_words",
         "One row per word that the search box finds.",
@@ -120,8 +129,38 @@ def _list_words(session: Session, cursor: Any) -> Table:
             "word": "The word, or the id of an imported vector.",
             "frequency": "Its highest frequency in any corpus.",
             "ensembles": "Number of ensembles that have it.",
+            "backwards": "The folded word from its end, by which a wrong beginning is found.",
         },
-        _fill(cursor, "site_words", batches, ["folded", "frequency", "word"]),
+        _fill(cursor, "site_words", batches, ["folded", "frequency", "word"], ["backwards"]),
+    )
+
+
+def _add_to_ensembles(session: Session, cursor: Any) -> Table:
+    languages = {row["corpus"]: row["language"] for row in session.select("corpora")}
+    measured = grouped(session.select("ensemble_stability"), "ensemble")
+
+    def extras(row: Row) -> pa.RecordBatch:
+        name, language = row["ensemble"], languages.get(row["corpus"])
+        k = headline_k([each["k"] for each in measured[name]]) if name in measured else 0
+        values = {
+            "ensemble": name,
+            "language_name": language and language_names().get(language, language),
+            "t_quantile": stdtrit(row["runs"] - 1, 0.975) if row["runs"] > 1 else None,
+            **session.rows("site/ensemble_extras", ensemble=name, k=k)[0],
+        }
+        return pa.RecordBatch.from_pylist([values])
+
+    return Table(
+        "site_ensembles",
+        "One row per ensemble, with what its pages need beside the views.",
+        {
+            "ensemble": "Name of the ensemble.",
+            "language_name": "English name of its corpus's language.",
+            "is_lowercased": "Whether none of its words has a capital.",
+            "t_quantile": "Standard errors to each side of a 95% interval, for its number of runs.",
+            "std_error": "Jackknife error of its mean stability, at 10 or else its smallest k.",
+        },
+        _fill(cursor, "site_ensembles", map(extras, session.select("ensembles", "ensemble"))),
     )
 
 
@@ -135,18 +174,20 @@ def _quote(cursor: Any, examples: Iterable[pa.RecordBatch]) -> Table:
             "word": "The word.",
             "document": "File name, title or id of the sentence's document.",
             "sentence": "The sentence as it was written.",
+            "marks": "Where the word stands in it, as a JSON array of starts and ends, from 0.",
         },
         _fill(cursor, "example_sentences", examples, ["corpus", "word"]),
     )
 
 
-def _fill(cursor: Any, table: str, batches: Iterable[pa.RecordBatch], keys: list[str]) -> int:
+def _fill(cursor: Any, table: str, batches: Iterable[pa.RecordBatch], *indexes: list[str]) -> int:
     rows = 0
     for batch in batches:
         cursor.adbc_ingest(table, batch, mode="append")
         rows += batch.num_rows
-    if keys and rows >= _INDEXED_FROM_ROWS:
-        cursor.execute(statement("site/create_index", table=table, keys=keys))
+    for keys in indexes:
+        if keys and rows >= _INDEXED_FROM_ROWS:
+            cursor.execute(statement("site/create_index", table=table, keys=keys))
     return rows
 
 

@@ -17,13 +17,14 @@ PAGES = sorted({*ROOT.glob("*.md"), *MANUAL})
 COMMANDS = dict(GENERATOR["commands"](typer.main.get_command(app)))
 # A name with an underscore: alone, as a column of a view, or called.
 NAME = r"(?:\w+\.)?([a-z]\w*_\w+)(?:\(.*\))?"
-# Of click, Datasette, gensim and transformers.
+# Of click, Datasette, nginx, gensim and transformers.
 FOREIGN_NAMES = {
     "author_gender",
     "product_id",
     "--help",
     "--setting",
     "corpus_file",
+    "proxy_pass",
     "save_pretrained",
 }
 

@@ -5,8 +5,8 @@ from matplotlib.figure import Figure
 
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data
+from wordstab.significance import is_significant
 
-_FALSE_DISCOVERY_RATE = 0.05
 _NAMED_WORDS = 8
 
 
@@ -21,9 +21,16 @@ def overlap(data: Data) -> Figure:
         bands = [min(int(row[column] * 20 + 1e-9), 19) for row in rows]
         return list(np.bincount(bands, minlength=20) / len(rows))
 
-    axes.bar(edges[:-1] + 0.025, shares("overlap"), 0.045, color=style.BLUE, label="The two")
-    if rows[0]["floor"] is not None:
-        axes.stairs(shares("floor"), edges, color=style.ORANGE, linewidth=1.6, label="Noise alone")
+    bars = shares("overlap")
+    outline = None if rows[0]["floor"] is None else shares("floor")
+    data.shows(
+        {"k": rows[0]["k"], "min_overlap": band / 20, "share": share}
+        | ({"share_under_noise": outline[band]} if outline else {})
+        for band, share in enumerate(bars)
+    )
+    axes.bar(edges[:-1] + 0.025, bars, 0.045, color=style.BLUE, label="The two")
+    if outline:
+        axes.stairs(outline, edges, color=style.ORANGE, linewidth=1.6, label="Noise alone")
         style.legend(figure)
     axes.set_xlim(0, 1)
     axes.grid(axis="y")
@@ -35,12 +42,13 @@ def overlap(data: Data) -> Figure:
 def changes(data: Data) -> Figure:
     rows = data.rows("comparisons", "q_value", "agreement", "expected_agreement")
     rows.sort(key=lambda row: (row["agreement"] - row["expected_agreement"], row["word"]))
+    data.shows(rows)
     is_counted = all(row["frequency_a"] and row["frequency_b"] for row in rows)
     x = np.array(
         [r["frequency_a"] + r["frequency_b"] if is_counted else r["overlap"] for r in rows]
     )
     y = np.array([row["expected_agreement"] - row["agreement"] for row in rows])
-    changed = np.array([row["q_value"] < _FALSE_DISCOVERY_RATE for row in rows])
+    changed = np.array([is_significant(row["q_value"]) for row in rows])
     figure, axes = style.figure(3.5)
     for group, color, name in (
         (~changed, style.GREY, "Within noise"),
@@ -69,7 +77,7 @@ CHARTS = {
         "comparison",
         "comparisons",
         overlap,
-        "Against the noise floor",
+        "Neighbours shared, and what chance would leave",
         "The bars show how many neighbours the two ensembles share; the outline, how many they "
         "would share if only chance set them apart.",
     ),

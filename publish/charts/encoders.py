@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 
 from wordstab.db import Row
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped, ordered
 
 _LENGTHS = {
     "short": "short: under 2.5 words",
@@ -33,7 +33,7 @@ _MOST_LEVELS = 7
 
 
 def _line(axes: Axes, rows: Sequence[Row], value: str, color: str, label: str) -> None:
-    points = sorted((row["layer"], row[value]) for row in rows)
+    points = [(row["layer"], row[value]) for row in rows]
     axes.plot(*zip(*points, strict=True), "o-", color=color, markersize=3, label=label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set_xlabel("Layer (0 is the embeddings)")
@@ -49,14 +49,14 @@ def layers(data: Data) -> Figure:
         "paraphrase_correlations", paraphrases=data.subject["paraphrases"], encoder_kind="static"
     )
     figure, axes = style.figure(3.4)
-    groups = grouped(rows, "length_group")
+    groups = grouped(ordered(rows, "layer"), "length_group")
     baselines = grouped((row for row in static if row["spearman"] is not None), "length_group")
     for group, label in _LENGTHS.items():
         if group in groups:
-            _line(axes, groups[group], "spearman", _COLORS[group], label)
+            _line(axes, data.shows(groups[group]), "spearman", _COLORS[group], label)
         if group in baselines:
-            best = max(row["spearman"] for row in baselines[group])
-            axes.axhline(best, color=_COLORS[group], linestyle=":")
+            (best,) = data.shows(ordered(baselines[group], "spearman")[-1:])
+            axes.axhline(best["spearman"], color=_COLORS[group], linestyle=":")
     if baselines:
         axes.plot([], [], ":", color=style.MUTED, label="best static ensemble")
     axes.set_ylabel("Spearman's ρ with the ratings")
@@ -64,7 +64,8 @@ def layers(data: Data) -> Figure:
     return figure
 
 
-def _distributions(rows: Sequence[Row], group: str) -> Figure:
+def _distributions(data: Data, relation: str, group: str, **where: str) -> Figure:
+    rows = data.shows(ordered(_last_layer(data, relation, **where), group, "min_cosine"))
     figure, axes = style.figure(3.2)
     for name, bins in grouped(rows, group).items():
         shares = {round(row["min_cosine"] / _BIN): row["share"] for row in bins}
@@ -80,6 +81,7 @@ def _distributions(rows: Sequence[Row], group: str) -> Figure:
 
 def word_groups(data: Data) -> Figure:
     rows = data.rows("word_cosine_breakdowns", "layer", breakdown="all")
+    rows = data.shows(ordered(rows, "word_group", "layer"))
     figure, axes = style.figure(3.2)
     for name, group in grouped(rows, "word_group").items():
         _line(axes, group, "mean_cosine", _COLORS[name], name)
@@ -97,7 +99,8 @@ def breakdowns(data: Data) -> Figure:
         by_level = grouped(rows, "level")
         sizes = {level: sum(row["word_pairs"] for row in its) for level, its in by_level.items()}
         levels = sorted(sorted(sizes, key=sizes.__getitem__)[-_MOST_LEVELS:])
-        for name, its in grouped((r for r in rows if r["level"] in levels), "word_group").items():
+        kept = ordered((row for row in rows if row["level"] in levels), "level", "word_group")
+        for name, its in grouped(data.shows(kept), "word_group").items():
             shift = -0.13 if name.startswith("aligned") else 0.13  # or equal means hide each other
             places = [levels.index(row["level"]) + shift for row in its]
             means = [row["mean_cosine"] for row in its]
@@ -118,6 +121,7 @@ def _level_name(level: str) -> str:
 
 def intra_sentence(data: Data) -> Figure:
     rows = data.rows("intra_sentence_similarity", "layer", "adjusted_similarity")
+    rows = data.shows(ordered(rows, "layer"))
     figure, axes = style.figure(3.2)
     _line(axes, rows, "similarity", style.SKY, "word and its phrase")
     _line(axes, rows, "anisotropy", style.GREY, "random words")
@@ -142,7 +146,7 @@ CHARTS = {
     "separation": Chart(
         "encoding",
         "phrase_cosine_histogram",
-        lambda data: _distributions(_last_layer(data, "phrase_cosine_histogram"), "pair_group"),
+        lambda data: _distributions(data, "phrase_cosine_histogram", "pair_group"),
         "Paraphrases against random pairs",
         "Each of the set’s pairs counts as a paraphrase, whatever its rating, unless its label "
         "says otherwise. A random pair takes its two phrases from different pairs.",
@@ -150,9 +154,7 @@ CHARTS = {
     "word-cosines": Chart(
         "encoding",
         "word_cosine_histogram",
-        lambda data: _distributions(
-            _last_layer(data, "word_cosine_histogram", breakdown="all"), "word_group"
-        ),
+        lambda data: _distributions(data, "word_cosine_histogram", "word_group", breakdown="all"),
         "Words of two paraphrases",
         "Aligned words play the same part in both phrases. Either kind may be the same word twice, "
         "or two different ones.",

@@ -4,15 +4,15 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data
-from wordstab.publish.skeleton.plugins.wordstab_pages import PARTS_OF_SPEECH
+from wordstab.publish.charts.interface import Chart, Data, ordered
+from wordstab.publish.skeleton.plugins.wordstab_wording import PARTS_OF_SPEECH
 
 _BAND = 0.05
 _FEWEST_WORDS = 10  # for a box or column, unless none has so many
 
 
 def histogram(data: Data) -> Figure:
-    rows = data.rows("stability_histogram")
+    rows = data.shows(ordered(data.rows("stability_histogram"), "min_stability"))
     figure, axes = style.fixed_figure(3.2, left=0.7)
     centres = [row["min_stability"] + _BAND / 2 for row in rows]
     axes.bar(centres, [row["share"] for row in rows], 0.9 * _BAND, color=style.BLUE)
@@ -32,9 +32,13 @@ def heat_map(data: Data) -> Figure:
     edges = 2.0 ** np.arange(first, last + 2)
     shares = np.zeros((round(1 / _BAND), len(edges) - 1))
     columns = {b["min_frequency"]: b["min_frequency"].bit_length() - 1 - first for b in bands}
-    for cell in cells:
-        if (column := columns.get(cell["min_frequency"])) is not None:
-            shares[round(cell["min_stability"] / _BAND), column] = cell["share"]
+    medians = {band["min_frequency"]: band["median_stability"] for band in bands}
+    for cell in data.shows(
+        cell | {"median_stability": medians[cell["min_frequency"]]}
+        for cell in ordered(cells, "min_frequency", "min_stability")
+        if cell["min_frequency"] in columns
+    ):
+        shares[round(cell["min_stability"] / _BAND), columns[cell["min_frequency"]]] = cell["share"]
     figure, axes = style.fixed_figure(3.2, left=0.75, right=0.85)
     heights = np.linspace(0, 1, len(shares) + 1)
     mesh = axes.pcolormesh(np.log10(edges), heights, shares, cmap=style.SHADES, vmin=0, vmax=0.4)
@@ -66,7 +70,7 @@ def by_part_of_speech(data: Data) -> Figure:
     rows = [row for row in rows if row["words"] >= _FEWEST_WORDS] or rows
     rows.sort(key=lambda row: (-row["median_stability"], row["pos"]))
     figure, axes = style.fixed_figure(0.8 + 0.22 * len(rows), left=1.55)
-    style.boxes(axes, rows)
+    style.boxes(axes, data.shows(rows))
     names = (PARTS_OF_SPEECH.get(row["pos"], row["pos"]) for row in rows)
     style.name_rows(axes, (f"{n} ({row['words']:,})" for n, row in zip(names, rows, strict=True)))
     axes.set_xlim(0, 1)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from matplotlib.figure import Figure
@@ -32,6 +32,7 @@ class Data:
     select: Callable[..., list[Row]]
     subject: Mapping[str, str]
     k: int | None = None
+    shown: list[Row] = field(default_factory=list)
 
     def rows(self, relation: str, *known: str, **where: Any) -> list[Row]:
         """The subject's rows at one k, without those that lack a value in a `known` column."""
@@ -45,6 +46,11 @@ class Data:
             return rows
         raise NothingToDrawError
 
+    def shows(self, rows: Iterable[Row]) -> list[Row]:
+        """Note rows that the chart draws, in its order. Together they are the CSV file under it."""
+        self.shown.extend(drawn := list(rows))
+        return drawn
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -55,6 +61,10 @@ class Chart:
     caption: str
     # What a subject must have, where that is more than rows in the relation.
     needs: str | None = None
+
+
+def ordered(rows: Iterable[Row], *columns: str) -> list[Row]:
+    return sorted(rows, key=lambda row: [(row[name] is None, row[name]) for name in columns])
 
 
 def grouped(rows: Iterable[Row], by: str | Callable[[Row], Any]) -> dict[Any, list[Row]]:

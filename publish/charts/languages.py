@@ -5,11 +5,13 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from wordstab.db import Row
+from wordstab.language_names import language_names
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped, ordered
+from wordstab.publish.skeleton.plugins.wordstab_wording import setup_name
 
 _SHORT_NAME = 18
-_SEVERAL = "two or more languages in the study, from `wordstab train CORPUS... --study NAME`"
+_SEVERAL = "two or more languages trained alike, from `wordstab train CORPUS... --study NAME`"
 
 
 def ranked_languages(data: Data, *known: str) -> list[Row]:
@@ -21,15 +23,15 @@ def ranked_languages(data: Data, *known: str) -> list[Row]:
 
 def _name(row: Row) -> str:
     """Without the gloss in "Swahili (individual language)", and short enough for a small panel."""
-    name = str(row["language_name"]).partition(" (")[0]
+    name = str(language_names().get(row["iso639_3"], row["language_name"])).partition(" (")[0]
     return name if len(name) <= _SHORT_NAME else f"{name[: _SHORT_NAME - 1].rstrip()}…"
 
 
 def ranking(data: Data) -> Figure:
-    rows = ranked_languages(data)
+    rows = data.shows(ranked_languages(data))
     across = min(3, -(-len(rows) // 12))
     down = -(-len(rows) // across)
-    figure = Figure((max(style.NARROW, 3.33 * across), 0.7 + 0.2 * down), layout="constrained")
+    figure = Figure((max(style.NARROW, 3.33 * across), 0.9 + 0.2 * down), layout="constrained")
     for column in range(across):
         part = rows[column * down : (column + 1) * down]
         axes = figure.add_subplot(1, across, column + 1)
@@ -41,6 +43,9 @@ def ranking(data: Data) -> Figure:
         axes.grid(False)
         axes.locator_params(axis="x", nbins=3)
         style.as_percent(axes.xaxis, f"Mean stability (k = {rows[0]['k']})")
+    figure.supxlabel(
+        f"All trained with {setup_name(rows[0]['setup'])}", size=8.5, color=style.MUTED
+    )
     return figure
 
 
@@ -58,7 +63,7 @@ def histograms(data: Data) -> Figure:
         left, base = place % across * step_x, -(place // across) * step_y
         axes.text(left, base + 1.04, _name(language), size=8.5)
         axes.plot([left, left + 1], [base, base], color=style.GREY, linewidth=0.6)
-        for row in bands.get(language["iso639_3"], ()):
+        for row in data.shows(ordered(bands.get(language["iso639_3"], ()), "min_stability")):
             x, top = left + row["min_stability"], base + row["share"] / tallest
             bars.append([(x, base), (x, top), (x + 0.046, top), (x + 0.046, base)])
     axes.add_collection(PolyCollection(bars, facecolor=style.BLUE, linewidth=0))
@@ -73,8 +78,8 @@ def histograms(data: Data) -> Figure:
 
 
 def world_map(data: Data) -> Figure:
-    rows = ranked_languages(data, "latitude", "longitude")
-    figure, axes = style.figure(4.2, style.WIDE)
+    rows = data.shows(ranked_languages(data, "latitude", "longitude"))
+    figure, axes = style.figure(5, style.WIDE)
     # Where people speak, there is land: WALS's own entries stand in for a coastline.
     land = {
         (round(row["longitude"]), round(row["latitude"]))
@@ -86,7 +91,7 @@ def world_map(data: Data) -> Figure:
     points = axes.scatter(
         [row["longitude"] for row in rows[::-1]],
         [row["latitude"] for row in rows[::-1]],
-        s=46,
+        s=34,
         c=[row["mean_stability"] for row in rows[::-1]],
         cmap=style.SHADES,
         edgecolors=style.INK,
@@ -98,11 +103,13 @@ def world_map(data: Data) -> Figure:
     axes.set_yticks(range(-30, 61, 30), ["30°S", "0°", "30°N", "60°N"])
     key = figure.colorbar(points, aspect=28, pad=0.015)
     style.plain_key(key, f"Mean stability (k = {rows[0]['k']})")
+    figure.draw_without_rendering()  # so that the names know how much room there is
+    style.name_points(axes, [(_name(row), row["longitude"], row["latitude"]) for row in rows], 7.5)
     return figure
 
 
 def by_size(data: Data) -> Figure:
-    rows = ranked_languages(data, "tokens_per_word")
+    rows = data.shows(ranked_languages(data, "tokens_per_word"))
     figure, axes = style.figure(4.6, 7.5)
     points = [(_name(row), row["tokens_per_word"], row["mean_stability"]) for row in rows]
     axes.plot([p[1] for p in points], [p[2] for p in points], "o", ms=4, color=style.SKY)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from wordstab.db import Row
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data, grouped
-from wordstab.publish.skeleton.plugins.wordstab_pages import PARTS_OF_SPEECH, feature_name
+from wordstab.publish.skeleton.plugins.wordstab_wording import PARTS_OF_SPEECH, feature_name
 
 _MOST_WEIGHTS = 14
 _MOST_LEVELS = 10
@@ -24,7 +24,7 @@ def weights(data: Data, analysis: str) -> Figure:
     rows = _fitted(data, "feature_weights", analysis, "standardized_weight")
     rows.sort(key=lambda row: (-abs(row["standardized_weight"]), row["feature"]))
     rows = [row for row in rows if row["feature_group"] != "interaction"][:_MOST_WEIGHTS]
-    rows.sort(key=lambda row: -row["standardized_weight"])
+    rows = data.shows(sorted(rows, key=lambda row: -row["standardized_weight"]))
     values = np.array([row["standardized_weight"] for row in rows])
     margins = np.array([1.96 * (row["std_error"] or 0) * row["std_dev"] for row in rows])
     figure, axes = style.figure(0.9 + 0.21 * len(rows))
@@ -36,7 +36,7 @@ def weights(data: Data, analysis: str) -> Figure:
 
 def ablation(data: Data, analysis: str) -> Figure:
     rows = _fitted(data, "feature_importance", analysis, "r2_loss")
-    rows.sort(key=lambda row: (-row["r2_loss"], row["feature_group"]))
+    rows = data.shows(sorted(rows, key=lambda row: (-row["r2_loss"], row["feature_group"])))
     figure, axes = style.figure(1.1 + 0.3 * len(rows))
     for shift, column, color, name in (
         (-0.19, "r2_loss", style.BLUE, "Lost without it"),
@@ -45,7 +45,7 @@ def ablation(data: Data, analysis: str) -> Figure:
         shares = [row[column] or 0 for row in rows]
         axes.barh(np.arange(len(rows)) + shift, shares, 0.36, color=color, label=name)
     style.name_rows(axes, (feature_name(row["feature_group"]) for row in rows))
-    style.as_percent(axes.xaxis, "Variance explained")
+    style.as_percent(axes.xaxis, "Share of the differences explained")
     style.legend(figure)
     return figure
 
@@ -64,6 +64,7 @@ def partial_effects(data: Data) -> Figure:
         rows = sorted(features[name], key=lambda row: (row["value"] or 0, -row["predicted"]))
         is_category = rows[0]["level"] is not None
         rows = rows[:_MOST_LEVELS] if is_category else rows
+        data.shows(rows)
         predicted = np.array([row["predicted"] for row in rows])
         margins = np.array([1.96 * (row["std_error"] or 0) for row in rows])
         if is_category:
@@ -85,8 +86,9 @@ def partial_effects(data: Data) -> Figure:
 
 
 _WEIGHTS = (
-    "How stability moves with each feature while the others are held still, "
-    "with 95% intervals. Grey ones could be zero. Interactions are in the data."
+    "How far stability moves when a feature rises by a typical step (one standard deviation) and "
+    "the others stay, with 95% intervals. Grey ones could be zero. Products of two features are "
+    "in the source table."
 )
 _ABLATION = "What the model loses without a feature, and what that feature explains alone."
 _PAIR_MODEL = "a model from `wordstab analyze pairs STUDY`"
@@ -110,7 +112,7 @@ CHARTS = {
         "ensemble",
         "partial_effects",
         partial_effects,
-        "Partial effects",
+        "One feature at a time",
         "The stability that the model predicts as one feature changes and the others stay at "
         "their means, with 95% intervals.",
     ),

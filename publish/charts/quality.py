@@ -1,6 +1,5 @@
 """The quality of a study's ensembles, beside their stability."""
 
-import json
 from statistics import fmean
 
 from matplotlib.axes import Axes
@@ -10,8 +9,9 @@ from matplotlib.ticker import NullLocator
 
 from wordstab.db import Row
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped, ordered
 from wordstab.publish.charts.tasks import METRICS, task_name
+from wordstab.publish.skeleton.plugins.wordstab_wording import setup_name
 
 _MOST_NUMBERED = 30
 _CURRICULA = {"given": style.INK, "shortest": style.ORANGE, "longest": style.BLUE}
@@ -30,6 +30,7 @@ def trade_off(data: Data) -> Figure:
         raise NothingToDrawError
     figure, drawn = style.panels(list(groups), 3.3)
     for axes, rows in zip(drawn, groups.values(), strict=True):
+        data.shows(ordered(rows, "mean_stability", "ensemble"))
         x, y, low, high = (
             [row[name] for row in rows]
             for name in ("mean_stability", "mean_score", "min_score", "max_score")
@@ -70,6 +71,8 @@ def curriculum(data: Data) -> Figure:
     tasks = grouped(rows, task_name)
     most = max(map(len, tasks.values()))
     tasks = {name: its for name, its in tasks.items() if len(its) > 1 or most == 1}
+    for its in tasks.values():
+        data.shows(ordered(its, *_SCHEDULE, "corpus"))
     figure, (first, *others) = style.panels(["stability", *tasks])
     _lines(first, [its[0] for its in grouped(rows, "ensemble").values()], "mean_stability")
     style.as_percent(first.yaxis, f"Stability (k = {rows[0]['k']})")
@@ -81,30 +84,35 @@ def curriculum(data: Data) -> Figure:
         axes.set(xscale="log", xlabel="Batches", xlim=(ticks[0] / 1.2, ticks[-1] * 1.2))
         axes.set_xticks(ticks, map(str, ticks))
         axes.xaxis.set_minor_locator(NullLocator())
+    figure.supxlabel(setup_name(rows[0]["setup"]), size=9.5)
     style.legend(figure, 3 if len(others) > 1 else 2)
     return figure
 
 
 def _alike_but_for_schedule(data: Data) -> list[Row]:
-    """The rows of the corpora and settings that were tried under the most schedules.
+    """The rows of the one setup that was tried under the most schedules, on its corpora that were.
 
     Any other ensemble would be averaged into one point of a line, and bend it.
     """
 
-    def others(row: Row) -> str:
-        settings = data.select("ensembles", ensemble=row["ensemble"])[0]["settings"]
-        settings = json.loads(settings) if isinstance(settings, str) else settings  # in SQLite
-        return repr((row["corpus"], settings | dict.fromkeys(_SCHEDULE)))
+    def without_schedule(row: Row) -> Row:
+        parts = data.select("ensembles", ensemble=row["ensemble"])[0]["setup"].split(", ")
+        return row | {"setup": ", ".join(each for each in parts if not each.startswith(_SCHEDULE))}
 
     def schedules(rows: list[Row]) -> set[tuple[object, ...]]:
         return {tuple(row[name] for name in _SCHEDULE) for row in rows}
 
     rows = data.rows("quality_by_curriculum", "mean_score", "mean_stability")
-    families = grouped(rows, others).values()
-    fullest = max(map(schedules, families), key=len)
-    if fullest == {("given", "basic", 1)}:
+    families = grouped(map(without_schedule, rows), lambda row: (row["setup"], row["corpus"]))
+    fullest = max(families.values(), key=lambda family: len(schedules(family)))
+    if schedules(fullest) == {("given", "basic", 1)}:
         raise NothingToDrawError
-    return [row for family in families if schedules(family) == fullest for row in family]
+    return [
+        row
+        for (setup, _), family in families.items()
+        if setup == fullest[0]["setup"] and schedules(family) == schedules(fullest)
+        for row in family
+    ]
 
 
 def _lines(axes: Axes, rows: list[Row], value: str) -> None:

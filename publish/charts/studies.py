@@ -1,6 +1,7 @@
 """Stability between the ensembles of a study."""
 
 import math
+import textwrap
 from statistics import fmean
 
 import numpy as np
@@ -8,32 +9,43 @@ from matplotlib.figure import Figure
 
 from wordstab.db import Row
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped, ordered
+from wordstab.publish.skeleton.plugins.wordstab_wording import setup_name
 
 _LARGEST_NUMBERED = 14
 _LARGEST_MATRIX = 60
 
 
 def ensembles(data: Data) -> Figure:
-    return _matrices(
-        data.rows("ensemble_pairs", "mean_stability"), "ensemble", "mean_stability", ()
-    )
+    return _matrices(data, {"": data.rows("ensemble_pairs", "mean_stability")}, "ensemble")
 
 
 def algorithms(data: Data) -> Figure:
+    """A matrix for each dimension, window and kind of variation, titled with what all share."""
     rows = data.rows("stability_by_algorithm", "mean_stability")
-    return _matrices(rows, "algorithm", "mean_stability", ("vary",))
+    groups = {}
+    for group in grouped(rows, lambda row: (row["dim"], row["window_size"], row["vary"])).values():
+        setups = {row[end]: row[end].split(", ") for row in group for end in ("setup_a", "setup_b")}
+        first, *others = setups.values()
+        shared = [part for part in first[1:] if all(part in other for other in others)]
+        names = {
+            setup: setup_name(", ".join(part for part in parts if part not in shared))
+            for setup, parts in setups.items()
+        }
+        groups[setup_name(", ".join(shared)) or "default settings"] = [
+            row | {f"algorithm_{end}": names[row[f"setup_{end}"]] for end in "ab"} for row in group
+        ]
+    return _matrices(data, groups, "algorithm")
 
 
 def domains(data: Data) -> Figure:
     rows = data.rows("stability_by_corpus", "mean_stability")
-    return _matrices(rows, "corpus", "mean_stability", ("algorithm", "vary"))
+    return _matrices(data, grouped(rows, lambda row: setup_name(row["setup"])), "corpus")
 
 
-def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...]) -> Figure:
+def _matrices(data: Data, groups: dict[str, list[Row]], side: str) -> Figure:
     """A matrix for each group of rows, of those names that are compared with another."""
     a, b = f"{side}_a", f"{side}_b"
-    groups = grouped(rows, lambda row: ", ".join(_named(name, row[name]) for name in split_by))
     compared = {
         title: sorted({row[end] for row in group if row[a] != row[b] for end in (a, b)})
         for title, group in groups.items()
@@ -42,7 +54,11 @@ def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...])
     size = max(map(len, panels.values()), default=0)
     if not 0 < size <= _LARGEST_MATRIX:
         raise NothingToDrawError
-    top = _ceiling(max(row[value] for row in rows))
+    cells = {
+        title: data.shows(ordered((r for r in groups[title] if {r[a], r[b]} <= {*names}), a, b))
+        for title, names in panels.items()
+    }
+    top = _ceiling(max(row["mean_stability"] for row in data.shown))
     is_numbered = size <= _LARGEST_NUMBERED
     longest = max(len(style.label(name)) for names in panels.values() for name in names)
     grid = size * (0.48 if is_numbered else 0.17)
@@ -53,9 +69,8 @@ def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...])
     for place, (title, names) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(down, across, place)
         values = np.full((len(names), len(names)), np.nan)
-        for row in groups[title]:
-            if row[a] in names and row[b] in names:
-                values[names.index(row[a]), names.index(row[b])] = row[value]
+        for row in cells[title]:
+            values[names.index(row[a]), names.index(row[b])] = row["mean_stability"]
         mesh = axes.pcolormesh(
             values, cmap=style.SHADES, vmin=0, vmax=top, edgecolor="white", linewidth=1
         )
@@ -67,11 +82,12 @@ def _matrices(rows: list[Row], side: str, value: str, split_by: tuple[str, ...])
             centres, labels, rotation=40 if is_numbered else 65, ha="right", rotation_mode="anchor"
         )
         axes.set_yticks(centres, labels)
-        axes.set(title=title, aspect="equal", ylim=(len(names), 0), frame_on=False)
+        axes.set_title(textwrap.fill(title, 36))
+        axes.set(aspect="equal", ylim=(len(names), 0), frame_on=False)
         axes.set(xlabel=side.capitalize(), ylabel=side.capitalize())
         axes.tick_params(length=0)
     key = figure.colorbar(mesh, ax=figure.axes, shrink=1 / down, aspect=22)
-    style.plain_key(key, f"Stability (k = {rows[0]['k']})", ticks=[0, top / 2, top])
+    style.plain_key(key, f"Stability (k = {data.shown[0]['k']})", ticks=[0, top / 2, top])
     return figure
 
 
@@ -80,41 +96,46 @@ def _ceiling(share: float) -> float:
     return min(1, math.floor(10 * share + 1) / 10)
 
 
-def _named(column: str, value: str | None) -> str:
-    return f"runs vary by {value}" if column == "vary" and value else value or "imported"
-
-
 def settings(data: Data) -> Figure:
-    """Each change of one setting, averaged over the pairs of ensembles that differ by it."""
+    """Each change of one setting from the baseline: the setup that has the most such changes."""
     rows = data.rows("stability_by_setting", "mean_stability")
-    # A change starts from the value that the baseline has: the ensemble with the most variants.
-    baseline = max(grouped(rows, "ensemble_a").values(), key=len)
-    usual = {(row["setting"], row["value_a"]) for row in baseline}
 
-    def place(row: Row, end: str) -> tuple[bool, int, str]:
-        value = row[end] or ""  # whole numbers sort by their length first
-        return (row["setting"], row[end]) not in usual, len(value), value
+    def changes(rows: list[Row]) -> dict[str, list[Row]]:
+        return grouped(
+            rows, lambda r: f"{r['setting']}: {r['value_a'] or 'none'} → {r['value_b'] or 'none'}"
+        )
 
-    changes = grouped(
-        (row for row in rows if place(row, "value_a") < place(row, "value_b")),
-        lambda r: f"{r['setting']}: {r['value_a'] or 'default'} → {r['value_b'] or 'default'}",
-    )
-    means = {name: fmean(row["mean_stability"] for row in group) for name, group in changes.items()}
-    names = sorted(means, key=lambda name: (-means[name], name))
-    floors = [
-        fmean([row["floor"] for row in changes[name] if row["floor"] is not None] or [np.nan])
-        for name in names
+    from_baseline = max(map(changes, grouped(rows, "setup_a").values()), key=len)
+    means = [
+        {
+            "k": group[0]["k"],
+            "baseline": group[0]["setup_a"],
+            "change": name,
+            "pairs": len(group),
+            "mean_stability": fmean(row["mean_stability"] for row in group),
+            "floor": fmean(floors) if (floors := _floors(group)) else None,
+        }
+        for name, group in from_baseline.items()
     ]
-    figure, axes = style.figure(1.2 + 0.24 * len(names))
-    places, values_between = range(len(names)), [means[name] for name in names]
-    axes.hlines(places, values_between, floors, color=style.GREY)
-    axes.plot(values_between, places, "o", color=style.BLUE, label="Between the two")
-    axes.plot(floors, places, "D", color=style.ORANGE, markersize=4.5, label="Within each")
-    style.name_rows(axes, names)
-    axes.set_xlim(0, _ceiling(np.nanmax([*values_between, *floors])))
+    means = data.shows(sorted(means, key=lambda row: -row["mean_stability"]))
+    between, within = (
+        np.array([r[end] for r in means], float) for end in ("mean_stability", "floor")
+    )
+    figure, axes = style.figure(1.45 + 0.24 * len(means))
+    places = range(len(means))
+    axes.hlines(places, between, within, color=style.GREY)
+    axes.plot(between, places, "o", color=style.BLUE, label="Between the two")
+    axes.plot(within, places, "D", color=style.ORANGE, markersize=4.5, label="Within each")
+    style.name_rows(axes, (row["change"] for row in means))
+    axes.set_xlim(0, _ceiling(np.nanmax([*between, *within])))
+    axes.set_title(textwrap.fill(f"From {setup_name(means[0]['baseline'])}", 40))
     style.as_percent(axes.xaxis, style.stability_title(rows[0]["k"]))
     style.legend(figure)
     return figure
+
+
+def _floors(rows: list[Row]) -> list[float]:
+    return [row["floor"] for row in rows if row["floor"] is not None]
 
 
 CHARTS = {
@@ -124,7 +145,8 @@ CHARTS = {
         algorithms,
         "Between algorithms",
         "Neighbours shared by two algorithms on the same corpus. "
-        "The diagonal is what two runs of one algorithm share.",
+        "The diagonal is what two runs of one algorithm share. "
+        "Each cell is a mean over the corpora that were trained in that way.",
         "two ensembles that differ in their algorithm alone",
     ),
     "domains": Chart(
@@ -141,7 +163,8 @@ CHARTS = {
         "stability_by_setting",
         settings,
         "Changing one setting",
-        "The longer the line, the more a setting moves the neighbours beyond what chance does.",
+        "Blue is what the two settings’ runs share, and orange what two runs of one setting do. "
+        "The longer the line, the more the setting matters.",
         "two ensembles on one corpus that differ in one setting",
     ),
     "pairs": Chart(

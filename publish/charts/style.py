@@ -13,7 +13,6 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import LogLocator, NullFormatter
-from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 
 from wordstab.db import Row
@@ -52,6 +51,13 @@ SETTINGS: dict[Any, Any] = {
     "savefig.dpi": 300,
 }
 _LONGEST_LABEL = 40
+# Where a name may stand, in points from what it names, the nearest first.
+_SHIFTS = np.array(
+    sorted(
+        ((side * x, y) for x, y, side in product(range(4, 130, 7), range(-120, 121, 4), (1, -1))),
+        key=lambda shift: np.hypot(*shift),
+    )
+)
 
 
 def figure(height: float, width: float = NARROW) -> tuple[Figure, Axes]:
@@ -130,22 +136,31 @@ def write_in_cell(axes: Axes, x: int, y: int, text: str, shade: float, size: flo
     axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", color=color, size=size)
 
 
-def name_points(axes: Axes, points: Sequence[tuple[str, float, float]]) -> None:
-    """Name each point that has room beside it, clear of other points and names."""
+def name_points(axes: Axes, points: Sequence[tuple[str, float, float]], size: float = 8.5) -> None:
+    """Name each point at the nearest free place, with a line to it if that is not beside it."""
     axes.autoscale_view()
-    size = 72 * np.array(axes.bbox.size) / axes.figure.dpi
-    places = (axes.transScale + axes.transLimits).transform([p[1:] for p in points]) * size
-    taken = [Bbox.from_bounds(x - 2, y - 2, 4, 4) for x, y in places]
-    for (name, across, up), (x, y) in zip(points, places, strict=True):
-        width = 5 * len(name)
-        for rise, (shift, side) in product((0, 7, -7), ((3, "left"), (-3, "right"))):
-            left = x + shift - (width if side == "right" else 0)
-            room = Bbox.from_bounds(left, y + rise - 4, width, 8)
-            if 0 < left < size[0] - width and not room.count_overlaps(taken):
-                taken.append(room)
-                text = axes.annotate(name, (across, up), (shift, rise), textcoords="offset points")
-                text.set(ha=side, va="center", size=8.5, in_layout=False)
-                break
+    frame = 72 * np.array(axes.bbox.size) / axes.figure.dpi
+    places = (axes.transScale + axes.transLimits).transform([p[1:] for p in points]) * frame
+    # Rows of left, bottom, right and top, in points.
+    taken = np.c_[places - 3, places + 3]
+    sides = np.sign(_SHIFTS[:, 0])
+    crowds = (np.linalg.norm(places[:, None] - places, axis=2) < 40).sum(axis=1)
+    for index in np.argsort(-crowds, kind="stable"):
+        name, across, up = points[index]
+        half = np.array([0.3 * size * len(name), 0.5 * size])
+        centres = places[index] + _SHIFTS + np.outer(sides, (half[0], 0))
+        lows, highs = centres - half, centres + half
+        meets = (lows[:, None] < taken[:, 2:]) & (highs[:, None] > taken[:, :2])
+        is_free = (lows > 0).all(1) & (highs < frame).all(1) & ~meets.all(2).any(1)
+        if not is_free.any():
+            continue
+        best = is_free.argmax()
+        taken = np.r_[taken, [[*lows[best], *highs[best]]]]
+        is_left = sides[best] < 0
+        line = {"arrowstyle": "-", "color": MUTED, "lw": 0.4, "relpos": (is_left, 0.5)}
+        leader = line | {"shrinkA": 0, "patchA": None} if np.hypot(*_SHIFTS[best]) > 9 else None
+        text = axes.annotate(name, (across, up), _SHIFTS[best], "data", "offset points", leader)
+        text.set(ha="right" if is_left else "left", va="center", size=size, in_layout=False)
 
 
 def plain_key(key: Colorbar, title: str, ticks: Sequence[float] | None = None) -> None:

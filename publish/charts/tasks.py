@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wordstab.db import Row
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data, grouped
+from wordstab.publish.charts.interface import Chart, Data, grouped, ordered
 
 METRICS = {"spearman": "Spearman's ρ", "accuracy": "Accuracy"}
 _BANDS = [0.0, 0.2, 0.4, 0.6, 0.8]
@@ -30,7 +30,7 @@ def quality(data: Data) -> Figure:
     figure, axes = style.figure(1.2 + 0.24 * len(groups))
     for place, ((metric, task), rows) in enumerate(groups.items()):
         color = style.BLUE if metric == "spearman" else style.ORANGE
-        scores = [row["score"] for row in rows]
+        scores = [row["score"] for row in data.shows(ordered(rows, "run"))]
         axes.plot(scores, [place] * len(rows), "o", color=color, alpha=0.6, label=METRICS[metric])
         if guesses[task] is not None:
             axes.plot(guesses[task], place, "|", color=style.INK, markersize=9, label="Guessing")
@@ -42,6 +42,7 @@ def quality(data: Data) -> Figure:
 
 def similarity_error(data: Data) -> Figure:
     rows = data.rows("similarity_error_by_stability", "mean_rank_error")
+    rows = data.shows(ordered(rows, "min_stability_b", "min_stability_a", "benchmark"))
     cells = [(_BANDS.index(r["min_stability_b"]), _BANDS.index(r["min_stability_a"])) for r in rows]
     grid = _pooled(rows, cells, len(_BANDS), "mean_rank_error", "word_pairs")
     figure = _heat_maps({"": grid}, ".2f")
@@ -56,6 +57,7 @@ def tagging(data: Data, value: str, weight: str, format: str) -> Figure:
     levels = sorted({row["min_frequency"] or 0 for row in rows})
     grids = {}
     for its in grouped(rows, lambda row: list(_TAGGERS).index(row["method"])).values():
+        data.shows(ordered(its, "min_frequency", "min_stability", "benchmark"))
         cells = [
             (levels.index(row["min_frequency"] or 0), _BANDS.index(row["min_stability"]))
             for row in its

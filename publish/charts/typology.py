@@ -30,7 +30,7 @@ def by_value(data: Data, topic: str) -> Figure:
     for axes, rows in zip(panels.flat, features, strict=True):
         ends = ([row[name] for row in rows] for name in ("lowest_stability", "highest_stability"))
         axes.hlines(range(len(rows)), *ends, color=style.GREY, linewidth=0.9, zorder=0.9)
-        style.boxes(axes, rows)
+        style.boxes(axes, data.shows(rows))
         style.name_rows(axes, [])
         labels = [textwrap.fill(f"{row['value']} ({row['languages']})", 28) for row in rows]
         axes.set_yticks(range(len(rows)), labels, size=8.5, linespacing=1)
@@ -45,7 +45,7 @@ def by_value(data: Data, topic: str) -> Figure:
 def weights(data: Data) -> Figure:
     rows = data.rows("language_weights", predictor="typology")
     rows = sorted(rows, key=lambda row: (-abs(row["weight"]), row["feature"]))[:_MOST_WEIGHTS]
-    rows.sort(key=lambda row: -row["weight"])
+    rows = data.shows(sorted(rows, key=lambda row: -row["weight"]))
     figure, axes = style.figure(0.7 + 0.33 * len(rows), 7.6)
     style.intervals(
         axes, *([row[name] for row in rows] for name in ("weight", "weight_low", "weight_high"))
@@ -59,7 +59,7 @@ def weights(data: Data) -> Figure:
 
 def areas(data: Data) -> Figure:
     rows = data.rows("language_weights_by_area", "area", predictor="typology")
-    rows.sort(key=lambda row: (-row["mean_magnitude"], row["area"]))
+    rows = data.shows(sorted(rows, key=lambda row: (-row["mean_magnitude"], row["area"])))
     figure, axes = style.figure(0.8 + 0.24 * len(rows))
     sizes = [100 * row["mean_magnitude"] for row in rows]
     axes.barh(range(len(rows)), sizes, 0.62, color=style.BLUE)
@@ -70,10 +70,9 @@ def areas(data: Data) -> Figure:
 
 
 def checks(data: Data) -> Figure:
-    errors = {
-        (row["held_out"], row["predictor"]): 100 * row["mean_abs_error"]
-        for row in data.rows("language_checks")
-    }
+    rows = sorted(data.rows("language_checks"), key=lambda row: row["held_out"], reverse=True)
+    rows = data.shows(sorted(rows, key=lambda row: list(_PREDICTORS).index(row["predictor"])))
+    errors = {(row["held_out"], row["predictor"]): 100 * row["mean_abs_error"] for row in rows}
     figure, axes = style.figure(2.9)
     for shift, unit, color in ((-0.19, "language", style.BLUE), (0.19, "family", style.PALE_BLUE)):
         if (unit, "mean") in errors:

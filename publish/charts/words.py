@@ -12,6 +12,7 @@ def neighbors(data: Data) -> Figure:
     (word,) = data.rows("stabilities")
     rows = data.rows("consensus_neighbors")
     rows = sorted(rows, key=lambda row: (-row["runs"], row["mean_rank"], row["neighbor"]))[:_SHOWN]
+    data.shows(rows)
     runs = round(rows[0]["runs"] / rows[0]["support"])
     figure, axes = style.figure(1.1 + 0.21 * len(rows))
     colors = [style.BLUE if row["support"] > 0.5 else style.PALE_BLUE for row in rows]

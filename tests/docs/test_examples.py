@@ -21,6 +21,8 @@ PAGES = [page for page in sorted(DOCS.glob("*.md")) if any(examples(page))]
 NOT_RUN = {
     "wordstab fetch ": "languages/test_fetch.py::test_files_come_from_a_server_with_their_credit",
     "wordstab serve": "site/test_publishing.py::test_serve_publishes_only_after_a_change",
+    "python3 -m venv": "site/test_hosting.py::test_the_manuals_recipe_serves_the_folder",
+    "venv/bin/": "site/test_hosting.py::test_the_manuals_recipe_serves_the_folder",
     "dask ": "faults/test_cluster.py::test_a_cluster_that_loses_a_worker",
     "wordstab train sotu --runs 50 --scheduler": "faults/test_cluster.py::test_a_cluster_that",
     "from dask_jobqueue ": "faults/test_cluster.py::test_a_cluster_that",  # but not Slurm itself

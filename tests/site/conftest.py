@@ -1,21 +1,18 @@
-import socket
-import subprocess
-import sys
-import time
 from random import Random
 from types import SimpleNamespace
 
-import httpx
 import numpy as np
 import pytest
 
 import wordstab
 from wordstab.compute.languages import checks
 from wordstab.db import Database
+from wordstab.publish import building
 
 from made_up_languages import make_typology, plant_study, write_wals
 from made_up_text import write_corpus
 from stand_in import StandIn, encode
+from visiting import served
 
 ODD_NAME = "<b>../a&b=$x$ 100%"
 ODD_WORDS = [
@@ -23,14 +20,15 @@ ODD_WORDS = [
     *("null", "007", "1e3", '"', "a\\b", "a&k=25#x", "new york", "{{ 7 }}"),
     *("שלום", "كتاب", "中文", "हिन्दी", "École", "ecole"),
 ]
-# Stock Datasette, in a Python that cannot import what only wordstab needs.
-STOCK_DATASETTE = """
-import sys
-for name in "wordstab duckdb numpy numba gensim matplotlib pyarrow".split():
-    sys.modules[name] = None
-from datasette.cli import cli
-cli()
-"""
+# For each language, a sentence that its corpus has ten times, and one that it has twice.
+SENTENCES = {
+    "eng": ("We receive freedom, and Frederick won’t die in the War.", "A Zeppelin flew."),
+    "deu": ("Die Größe ist schon da, die Bären und die Baren auch.", "Wie schön!"),
+    "hin": ("राम ने रामायण में रामू को देखा और राम हँसे।", "नमस्ते"),
+    "cmn": ("神说要有光，精神就好，神看光是好的。", "你好"),
+    "jpn": ("神は光あれと言われた。すると光があった。", "さようなら"),
+    "tur": ("IŞIK geldi ve İnsan onu çok iyi gördü.", "Merhaba"),
+}
 
 
 def _import(name, folder, words, spaces, db, **options):
@@ -69,6 +67,7 @@ def _add_tasks(folder, db):
         wordstab.evaluate(name, "rated", db=db)
     wordstab.ingest_paraphrases("made", folder / "pairs.csv", db=db)
     encode(db, "stand/in", StandIn())
+    encode(db, "stand/in+special-tokens", StandIn())
     wordstab.analyze_baseline("made", "open", db=db)
 
 
@@ -91,6 +90,7 @@ def study(tmp_path_factory):
     wordstab.analyze_words("open", db=db)
     wordstab.analyze_zones("open", db=db)
     wordstab.analyze_pairs("both", db=db)
+    wordstab.analyze_settings("both", db=db)
 
     # The last word is missing from one run, and "$x$" moves far away in the second ensemble.
     words = [*ODD_WORDS, *(f"w{number}" for number in range(100)), "sometimes"]
@@ -139,24 +139,47 @@ def site(study, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def client(site):
-    """A client of `datasette DIR`."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-c", STOCK_DATASETTE, site, "--port", str(port)]
-    options = {"follow_redirects": True, "trust_env": False, "timeout": 60}
-    with (
-        subprocess.Popen(command, stdout=subprocess.DEVNULL) as server,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", **options) as client,
-    ):
-        try:
-            while not _answers(port):
-                assert server.poll() is None
-                time.sleep(0.05)
-            yield client
-        finally:
-            server.terminate()
+    with served(site) as client:
+        yield client
 
 
-def _answers(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+@pytest.fixture(scope="session")
+def publish_quickly():
+    """Publishes without the charts, which take most of the time."""
+
+    def publish(folder, **options):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(building, "store_charts", lambda path: 0)
+            return wordstab.publish_site(folder, **options).directory
+
+    return publish
+
+
+@pytest.fixture(scope="session")
+def polyglot(tmp_path_factory):
+    """A database with a few real words of several languages. Do not change it."""
+    folder = tmp_path_factory.mktemp("polyglot")
+    db = folder / "polyglot.duckdb"
+    for language, (common, rare) in SENTENCES.items():
+        text = write_corpus(folder / language, documents=10)
+        for year in range(1850, 1860):
+            with (text / f"{year}.txt").open("a", encoding="utf-8") as file:
+                file.write(f"{common}\n" + f"{rare}\n" * (year > 1857))
+        options = {"format": "sentences", "name_pattern": "{year}", "db": db}
+        wordstab.ingest_corpus(language, text, language=language, **options)
+    wordstab.ingest_subset("late", "eng", where="year > 1852", db=db)
+    alike = {"runs": 3, "dim": 8, "subsample": 0, "study": "six", "jobs": 1, "db": db}
+    wordstab.train([*SENTENCES, "late"], **alike)
+    wordstab.train("hin", name="hin-longer", epochs=40, **alike)
+    return db
+
+
+@pytest.fixture(scope="session")
+def polyglot_site(polyglot, publish_quickly, tmp_path_factory):
+    return publish_quickly(tmp_path_factory.mktemp("polyglot") / "site", examples=True, db=polyglot)
+
+
+@pytest.fixture(scope="session")
+def reader(polyglot_site):
+    with served(polyglot_site) as client:
+        yield client

@@ -1,8 +1,11 @@
+import csv
 import shutil
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+import wordstab
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
@@ -52,15 +55,96 @@ def test_search_and_follow_a_neighbour_by_keyboard(tab):
     expect(tab.locator("h1")).to_have_text(neighbour, timeout=30_000)
 
 
+def tab_to(tab, selector):
+    """Press Tab until such an element has the focus, which must show."""
+    for _ in range(150):
+        tab.keyboard.press("Tab")
+        if tab.evaluate("selector => document.activeElement.matches(selector)", selector):
+            assert tab.evaluate("getComputedStyle(document.activeElement).outlineStyle") != "none"
+            return
+    pytest.fail(f"The keyboard does not reach {selector}.")
+
+
+def test_the_keyboard_alone_finds_a_changed_word_and_cites_it(study, tab):
+    tab.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    tab.goto(f"/comparison?{urlencode({'a': study.odd_name, 'b': 'moved'})}")
+    tab_to(tab, ".skip")
+    tab.keyboard.press("Enter")
+    tab_to(tab, ".finder input")
+    tab.keyboard.type("$")
+    expect(tab.get_by_role("option")).to_have_text(["$x$"], timeout=30_000)
+    tab.keyboard.press("ArrowUp")
+    tab.keyboard.press("Enter")
+    tab.wait_for_url("**/comparison?*q=*")
+    expect(tab.locator("#words tbody th")).to_have_text(["$x$"])
+    lost = tab.locator("[data-heading=Lost] a")
+    expect(lost.last).to_be_hidden()
+    tab_to(tab, ".more summary")
+    tab.keyboard.press("Enter")
+    expect(lost.last).to_be_visible()
+    for _ in range(4):
+        tab.keyboard.press("Shift+Tab")
+    tab.keyboard.press("Enter")
+    tab.wait_for_url("**/word?*")
+    for selector in ("#changes .cite summary", "#changes .cite button"):
+        tab_to(tab, selector)
+        tab.keyboard.press("Enter")
+    expect(tab.locator("#changes [role=status]")).to_have_text("Copied.")
+    copied = tab.evaluate("navigator.clipboard.readText()")
+    assert "“$x$” changed more than noise explains" in copied
+    tab.goto(copied.split()[-1])
+    expect(tab.locator(".citation:visible")).to_have_text(copied)
+
+
+def test_completion_leaves_its_keys_to_an_input_method(tab):
+    tab.goto("/")
+    box, keyboard = tab.get_by_role("combobox"), tab.context.new_cdp_session(tab)
+    box.focus()
+    keyboard.send("Input.imeSetComposition", {"text": "中", "selectionStart": 1, "selectionEnd": 1})
+    expect(tab.get_by_role("option")).to_have_text(["中文"], timeout=30_000)
+    for key, code in (("ArrowDown", 40), ("Enter", 13)):
+        pressed = {"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": code}
+        keyboard.send("Input.dispatchKeyEvent", pressed)
+        expect(tab.get_by_role("option", selected=False)).to_have_count(1)
+    keyboard.send("Input.insertText", {"text": "中"})
+    # Safari sends the key that ended composing afterwards.
+    keyboard.send(
+        "Input.dispatchKeyEvent", pressed | {"key": "ArrowDown", "windowsVirtualKeyCode": 229}
+    )
+    expect(box).to_have_value("中")
+    expect(tab.get_by_role("option", selected=False)).to_have_count(1)
+    tab.keyboard.press("ArrowDown")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1")).to_have_text("中文", timeout=30_000)
+
+
+def test_a_click_saves_a_whole_file(study, tab):
+    def saved(path, link):
+        tab.goto(path)
+        with tab.expect_download() as started:
+            tab.locator(link).first.click()
+        with started.value.path().open(encoding="utf-8", newline="") as file:
+            return started.value.suggested_filename, list(csv.DictReader(file))
+
+    name, rows = saved("/wordstab/neighbors?ensemble=open", ".downloads a")
+    assert (name, len(rows)) == ("neighbors.csv", 120 * 3 * 25)
+    name, rows = saved("/ensemble?ensemble=open", "#histogram a:text-is('CSV')")
+    sql = "from stability_histogram where ensemble = 'open' and k = 10 order by min_stability"
+    shares = wordstab.query(sql, db=study.db)["share"].to_pylist()
+    assert (name, [float(row["share"]) for row in rows]) == ("histogram.csv", shares)
+
+
 def test_every_kind_of_page_fits_a_phone(study, tab):
     for path in [
         *("/", "/ensembles", "/ensemble?ensemble=open", "/studies", "/study?study=both"),
         *("/comparisons", f"/comparison?{urlencode({'a': study.odd_name, 'b': 'moved'})}"),
         *("/word?word=كتاب", "/word?word=t1w3", "/search?q=t", "/languages"),
+        *("/search?q=ECOLE", "/guide"),
         *("/encoders", "/encoder?paraphrases=made&encoder=stand/in"),
         *("/wordstab", "/wordstab/stabilities", "/wordstab/ensemble-ranking?k=10"),
     ]:
         assert tab.goto(path).ok, path
+        tab.locator("details").evaluate_all("all => all.forEach(it => it.open = true)")
         assert tab.evaluate("document.documentElement.scrollWidth") <= 375, path
         cut_off = tab.locator(".drawing").evaluate_all(
             "all => all.filter(it => it.scrollWidth > it.clientWidth).map(it => it.parentNode.id)"

@@ -2,7 +2,9 @@ import sqlite3
 from contextlib import closing
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+from matplotlib.text import Text
 
 import wordstab
 from wordstab.db import Database
@@ -55,29 +57,28 @@ def drawn_from(chart, **relations):
     return CHARTS[chart].draw(Data(select, {}))
 
 
-def test_a_change_of_setting_is_drawn_once_and_from_the_baseline():
-    # The baseline "b" has dim 300; in the other corner of the grid, 50 has the most variants.
-    pairs = [
-        *(("dim", "b", "300", "c", "50"), ("window", "b", "5", "d", "2")),
-        *(("window", "b", "5", "e", "9"), ("dim", "f", "300", "g", "50")),
-        ("epochs", "g", "5", "h", "9"),
-    ]
+def test_every_dot_of_a_crowded_map_has_a_name_of_its_own():
+    random = np.random.default_rng(0)
     rows = [
-        {"setting": setting, "ensemble_a": a, "value_a": first, "value_b": second}
-        | {"k": 10, "mean_stability": 0.2, "floor": 0.4}
-        for setting, one, its, other, others in pairs
-        for a, first, second in ((one, its, others), (other, others, its))
+        {"iso639_3": f"x{rank}", "language_name": f"Language {rank}", "rank": rank, "k": 10}
+        | {"mean_stability": 1 / rank, "longitude": longitude, "latitude": latitude}
+        for rank, (longitude, latitude) in enumerate(random.normal((15, 48), 6, (35, 2)), 1)
     ]
-    (axes,) = drawn_from("settings", stability_by_setting=rows).axes
-    names = [each.get_text() for each in axes.get_yticklabels()]
-    assert names == ["dim: 300 → 50", "epochs: 5 → 9", "window: 5 → 2", "window: 5 → 9"]
+    figure = drawn_from("map", language_stability=rows, wals_languages=rows)
+    names = figure.axes[0].texts
+    assert {each.get_text(): each.xy for each in names} == {
+        row["language_name"]: (row["longitude"], row["latitude"]) for row in rows
+    }
+    figure.draw_without_rendering()
+    boxes = [Text.get_window_extent(each).padded(-1) for each in names]
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
 
 
 def test_taggers_share_a_scale_that_few_tokens_do_not_set():
     cells = [("frozen", 0.0, 0.4, 50), ("frozen", 0.2, 1.0, 2), ("tuned", 0.0, 0.1, 50)]
     rows = [
         {"method": method, "min_stability": band, "error_rate": rate, "test_tokens": tokens}
-        | {"k": 10, "min_frequency": 10}
+        | {"k": 10, "min_frequency": 10, "benchmark": "tagged"}
         for method, band, rate, tokens in cells
     ]
     frozen, tuned = drawn_from("tagging-error", tagging_error_by_stability=rows).axes

@@ -1,21 +1,15 @@
+import re
 from itertools import combinations
+from pathlib import Path
 from urllib.parse import urlencode
 
-import lxml.html
 import pytest
 
 import wordstab
+from wordstab.publish import building
 from wordstab.publish.charts.registry import CHARTS
 
-
-def page(client, path, status=200, **arguments):
-    response = client.get(path, params=arguments or None)
-    assert response.status_code == status, response.url
-    return lxml.html.fromstring(response.text)
-
-
-def texts(html, path):
-    return [" ".join(each.text_content().split()) for each in html.xpath(path)]
+from visiting import csv_rows, page, texts
 
 
 def test_a_word_page_shows_what_the_runs_hold(study, client):
@@ -74,10 +68,15 @@ def test_search_ignores_case_and_accents_unless_that_is_ambiguous(client, typed,
         ("/word?ensemble=moved&word=007&k=5", 200, "of its 5 nearest"),
         ("/word?ensemble=moved&word=007&k=x", 200, "of its 10 nearest"),
         ("/word?ensemble=gone&word=007", 404, "no ensemble “gone”"),
+        ("/search?ensemble=gone&q=007", 404, "no ensemble “gone”"),
+        ("/comparison?a=moved&b=<b>../a%26b=$x$ 100%25&page=x", 200, "1 $x$"),
+        ("/encoder?paraphrases=made&encoder=stand/in", 200, "a phrase’s is the mean of its words’"),
+        ("/encoder?paraphrases=made&encoder=stand/in%2Bspecial-tokens", 200, "[CLS] and [SEP]"),
+        ("/wordstab/stabilities?ensemble=open&k=10", 200, "120 rows where ensemble"),
         ("/robots.txt", 404, "Not found"),
         ("/a/b/c/d", 404, "Not found"),
         ("/word", 200, "Search"),
-        ("/search?q=t1w3x", 200, "These begin alike: t1w3"),
+        ("/search?q=t1w3x", 200, "Did you mean t1w3"),
         ("/ensemble?ensemble=secret", 200, "wordstab analyze words secret"),
         ("/ensemble?ensemble=single", 200, "wordstab ingest vectors"),
         ("/ensemble?ensemble=secret-batches", 200, "Epochs 5 Batches 2"),
@@ -104,6 +103,75 @@ def test_a_comparison_leads_with_the_planted_change(study, client):
     assert "$x$" in texts(html, "//*[@id='changes']//text")
     html = page(client, html.xpath("//*[@id='words']//tbody//th/a/@href")[0])
     assert "changed more than noise explains" in texts(html, "//*[@id='changes']")[0]
+
+
+def test_a_comparisons_pages_and_file_have_every_word_in_one_order(study, client):
+    html, listed = page(client, "/comparison", a=study.odd_name, b="moved"), []
+    file = html.xpath("//*[@id='words']//*[@class='sources']/a[2]/@href")[0]
+    while True:
+        listed += texts(html, "//*[@id='words']//tbody//th/a")
+        if not (following := html.xpath("//a[@rel='next']/@href")):
+            break
+        html = page(client, following[0])
+    assert sorted(listed) == sorted([*study.odd_words, *(f"w{number}" for number in range(100))])
+    assert [row["word"] for row in csv_rows(client, file)] == listed
+
+    def found(letters):
+        return page(client, "/comparison", a=study.odd_name, b="moved", q=letters)
+
+    rows = "//*[@id='words']//tbody/tr"
+    assert texts(found("W1"), f"{rows}/th/a") == ["w1", *(w for w in listed if w[:2] == "w1" != w)]
+    assert texts(found("中"), f"{rows}/td[1]") == [str(listed.index("中文") + 1)]
+    assert "is not in this comparison" in texts(found("sometimes"), "//*[@id='unlisted']")[0]
+    assert texts(found("new yrok"), "//*[@id='unlisted']/a") == ["new york"]
+
+
+def test_no_list_of_neighbours_is_cut_short(study, client):
+    sql = "from comparisons where word = '$x$' and k = 10"
+    (row,) = wordstab.query(sql, db=study.db).to_pylist()
+    html = page(client, "/comparison", a=study.odd_name, b="moved")
+    assert len(row["lost"]) > 6
+    assert texts(html, "//tbody/tr[1]/td[@data-heading='Lost']//a") == row["lost"]
+    sql = "from consensus_neighbors where word = '007' and k = 10 and ensemble = 'moved'"
+    agreed = wordstab.query(f"{sql} and support > 0.5", db=study.db)["neighbor"].to_pylist()
+    html = page(client, "/word", ensemble=study.odd_name, word="007")
+    assert len(agreed) > 6
+    assert sorted(texts(html, "//*[@id='elsewhere']//tbody/tr[1]/td//a")) == sorted(agreed)
+
+
+def test_a_study_shows_its_tests_of_settings(study, client):
+    sql = "from setting_effects where study = 'both' order by loss desc"
+    rows = wordstab.query(sql, db=study.db).to_pylist()
+    html = page(client, "/study", study="both")
+    costs = [each.split()[0] for each in texts(html, "//*[@id='setting-tests']//tbody//td[4]")]
+    assert costs == [f"{100 * row['loss']:.1f}".replace("-", "−") for row in rows]
+    assert "window: 5 → 2" in texts(html, "//*[@id='setting-tests']//tbody//th")
+
+
+def test_zones_are_shown_with_how_far_the_runs_agree(study, client):
+    (agreement,) = wordstab.query("select adjusted_rand from zone_summary", db=study.db)[0]
+    html = page(client, "/ensemble", ensemble="open")
+    assert texts(html, "//*[@id='zones']/p/strong") == [f"{agreement.as_py():.2f}"]
+
+
+def test_saved_questions_open_on_what_the_visitor_was_reading(reader):
+    def asked_about(path):
+        catalog = page(reader, page(reader, path).xpath("//nav/a[. = 'Data']/@href")[0])
+        link = catalog.xpath("//*[@class='questions']//a[contains(@href, '/stable-')]/@href")[0]
+        return set(texts(page(reader, link), "//td[@class='col-ensemble']"))
+
+    assert asked_about("/") == {"eng-dim8-subsample0"}
+    assert asked_about("/ensemble?ensemble=hin-longer") == {"hin-longer"}
+
+
+def test_the_menu_has_what_the_site_has_and_the_guide_every_term(client, reader):
+    assert "Encoders" in texts(page(client, "/"), "//nav/a")
+    assert "Encoders" not in texts(page(reader, "/"), "//nav/a")
+    folder = Path(building.__file__).parent / "skeleton" / "templates"
+    sources = "".join(path.read_text(encoding="utf-8") for path in folder.iterdir())
+    terms = set(re.findall(r'term\((?:[^{}]*?, )?"(\w+)"\) }}', sources))
+    assert len(terms) > 10
+    assert terms <= set(page(client, "/guide").xpath("//dl/div/@id"))
 
 
 def test_a_study_lists_its_ensembles_scores(study, client):
@@ -144,7 +212,7 @@ def test_every_link_to_sql_and_data_works_and_has_rows(study, client):
     links = [html.xpath("//*[@class='sources']/a[2]/@href") for html in pages]
     assert all(links)
     for link in {link for some in links for link in some}:
-        assert len(client.get(link).raise_for_status().text.splitlines()) > 1, link
+        assert csv_rows(client, link), link
 
 
 def test_every_table_and_saved_query_opens(client):

@@ -1,103 +1,52 @@
 """The Datasette plugin that shows the site's pages. It runs where wordstab is not installed.
 
 A page is a template that asks for saved queries by name, so each part can link to its own SQL.
+Datasette loads each file of this folder by itself, so none can import another.
 """
 
 # mypy: allow-untyped-decorators
-import json
 import re
-import shlex
 import sqlite3
-import unicodedata
-from collections.abc import Awaitable, Callable, Generator
-from itertools import cycle
-from typing import Any
+import zlib
+from collections.abc import Callable, Generator
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from datasette import Forbidden, NotFound, Response, hookimpl
+from datasette.utils.asgi import Base400
 from markupsafe import Markup
 
+
+class Section(NamedTuple):
+    """An entry of the menu, which opens the first of its pages. Each page is a template."""
+
+    heading: str
+    pages: tuple[str, ...]
+    # The menu leaves the entry out on a site where this query has no rows.
+    query: str | None = None
+
+
+SECTIONS = (
+    Section("Ensembles", ("ensembles", "ensemble", "word")),
+    Section("Studies", ("studies", "study"), "study-list"),
+    Section("Comparisons", ("comparisons", "comparison"), "comparison-list"),
+    Section("Languages", ("languages",), "language-studies"),
+    Section("Encoders", ("encoders", "encoder"), "encoding-list"),
+    Section("Data", ("data",)),
+    Section("Guide", ("guide",)),
+)
+PAGES = ("search", *(page for section in SECTIONS for page in section.pages))
 DATABASE = "wordstab"
 PLUGIN = "wordstab"
-PARTS_OF_SPEECH = {
-    "ADJ": "adjective",
-    "ADP": "adposition",
-    "ADV": "adverb",
-    "AUX": "auxiliary",
-    "CCONJ": "conjunction",
-    "DET": "determiner",
-    "INTJ": "interjection",
-    "NOUN": "noun",
-    "NUM": "numeral",
-    "PART": "particle",
-    "PRON": "pronoun",
-    "PROPN": "proper noun",
-    "PUNCT": "punctuation",
-    "SCONJ": "subordinator",
-    "SYM": "symbol",
-    "VERB": "verb",
-    "X": "other",
-}
-_FEATURES = {
-    "pos": "part of speech",
-    "pos_count": "parts of speech",
-    "secondary_pos": "second part of speech",
-    "nearest_similarity": "nearest cosine",
-    "norm": "vector length",
-    "entropy": "variety of contexts",
-    "is_stopword": "stopword",
-}
-PAGES = (
-    "word", "search", "ensemble", "ensembles", "study", "studies", "comparison", "comparisons",
-    "languages", "encoder", "encoders", "data",
-)  # fmt: skip
+_ROWS_A_PAGE = 30
 _WORD_COLUMNS = ("word", "neighbor")
 _ENSEMBLE_COLUMNS = ("ensemble", "ensemble_a", "ensemble_b")
-# Counting or faceting all rows of these views would unpack every list of neighbours.
-_UNCOUNTED = re.compile(rf"/{DATABASE}/(consensus_)?neighbors(\.\w+)?$")
-
-
-def folded(word: str) -> str:
-    """A word as search compares it: without case or accents. Other scripts' vowel signs stay."""
-    plain = unicodedata.normalize("NFKD", word.casefold().replace("’", "'"))
-    return re.sub("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]", "", plain)
-
-
-def feature_name(feature: str) -> str:
-    """A model's column as a reader would say it: `pos=NOUN` is "noun"."""
-    name, _, level = feature.partition("=")
-    plain = _FEATURES.get(name, name.replace("_", " "))
-    if name == "pos" and level in PARTS_OF_SPEECH:
-        return PARTS_OF_SPEECH[level]
-    return f"{plain}: {PARTS_OF_SPEECH.get(level, level)}" if level else plain
-
-
-def percent(share: float | None, digits: int = 0) -> str:
-    return "–" if share is None else f"{share:.{digits}%}"
-
-
-def number(value: float | None, digits: int = 0) -> str:
-    return "–" if value is None else f"{round(value, digits) + 0:,.{digits}f}".replace("-", "−")
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def marked(sentence: str, word: str) -> Markup:
-    """The sentence with the word highlighted; also inside a run of letters, as Chinese needs."""
-    pattern = re.escape(word).replace("'", "['’]")
-    pieces = re.split(rf"(?<!\w)({pattern})(?!\w)", sentence, flags=re.IGNORECASE)
-    if len(pieces) == 1:
-        pieces = re.split(f"({pattern})", sentence, flags=re.IGNORECASE)
-    forms = cycle([Markup("{}"), Markup("<mark>{}</mark>")])
-    return Markup().join(form.format(piece) for form, piece in zip(forms, pieces, strict=False))
 
 
 def link(datasette: Any, page: str, /, **arguments: Any) -> str:
     """Names go in the query string, where `..`, `a/b` and `%` are text like any other."""
     given = {name: value for name, value in arguments.items() if value is not None}
-    return str(datasette.urls.path(f"/{page}")) + (f"?{urlencode(given)}" if given else "")
+    return f"{datasette.setting('base_url')}{page}" + (f"?{urlencode(given)}" if given else "")
 
 
 class Rows(list[dict[str, Any]]):
@@ -105,22 +54,38 @@ class Rows(list[dict[str, Any]]):
 
     name: str
     arguments: dict[str, Any]
+    # The addresses of the pages before and after, for a part of a long list.
+    previous: str | None = None
+    next: str | None = None
+
+
+class Citation(NamedTuple):
+    text: str
+    anchor: str
+    path: str
+    address: str
+    is_followed: bool  # the visitor came by a link to this result
+    has_changed: bool  # and its figures were others then
+
+
+class _Parameters(dict[str, Any]):
+    """One that is not given is empty, as on Datasette's page for the query."""
+
+    def __missing__(self, name: str) -> str:
+        return ""
 
 
 class Page:
     """What a template may ask for while it is rendered."""
 
-    def __init__(self, datasette: Any) -> None:
-        self._datasette = datasette
+    def __init__(self, datasette: Any, request: Any = None, name: str = "") -> None:
+        self._datasette, self._request, self.name = datasette, request, name
         self.queries = datasette.metadata("databases")[DATABASE]["queries"]
         self.status = 200
         self.location: str | None = None
 
     async def query(self, name: str, /, **arguments: Any) -> Rows:
-        result = await self._datasette.execute(DATABASE, self.queries[name]["sql"], arguments)
-        rows = Rows(map(dict, result.rows))
-        rows.name, rows.arguments = name, arguments
-        return rows
+        return await self._rows(name, arguments)
 
     async def one(self, name: str, /, **arguments: Any) -> dict[str, Any]:
         """The query's first row. Without one, there is no such page."""
@@ -129,9 +94,46 @@ class Page:
         asked = " and ".join(f"“{value}”" for value in arguments.values())
         raise NotFound(f"This site has no {name.partition('-')[0]} {asked}.")
 
-    async def charts(self, *subject: str) -> dict[str, Markup]:
+    async def first(self, count: int, name: str, /, **arguments: Any) -> Rows:
+        return await self._rows(name, arguments, f"\nlimit {count}")
+
+    async def listing(self, name: str, /, **arguments: Any) -> Rows:
+        """The part of a long result that the address asks for, as `page`. Its CSV has all."""
+        given = {key: self._request.args[key] for key in self._request.args}
+        number = (
+            int(asked) if re.fullmatch("[1-9][0-9]{0,8}", asked := given.get("page", "")) else 1
+        )
+        part = f"\nlimit {_ROWS_A_PAGE + 1} offset {_ROWS_A_PAGE * (number - 1)}"
+        rows = await self._rows(name, arguments, part)
+        if number > 1:
+            rows.previous = link(self._datasette, self.name, **given | {"page": number - 1})
+        if len(rows) > _ROWS_A_PAGE:
+            rows.next = link(self._datasette, self.name, **given | {"page": number + 1})
+            rows.pop()
+        return rows
+
+    async def charts(self, *subject: str) -> dict[str, dict[str, Any]]:
         rows = await self.query("subject-charts", subject="\n".join(subject))
-        return {row["chart"]: Markup(row["svg"]) for row in rows}
+        return {row["chart"]: row | {"svg": Markup(row["svg"])} for row in rows}
+
+    def citation(self, result: Any, html: Markup, arguments: dict[str, Any]) -> Citation:
+        """The link holds names, which outlast publishing, and a checksum of the cited figures."""
+        text = html.striptags()
+        anchor, figures = _checksum(result), _checksum(re.findall(r"−?\d+", text))
+        cited, _, cited_figures = self._request.args.get("cited", "").partition("-")
+        path = link(self._datasette, self.name, **arguments, cited=f"{anchor}-{figures}")
+        return Citation(
+            text=text,
+            anchor=anchor,
+            path=f"{path}#{anchor}",
+            address=self._datasette.absolute_url(self._request, f"{path}#{anchor}"),
+            is_followed=cited == anchor,
+            has_changed=cited == anchor and cited_figures != figures,
+        )
+
+    async def allows_sql(self) -> bool:
+        asked = self._request.actor, "execute-sql", DATABASE
+        return bool(await self._datasette.permission_allowed(*asked, default=True))
 
     def not_found(self) -> str:
         self.status = 404
@@ -141,12 +143,24 @@ class Page:
         self.location = location
         return ""
 
+    async def _rows(self, name: str, arguments: dict[str, Any], part: str = "") -> Rows:
+        sql = self.queries[name]["sql"] + part
+        result = await self._datasette.execute(DATABASE, sql, _Parameters(arguments))
+        rows = Rows(map(dict, result.rows))
+        rows.name, rows.arguments = name, arguments
+        return rows
+
+
+def _checksum(value: Any) -> str:
+    return f"{zlib.crc32(ascii(value).encode()):08x}"[:6]
+
 
 async def show_page(datasette: Any, request: Any) -> Any:
     wanted = [("view-database", DATABASE), "view-instance"]
     if not (await datasette.check_visibility(request.actor, permissions=wanted))[0]:
         raise Forbidden("You may not view this site.")
-    page, name = Page(datasette), request.url_vars["page"] or "home"
+    name = request.url_vars["page"] or "home"
+    page = Page(datasette, request, name)
     context = {"page": page, "page_name": name, "args": request.args}
     html = await datasette.render_template(f"{name}.html", context, request=request)
     if page.location:
@@ -164,33 +178,38 @@ def handle_exception(
     datasette: Any, request: Any, exception: Exception
 ) -> Generator[None, list[Any], list[Any]]:
     """Answer a wrong address alone. Datasette's handler spends seconds on printing a traceback."""
-
-    async def not_found() -> Any:
-        context = {"page_name": "error", "status": 404, "error": str(exception)}
-        html = await datasette.render_template("error.html", context, request=request)
-        return Response.html(html, status=404)
-
     handlers = yield
-    is_page = isinstance(exception, NotFound) and not request.path.endswith(".json")
-    return [not_found] if is_page else handlers
+    if not isinstance(exception, Base400) or request.path.endswith(".json"):
+        return handlers
+    context = {"page_name": "error", "status": exception.status, "error": str(exception)}
+
+    async def explain() -> Any:
+        html = await datasette.render_template("error.html", context, request=request)
+        return Response.html(html, status=context["status"])
+
+    return [explain]
+
+
+def _is_significant(datasette: Any) -> Callable[[float | None], bool]:
+    level = datasette.plugin_config(PLUGIN)["significance"]
+    return lambda p_value: p_value is not None and p_value < level
 
 
 @hookimpl
-def prepare_connection(conn: sqlite3.Connection) -> None:
-    conn.create_function("fold", 1, lambda word: folded(str(word)), deterministic=True)
+def prepare_connection(conn: sqlite3.Connection, datasette: Any) -> None:
+    conn.create_function("is_significant", 1, _is_significant(datasette), deterministic=True)
 
 
 @hookimpl
-def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
-    env.trim_blocks = env.lstrip_blocks = True
-    env.filters.update(percent=percent, number=number, counted=counted, from_json=json.loads)
-    env.filters.update(feature_name=feature_name, marked=marked, shell_word=shlex.quote)
+async def prepare_jinja2_environment(env: Any, datasette: Any) -> None:
+    page = Page(datasette)
+    env.tests.update(significant=_is_significant(datasette))
     env.globals.update(
         link=lambda page, /, **arguments: link(datasette, page, **arguments),
         site=datasette.metadata() | datasette.plugin_config(PLUGIN),
         setting=datasette.setting,
-        parts_of_speech=PARTS_OF_SPEECH,
         relations=datasette.metadata("databases")[DATABASE]["tables"],
+        menu=[each for each in SECTIONS if not each.query or await page.first(1, each.query)],
     )
 
 
@@ -217,23 +236,3 @@ def render_cell(row: sqlite3.Row, value: Any, column: str, datasette: Any) -> An
     if column in _ENSEMBLE_COLUMNS:
         return anchor(value, "ensemble", ensemble=value)
     return anchor(value, "study", study=value) if column == "study" else None
-
-
-@hookimpl
-def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
-    """Steer clear of what is slow in Datasette: its own list of tables, and counting a view."""
-
-    def wrap(app: Any) -> Callable[..., Awaitable[None]]:
-        async def steered(scope: dict[str, Any], receive: Any, send: Any) -> None:
-            path, query = scope.get("path", ""), scope.get("query_string", b"")
-            is_one_word = re.search(rb"(^|&)(word(__exact)?=[^&]|_nocount=)", query)
-            if _UNCOUNTED.search(path) and not is_one_word:
-                scope = scope | {"query_string": (query + b"&_nocount=1&_nofacet=1").lstrip(b"&")}
-            if path in (f"/{DATABASE}", link(datasette, DATABASE)) and not query:
-                await Response.redirect(link(datasette, "data")).asgi_send(send)
-            else:
-                await app(scope, receive, send)
-
-        return steered
-
-    return wrap

@@ -1,4 +1,4 @@
-// Two comforts that the pages also work without: completion, and tracing a neighbour across runs.
+// Comforts that the pages also work without: completion, tracing a neighbour, copying a citation.
 
 const MOST_COMPLETIONS = 8;
 
@@ -19,7 +19,7 @@ function addCompletion(form) {
       ...words.map((word, place) => {
         const item = document.createElement("li");
         item.setAttribute("role", "option");
-        return Object.assign(item, { id: `completion-${place}`, dir: "auto", textContent: word });
+        return Object.assign(item, { id: `${list.id}-${place}`, dir: "auto", textContent: word });
       }),
     );
     list.hidden = !words.length;
@@ -35,9 +35,10 @@ function addCompletion(form) {
   input.addEventListener("input", async () => {
     const letters = input.value;
     if (!letters) return show([]);
-    const ensemble = form.elements.ensemble?.value ?? "";
-    const asked = new URLSearchParams({ letters, ensemble, _shape: "arrayfirst" });
-    const words = await fetch(`${form.dataset.words}?${asked}`)
+    const address = new URL(form.dataset.words, location);
+    address.searchParams.set("letters", letters);
+    address.searchParams.set("_shape", "arrayfirst");
+    const words = await fetch(address)
       .then((reply) => (reply.ok ? reply.json() : []))
       .catch(() => []);
     // A slow reply must not replace that to a later keystroke.
@@ -47,7 +48,8 @@ function addCompletion(form) {
   });
 
   input.addEventListener("keydown", (event) => {
-    if (list.hidden || event.isComposing) return;
+    // These keys are the input method's. Safari ends composing first, and marks the key by its code.
+    if (list.hidden || event.isComposing || event.keyCode === 229) return;
     const count = list.children.length;
     if (event.key === "ArrowDown") choose((chosen + 1) % count);
     else if (event.key === "ArrowUp") choose(chosen < 1 ? count - 1 : chosen - 1);
@@ -74,5 +76,24 @@ function addTracing(table) {
   for (const kind of ["mouseover", "mouseleave", "focusin"]) table.addEventListener(kind, trace);
 }
 
+function addCopying(box) {
+  const [text, button] = [box.querySelector(".citation"), box.querySelector("button")];
+  // Behind a proxy, only the browser is sure to know the site's address.
+  text.querySelector("a").textContent = text.querySelector("a").href;
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    const status = box.querySelector("[role=status]");
+    try {
+      await navigator.clipboard.writeText(text.textContent);
+      status.textContent = "Copied.";
+    } catch {
+      // Browsers keep the clipboard from sites without HTTPS.
+      getSelection().selectAllChildren(text);
+      status.textContent = "Selected; copy it with your keyboard or menu.";
+    }
+  });
+}
+
+document.querySelectorAll("details.cite").forEach(addCopying);
 document.querySelectorAll("form.search").forEach(addCompletion);
 document.querySelectorAll("table.runs").forEach(addTracing);

@@ -1,2 +1,2 @@
 -- SQLite.
-insert into site_charts (chart, subject, svg) values (?, ?, ?)
+insert into site_charts (chart, subject, svg, rows) values (?, ?, ?, ?)

@@ -5,11 +5,20 @@ create table neighbor_lists (
     ensemble text, run integer, word text, neighbors text, similarities text
 );
 
-create table example_sentences (corpus text, word text, document text, sentence text);
+create table example_sentences (corpus text, word text, document text, sentence text, marks text);
 
-create table site_words (folded text, word text, frequency integer, ensembles integer);
+create table site_words (
+    folded text, word text, frequency integer, ensembles integer, backwards text
+);
 
-create table site_charts (chart text, subject text, svg text, primary key (subject, chart));
+create table site_ensembles (
+    ensemble text primary key, language_name text, is_lowercased integer, t_quantile real,
+    std_error real
+);
+
+create table site_charts (
+    chart text, subject text, svg text, rows text, primary key (subject, chart)
+);
 
 create view neighbors as
 select

@@ -1,2 +1,2 @@
 {# SQLite. #}
-create index {{ table }}_keys on {{ table }} ({{ keys | join(", ") }})
+create index {{ table }}_by_{{ keys[0] }} on {{ table }} ({{ keys | join(", ") }})

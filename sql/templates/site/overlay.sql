@@ -14,3 +14,7 @@ where true
 {% endfor %}
 
 {% include "schema/define.sql" %}
+
+{# A subset's tokens are of its parent's kind, and the parent may be hidden. #}
+create or replace view store.corpus_units as
+from {{ original | identifier }}.store.corpus_units

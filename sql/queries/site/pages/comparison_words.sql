@@ -1,9 +1,24 @@
--- The words that changed most between two ensembles
--- Those that pass the test come first, by the agreement that they lost.
+-- The words of a comparison, from the most changed
+-- Those that pass the test come first, by the size of their change. With some letters, only the words
+-- that begin with them.
+with ranked as (
+    select
+        row_number() over (
+            order by iif(is_significant(q_value), expected_agreement - agreement, null) desc nulls last,
+                z desc nulls last, agreement, word
+        ) as place,
+        rowid as row
+    from comparisons
+    where ensemble_a = :a and ensemble_b = :b and k = :k
+)
+
 select
-    word, expected_agreement - agreement as change, z, q_value, overlap, floor,
+    place, word, expected_agreement - agreement as change, z, q_value, overlap, floor,
     frequency_a, frequency_b, frequency_ratio, lost, gained
-from comparisons
-where ensemble_a = :a and ensemble_b = :b and k = :k
-order by case when q_value < 0.05 then change end desc nulls last, z desc nulls last, agreement, word
-limit 30
+from ranked
+cross join comparisons on comparisons.rowid = row
+where :letters = '' or word in (
+    select word from site_words
+    where folded >= fold(:letters) and folded < fold(:letters) || char(1114111)
+)
+order by :letters != '' and fold(word) = fold(:letters) desc, place

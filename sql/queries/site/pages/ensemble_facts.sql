@@ -1,10 +1,13 @@
 -- One ensemble
 -- Its settings and corpus, with a row for each k that was measured, the usual one first.
 select
-    ensembles.*, corpora.language, corpora.tokens, corpora.documents,
+    ensembles.*, corpora.language, language_name, corpora.tokens, corpora.documents,
     coalesce(scores.k, min(depth, 10)) as k, scores.words, scores.mean_stability,
-    scores.median_stability, scores.mean_std_error
+    scores.median_stability, scores.mean_std_error, t_quantile,
+    iif(scores.k = first_value(scores.k) over (order by scores.k != 10, scores.k), std_error, null)
+        as std_error
 from ensembles
+join site_ensembles using (ensemble)
 left join corpora on ensembles.corpus = corpora.corpus
 left join ensemble_stability as scores on ensembles.ensemble = scores.ensemble
 where ensembles.ensemble = :ensemble

@@ -1,9 +1,10 @@
 -- The ensembles
 -- Each with its mean stability at 10 neighbours, or else at its smallest k.
 select
-    ensembles.ensemble, ensembles.corpus, corpora.language, corpora.tokens, algorithm, vary, runs,
-    scores.k, scores.words, scores.mean_stability
+    ensembles.ensemble, ensembles.corpus, corpora.language, language_name, corpora.tokens,
+    algorithm, vary, setup, min_count, runs, scores.k, scores.words, scores.mean_stability
 from ensembles
+join site_ensembles using (ensemble)
 left join corpora on ensembles.corpus = corpora.corpus
 left join ensemble_stability as scores
     on ensembles.ensemble = scores.ensemble

@@ -1,5 +1,7 @@
 -- A word in each comparison of an ensemble
-select ensemble_a, ensemble_b, k, agreement, expected_agreement, z, q_value, lost, gained
+select
+    ensemble_a, ensemble_b, k, noise, min_count, frequency_ratio, agreement,
+    expected_agreement, z, q_value, lost, gained
 from comparison_summary as pair
 cross join comparisons as changes using (ensemble_a, ensemble_b, k)
 where :ensemble in (pair.ensemble_a, pair.ensemble_b) and word = :word and k = (

@@ -1,7 +1,10 @@
 -- A word in every ensemble
 -- Its frequency and stability wherever it has a vector, with the most frequent first.
-select ensembles.ensemble, features.frequency, scores.k, scores.stability, scores.std_error
+select
+    ensembles.ensemble, language_name, setup, features.frequency,
+    scores.k, scores.stability, scores.std_error
 from ensembles
+join site_ensembles using (ensemble)
 left join word_features as features
     on ensembles.corpus = features.corpus and features.word = :word
 left join stabilities as scores

@@ -1,2 +1,2 @@
 -- A word in its sentences
-select document, sentence from example_sentences where corpus = :corpus and word = :word
+select document, sentence, marks from example_sentences where corpus = :corpus and word = :word

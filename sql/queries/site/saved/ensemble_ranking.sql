@@ -1,7 +1,10 @@
 -- Which ensembles are the most stable?
--- Only those whose runs vary in the same way can be fairly compared.
-select vary, ensemble, algorithm, dim, runs, words, mean_stability
+-- Each is ranked only among those that were trained with the same settings.
+select
+    setup, rank() over (partition by setup order by mean_stability desc) as rank,
+    ensemble, language_name, vary, algorithm, dim, runs, words, mean_stability
 from ensemble_stability
 join ensembles using (ensemble)
+join site_ensembles using (ensemble)
 where k = :k
-order by vary, mean_stability desc
+order by count(*) over (partition by setup) desc, setup, rank, ensemble

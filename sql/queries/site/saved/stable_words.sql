@@ -1,5 +1,5 @@
 -- Which words can I rely on?
--- An ensemble's most stable words, among those that occur at least so many times.
+-- An ensemble's 200 most stable words, among those that occur at least so many times.
 select ensemble, word, stability, std_error, frequency, pos
 from stabilities
 join ensembles using (ensemble)

@@ -1,5 +1,5 @@
 -- Which common words should I distrust?
--- An ensemble's least stable words, among those that occur at least so many times.
+-- An ensemble's 200 least stable words, among those that occur at least so many times.
 select ensemble, word, stability, std_error, frequency, pos
 from stabilities
 join ensembles using (ensemble)

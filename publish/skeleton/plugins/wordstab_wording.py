@@ -1,0 +1,116 @@
+"""How the site writes numbers and names: the filters of its templates."""
+
+# mypy: allow-untyped-decorators
+import json
+import math
+import shlex
+from typing import Any
+
+from datasette import hookimpl
+from markupsafe import Markup
+
+PARTS_OF_SPEECH = {
+    "ADJ": "adjective",
+    "ADP": "adposition",
+    "ADV": "adverb",
+    "AUX": "auxiliary",
+    "CCONJ": "conjunction",
+    "DET": "determiner",
+    "INTJ": "interjection",
+    "NOUN": "noun",
+    "NUM": "numeral",
+    "PART": "particle",
+    "PRON": "pronoun",
+    "PROPN": "proper noun",
+    "PUNCT": "punctuation",
+    "SCONJ": "subordinator",
+    "SYM": "symbol",
+    "VERB": "verb",
+    "X": "other",
+}
+_FEATURES = {
+    "pos": "part of speech",
+    "pos_count": "parts of speech",
+    "secondary_pos": "second part of speech",
+    "nearest_similarity": "nearest cosine",
+    "norm": "vector length",
+    "entropy": "variety of contexts",
+    "is_stopword": "stopword",
+    "dim": "dimensions",
+    "min_count": "minimum count",
+}
+_ALGORITHMS = {
+    "skipgram": "skip-gram",
+    "cbow": "CBOW",
+    "fasttext": "fastText",
+    "glove": "GloVe",
+    "ppmi": "PPMI",
+}
+_SETTINGS = {
+    "dim": "{} dimensions",
+    "epochs": "{} epochs",
+    "min count": "minimum count {}",
+    "vary": "runs vary by {}",
+}
+
+
+def setup_name(setup: str) -> str:
+    """A setup as a reader would say it: `cbow, dim 300` is "CBOW, 300 dimensions"."""
+
+    def said(part: str) -> str:
+        name, _, value = part.rpartition(" ")
+        return _SETTINGS[name].format(value) if name in _SETTINGS else _ALGORITHMS.get(part, part)
+
+    return ", ".join(map(said, setup.split(", ")))
+
+
+def feature_name(feature: str) -> str:
+    """A model's column as a reader would say it: `pos=NOUN` is "noun"."""
+    name, _, level = feature.partition("=")
+    plain = _FEATURES.get(name, name.replace("_", " "))
+    if name == "pos" and level in PARTS_OF_SPEECH:
+        return PARTS_OF_SPEECH[level]
+    return f"{plain}: {PARTS_OF_SPEECH.get(level, level)}" if level else plain
+
+
+def percent(share: float | None, digits: int = 0) -> str:
+    return "–" if share is None else f"{share:.{digits}%}"
+
+
+def number(value: float | None, digits: int = 0) -> str:
+    return "–" if value is None else f"{round(value, digits) + 0:,.{digits}f}".replace("-", "−")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: list[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def correlation_interval(spearman: float, pairs: int) -> tuple[float, float]:
+    """The 95% interval of a rank correlation, by Bonett and Wright's standard error."""
+    if pairs <= 3 or abs(spearman) >= 1:
+        return -1, 1
+    middle, reach = math.atanh(spearman), 1.96 * math.sqrt((1 + spearman**2 / 2) / (pairs - 3))
+    return math.tanh(middle - reach), math.tanh(middle + reach)
+
+
+def marked(sentence: str, marks: str) -> Markup:
+    """The sentence, highlighted from each start to each end in the JSON array `marks`."""
+    html, place = Markup(), 0
+    for start, end in json.loads(marks):
+        html += Markup("{}<mark>{}</mark>").format(sentence[place:start], sentence[start:end])
+        place = end
+    return html + sentence[place:]
+
+
+@hookimpl
+def prepare_jinja2_environment(env: Any) -> None:
+    filters = (setup_name, feature_name, percent, number, counted, listed, marked)
+    env.filters.update({each.__name__: each for each in filters})
+    env.filters.update(from_json=json.loads, shell_word=shlex.quote)
+    env.filters.update(correlation_interval=correlation_interval)
+    env.globals.update(parts_of_speech=PARTS_OF_SPEECH)

@@ -1,0 +1,29 @@
+-- Words that some letters may be a misspelling of
+-- In one ensemble, or in all if that is left empty. One slip leaves the first or the last half of a word
+-- whole, so only the words that share a half are measured.
+with typed as (
+    select fold(:letters) as letters, max((length(fold(:letters)) - 1) / 2, 1) as half
+),
+
+halves as (
+    select letters, substr(letters, 1, half) as start, substr(backwards(letters), 1, half) as ending
+    from typed
+),
+
+candidates as (
+    select word, folded, frequency, letters from halves cross join site_words
+    where folded >= start and folded < start || char(1114111)
+        and abs(length(folded) - length(letters)) <= 1 + (length(letters) >= 6)
+    union
+    select word, folded, frequency, letters from halves cross join site_words
+    where backwards >= ending and backwards < ending || char(1114111)
+        and abs(length(backwards) - length(letters)) <= 1 + (length(letters) >= 6)
+)
+
+select word, slips(letters, folded) as slips
+from candidates
+where slips between 1 and length(letters) - 1 and (:ensemble = '' or exists (
+    select 1 from neighbor_lists where ensemble = :ensemble and word = candidates.word
+))
+order by slips, frequency desc, word
+limit 8

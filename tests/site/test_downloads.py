@@ -1,0 +1,112 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import httpx
+import pytest
+
+import wordstab
+
+from visiting import csv_rows, page, served, texts
+
+NUMBERS = "with n(i) as (select 1 union all select i + 1 from n {}) select i from n"
+
+
+def stored(site, sql):
+    with closing(sqlite3.connect(site / "wordstab.db")) as connection:
+        return [[str(each) for each in row] for row in connection.execute(sql)]
+
+
+@pytest.mark.parametrize(
+    ("path", "sql"),
+    [
+        ("stabilities?_next=50", "select word, stability from stabilities"),
+        (
+            "neighbor_lists?_sort_desc=word&_size=3",
+            "select word, run from neighbor_lists order by word desc, rowid",
+        ),
+        ("neighbors?ensemble=open", "select word, neighbor from neighbors where ensemble = 'open'"),
+        ("word-runs?ensemble=open&word=t1w3&k=1", "select run from runs where ensemble = 'open'"),
+    ],
+)
+def test_the_link_on_a_table_gives_every_row(site, client, path, sql):
+    html = page(client, f"/wordstab/{path}")
+    rows = csv_rows(client, html.xpath("//*[@class='downloads']/a/@href")[0])
+    columns = sql.removeprefix("select ").partition(" from")[0].split(", ")
+    found = [[row[name] for name in columns] for row in rows]
+    assert sorted(found) == sorted(stored(site, sql))
+    assert found[0][0] == stored(site, sql)[0][0]
+
+
+def test_no_limit_of_datasette_cuts_a_file_short(site, tmp_path):
+    folder = shutil.copytree(site, tmp_path / "site")
+    (folder / "settings.json").write_text(
+        json.dumps({"max_returned_rows": 10, "max_csv_mb": 1, "default_page_size": 5})
+    )
+    (count,) = stored(site, "select count(*) from neighbors")[0]
+    with served(folder) as client:
+        for query in ("", "?_size=max", "?_stream=on&_size=5"):
+            reply = client.get(f"/wordstab/neighbors.csv{query}")
+            assert len(reply.content) > 1 << 20
+            assert reply.content.count(b"\r\n") == int(count) + 1
+        assert (
+            len(csv_rows(client, "/wordstab/stable-words.csv?ensemble=open&k=10&at_least=1")) == 120
+        )
+        assert len(csv_rows(client, "/wordstab.csv", sql=NUMBERS.format("limit 30"))) == 30
+        assert client.get("/wordstab/neighbors.csv?_size=3").text.count("\n") == 4
+
+
+def test_a_query_of_ones_own_is_whole_or_refused(client):
+    html = page(client, "/wordstab", sql=NUMBERS.format("limit 5000"))
+    assert "more than 100,000 rows is refused" in texts(html, "//*[@class='downloads']")[0]
+    assert len(csv_rows(client, html.xpath("//*[@class='downloads']/a/@href")[0])) == 5000
+    for sql, reason in [
+        (NUMBERS.format(""), "more than 100,000 rows"),
+        (NUMBERS.format("") + " where json(iif(i < 3000, 1, 'x'))", "malformed JSON"),
+        ("select nothing_at_all", "no such column"),
+    ]:
+        assert reason in texts(page(client, "/wordstab.csv", 400, sql=sql), "//main")[0]
+
+
+def test_a_file_that_breaks_off_does_not_pass_for_whole(client):
+    with pytest.raises(httpx.RemoteProtocolError):
+        client.get(
+            "/wordstab/neighbors.csv", params={"_where": "json(iif(ensemble < 's', 1, 'x'))"}
+        )
+
+
+def test_a_file_is_exact_unless_it_is_for_a_spreadsheet(client):
+    html = page(client, "/wordstab/stabilities", ensemble="moved", word="=1+1", k=5)
+    exact, safe = (
+        client.get(each).text for each in html.xpath("//*[@class='downloads']/a/@href")[:2]
+    )
+    assert ",=1+1," in exact and ",'=1+1," in safe and safe.startswith("\ufeff")
+
+
+def test_the_file_under_a_chart_has_its_own_rows_in_order(study, client):
+    def under(chart, path, **arguments):
+        html = page(client, path, **arguments)
+        return csv_rows(client, html.xpath(f"//figure[@id='{chart}']//a[. = 'CSV']/@href")[0])
+
+    def column(rows, name):
+        return [float(row[name]) for row in rows]
+
+    bins = under("histogram", "/ensemble", ensemble="open")
+    assert column(bins, "min_stability") == sorted(set(column(bins, "min_stability")))
+    assert sum(column(bins, "words")) == 120
+    pair = {"a": study.odd_name, "b": "moved"}
+    words = [row["word"] for row in under("changes", "/comparison", **pair)]
+    sql = "select word from comparisons where k = 10 and q_value is not null"
+    assert sorted(words) == sorted(wordstab.query(sql, db=study.db)[0].to_pylist())
+    assert words[0] == "$x$"
+    bars = under("overlap", "/comparison", **pair)
+    assert (len(bars), sum(column(bars, "share"))) == (20, pytest.approx(1))
+    assert column(under("ranking", "/languages"), "rank") == list(range(1, 21))
+    weights = under("weights", "/ensemble", ensemble="open")
+    assert "interaction" not in {row["feature_group"] for row in weights}
+    assert (
+        column(weights, "standardized_weight")
+        == sorted(column(weights, "standardized_weight"))[::-1]
+    )
+    assert client.get("/wordstab/chart-rows.csv?chart=none").status_code == 400
