@@ -21,8 +21,19 @@ _BINARY = re.compile(rb"%PDF-|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8[79]a|PK\x03\x04|
 _DECLARATION = re.compile(rb"<\?xml[^>]* encoding=[\"'](?!utf)([\w-]+)", re.IGNORECASE)
 _NOT_TEXT = "is not text; save it as plain text or CSV"
 _HAS_NUL = "is not text (it has NUL bytes); save it as plain text, or name its --encoding"
+_MARK_STRAYS = "wordstab.mark_strays"
+_STRAY = re.compile("[\0\udc00-\udcff]")
 
 log = logging.getLogger(__name__)
+
+
+def _mark_stray(error: UnicodeError) -> tuple[str, int]:
+    """As "surrogateescape" does, but for any byte, so that its line can be named."""
+    assert isinstance(error, UnicodeDecodeError)
+    return chr(0xDC00 + error.object[error.start]), error.end
+
+
+codecs.register_error(_MARK_STRAYS, _mark_stray)
 
 
 class Text:
@@ -35,13 +46,13 @@ class Text:
         self.encoding = check_encoding(encoding) if encoding else _detect(source)
         self.guessed = not encoding and self.encoding != "utf-8"  # worth telling the user
         codec = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
-        self._stream = io.TextIOWrapper(source.stream, codec)
+        self._stream = io.TextIOWrapper(source.stream, codec, _MARK_STRAYS)
         try:
             start = io.TextIOWrapper(io.BytesIO(source.head), codec, errors="replace")
             self.sample = start.read(PIECE_CHARACTERS).removeprefix("\ufeff")  # its start
         except UnicodeError as error:
             raise undecodable(self.location, self.encoding) from error
-        if "\0" in self.sample:
+        if self.sample.count("\0") > len(self.sample) // 20:
             raise FileError(self.location, _HAS_NUL)
 
     def sample_lines(self) -> list[str]:
@@ -51,12 +62,14 @@ class Text:
 
     def pieces(self, size: int = PIECE_CHARACTERS) -> Iterator[str]:
         """Lines with their ends. One of more than `size` characters comes in several pieces."""
+        line = 1
         try:
             piece = self._stream.readline(size).removeprefix("\ufeff")
             while piece:
-                if "\0" in piece:
-                    raise FileError(self.location, _HAS_NUL)
+                if ("\0" in piece or not piece.isascii()) and (stray := _STRAY.search(piece)):
+                    raise _stray_byte(self.location, self.encoding, stray, line)
                 yield piece
+                line += piece[-1] == "\n"
                 piece = self._stream.readline(size)
         except UnicodeError as error:
             raise undecodable(self.location, self.encoding) from error
@@ -68,6 +81,15 @@ class Text:
                 reason = f"is longer than {MAX_LINE_CHARACTERS:,} characters; split it"
                 raise FileError(self.location, reason, number)
             yield line
+
+
+def _stray_byte(location: str, encoding: str, stray: re.Match[str], line: int) -> FileError:
+    before = stray.string[max(stray.start() - 20, 0) : stray.start()]
+    reason = (
+        f"has the byte 0x{ord(stray[0]) & 0xFF:02X} {f'after {before!r}' if before else 'first'}, "
+        f"which is not text in {encoding}; delete it, or name the file's --encoding"
+    )
+    return FileError(location, reason, line)
 
 
 def undecodable(location: str, encoding: str) -> FileError:
@@ -120,10 +142,17 @@ def _detect(source: Source) -> str:
     if declared:
         with suppress(InputError):
             return check_encoding(declared[1].decode())
+    # Other encodings seldom form UTF-8's sequences, so this is UTF-8 with a few stray bytes.
+    decoded = head.decode(errors="surrogateescape")
+    strays = len(_STRAY.findall(decoded))
+    if len(decoded) - len(decoded.encode("ascii", "ignore")) >= 2 * strays > 0:
+        return "utf-8"
 
     from charset_normalizer import from_bytes
 
     match = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None and strays <= max(1, len(head) // 1000):
+        return "utf-8"
     if match is None:
         reason = "is not UTF-8, UTF-16 or Windows-1252; name its encoding with --encoding"
         raise FileError(source.location, _HAS_NUL if b"\0" in head else reason)

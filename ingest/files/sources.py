@@ -8,14 +8,18 @@ import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 from unicodedata import normalize
 
+from backports import zstd
+
 from wordstab.errors import InputError
+from wordstab.ingest.files.digests import Digests
 from wordstab.ingest.files.expansion import ExpansionMeter
 from wordstab.ingest.files.streams import (
     READ_ERRORS,
@@ -30,12 +34,15 @@ from wordstab.ingest.files.streams import (
 
 MAX_NESTING = 8  # layers of archive and compression: a .tar.gz has two
 
+# Reddit's dumps have a window of 2 GiB, which a decoder refuses unless it is told otherwise.
+_open_zstd = partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\x00": lzma.open,
+    rb"\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18": _open_zstd,
 }
-_PACKED = re.compile(r"\.(gz|bz2|xz|zip|tar|tgz|tbz2?|txz)$", re.IGNORECASE)
+_PACKED = re.compile(r"\.(gz|bz2|xz|zstd?|zip|tar|tgz|tbz2?|txz|tzst)$", re.IGNORECASE)
 
 
 def walk(
@@ -46,20 +53,25 @@ def walk(
     on_skip: Callable[[FileError], None] = refuse,
     on_hidden: Callable[[FileError], None] = lambda error: None,
     on_progress: Callable[[int], object] = lambda size: None,
+    digests: Digests | None = None,
 ) -> Generator[Source, None, None]:
     """Every file under `paths`: folders and zip archives sorted, tar archives as stored.
 
     `on_skip` hears of each file that cannot be opened, and `on_progress` of bytes read from disk.
+    A database that lies among the files is passed over.
     """
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder.")
-    walker = _Walker(include, exclude, on_skip, on_hidden, on_progress)
+        if _is_database(path):
+            raise InputError(f"{path}: belongs to a database; name the files to read.")
+    walker = _Walker(include, exclude, on_skip, on_hidden, on_progress, digests)
     # Several paths keep as much of their names as tells them apart. Links keep their own.
     distinct = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100
     shared = os.path.commonpath([full.parent for full in distinct]) if len(distinct) > 1 else None
     for full, path in distinct.items():
         name = _join("", full.relative_to(shared).as_posix()) if shared else ""
+        walker.root = path
         yield from walker.path(path, name, named=True)
 
 
@@ -92,6 +104,14 @@ def matches(name: str, globs: Sequence[str]) -> bool:
     return any(fnmatchcase(stretch, pattern) for stretch in stretches for pattern in patterns)
 
 
+def _is_database(path: Path) -> bool:
+    """Told by name, since closing any handle on a database drops this process's lock on it."""
+    target = os.path.realpath(path) if path.is_symlink() else str(path)
+    database = re.sub(r"\.(wal|files)$", "", target)
+    has_side_folder = os.path.isdir(f"{database}.files") and Path(database).is_file()  # noqa: PTH112
+    return database.lower().endswith(".duckdb") or has_side_folder
+
+
 def _join(folder: str, member: str) -> str:
     """A relative name that is valid Unicode, whatever the archive or file system holds."""
     member = normalize("NFC", member.encode(errors="replace").decode()).replace("\\", "/")
@@ -105,7 +125,9 @@ class _Walker:
     on_skip: Callable[[FileError], None]
     on_hidden: Callable[[FileError], None]
     on_progress: Callable[[int], object]
+    digests: Digests | None
     given: int = 0  # sources so far
+    root: Path = field(init=False)  # the path that the user named
     meter: ExpansionMeter = field(init=False)  # of the file on disk that is being read
 
     def path(
@@ -116,6 +138,8 @@ class _Walker:
                 if path.resolve() in above:
                     raise FileError(str(path), "is a link to a folder above it")
                 for child in sorted(path.iterdir(), key=lambda child: child.name):
+                    if _is_database(child):
+                        continue
                     inner = _join(name, child.name)
                     if self._wanted(inner, child.name, str(child), child.is_dir()):
                         yield from self.path(child, inner, above=(*above, path.resolve()))
@@ -126,7 +150,13 @@ class _Walker:
             if matches(own_name, self.exclude):
                 return
             self.meter = ExpansionMeter(str(path), path.stat().st_size, self.on_progress)
-            with path.open("rb") as file:
+            within = _join("", path.name if named else str(path.relative_to(self.root)))
+            with (
+                path.open("rb") as raw,
+                self.digests.taking(self.root, within, raw)
+                if self.digests
+                else nullcontext(raw) as file,
+            ):
                 self.meter.file = WatchedStream(file, str(path), self.meter.read)
                 source = self.meter.file.as_source(own_name)
                 source = replace(source, path=path if path.is_file() else None, named=named)

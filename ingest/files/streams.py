@@ -15,11 +15,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+from backports.zstd import ZstdError
+
 from wordstab.errors import InputError
 
 HEAD_BYTES = 1 << 20
 READ_ERRORS = (
-    OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error,
+    OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error, ZstdError,
     NotImplementedError, ValueError,  # zipfile's answers to a damaged version or name
 )  # fmt: skip
 _PAPERWORK = re.compile(r"(?i)readme|(apache-)?licen[cs]e|(copying|contents|citation|credits)\b")
@@ -43,7 +45,7 @@ def refuse(error: FileError) -> None:
 
 
 def without_compression(name: str) -> str:
-    return re.sub(r"(?i)\.(gz|bz2|xz)$", "", name)
+    return re.sub(r"(?i)\.(gz|bz2|xz|zstd?)$", "", name)
 
 
 def unreadable(location: str, error: Exception | str) -> FileError:
@@ -56,7 +58,7 @@ def unreadable(location: str, error: Exception | str) -> FileError:
 class Source:
     """One file's bytes, decompressed. It can be read once, until the next one is asked for."""
 
-    name: str  # its path within the folder or archive, without .gz, .bz2 or .xz
+    name: str  # its path within the folder or archive, without .gz or the like
     location: str  # where a user finds it, for messages
     stream: IO[bytes]
     head: bytes  # the first HEAD_BYTES of `stream`, for telling the format and encoding

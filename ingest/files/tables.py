@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -18,10 +19,11 @@ from wordstab.ingest.files.streams import FileError
 from wordstab.messages import quoted_few
 
 MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}  # in a column of values
+MAX_TITLE_ROWS = 10
 
-_SEPARATORS = "\t;,|"  # the first wins a tie, since a comma may be a decimal mark
+_SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
-_MAX_TITLE_ROWS = 10
+_LINES_SNIFFED = 100
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
@@ -76,17 +78,17 @@ def read_table(text: Text, *, expected: Collection[str] = (), header: bool = Tru
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     sample = [f"{line}\n" for line in text.sample_lines()]
     names = {column_key(name) for name in expected}
-    layouts = [_layout(sample, separator, names) for separator in _SEPARATORS + _ONE_COLUMN]
-    layout = max(layouts, key=lambda layout: layout.fit)
-    rows = _parse(text.lines(), layout.separator, layout.quoted, text.location)
-    rows = islice(rows, layout.title_rows, None)
-    titles = [""] * layout.width
+    separator = _separator(sample, names)
+    quoted = _is_quoted(sample, separator)
+    title_rows, width = _shape(_try_parse(sample, separator, quoted)[0], names)
+    rows = islice(_parse(text.lines(), separator, quoted, text.location), title_rows, None)
+    titles = [""] * width
     if header:
         first = next(rows, None)
         if first is None:
             raise FileError(text.location, "is empty")
         titles = first.cells
-    return Table(text.location, _distinct(titles), _fitted(rows, len(titles), text.location))
+    return Table(text.location, distinct_names(titles), _fitted(rows, len(titles), text.location))
 
 
 def parse_number(cell: str) -> float | None:
@@ -104,6 +106,7 @@ def plain_integer(cell: str) -> str:
     return str(int(number)) if number is not None and number.is_integer() else cell
 
 
+@lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """What two spellings of one column share: "Word 1" is "word_1"."""
     return re.sub(r"[\s_-]+", "", name.casefold())
@@ -123,45 +126,57 @@ def list_columns(columns: Sequence[str]) -> str:
     return quoted_few(columns, 30)
 
 
-class _Layout(NamedTuple):
-    separator: str
-    quoted: bool
-    title_rows: int
-    width: int
-    fit: tuple[bool, bool, float, int]  # greater is better
+def _separator(sample: list[str], names: set[str]) -> str:
+    """A header with an expected name settles it, as does a tab in every line. Else CleverCSV."""
+    lines = [line for line in sample if not line.isspace()][:_LINES_SNIFFED]
+    top = lines[: MAX_TITLE_ROWS + 1]
+    heading = [
+        separator
+        for separator in _SEPARATORS
+        if any(separator in line and _has_name(line.split(separator), names) for line in top)
+    ]
+    if len(heading) == 1:
+        return heading[0]
+    if not heading and any(_has_name([line], names) for line in top[:2]):
+        return _ONE_COLUMN
+    if all("\t" in line for line in lines[len(lines) > 1 :]) and lines:
+        return "\t"
+
+    from clevercsv import Detector
+
+    text = "".join(lines).replace("\0", "")  # reading the rows will report it
+    dialect = Detector().detect(text, delimiters=heading or list(_SEPARATORS))
+    return dialect.delimiter if dialect and dialect.delimiter else _ONE_COLUMN
 
 
-def _layout(sample: list[str], separator: str, names: set[str]) -> _Layout:
-    """How the start of the file reads with this separator."""
+def _has_name(cells: list[str], names: set[str]) -> bool:
+    return any(column_key(cell.strip().strip('"')) in names for cell in cells)
+
+
+def _is_quoted(sample: list[str], separator: str) -> bool:
+    """Quotes in TSV are text, unless its writer is seen to have added them.
+
+    Sniffers take a TSV with a quoted sentence for a quoted table, and so lose rows.
+    """
+    if separator not in ("\t", _ONE_COLUMN):
+        return True
     rows, valid = _try_parse(sample, separator, quoted=True)
-    quoted = True
-    if separator == "\t":
-        # Quotes in TSV are text, unless its writer is seen to have added them.
-        literal, _ = _try_parse(sample, separator, quoted=False)
-        quoted_header = any(re.match(r'"[^"\t]+"\t"[^"\t]+"', line) for line in sample[:5])
-        spans_lines = _ragged(rows) < _ragged(literal)
-        quoted = valid and (quoted_header or spans_lines or _quotes_commas(sample))
-        rows = rows if quoted else literal
-    elif separator == _ONE_COLUMN and not valid:
-        quoted, rows = False, _try_parse(sample, separator, quoted=False)[0]
-    if not rows:
-        return _Layout(separator, quoted, 0, 0, (False, False, 0, 0))
+    if separator == _ONE_COLUMN or not valid:
+        return valid
+    quoted_header = any(re.match(r'"[^"\t]+"\t"[^"\t]+"', line) for line in sample[:5])
+    spans_lines = _ragged(rows) < _ragged(_try_parse(sample, separator, quoted=False)[0])
+    return quoted_header or spans_lines or _quotes_commas(sample)
 
+
+def _shape(rows: list[list[str]], names: set[str]) -> tuple[int, int]:
+    """How many rows of title there are, and how many columns."""
+    if not rows:
+        return 0, 0
     widths = Counter(map(_filled_width, rows))
     usual = max(widths, key=lambda width: (widths[width], width))
-    top = rows[: _MAX_TITLE_ROWS + 1]
-    wide = [i for i, row in enumerate(top) if _filled_width(row) >= usual]
-    named = [i for i in wide if names.intersection(map(column_key, top[i]))]
-    start = (named or wide or [0])[0]
-    width = len(rows[start])
-    even = sum(len(row) == width for row in rows[start:]) / len(rows[start:])
-    splits = width > 1 and even > 0.5
-    # A separator that is absent leaves one column too, but without the care for stray quotes.
-    plausible = width > 1 or separator == _ONE_COLUMN
-    fit = (plausible and bool(named), splits, round(even, 1) if plausible else 0, -start)
-    if width > 1 and not splits:
-        fit = (fit[0], start == 0, even, -start)
-    return _Layout(separator, quoted, start, max(width, usual), fit)
+    wide = [i for i, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _filled_width(row) >= usual]
+    start = ([i for i in wide if _has_name(rows[i], names)] or wide or [0])[0]
+    return start, max(len(rows[start]), usual)
 
 
 def _quotes_commas(sample: list[str]) -> bool:
@@ -218,7 +233,7 @@ def _ragged(rows: list[list[str]]) -> int:
     return len(rows) - max(Counter(map(len, rows)).values(), default=0)
 
 
-def _distinct(titles: list[str]) -> list[str]:
+def distinct_names(titles: list[str]) -> list[str]:
     columns: dict[str, str] = {}
     for position, title in enumerate(titles, 1):
         name = title or f"column{position}"
