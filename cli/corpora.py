@@ -1,7 +1,8 @@
 """Commands that make corpora."""
 
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,7 +10,12 @@ import wordstab
 from wordstab.cli.app import ingest
 from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Include, Replace, Strict
 from wordstab.cli.output import counted, say, suggest
-from wordstab.reading import CorpusFormat, Unit
+from wordstab.reading import CorpusFormat, ReadingOptions, Unit
+
+if TYPE_CHECKING:
+    from wordstab.ingest.corpora.corpus import CorpusPreview
+
+_TOKENS_SHOWN, _CHARACTERS_SHOWN = 30, 60
 
 Name = Annotated[str, Argument(help="A name for the new corpus.")]
 
@@ -28,7 +34,10 @@ def corpus(
         list[str] | None, Option(help="Leave out files that match; repeatable.")
     ] = None,
     strict: Strict = False,
-    text_column: Annotated[str | None, Option(help="The table column that holds the text.")] = None,
+    text_column: Annotated[
+        list[str] | None,
+        Option(help="A column or field that holds text, with dots if nested; repeatable."),
+    ] = None,
     text_element: Annotated[str | None, Option(help="The XML element that holds the text.")] = None,
     metadata: Annotated[Path | None, Option(help="A table with a row for each document.")] = None,
     metadata_key: Annotated[
@@ -42,35 +51,61 @@ def corpus(
         bool, Option("--keep-punctuation", help="Keep punctuation marks as tokens.")
     ] = False,
     tokenized: Annotated[bool, Option("--tokenized", help="Split at white space alone.")] = False,
-    unit: Annotated[Unit, Option(help="What a token of CoNLL-U is.")] = "form",
+    unit: Annotated[
+        Unit, Option(help="What a token is. Lemmas of plain text need --language.")
+    ] = "form",
+    token_columns: Annotated[
+        str | None, Option(help="The columns of a token a line, such as word,tag,lemma.")
+    ] = None,
+    strip: Annotated[
+        list[str] | None, Option(help="Remove what a regular expression matches; repeatable.")
+    ] = None,
+    drop_gutenberg: Annotated[
+        bool, Option("--drop-gutenberg", help="Remove Project Gutenberg's header and licence.")
+    ] = False,
+    drop_urls: Annotated[
+        bool | None,
+        Option("--drop-urls/--keep-urls", help="Remove addresses. Default: if there are many."),
+    ] = None,
+    join_hyphens: Annotated[
+        bool, Option("--join-hyphens", help="Rejoin words that a line end broke.")
+    ] = False,
+    fold_letters: Annotated[
+        bool | None,
+        Option(
+            "--fold-letters/--keep-letters",
+            help="Make ligatures and the long s plain. Default: if there are many.",
+        ),
+    ] = None,
+    spellings: Annotated[
+        Path | None, Option(help="A table of variants and their standard spellings.")
+    ] = None,
+    phrases: Annotated[
+        Path | None, Option(help="A list of phrases, each of which becomes one token.")
+    ] = None,
+    find_phrases: Annotated[
+        bool, Option("--find-phrases", help="Join words that mostly come together.")
+    ] = False,
+    drop_duplicates: Annotated[
+        bool, Option("--drop-duplicates", help="Drop documents that repeat an earlier one.")
+    ] = False,
+    drop_near_duplicates: Annotated[
+        bool, Option("--drop-near-duplicates", help="Also drop those that nearly do.")
+    ] = False,
+    preview: Annotated[
+        bool, Option("--preview", help="Show what would be read, and store nothing.")
+    ] = False,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Read text into a corpus."""
-    _report(
-        wordstab.ingest_corpus(
-            name,
-            paths,
-            language=language,
-            format=format,
-            encoding=encoding,
-            include=include,
-            exclude=exclude,
-            strict=strict,
-            text_column=text_column,
-            text_element=text_element,
-            metadata=metadata,
-            metadata_key=metadata_key,
-            name_pattern=name_pattern,
-            keep_case=keep_case,
-            keep_punctuation=keep_punctuation,
-            tokenized=tokenized,
-            unit=unit,
-            replace=replace,
-            db=db,
-        ),
-        db,
-    )
+    given = locals()
+    options = {field.name: given[field.name] for field in fields(ReadingOptions)}
+    if preview:
+        _print_preview(wordstab.preview_corpus(paths, language=language, **options))
+        return
+    row = wordstab.ingest_corpus(name, paths, language=language, replace=replace, db=db, **options)
+    _report(row, db)
 
 
 @ingest.command()
@@ -103,3 +138,21 @@ def _report(row: dict[str, Any], db: Path) -> None:
         f"{counted(row['types'], 'distinct word')}."
     )
     suggest(db, "train", row["corpus"])
+
+
+def _print_preview(preview: "CorpusPreview") -> None:
+    formats = (f"{name} ({counted(files, 'file')})" for name, files in preview.formats.items())
+    say(f"Format: {', '.join(formats)}.")
+    for document in preview.first_documents:
+        say()
+        say(f"Document {document['name']}")
+        for key, value in document["metadata"].items():
+            say(f"  {key}: {value[:_CHARACTERS_SHOWN]}{'...' * (len(value) > _CHARACTERS_SHOWN)}")
+        for tokens in document["sentences"]:
+            say(f"  | {' '.join(tokens[:_TOKENS_SHOWN])}{' ...' * (len(tokens) > _TOKENS_SHOWN)}")
+    say()
+    say(
+        f"{'The corpus' if preview.is_whole else 'Its start'} has "
+        f"{counted(preview.documents, 'document')}, {counted(preview.sentences, 'sentence')} and "
+        f"{counted(preview.tokens, 'token')}. Nothing was stored."
+    )

@@ -11,6 +11,7 @@ import typer
 
 from wordstab.cli.formats import to_json
 from wordstab.cli.options import DEFAULT_DB
+from wordstab.messages import counted as counted
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -25,10 +26,6 @@ def say(line: str = "") -> None:
 
 def percent(share: float | None) -> str:
     return "" if share is None else f"{share:.0%}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def suggest(db: Path, *words: str) -> None:

@@ -1,8 +1,18 @@
 """Lists in messages, which stay short however many cases there are."""
 
+import shlex
 from collections.abc import Sequence
 
 SHOWN = 5
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def flag_with(flag: str, value: str) -> str:
+    """A flag and its value, quoted so that they can be pasted."""
+    return f"{flag} {shlex.quote(value)}"
 
 
 def first_few(names: Sequence[str], shown: int = SHOWN) -> str:

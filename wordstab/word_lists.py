@@ -1,9 +1,11 @@
 """Users' lists of words, held against a vocabulary."""
 
+import re
 import unicodedata
 from collections.abc import Container, Iterable
 
 Words = str | Iterable[str]
+PHRASE_JOINER = "_"  # between the words of a phrase that is one token
 
 
 def as_stored(typed: str) -> str:
@@ -13,7 +15,13 @@ def as_stored(typed: str) -> str:
 
 def spellings(typed: str) -> list[str]:
     """The forms to look a word up in, in order."""
-    return list(dict.fromkeys((typed, as_stored(typed), as_stored(typed).lower())))
+    forms = [typed, as_stored(typed), as_stored(typed).lower()]
+    phrases = (PHRASE_JOINER.join(words_in(form)) for form in forms[1:])
+    return list(dict.fromkeys([*forms, *phrases]))
+
+
+def words_in(phrase: str) -> list[str]:
+    return re.split(r"(?<=\S)[\s_-]+(?=[^\s_-])", phrase)
 
 
 def look_up(words: Words, vocabulary: Container[str]) -> tuple[list[str], list[str]]:

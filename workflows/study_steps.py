@@ -8,7 +8,7 @@ from typing import Any
 import wordstab
 from wordstab.db.analysis import Analysis
 from wordstab.db.inputs import WALS, Aspect, InputKind
-from wordstab.reading import ReadingOptions
+from wordstab.reading import FILE_OPTIONS, ReadingOptions
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Reader:
 
 _FEATURES: tuple[Aspect, ...] = ("pos", "senses", "syllables", "concreteness", "custom")
 INPUTS = {
-    "corpus": Reader("ingest_corpus", "corpus", ("paths", "metadata"), ReadingOptions),
+    "corpus": Reader("ingest_corpus", "corpus", ("paths", *FILE_OPTIONS), ReadingOptions),
     "subset": Reader("ingest_subset", "corpus"),
     "lexicon": Reader("ingest_lexicon", "lexicon", ("paths",), supplies=_FEATURES),
     "vectors": Reader("ingest_vectors", "ensemble", ("files", "ids")),

@@ -1,17 +1,37 @@
 """A user's text as a corpus."""
 
-from dataclasses import asdict
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from wordstab.arguments import Paths, as_names, as_path, as_paths, from_keywords
 from wordstab.db import Database, DatabasePath, Row
-from wordstab.ingest.corpora.reader import read_corpus
+from wordstab.ingest.corpora.chunks import held_back
+from wordstab.ingest.corpora.documents import Document
+from wordstab.ingest.corpora.inputs import file_chunks
+from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
+from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.storing import store_corpus
 from wordstab.ingest.languages.codes import iso639_3
-from wordstab.reading import ReadingOptions
+from wordstab.reading import FILE_OPTIONS, ReadingOptions
+from wordstab.reports import Report
 
 _FILES_NAMED = 20
+_DOCUMENTS_SHOWN, _SENTENCES_SHOWN = 3, 5
+
+
+@dataclass(frozen=True)
+class CorpusPreview(Report):
+    formats: dict[str, int]  # how many files were read as each
+    is_whole: bool  # or else the counts are of the corpus's start
+    documents: int
+    sentences: int
+    tokens: int
+    # Rows of name, metadata and sentences. The sentences are the first few, as lists of tokens.
+    first_documents: list[Row]
 
 
 def ingest_corpus(
@@ -27,25 +47,75 @@ def ingest_corpus(
 
     `options` are the fields of `ReadingOptions`, such as `text_column="body"`.
     """
-    files = as_paths(paths)
-    reading = from_keywords(ReadingOptions, _typed(options))
-    code = iso639_3(language) if language else None
-    origin = {"files": [path.resolve().name for path in files[:_FILES_NAMED]]} | {
-        option: value.name if isinstance(value, Path) else value
-        for option, value in asdict(reading).items()
-        if value != getattr(ReadingOptions, option)
-    }
-    documents = read_corpus(files, reading, code)
+    files, reading = as_paths(paths), _reading(language, options)
+    origin: Row = {}
+
+    def documents() -> Iterator[Document]:
+        chunks = file_chunks(files, reading.options, reading.language, reading.account)
+        yield from reading.documents(chunks)
+        origin.update(_origin(files, reading))
+
     return store_corpus(
-        Database(db), name, documents, language=code, origin=origin, replace=replace
+        Database(db), name, documents(), language=reading.language, origin=origin, replace=replace
     )
 
 
-def _typed(options: dict[str, Any]) -> dict[str, Any]:
-    """Callers may give one glob where several can stand, and a string for a path."""
+def preview_corpus(paths: Paths, *, language: str | None = None, **options: Any) -> CorpusPreview:
+    """What `ingest_corpus` would read from the start of these files. It stores nothing.
+
+    It gives the same warnings, for about the first 500,000 words.
+    """
+    reading = _reading(language, options)
+    chunks = file_chunks(as_paths(paths), reading.options, reading.language, reading.account)
+    with closing(chunks):
+        opening, is_whole = held_back(chunks)
+    shown: list[Row] = []
+    sizes: list[list[int]] = []
+    for document in reading.documents(iter(opening)):
+        sentences = [sentence.tokens for sentence in document.sentences]
+        sizes.append(list(map(len, sentences)))
+        if len(shown) < _DOCUMENTS_SHOWN:
+            about = {"name": document.name, "metadata": dict(document.metadata)}
+            shown.append(about | {"sentences": sentences[:_SENTENCES_SHOWN]})
+    counts = len(sizes), sum(map(len, sizes)), sum(map(sum, sizes))
+    return CorpusPreview(dict(reading.account.formats), is_whole, *counts, shown)
+
+
+def _reading(language: str | None, options: dict[str, Any]) -> Reading:
+    """Callers may give one value where several can stand, and a string for a path."""
     typed = {name: value for name, value in options.items() if value is not None}
-    for name in typed.keys() & {"include", "exclude"}:
+    for name in typed.keys() & {"include", "exclude", "strip", "text_column"}:
         typed[name] = tuple(as_names(typed[name]))
-    if "metadata" in typed:
-        typed["metadata"] = as_path(typed["metadata"])
-    return typed
+    if len(typed.get("text_column", ("", ""))) < 2:
+        typed["text_column"] = next(iter(typed["text_column"]), None)
+    for name in typed.keys() & FILE_OPTIONS:
+        typed[name] = as_path(typed[name])
+    return Reading(from_keywords(ReadingOptions, typed), iso639_3(language) if language else None)
+
+
+def _origin(paths: Sequence[Path], reading: Reading) -> Row:
+    """What was read, and every option that is not the default, as a study file would give it."""
+    digests = reading.account.digests
+    names = [path.resolve().name for path in paths]
+    if len(paths) > _FILES_NAMED:
+        inputs = [{"name": f"{names[0]} and {len(paths) - 1:,} more", **digests.of(paths)}]
+    else:
+        inputs = [{"name": name, **digests.of([p])} for name, p in zip(names, paths, strict=True)]
+    inputs += [
+        {"name": path.name, "sha256": _sha256(path)}
+        for path in reading.options.files.values()
+        if path.is_file()  # a pipe cannot be read again
+    ]
+    origin = {"files": names[:_FILES_NAMED], "inputs": inputs, "formats": reading.account.formats}
+    if reading.has_lemmatized:
+        origin["lemmatizer"] = lemmatizer_version()
+    return origin | {
+        option: value.name if isinstance(value, Path) else value
+        for option, value in asdict(reading.options).items()
+        if value != getattr(ReadingOptions, option)
+    }
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

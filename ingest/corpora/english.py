@@ -25,6 +25,11 @@ _PENN_TAGS = {
     "X": "FW LS",
 }
 _UNIVERSAL = {penn: tag for tag, penns in _PENN_TAGS.items() for penn in penns.split()}
+_CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON")
+_HELPING_WORDS = (
+    "am", "are", "is", "was", "were", "be", "been", "being", "has", "have", "had", "do", "does",
+    "did", "not",
+)  # fmt: skip
 _ENTRY = re.compile(r"^(\S+) ([^\s|]+)", re.MULTILINE)  # a word, and the first of its tags
 _NUMBER = re.compile(r"\d+([.,:/]\d+)*")
 # Share of a text's alphabetic tokens that the lexicon must know.
@@ -45,6 +50,10 @@ def english_pos(word: str) -> str | None:
     tag = _lexicon().get
     penn = tag(word) or tag(word.lower()) or tag(word.capitalize()) or tag(word.upper())
     return _UNIVERSAL.get(penn or "")
+
+
+def is_function_word(word: str) -> bool:
+    return word.lower() in _HELPING_WORDS or english_pos(word) in _CLOSED_CLASSES
 
 
 def reads_as_english(words: Sequence[str], frequencies: Sequence[int]) -> bool:

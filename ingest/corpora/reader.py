@@ -1,33 +1,31 @@
-"""A corpus's files as a stream of documents."""
+"""The steps from a corpus's input to its documents.
+
+    input -> chunks of text -> prepared text -> sentences -> prepared sentences -> documents
+
+An input is files (`inputs.file_chunks`), or anything else that gives events
+(`inputs.checked_chunks`). Each later step takes a stream of chunks and gives one.
+"""
 
 import logging
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.documents import Document, Sentence
-from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
-from wordstab.ingest.corpora.formats.registry import READERS, choose_reader
+from wordstab.ingest.corpora.account import Account
+from wordstab.ingest.corpora.chunks import SentenceChunk, TextChunk, held_back
+from wordstab.ingest.corpora.documents import Document
+from wordstab.ingest.corpora.inputs import file_chunks
+from wordstab.ingest.corpora.inspection import SentenceInspector
 from wordstab.ingest.corpora.metadata import Describer
-from wordstab.ingest.corpora.tokenizer import MAX_TOKEN_CHARACTERS, Tokenizer
+from wordstab.ingest.corpora.preparing import duplicates, hyphens, phrases, removing
+from wordstab.ingest.corpora.sentences import SentenceMaker, with_tags_in_tokens
+from wordstab.ingest.corpora.symptoms import TextInspector, settled
+from wordstab.ingest.corpora.tokenizer import MAX_TOKEN_CHARACTERS
 from wordstab.ingest.files.decoding import check_encoding
-from wordstab.ingest.files.sources import total_bytes, walk
-from wordstab.ingest.files.streams import FileError, NotATextError, Source
-from wordstab.messages import SHOWN
-from wordstab.progress import progress_bar
+from wordstab.messages import counted
 from wordstab.reading import ReadingOptions
-
-# A file is held back until its end or this many tokens, so that a bad one can be skipped whole.
-BUFFERED_TOKENS = 500_000
-
-_ABOUT_THE_CORPUS = re.compile(
-    r"(readme|licen[cs]e|copying|changelog|citation|stopwords)(\.(txt|md|rst|html?|cff|bib))?"
-    r"|.*metadata.*\.(csv|tsv|json|jsonl)|thumbs\.db|desktop\.ini|.*\.(dtd|xsd|rng|xslt?|css)"
-)
-_CATEGORY_LIST = re.compile(rb"(\S+/\S+ .*\n){3}")  # NLTK's cats.txt: a path and its topics a line
 
 log = logging.getLogger(__name__)
 
@@ -36,157 +34,90 @@ def read_corpus(
     paths: Sequence[Path], options: ReadingOptions, language: str | None
 ) -> Iterator[Document]:
     """The documents that have words. Read each one's sentences before asking for the next."""
-    if options.encoding:
-        check_encoding(options.encoding)
-    if options.metadata_key and not options.metadata:
-        raise InputError("--metadata-key names a column of a table: give it with --metadata.")
-    reading = _Reading(options, language)
-    describer = Describer(options)
-    empty = True
-    with progress_bar("Reading", total_bytes(paths), unit="B", unit_scale=True) as bar:
-        sources = walk(
-            paths,
-            include=options.include,
-            exclude=options.exclude,
-            on_skip=reading.skip,
-            on_hidden=reading.skip,
-            on_progress=bar.update,
-        )
-        for source in sources:
-            numbered = _with_starts(source.name, reading.events(source))
-            for (_, start), group in groupby(numbered, key=itemgetter(0)):
-                empty = False
-                metadata = describer.describe(source.name, start.name, start.metadata)
-                yield Document(start.name, map(itemgetter(1), group), metadata)
-    if empty:
-        raise reading.nothing_read(paths)
-    describer.finish()
-    reading.warn()
+    reading = Reading(options, language)
+    return reading.documents(file_chunks(paths, options, language, reading.account))
 
 
-def _with_starts(file_name: str, events: Events) -> Iterator[tuple[tuple[int, Start], Sentence]]:
-    document = (0, Start(file_name))
-    for event in events:
-        if isinstance(event, Start):
-            document = (document[0] + 1, event)
-        else:
-            yield document, event
-
-
-class _Tally:
-    """A count, with the first few cases."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.first: list[str] = []
-
-    def add(self, case: str) -> None:
-        self.count += 1
-        if len(self.first) < SHOWN:
-            self.first.append(case)
-
-    def files(self) -> str:
-        return f"{self.count:,} file{'s' * (self.count != 1)}"
-
-    def cases(self, separator: str) -> str:
-        more = self.count - len(self.first)
-        return separator.join([*self.first, f"and {more:,} more"] if more else self.first)
-
-
-class _Reading:
-    """Reads file after file, and keeps account of those that deserve a warning."""
+class Reading:
+    """One reading of a corpus. Once it is over, its attributes say what it did."""
 
     def __init__(self, options: ReadingOptions, language: str | None) -> None:
-        self._options = options
-        self._tokenizer = Tokenizer(
-            language,
-            keep_case=options.keep_case,
-            keep_punctuation=options.keep_punctuation,
-            tokenized=options.tokenized,
-        )
-        self._faulty, self._not_texts, self._not_utf8 = _Tally(), _Tally(), _Tally()
+        if options.encoding:
+            check_encoding(options.encoding)
+        if options.metadata_key and not options.metadata:
+            raise InputError("--metadata-key names a column of a table: give it with --metadata.")
+        self.options, self.language = options, language
+        self.account = Account()
+        self.has_lemmatized = False
+        self._patterns = removing.compile_patterns(options.strip)
+        self._describer = Describer(options)
 
-    def events(self, source: Source) -> Events:
-        """A file's events, or none if it is skipped."""
-        if self._is_metadata_table(source):
-            return iter(())
-        file = CorpusFile(source, self._options, self._tokenizer)
-        overlong = self._tokenizer.overlong
-        try:
-            if self._is_about_the_corpus(source):
-                raise NotATextError(source.location, "is not a text (--include reads it)")
-            reader = choose_reader(file)
-            if self._options.unit != "form" and reader is not READERS["conllu"]:
-                reason = f"has no lemmas for --unit {self._options.unit}, which needs CoNLL-U"
-                raise FileError(source.location, reason)
-            events = _read_ahead(source, reader(file))
-        except FileError as error:
-            self._tokenizer.overlong = overlong
-            self.skip(error)
-            return iter(())
-        if file.guessed_encoding:
-            self._not_utf8.add(f"{source.name} as {file.guessed_encoding}")
-        return events
+    def documents(self, chunks: Iterator[TextChunk]) -> Iterator[Document]:
+        opening, _ = held_back(chunks)
+        asked, self.options = self.options, settled(self.options, opening)
+        chunks = chain(opening, chunks)
+        del opening
+        maker = SentenceMaker(self.options, self.language)
+        texts, sentences = TextInspector(self.options), SentenceInspector(self.options)
 
-    def skip(self, error: FileError) -> None:
-        if self._options.strict:
-            raise InputError(f"{error} Leave it out with --exclude, or drop --strict.") from error
-        harmless = isinstance(error, NotATextError)
-        (self._not_texts if harmless else self._faulty).add(str(error))
+        prepared = texts.watching(self._prepared_text(chunks))
+        tokenized = map(maker, prepared)
+        yield from self._grouped(sentences.watching(self._prepared_sentences(tokenized, maker)))
 
-    def nothing_read(self, paths: Sequence[Path]) -> InputError:
-        skipped = self._faulty if self._faulty.count else self._not_texts
-        if skipped.count == 1:
-            return InputError(skipped.first[0])
-        if skipped.count:
-            return InputError(f"None of {skipped.files()} could be read. {skipped.first[0]}")
-        filtered = self._options.include or self._options.exclude
-        problem = "no file is left by --include and --exclude" if filtered else "holds no files"
-        return InputError(f"{', '.join(map(str, paths[:3]))}: {problem}.")
-
-    def warn(self) -> None:
-        skipped = _Tally()
-        skipped.count = self._faulty.count + self._not_texts.count
-        skipped.first = (self._faulty.first + self._not_texts.first)[:SHOWN]
-        if skipped.count:
-            log.warning("Skipped %s. %s", skipped.files(), skipped.cases(" "))
-        if self._not_utf8.count:
-            log.warning(
-                "Read %s not in UTF-8 (--encoding overrides the guess): %s.",
-                self._not_utf8.files(),
-                self._not_utf8.cases(", "),
-            )
-        if overlong := self._tokenizer.overlong:
-            tokens = f"{overlong:,} token{'s' * (overlong != 1)}"
+        self._describer.finish()
+        self.account.records.check()
+        self.account.warn()
+        self.has_lemmatized = maker.has_lemmatized
+        if self.options.fold_letters and not asked.fold_letters:
+            log.info("Folded ligatures and the long s; --keep-letters keeps them.")
+        if self.options.spellings and not maker.spellings.count:
+            log.warning("No variant in the first column of %s occurs.", self.options.spellings)
+        if overlong := maker.tokenizer.overlong:
+            tokens = counted(overlong, "token")
             log.warning("Dropped %s of over %d characters.", tokens, MAX_TOKEN_CHARACTERS)
+        for warning in chain(texts.warnings(), sentences.warnings()):
+            log.warning("%s", warning)
 
-    def _is_metadata_table(self, source: Source) -> bool:
-        table = self._options.metadata
-        return bool(table and source.path and not source.named and source.path.samefile(table))
+    def _prepared_text(self, chunks: Iterable[TextChunk]) -> Iterable[TextChunk]:
+        if self.options.drop_gutenberg:
+            chunks = removing.without_gutenberg(chunks)
+        if self._patterns:
+            chunks = removing.without_patterns(chunks, self._patterns)
+        if self.options.drop_urls:
+            chunks = removing.without_urls(chunks)
+        if self.options.join_hyphens:
+            chunks = hyphens.with_hyphens_joined(chunks)
+        return chunks
 
-    def _is_about_the_corpus(self, source: Source) -> bool:
-        name = source.name.rpartition("/")[2].lower()
-        asked_for = any(glob.lower().rpartition("/")[2] == name for glob in self._options.include)
-        if source.named or asked_for:
-            return False
-        if name == "cats.txt":
-            return bool(_CATEGORY_LIST.match(source.head[:1000]))
-        return bool(_ABOUT_THE_CORPUS.fullmatch(name))
+    def _prepared_sentences(
+        self, chunks: Iterable[SentenceChunk], maker: SentenceMaker
+    ) -> Iterable[SentenceChunk]:
+        options = self.options
+        if options.drop_duplicates or options.drop_near_duplicates:
+            chunks = duplicates.without_duplicates(chunks, options.drop_near_duplicates)
+        if options.phrases:
+            listed = phrases.read_phrases(options.phrases, maker.token_sequences)
+            chunks = phrases.with_listed_phrases(chunks, listed)
+        if options.find_phrases:
+            chunks = phrases.with_found_phrases(chunks, self.language)
+        if options.unit == "lemma-pos":
+            chunks = map(with_tags_in_tokens, chunks)
+        return chunks
+
+    def _grouped(self, chunks: Iterable[SentenceChunk]) -> Iterator[Document]:
+        for _, group in groupby(_numbered(chunks), key=itemgetter(0)):
+            _, first = next(group)
+            name, own = first.start
+            rest = (sentence for _, chunk in group for sentence in chunk.items)  # noqa: B031
+            yield Document(
+                name, chain(first.items, rest), self._describer.describe(first.file, name, own)
+            )
 
 
-def _read_ahead(source: Source, events: Events) -> Events:
-    held: list[Start | Sentence] = []
-    tokens = 0
-    for event in events:
-        if isinstance(event, Sentence):
-            tokens += len(event.tokens) + 2  # a sentence takes memory of its own
-        elif held and isinstance(held[-1], Start):
-            held.pop()  # a document with no words
-        else:
-            tokens += sum(map(len, event.metadata.values())) // 8
-        held.append(event)
-        if tokens > BUFFERED_TOKENS:
-            return chain(held, events)
-    if not any(isinstance(event, Sentence) for event in held):
-        raise FileError(source.location, "has 0 words")
-    return iter(held)
+def _numbered(chunks: Iterable[SentenceChunk]) -> Iterator[tuple[int, SentenceChunk]]:
+    """The chunks that have sentences, each with the number of its document."""
+    number = 0
+    for chunk in chunks:
+        number += chunk.is_first
+        if chunk.items:
+            yield number, chunk

@@ -33,7 +33,10 @@ def store_corpus(
     parent: Corpus | None = None,
     replace: bool = False,
 ) -> Row:
-    """Store a corpus and return its row of `corpora`. The same content again changes nothing."""
+    """Store a corpus and return its row of `corpora`. The same content again changes nothing.
+
+    `origin` is read after the last document, so a reader may fill it in as it goes.
+    """
     check_name(name)
     database.check_if_present()
     parent_id = parent.corpus_id if parent else None

@@ -100,7 +100,7 @@ class _Encoder:
         is_annotated = sentence.tags is not None
         if self._is_annotated not in (None, is_annotated):
             raise InputError(
-                f"{document.name}: the corpus mixes CoNLL-U with plain text; "
+                f"{document.name}: the corpus mixes tagged text, such as CoNLL-U, with plain text; "
                 "pick one kind of file with --include."
             )
         self._is_annotated = is_annotated

@@ -15,6 +15,8 @@ from wordstab.arrays import MAX_SENTENCE_TOKENS
 from wordstab.ingest.corpora.documents import Sentence
 
 MAX_TOKEN_CHARACTERS = 100
+# A soft hyphen takes up a place in a text, but ends no word and is no part of one.
+FILLER = "\xad"
 
 # Soft hyphens, byte-order marks, word joiners and direction marks are not part of a spelling.
 _INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
@@ -26,7 +28,7 @@ _STRAY_MARKUP = re.compile(
     r"</?(?:a|b|br|div|em|i|img|li|p|span|strong|ul)(?: [a-z-]+=[^<>]*)? ?/?>|\x1b\[[0-9;]*m"
 )
 _SHORT_LAST_WORD = re.compile(r"(?<![\w'’])([^\W\d_]{1,4}\.) +$")
-_has_letter_or_digit = re.compile(r"[^\W_]").search
+has_letter_or_digit = re.compile(r"[^\W_]").search
 _Value = TypeVar("_Value")
 
 
@@ -45,8 +47,8 @@ class Tokenizer:
         self.overlong = 0  # tokens dropped for their length
         self._locale = language or "en"
         self._keep_case, self.keep_punctuation = keep_case, keep_punctuation
-        self._chunks = _Memo(self._split_chunk)
-        self._tokens = _Memo(lambda word: self.token(word) or "")
+        self._chunks = Memo(self._split_chunk)
+        self._tokens = Memo(lambda word: self.token(word) or "")
 
     def words(self, text: str) -> list[str]:
         return self._words(self._clean(text))
@@ -60,10 +62,19 @@ class Tokenizer:
         """Text known to be one sentence: none if it has no words, several if it is too long."""
         return self._sentence(self._clean(text))
 
+    def prepared_sentences(self, text: str, written: str, is_one: bool) -> Iterator[Sentence]:
+        """The sentences of `text`, each shown as the same stretch of `written`."""
+        text = self._clean(text, keep_length=True)
+        start = 0
+        for span in [text] if is_one else self.sentence_spans(text):
+            first, last = len(span) - len(span.lstrip()), len(span.rstrip())
+            yield from self._sentence(span, self._clean(written[start + first : start + last]))
+            start += len(span)
+
     def token(self, word: str) -> str | None:
         """A word that is already cut out, as it is stored, or None if it is dropped."""
         word = _respell(word)
-        if not (word and (self.keep_punctuation or _has_letter_or_digit(word))):
+        if not (word and (self.keep_punctuation or has_letter_or_digit(word))):
             return None
         if len(word) > MAX_TOKEN_CHARACTERS:
             self.overlong += 1
@@ -102,10 +113,11 @@ class Tokenizer:
         # No word spans white space, so ICU sees each distinct stretch between spaces just once.
         return list(chain.from_iterable(map(self._chunks.__getitem__, text.split())))
 
-    def _sentence(self, text: str) -> list[Sentence]:
+    def _sentence(self, text: str, written: str = "") -> list[Sentence]:
         tokens = self._words(text)
         if len(tokens) <= MAX_SENTENCE_TOKENS:
-            return [Sentence(normalize("NFC", " ".join(text.split())), tokens)] if tokens else []
+            shown = normalize("NFC", " ".join((written or text).split()))
+            return [Sentence(shown, tokens)] if tokens else []
         starts = range(0, len(tokens), MAX_SENTENCE_TOKENS)
         parts = (tokens[start : start + MAX_SENTENCE_TOKENS] for start in starts)
         return [Sentence(" ".join(part), part) for part in parts]
@@ -122,10 +134,13 @@ class Tokenizer:
             words = [segment.strip("_\u200b") or segment.strip("\u200b") for segment in segments]
         return tuple(filter(None, map(self.token, words)))
 
-    def _clean(self, text: str) -> str:
+    def _clean(self, text: str, keep_length: bool = False) -> str:
         """Scraped text is full of "<br />", "&lt;" and "&amp;quot;", which would become words."""
         if self.tokenized:
             return text
+        if keep_length:
+            text = _STRAY_MARKUP.sub(lambda tag: " " * len(tag[0]), text)
+            return _ESCAPE.sub(lambda each: _character(each).rjust(len(each[0]), FILLER), text)
         if "<" in text or "\x1b" in text:
             text = _STRAY_MARKUP.sub(" ", text)
         return _ESCAPE.sub(_character, text) if "&" in text else text
@@ -150,7 +165,7 @@ def _is_abbreviation(word: str, locale: str) -> bool:
     return len(list(SentenceBreaker(f"{word} Next", f"{locale}@ss=standard"))) == 1
 
 
-class _Memo(dict[str, _Value]):
+class Memo(dict[str, _Value]):
     """A cache of short keys, bounded in size, whose hits run no Python code."""
 
     def __init__(self, compute: Callable[[str], _Value]) -> None:

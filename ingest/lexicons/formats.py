@@ -6,9 +6,9 @@ from pathlib import Path
 
 from wordstab.errors import InputError
 from wordstab.ingest.languages.codes import iso639_3
+from wordstab.ingest.languages.tagsets import UNIVERSAL_NAMES
 from wordstab.ingest.lexicons import LexiconFormat, dictionaries, tagged, word_tables
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile, stem_of
-from wordstab.ingest.lexicons.tagsets import UNIVERSAL_NAMES
 
 READERS: dict[LexiconFormat, Callable[[LexiconFile], Iterator[Entry]]] = {
     "tagged": tagged.read_tagged,

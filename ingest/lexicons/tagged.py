@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from wordstab.ingest.corpora.documents import Sentence
 from wordstab.ingest.corpora.formats.treebanks import parse_conllu
+from wordstab.ingest.languages.tagsets import UNIVERSAL_NAMES, universal_tag
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
-from wordstab.ingest.lexicons.tagsets import UNIVERSAL_NAMES, universal_tag
 
 
 def read_tagged(file: LexiconFile) -> Iterator[Entry]:

@@ -121,7 +121,7 @@ def test_conllu(read):
     assert words(read("a.conllu", TREEBANK, unit="lemma")) == ["dog do not bark", "#tag"]
     assert words(read("a.conllu", TREEBANK, unit="lemma-pos"))[0].startswith("noun#dog aux#do")
     with pytest.raises(InputError, match="needs CoNLL-U"):
-        read("a.txt", "Plain words.", unit="lemma")
+        read("a.txt", "Plain words.", unit="lemma-pos")
 
 
 @pytest.mark.parametrize("length", [5, 60, 2500])
@@ -201,7 +201,8 @@ def test_wikiextractor(read):
         ("a.conllu", "1\tword\n", "line 1: has 2 tab-separated fields"),
         ("a.conllu", TREEBANK.replace("\n\n", "\n"), "line 11: .* blank line"),
         ("a.conllu", TREEBANK.replace("5\taux", "9\taux"), "line 6: has the head 9"),
-        ("a.json", '[\n{"text": "a"}]', "one object a line"),
+        ("a.json", '[\n{"text": "a"},\n', "line 3: is cut short"),
+        ("a.json", '{"text": "a"}\n{"text": "b" "c"}\n{}', "line 2: is not a JSON object"),
         ("a.parquet", "PAR1", "not a whole Parquet file"),
         ("wiki_00", EXTRACTED[:-8], "cut short"),
     ],

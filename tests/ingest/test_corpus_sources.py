@@ -6,11 +6,13 @@ import random
 import tarfile
 import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
+from backports import zstd
 
 from wordstab.errors import InputError
-from wordstab.ingest.corpora import reader as corpus_reader
+from wordstab.ingest.corpora import chunks
 from wordstab.ingest.corpora.reader import read_corpus
 from wordstab.ingest.files import expansion, sources
 from wordstab.reading import ReadingOptions
@@ -43,6 +45,7 @@ PACKERS = {
     "x.tgz": lambda files: gzip.compress(tarred(files), mtime=0),
     "x.tar.bz2": lambda files: bz2.compress(tarred(files)),
     "x.tar.xz": lambda files: lzma.compress(tarred(files), preset=0),
+    "x.tar.zst": lambda files: zstd.compress(tarred(files)),
 }
 
 
@@ -134,9 +137,9 @@ def test_only_a_category_list_named_cats_is_skipped(tmp_path):
 
 
 def test_a_large_file_that_turns_bad_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(corpus_reader, "BUFFERED_TOKENS", 20)
-    write(tmp_path, FILES | {"half.jsonl": b'{"text": "Fine."}\n' * 50 + b"{oops"})
-    with pytest.raises(InputError, match=r"half\.jsonl, line 51"):
+    monkeypatch.setattr(chunks, "HELD_CHARACTERS", 100)
+    write(tmp_path, FILES | {"half.jsonl": b'{"text": "Fine."}\n' * 150 + b"{oops"})
+    with pytest.raises(InputError, match=r"half\.jsonl, line 151"):
         texts(tmp_path)
 
 
@@ -228,3 +231,15 @@ def test_name_patterns(tmp_path):
     }
     with pytest.raises(InputError, match="do not match --name-pattern"):
         metadata(tmp_path, name_pattern="{year}-{title}")
+
+
+def test_a_database_among_the_texts_is_never_opened(tmp_path, monkeypatch):
+    names = ["a.duckdb", "a.duckdb.wal", "a.duckdb.files/x.txt", "b.db", "b.db.wal", "b.db.files/x"]
+    write(tmp_path, FILES | dict.fromkeys(names, b"Stored"))
+    (tmp_path / "link").symlink_to(tmp_path / "a.duckdb")
+    opened, open_path = [], Path.open
+    monkeypatch.setattr(Path, "open", lambda path, *a: opened.append(path) or open_path(path, *a))
+    assert texts(tmp_path, strict=True) == TEXTS
+    with pytest.raises(InputError, match="belongs to a database"):
+        texts(tmp_path / "a.duckdb")
+    assert opened == [tmp_path / name for name in FILES]

@@ -8,7 +8,7 @@ from icu4py.breakers import WordBreaker
 
 from wordstab.arrays import MAX_SENTENCE_TOKENS
 from wordstab.errors import InputError
-from wordstab.ingest.corpora import reader as corpus_reader
+from wordstab.ingest.corpora import chunks
 from wordstab.ingest.corpora.reader import read_corpus
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.reading import ReadingOptions
@@ -159,7 +159,7 @@ def test_a_long_line_keeps_its_sentences(read):
 
 
 def test_memory_does_not_grow_with_a_line(tmp_path, monkeypatch):
-    monkeypatch.setattr(corpus_reader, "BUFFERED_TOKENS", 1000)
+    monkeypatch.setattr(chunks, "HELD_CHARACTERS", 1000)
     path = tmp_path / "line.txt"
     path.write_text("internationalisations " * 500_000)
     tracemalloc.start()
@@ -211,4 +211,19 @@ def test_a_character_across_the_end_of_the_sample(read):
 )  # fmt: skip
 def test_a_lone_bad_file_is_refused(read, content, message):
     with pytest.raises(InputError, match=f"corpus.txt: .*{message}"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "place"),
+    [
+        (FRENCH.encode() + b"Il y a \x92 ici", "line 4: has the byte 0x92 after 'Il y a '"),
+        (b"Plain words.\n" * 90_000 + b"caf\xe9", "line 90001: has the byte 0xE9 after 'caf'"),
+        (b"Plain words.\n" * 9 + b"\0More", "line 10: has the byte 0x00 first"),
+        (b"Plain words.\n" * 9 + b"So\x81", "line 10: has the byte 0x81"),
+    ],
+    ids=["among UTF-8", "late", "NUL", "in no encoding"],
+)
+def test_a_stray_byte_is_reported_with_its_place(read, content, place):
+    with pytest.raises(InputError, match=place):
         read(content)

@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from backports import zstd
 
 from wordstab.ingest.vectors.formats.fasttext import MAGIC
 
@@ -80,6 +81,12 @@ def parquet_of_zeros():
     return sink.getvalue().to_pybytes()
 
 
+def parquet_of_one_cell():
+    sink = pa.BufferOutputStream()
+    pq.write_table(pa.table({"text": ["a " * 100 * MEGABYTE]}), sink, compression="zstd")
+    return sink.getvalue().to_pybytes()
+
+
 def conllu_sentence(words):
     return "".join(f"{n}\ta\t_\t_\t_\t_\t_\t_\t_\t_\n" for n in range(1, words + 1))
 
@@ -96,6 +103,12 @@ CASES = {
     ),
     "line.jsonl": (CORPUS, lambda: '{"text": "' + "a" * 65_000_000, "longer than 64,000,000"),
     "deep.jsonl": (CORPUS, lambda: '{"a":' * 1_000_000, "not a JSON object"),
+    "array.json": (CORPUS, lambda: '[{"text": [' + '"a", ' * 13_000_000, "longer than 64,000,000"),
+    "cell.parquet": (CORPUS, parquet_of_one_cell, "row of over 64,000,000 bytes"),
+    "spaces.zst": (CORPUS, lambda: gigabyte_of(b" ", b"a", zstd.compress), "expands over 500"),
+    "cue.srt": (CORPUS, lambda: "00:01 --> 00:02\n" + "a\n" * 5_000_000, "over 1,000 lines"),
+    "article.txt": (CORPUS, lambda: "1 of 1 DOCUMENT\n" + "a b c\n" * 3_000_000, "over 16,000,000"),
+    "scan.xml": (CORPUS, lambda: "<PcGts><TextLine><Unicode>" + "a " * 2_100_000, "on one page"),
     "sentence.conllu": (CORPUS, lambda: conllu_sentence(100_001), "over 100,000 words"),
     "laughs.xml": (
         CORPUS,

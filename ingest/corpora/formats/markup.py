@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
-from wordstab.ingest.corpora.formats.passages import Passage
+from wordstab.ingest.corpora.formats.paragraphs import Paragraph
 from wordstab.ingest.corpora.formats.xml_parsing import Open, parse_html, parse_xml
 from wordstab.ingest.files.streams import FileError
 
@@ -17,9 +17,12 @@ _TEI = _names("tei tei.2")
 _PARAGRAPHS = _names("p s sentence l head ab u item li h1 h2 h3 h4 h5 h6 td th cell dd dt speaker")
 _BLOCKS = _PARAGRAPHS | _names("div body lg sp tr blockquote section article pre")
 _INLINE = _names("hi emph foreign w c pc mw pb lb cb milestone i b em strong span a sub sup")
-_SPACED = _names("w lb cb br gap space token")
+_SPACED = _names("w lb cb br gap space token pause vocal kinesic incident")
 _NOT_TEXT = _names("teiheader script style")
-_NOT_TEI_TEXT = _NOT_TEXT | _names("note fw del figdesc rdg")
+_NOT_TEI_TEXT = _NOT_TEXT | _names(
+    "note fw del figdesc rdg desc surplus metamark interp certainty witdetail am index"
+)
+_DESCRIBED = _names("gap vocal kinesic incident")  # what these hold is the editor's description
 _NOT_CHOSEN = _names("sic orig abbr")  # <choice> also holds the corrected or expanded form
 
 
@@ -42,18 +45,18 @@ def read_xml(file: CorpusFile) -> Events:
 
 def _read_xml(file: CorpusFile) -> Events:
     chosen = (file.options.text_element or "").strip("<>").rpartition(":")[2].lower()
-    passage = Passage(file.tokenizer)
+    paragraph = Paragraph(file.tokenizer)
     stack = [_Element("", wanted=not chosen)]
     seen: dict[str, None] = {}
     texts = 0
     space = ""  # held back, because <lb break="no"/> joins the words on its two sides
-    joining = False
+    joining = keeps_hyphen = False
     for event in parse_xml(file.text):
         parent = stack[-1]
         if isinstance(event, str):
             if parent.wanted and not parent.ignored:
                 if words := event.rstrip():
-                    yield from passage.add(words.lstrip() if joining else space + words)
+                    yield from paragraph.add(words.lstrip() if joining else space + words)
                     parent.in_text, joining = True, False
                 space = event[len(words) :][:1] or space * (not words)
         elif isinstance(event, Open):
@@ -64,19 +67,23 @@ def _read_xml(file: CorpusFile) -> Events:
             if element.ignored:
                 continue
             if _is_boundary(element, parent, chosen):
-                yield from passage.end()
-                passage.is_one_sentence = event.name in ("s", "sentence")
+                yield from paragraph.end()
+                paragraph.is_one_sentence = event.name in ("s", "sentence")
             if event.name in _TEI and parent.name == "teicorpus":
                 texts += 1
                 yield Start(event.attributes.get("xml:id") or file.part(texts))
             if event.attributes.get("break") == "no":
+                if not keeps_hyphen:
+                    paragraph.drop_last_hyphen()
                 joining = True
             elif event.name in _SPACED:
-                space = space or " "
+                space = "\n" if event.name == "lb" else space or " "
+            keeps_hyphen = event.name == "pc" and event.attributes.get("force") == "strong"
+            element.ignored = element.in_tei and event.name in _DESCRIBED and event.name != chosen
         elif not stack.pop().ignored and (event.name in _BLOCKS or event.name == chosen):
-            yield from passage.end()
-            passage.is_one_sentence = False
-    yield from passage.end()
+            yield from paragraph.end()
+            paragraph.is_one_sentence = False
+    yield from paragraph.end()
     if chosen and chosen not in seen:
         reason = f"has no <{chosen}>; choose from {', '.join(seen)} with --text-element"
         raise FileError(file.source.location, reason)
@@ -103,13 +110,13 @@ def _is_boundary(element: _Element, parent: _Element, chosen: str) -> bool:
 
 def _read_html(file: CorpusFile) -> Events:
     chosen = (file.options.text_element or "").strip("<>").lower()
-    passage = Passage(file.tokenizer)
+    paragraph = Paragraph(file.tokenizer)
     ignoring = None
     inside = 0 if chosen else 1
     for event in parse_html(file.text):
         if isinstance(event, str):
             if inside > 0 and not ignoring:
-                yield from passage.add(event)
+                yield from paragraph.add(event)
             continue
         opens = isinstance(event, Open)
         if event.name in ("script", "style", "title", "nav") and ignoring in (None, event.name):
@@ -117,7 +124,7 @@ def _read_html(file: CorpusFile) -> Events:
         if event.name == chosen:
             inside += 1 if opens else -1
         if event.name in _BLOCKS - {"s", "u"} or event.name == chosen:
-            yield from passage.end()
+            yield from paragraph.end()
         elif event.name == "br":
-            yield from passage.add(" ")
-    yield from passage.end()
+            yield from paragraph.add(" ")
+    yield from paragraph.end()

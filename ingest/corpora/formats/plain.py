@@ -1,21 +1,26 @@
-"""Plain text: running prose, a sentence a line, or a document a line."""
+"""Plain text: running prose, a sentence a line, or a document a line, with or without an id."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from wordstab.ingest.corpora.documents import Sentence
-from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
-from wordstab.ingest.corpora.formats.passages import Passage
+from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Passage, Start
+from wordstab.ingest.corpora.formats.paragraphs import Paragraph
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import PIECE_CHARACTERS
 
 MAX_WRAP_WIDTH = 200
 
-_CLOSERS = "\"'”’»)]」』"
-_STOPS = ".!?…。！？।؟۔።"
-_FINAL_STOPS = tuple(_STOPS)
-_INNER_STOP = re.compile(f"[{_STOPS}][{re.escape(_CLOSERS)}]* +\\S|[。！？].")
+CLOSERS = "\"'”’»)]」』"
+STOPS = ".!?…。！？।؟۔።"
+# How COHA and COCA start a text.
+TEXT_MARK = re.compile(r"(?:@@|##)(\d+)(?!\S)")
+
+_INNER_STOP = re.compile(f"[{STOPS}][{re.escape(CLOSERS)}]* +\\S|[。！？].")
+_FIRST_WORD = re.compile(r"\s*(\S+)")
+_ID = re.compile(r"\d+|(?=[\w.:/#-]*\d)(?=[\w.:/#-]*[A-Za-z])\w[\w.:/#-]{2,100}\w")
+_SEPARATED_ID = re.compile(rf"({_ID.pattern})(?:\t|[;,|](?=[^\d\s]))")
+_PARAGRAPH_MARK = re.compile(r"<[ph]>")
 
 
 def read_text(file: CorpusFile) -> Events:
@@ -23,10 +28,10 @@ def read_text(file: CorpusFile) -> Events:
     return _text(file.text.pieces(), file.text.sample_lines(), file.tokenizer)
 
 
-def split_text(text: str, tokenizer: Tokenizer) -> Iterator[Sentence]:
+def split_text(text: str, tokenizer: Tokenizer) -> Iterator[Passage]:
     """A cell or field, read as a text file would be."""
     if "\n" not in text and len(text) < PIECE_CHARACTERS:
-        return iter(tokenizer.sentence(text)) if tokenizer.tokenized else tokenizer.sentences(text)
+        return iter([Passage(text, tokenizer.tokenized)])
     text = text.replace("\r\n", "\n")
     pieces = (piece[0] for piece in re.finditer(f".{{1,{PIECE_CHARACTERS}}}\n?|\n", text))
     return _text(pieces, text[:PIECE_CHARACTERS].split("\n"), tokenizer)
@@ -38,48 +43,94 @@ def read_prose(file: CorpusFile) -> Events:
 
 
 def read_sentences(file: CorpusFile) -> Events:
-    passage = Passage(file.tokenizer)
-    passage.is_one_sentence = True
+    paragraph = Paragraph(file.tokenizer)
+    paragraph.is_one_sentence = True
     line, at_line_start = 1, True
     for piece in file.text.pieces():
         if at_line_start and piece.isspace():
             yield Start(file.part(line + 1))
-        yield from passage.add(piece)
+        yield from paragraph.add(piece)
         if at_line_start := piece.endswith("\n"):
-            yield from passage.end()
+            yield from paragraph.end()
             line += 1
-    yield from passage.end()
+    yield from paragraph.end()
 
 
 def read_documents(file: CorpusFile) -> Events:
-    passage = Passage(file.tokenizer)
+    paragraph = Paragraph(file.tokenizer)
     line = 1
     yield Start(file.part(line))
     for piece in file.text.pieces():
-        yield from passage.add(piece)
+        yield from paragraph.add(piece)
         if piece.endswith("\n"):
-            yield from passage.end()
+            yield from paragraph.end()
             line += 1
             yield Start(file.part(line))
-    yield from passage.end()
+    yield from paragraph.end()
 
 
-def _text(pieces: Iterable[str], sample: list[str], tokenizer: Tokenizer) -> Iterator[Sentence]:
+def read_id_lines(file: CorpusFile) -> Events:
+    """A line that starts with an id starts a document of that name."""
+    paragraph = Paragraph(file.tokenizer)
+    paragraph.is_one_sentence = file.tokenizer.tokenized
+    pattern = id_pattern(file.first_filled_lines) or _FIRST_WORD
+    at_line_start = True
+    for piece in file.text.pieces():
+        if at_line_start and (name := pattern.match(piece)):
+            yield Start(name[1], {"id": name[1]})
+            piece = piece[name.end() :]
+        for number, part in enumerate(_PARAGRAPH_MARK.split(piece)):
+            if number:
+                yield from paragraph.end()
+            yield from paragraph.add(part)
+        if at_line_start := piece.endswith("\n"):
+            yield from paragraph.end()
+    yield from paragraph.end()
+
+
+def id_pattern(lines: list[str]) -> re.Pattern[str] | None:
+    """What finds the ids, if the lines start with some. A space alone after one is weak proof."""
+    if lines and TEXT_MARK.match(lines[0]):
+        return TEXT_MARK
+    separated = [found[1] for line in lines if (found := _SEPARATED_ID.match(line[:200]))]
+    if len(set(separated)) == len(separated) >= max(2, 0.6 * len(lines)):
+        return _SEPARATED_ID if _have_words(lines) else None
+    if len(lines) < 2 or not all(_ID.fullmatch(line.split(None, 1)[0][:200]) for line in lines):
+        return None
+    names = [line.split(None, 1)[0] for line in lines]
+    if all(name.isdecimal() and len(name) < 20 for name in names):
+        are_ids = all(int(b) == int(a) + 1 for a, b in pairwise(names))
+    else:
+        are_ids = len(set(names)) == len(names)
+    return _FIRST_WORD if are_ids and _have_words(lines) else None
+
+
+def _have_words(lines: list[str]) -> bool:
+    """As against a table of numbers, or a shop's lists of product codes."""
+    words = [word for line in lines for word in line[:200].split()[1:]]
+    return len(words) >= len(lines) and 2 * sum(bool(_ID.match(w)) for w in words) < len(words)
+
+
+def ends_with_stop(text: str) -> bool:
+    return text.rstrip(CLOSERS).endswith(tuple(STOPS))
+
+
+def _text(pieces: Iterable[str], sample: list[str], tokenizer: Tokenizer) -> Iterator[Passage]:
     if not tokenizer.tokenized and _is_wrapped(sample):
         yield from _unwrap(pieces, _width(sample), tokenizer)
         return
-    passage = Passage(tokenizer)
-    passage.is_one_sentence = tokenizer.tokenized
+    paragraph = Paragraph(tokenizer)
+    paragraph.is_one_sentence = tokenizer.tokenized
     for piece in pieces:
-        yield from passage.add(piece)
+        yield from paragraph.add(piece)
         if piece.endswith("\n"):
-            yield from passage.end()
-    yield from passage.end()
+            yield from paragraph.end()
+    yield from paragraph.end()
 
 
-def _unwrap(pieces: Iterable[str], width: int, tokenizer: Tokenizer) -> Iterator[Sentence]:
+def _unwrap(pieces: Iterable[str], width: int, tokenizer: Tokenizer) -> Iterator[Passage]:
     """A paragraph ends at a blank line, before an indent, or after a short line (a heading)."""
-    passage = Passage(tokenizer)
+    paragraph = Paragraph(tokenizer)
     previous, previous_indent = "", 0
     for piece in pieces:
         words = piece.lstrip()
@@ -87,10 +138,10 @@ def _unwrap(pieces: Iterable[str], width: int, tokenizer: Tokenizer) -> Iterator
         if previous.endswith("\n"):
             short = len(previous) + len(words.partition(" ")[0]) < width / 2
             if not words or ((short or indent > previous_indent) and not words[0].islower()):
-                yield from passage.end()
-        yield from passage.add(piece)
+                yield from paragraph.end()
+        yield from paragraph.add(piece)
         previous, previous_indent = piece, indent
-    yield from passage.end()
+    yield from paragraph.end()
 
 
 def _width(lines: list[str]) -> int:
@@ -108,7 +159,7 @@ def _is_wrapped(lines: list[str]) -> bool:
     for line, following in pairwise([*map(str.rstrip, lines), ""]):
         if not line:
             continue
-        finished = line.rstrip(_CLOSERS).endswith(_FINAL_STOPS)
+        finished = ends_with_stop(line)
         stops += bool(_INNER_STOP.search(line)) or (finished and following[:1] in " \t")
         if following:
             followed += 1

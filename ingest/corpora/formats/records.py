@@ -1,119 +1,173 @@
-"""CSV, TSV, JSON Lines and Parquet: a document a record, with the other fields as metadata."""
+"""CSV, TSV, JSON and Parquet: a document a record, with the other fields as metadata."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
-from wordstab.ingest.corpora.formats.plain import split_text
+from wordstab.ingest.corpora.formats.fields import Record, metadata_of, values_at
+from wordstab.ingest.corpora.formats.interface import CorpusFile, CorpusInput, Events, Start
+from wordstab.ingest.corpora.formats.json_records import json_records
+from wordstab.ingest.corpora.formats.parquet_records import parquet_records
+from wordstab.ingest.corpora.formats.plain import ends_with_stop, split_text
+from wordstab.ingest.corpora.formats.text_fields import (
+    TEXT_COLUMNS,
+    text_paths,
+    texts_at,
+    unread_texts,
+)
+from wordstab.ingest.corpora.formats.token_rows import ROLES
+from wordstab.ingest.corpora.formats.token_tables import read_token_table, token_roles
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import find_column, list_columns, read_table
+from wordstab.ingest.files.tables import distinct_names, find_column, read_table
 
-TEXT_COLUMNS = (
-    "text", "full_text", "content", "contents", "body", "sentence", "tokens", "paragraph",
-)  # fmt: skip
 NAME_COLUMNS = ("id", "doc_id", "document_id", "filename")
 
-Record = tuple[int, Mapping[str, Any]]  # its line or row number, and its fields
+_RECORDS_SAMPLED = 100  # also how far apart the later records are that are searched for more text
+_ID = re.compile(r"(?=.*\d)\S{1,100}( \d\S*)?(?<![.)])")  # as against "12." before a paragraph
 
 
 def read_csv(file: CorpusFile) -> Events:
-    chosen = file.options.text_column
-    table = read_table(file.text, expected=[chosen] if chosen else TEXT_COLUMNS)
-    records = ((line, dict(zip(table.columns, cells, strict=True))) for line, cells in table.rows)
-    return _documents(file, records)
+    expected = file.options.text_columns or (*TEXT_COLUMNS, *ROLES["form"])
+    table = read_table(file.text, expected=expected, header=False)
+    top = list(islice(table.rows, _RECORDS_SAMPLED))
+    if not top:
+        raise FileError(file.location, "is empty")
+    columns = table.columns
+    if _is_header([row.cells for row in top], expected):
+        columns = distinct_names(top.pop(0).cells)
+    elif len(columns) > 1 and all(_ID.fullmatch(row.cells[0]) for row in top):
+        are_distinct = len({row.cells[0] for row in top}) == len(top)
+        if are_distinct and find_column(columns[:1], expected) is None:
+            columns = ["id", *columns[1:]]
+    rows = chain(top, table.rows)
+    return record_events(
+        file, (Record(line, dict(zip(columns, cells, strict=True))) for line, cells in rows)
+    )
 
 
-def read_jsonl(file: CorpusFile) -> Events:
-    return _documents(file, _json_records(file))
+def read_json(file: CorpusFile) -> Events:
+    return record_events(file, json_records(file.text, file.options.text_columns or TEXT_COLUMNS))
 
 
 def read_parquet(file: CorpusFile) -> Events:
-    return _documents(file, _parquet_records(file))
+    return record_events(file, parquet_records(file.source))
 
 
-def _json_records(file: CorpusFile) -> Iterator[Record]:
-    for number, line in enumerate(file.text.lines(), 1):
-        if line.isspace():
-            continue
-        try:
-            # Numbers stay as they were written.
-            record = json.loads(line, parse_float=str, parse_int=str, strict=False)
-            if "\\ud" in line or "\\uD" in line:  # half an emoji, from a text cut short
-                mended = json.dumps(record, ensure_ascii=False).encode(errors="replace")
-                record = json.loads(mended)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            reason = "is not a JSON object; write one object a line, or name another --format"
-            raise FileError(file.source.location, reason, number)
-        yield number, record
+def is_tabbed_table(lines: Sequence[str]) -> bool:
+    """Whether a text file is a table: it has a known header, or texts beside a column of ids."""
+    if len(lines) < 2 or not all("\t" in line for line in lines):
+        return False
+    rows = [[cell.strip() for cell in line.split("\t")] for line in lines]
+    if len(set(map(len, rows))) > 1:
+        return False
+    if find_column(rows[0], (*TEXT_COLUMNS, *ROLES["form"])) is not None:
+        return not any(" " in cell for cell in rows[0])
+    columns = list(zip(*rows[len(rows) > 2 :], strict=True))
+    has_texts = any(2 * sum(map(_is_wordy, cells)) > len(cells) for cells in columns)
+    return has_texts and any(all(map(_ID.fullmatch, cells)) for cells in columns)
 
 
-def _parquet_records(file: CorpusFile) -> Iterator[Record]:
-    import pyarrow
-    import pyarrow.parquet
-
-    with file.source.seekable() as stream:
-        try:
-            table = pyarrow.parquet.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-            batches = table.iter_batches(batch_size=128, use_threads=False)
-            yield from enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1)
-        except (pyarrow.ArrowException, OSError, ValueError) as error:
-            reason = "is not a whole Parquet file; get a whole copy, or name another --format"
-            raise FileError(file.source.location, reason) from error
-
-
-def _documents(file: CorpusFile, records: Iterator[Record]) -> Events:
-    first = list(islice(records, 20))
+def record_events(source: CorpusInput, records: Iterator[Record]) -> Events:
+    """The documents of any records, whether they come from a file or from memory."""
+    first = list(islice(records, _RECORDS_SAMPLED))
     if not first:
-        return
-    columns = list(dict.fromkeys(column for _, fields in first for column in fields))
-    text_column = _text_column(file, columns, first)
-    position = find_column(columns, NAME_COLUMNS)
-    name_column = None if position is None else columns[position]
-    for number, fields in chain(first, records):
-        text = fields.get(text_column)
-        if isinstance(text, list) and all(isinstance(item, str) for item in text):
-            text = (" " if text_column.lower() == "tokens" else "\n").join(text)
-        if isinstance(text, list | dict | bytes):
-            reason = f"{text_column!r} is not text; choose another with --text-column"
-            raise FileError(file.source.location, reason, number)
-        metadata = dict(_metadata({k: v for k, v in fields.items() if k != text_column}))
-        yield Start(metadata.get(name_column or "") or file.part(number), metadata)
-        if text is not None and text == text:  # pandas writes NaN for a gap
-            yield from split_text(str(text), file.tokenizer)
+        return iter(())
+    records = chain(first, records)
+    if roles := token_roles(source, first):
+        return read_token_table(source, roles, first, records)
+    paths = text_paths(source, first)
+    source.account.records.chosen.update(source.options.text_columns)
+    if wrapper := _wrapper(source, paths, first):
+        records = chain.from_iterable(_unwrapped(record, wrapper) for record in records)
+        first = list(islice(records, _RECORDS_SAMPLED))
+        records = chain(first, records)
+        paths = [path.removeprefix(f"{wrapper}.") for path in paths]
+        if not source.options.text_columns and find_column(paths, (*TEXT_COLUMNS, "selftext")) == 0:
+            paths = []
+    columns = list(dict.fromkeys(column for record in first for column in record.fields))
+    place = find_column(columns, NAME_COLUMNS)
+    return _documents(source, records, paths, "" if place is None else columns[place])
 
 
-def _text_column(file: CorpusFile, columns: list[str], first: Sequence[Record]) -> str:
-    chosen = file.options.text_column
-    position = find_column(columns, [chosen] if chosen else TEXT_COLUMNS)
-    if position is not None:
-        return columns[position]
-    if not chosen:
-        wordy = [column for column in columns if _mean_words(file, column, first) >= 4]
-        if len(candidates := wordy or columns) == 1:
-            return candidates[0]
-    problem = f"has no column {chosen!r}" if chosen else "has no obvious text column"
-    reason = f"{problem}; choose from {list_columns(columns)} with --text-column"
-    raise FileError(file.source.location, reason)
-
-
-def _mean_words(file: CorpusFile, column: str, records: Sequence[Record]) -> float:
-    values = (fields.get(column) for _, fields in records)
-    texts = (value[:100] for value in values if isinstance(value, str) and "://" not in value[:10])
-    return sum(sum(map(str.isalpha, file.tokenizer.words(text))) for text in texts) / len(records)
-
-
-def _metadata(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    """Values as text. {"meta": {"year": 1900}} gives meta_year; lists and bytes are left out."""
-    for key, value in fields.items():
-        if isinstance(value, dict) and not prefix:
-            yield from _metadata(value, f"{key}_")
-        elif isinstance(value, bool):
-            yield prefix + key, str(value).lower()
-        elif isinstance(value, float) and value != value:  # pandas writes NaN for a gap
+def _documents(
+    source: CorpusInput, records: Iterable[Record], paths: Sequence[str], name_column: str
+) -> Events:
+    account, chosen = source.account.records, source.options.text_columns
+    last: tuple[int, str | None] = (0, None)
+    place = 0
+    for count, (number, fields) in enumerate(records):
+        texts = texts_at(fields, paths)
+        for path, text in texts.items():
+            if text is None:
+                reason = f"{path!r} is not text; choose another with --text-column"
+                raise FileError(source.location, reason, number)
+        account.count += 1
+        size = sum(len(text) for text in texts.values() if text)
+        if account.chosen - account.found:
+            pairs = zip(chosen, paths, strict=True)
+            account.found.update(name for name, path in pairs if values_at(fields, path))
+        is_sampled = count < _RECORDS_SAMPLED or count % _RECORDS_SAMPLED == 0
+        if not size:
+            others = {} if chosen else dict(unread_texts(source, fields, texts))
+            if others or not any(values_at(fields, path) for path in texts):
+                account.add_empty(f"{source.name}, line {number}", others)
             continue
-        elif value not in (None, "") and not isinstance(value, list | dict | bytes):
-            yield prefix + key, str(value)
+        if is_sampled and not chosen:
+            account.add_sample(texts, unread_texts(source, fields, texts))
+
+        metadata = metadata_of({key: value for key, value in fields.items() if key not in texts})
+        for path in texts:
+            if "." in path:
+                metadata.pop(path.replace(".", "_"), None)
+        name = metadata.get(name_column)
+        # The parts of one record, such as its paragraphs, share its number and its name.
+        if name is None or (number, name) != last:
+            place = max(number, place + 1)
+            yield Start(name or source.part(place), metadata)
+        last = (number, name)
+        for text in filter(None, texts.values()):
+            yield from split_text(text, source.tokenizer)
+
+
+def _wrapper(source: CorpusInput, paths: Sequence[str], first: Sequence[Record]) -> str:
+    """The path of the real records, where an API has wrapped them: {"data": [...]}."""
+    parents = {path.rpartition(".")[0] for path in paths}
+    if len(parents) != 1 or any(paths[0] in record.fields for record in first):
+        return ""
+    [parent] = parents
+    found = [values_at(record.fields, parent) for record in first]
+    is_listed = any(len(each) > 1 or isinstance([*each, None][0], list) for each in found)
+    return parent if is_listed or not source.options.text_columns else ""
+
+
+def _unwrapped(record: Record, wrapper: str) -> list[Record]:
+    """The inner records, each with the plain fields of the outer one."""
+    inner: list[Any] = []
+    for value in values_at(record.fields, wrapper):
+        inner += value if isinstance(value, list) else [value]
+    shared = {key: each for key, each in record.fields.items() if not isinstance(each, list | dict)}
+    found = [Record(record.number, shared | each) for each in inner if isinstance(each, dict)]
+    return found or [record]
+
+
+def _is_header(rows: list[list[str]], expected: Iterable[str]) -> bool:
+    """The first row is data if it has an id or a full stop where the others do."""
+    first = rows[0]
+    if find_column(first, expected) is not None or len(rows) == 1:
+        return True
+    ids = [cells for cells in zip(*rows, strict=True) if all(map(_ID.fullmatch, cells[1:]))]
+    if ids:
+        has_words = any(_is_wordy(cell) or ends_with_stop(cell) for cell in first)
+        # A year may head a column of numbers, and pandas heads columns with 0, 1 and so on.
+        starts_with_id = ids[0][0] == first[0] and not all(map(str.isdecimal, first))
+        return not ((has_words or starts_with_id) and all(_alike(*cells[:2]) for cells in ids))
+    return not any(_is_wordy(cell) and cell.endswith((".", "!", "。")) for cell in first)
+
+
+def _alike(first: str, second: str) -> bool:
+    return re.sub(r"\d+", "0", first.lower()) == re.sub(r"\d+", "0", second.lower())
+
+
+def _is_wordy(cell: str) -> bool:
+    return cell.count(" ") >= 2 or (len(cell) > 5 and " " not in cell and not cell.isascii())

@@ -2,55 +2,113 @@
 
 import re
 
-from wordstab.ingest.corpora.formats import markup, plain, records, treebanks, wikipedia
-from wordstab.ingest.corpora.formats.interface import CorpusFile, Reader
-from wordstab.reading import CorpusFormat
+from wordstab.ingest.corpora.formats import (
+    markup,
+    news,
+    ocr,
+    plain,
+    records,
+    subtitles,
+    treebanks,
+    vertical,
+    wikipedia,
+)
+from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Reader
+from wordstab.ingest.corpora.formats.json_records import ASSIGNMENT
+from wordstab.ingest.corpora.formats.token_rows import ROLES
+from wordstab.ingest.files.tables import find_column
 
-READERS: dict[CorpusFormat, Reader] = {
+PLAIN = "plain text"  # which is prose or a sentence a line, as its start shows
+
+
+def _read_tokens(file: CorpusFile) -> Events:
+    """Tokens under a header are records, and the records' reader knows them."""
+    found = _told(file)
+    if found in ("json", "parquet") or (_has_token_header(file) and not file.options.token_columns):
+        return READERS[found if found in ("json", "parquet") else "csv"](file)
+    return vertical.read_vertical(file)
+
+
+READERS: dict[str, Reader] = {
+    PLAIN: plain.read_text,
     "prose": plain.read_prose,
     "sentences": plain.read_sentences,
     "documents": plain.read_documents,
+    "id-lines": plain.read_id_lines,
     "csv": records.read_csv,
-    "jsonl": records.read_jsonl,
+    "json": records.read_json,
+    "jsonl": records.read_json,
     "parquet": records.read_parquet,
     "conllu": treebanks.read_conllu,
+    "tokens": _read_tokens,
     "xml": markup.read_xml,
+    "alto": ocr.read_alto,
+    "page": ocr.read_page,
+    "subtitles": subtitles.read_subtitles,
+    "news": news.read_news,
     "wikipedia": wikipedia.read_dump,
     "wikiextractor": wikipedia.read_extracted,
 }
-_SUFFIXES: dict[str, CorpusFormat] = {
+_SUFFIXES = {
     ".csv": "csv", ".tsv": "csv", ".tab": "csv",
-    ".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl",
+    ".jsonl": "json", ".ndjson": "json", ".json": "json",
     ".conllu": "conllu",
+    ".vrt": "tokens", ".vert": "tokens", ".wpl": "tokens", ".wlp": "tokens",
     ".xml": "xml", ".tei": "xml", ".html": "xml", ".htm": "xml", ".xhtml": "xml",
+    ".srt": "subtitles", ".vtt": "subtitles", ".sbv": "subtitles",
 }  # fmt: skip
+_XML_ROOT = r"(?s:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(\w+:)?"
 # These starts say more than a suffix does.
-_SIGNATURES: dict[str, CorpusFormat] = {
-    r"(<\?xml[^>]*>\s*)?<mediawiki\b": "wikipedia",
+_SIGNATURES = {
+    _XML_ROOT + r"mediawiki\b": "wikipedia",
+    _XML_ROOT + r"alto\b": "alto",
+    _XML_ROOT + r"PcGts\b": "page",
     r'<doc id="[^"]*"[^\n]* title="': "wikiextractor",
     r'\{"id": "\d+", ("revid": "\d+", )?"url": "[^"]*curid=': "wikiextractor",
+    rf"WEBVTT|\[Script Info\]|(\d+\s*\n)?(?m:{subtitles.TIMING.pattern})": "subtitles",
 }
-_STARTS: dict[str, CorpusFormat] = {
+_STARTS = {
     r"<\?xml|<TEI\b|<teiCorpus\b|(?i:<!doctype|<html)": "xml",
-    r'\{\s*"[^"\n]*"\s*:': "jsonl",
+    rf'(({ASSIGNMENT})?\[\s*)?\{{\s*"[^"\n]*"\s*:': "json",
     r"(#.*\n)*1(-\d+)?(\t[^\t\n]+){9}(\n|$)": "conllu",
 }
 
 
-def choose_reader(file: CorpusFile) -> Reader:
+def format_of(file: CorpusFile) -> str:
+    """A key of READERS."""
     if file.options.format:
-        return READERS[file.options.format]
+        return file.options.format
+    found = _told(file)
+    if found in (None, "xml", "csv", "wikiextractor") and not file.options.text_column:
+        is_named = bool(file.options.token_columns) and found is None
+        if is_named or (vertical.is_vertical(file) and not _has_token_header(file)):
+            return "tokens"
+    if found:
+        return found
+    if file.source.named and file.options.text_column:
+        return "csv"  # Excel saves tab-separated tables as .txt
+    if file.source.named and file.options.text_element:
+        return "xml"
+    if records.is_tabbed_table(file.first_filled_lines):
+        return "csv"
+    if plain.id_pattern(file.first_filled_lines):
+        return "id-lines"
+    return "news" if news.archive_of(file.text.sample) else PLAIN
+
+
+def _told(file: CorpusFile) -> str | None:
+    """By the file's name and first characters."""
     if file.source.head.startswith(b"PAR1\x15") or file.source.suffix == ".parquet":
-        return READERS["parquet"]
+        return "parquet"
     start = file.text.sample.lstrip()
-    found = _match(_SIGNATURES, start) or _SUFFIXES.get(file.source.suffix)
-    found = found or _match(_STARTS, start)
-    if not found and file.source.named and file.options.text_column:
-        found = "csv"  # Excel saves tab-separated tables as .txt
-    if not found and file.source.named and file.options.text_element:
-        found = "xml"
-    return READERS[found] if found else plain.read_text
+    return _match(_SIGNATURES, start) or _SUFFIXES.get(file.source.suffix) or _match(_STARTS, start)
 
 
-def _match(patterns: dict[str, CorpusFormat], start: str) -> CorpusFormat | None:
+def _has_token_header(file: CorpusFile) -> bool:
+    cells = re.split(r'"?[\t,;]"?', "".join(file.first_filled_lines[:1])[:1000].strip('" '))
+    roles = [role for role, names in ROLES.items() if find_column(cells, names) is not None]
+    return "form" in roles and (len(roles) > 1 or file.source.suffix == ".csv")
+
+
+def _match(patterns: dict[str, str], start: str) -> str | None:
     return next((found for pattern, found in patterns.items() if re.match(pattern, start)), None)

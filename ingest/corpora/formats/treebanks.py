@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from wordstab.arrays import MAX_SENTENCE_TOKENS, UNIVERSAL_TAGS
+from wordstab.arrays import UNIVERSAL_TAGS
 from wordstab.ingest.corpora.documents import Sentence
-from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
+from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start, Words
+from wordstab.ingest.corpora.sentences import word_sentences
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.streams import FileError
-from wordstab.reading import Unit
 
 MAX_SENTENCE_LINES = 100_000
 
@@ -24,10 +24,16 @@ _TAGS = {tag: tag for tag in UNIVERSAL_TAGS} | {"CONJ": "CCONJ"}
 
 
 def read_conllu(file: CorpusFile) -> Events:
-    return parse_conllu(file.text, file.tokenizer, file.options.unit)
+    return _events(file.text)
 
 
-def parse_conllu(text: Text, tokenizer: Tokenizer, unit: Unit = "form") -> Events:
+def parse_conllu(text: Text, tokenizer: Tokenizer) -> Iterator[Start | Sentence]:
+    """For a file that is no corpus, such as a benchmark."""
+    for event in _events(text):
+        yield from [event] if isinstance(event, Start) else word_sentences(event, tokenizer)
+
+
+def _events(text: Text) -> Iterator[Start | Words]:
     words: list[list[str]] = []  # the fields of each
     lines: list[int] = []
     written = ""
@@ -46,7 +52,7 @@ def parse_conllu(text: Text, tokenizer: Tokenizer, unit: Unit = "form") -> Event
                 if name:
                     yield Start(name, metadata)
                 heads = _heads(text.location, words, lines)
-                yield from _sentences(written, words, heads, tokenizer, unit)
+                yield _words(written, words, heads)
                 words, lines, written, name, metadata = [], [], "", None, {}
         elif not line.startswith("#"):
             _check_is_no_word(text.location, fields, number)
@@ -81,32 +87,14 @@ def _heads(location: str, words: list[list[str]], lines: list[int]) -> list[int]
     return heads if max(heads) >= 0 else None
 
 
-def _sentences(
-    written: str, words: list[list[str]], heads: list[int] | None, tokenizer: Tokenizer, unit: Unit
-) -> Iterator[Sentence]:
+def _words(written: str, words: list[list[str]], heads: list[int] | None) -> Words:
     _, forms, lemmas, typed_tags, _, _, _, relations, _, _ = zip(*words, strict=True)
     tags = [_TAGS.get(tag.upper(), "") for tag in typed_tags]
-    spellings = [
-        form if unit == "form" or lemma == "_" else lemma
-        for form, lemma in zip(forms, lemmas, strict=True)
-    ]
-    tokens = tokenizer.tokens(spellings)
-    kept = [
-        place
-        for place, token in enumerate(tokens)
-        if token and (tokenizer.keep_punctuation or tags[place] != "PUNCT")
-    ]
-    if unit == "lemma-pos":
-        tokens = [f"{tag.lower() or 'x'}#{token}" for tag, token in zip(tags, tokens, strict=True)]
-    for start in range(0, len(kept), MAX_SENTENCE_TOKENS):
-        part = kept[start : start + MAX_SENTENCE_TOKENS]
-        # A word whose head was dropped, or lies in another part, has none.
-        numbers = {place + 1: number for number, place in enumerate(part, 1)}
-        is_whole = len(part) == len(kept)
-        yield Sentence(
-            (written or " ".join(forms)) if is_whole else " ".join(forms[place] for place in part),
-            [tokens[place] for place in part],
-            [tags[place] for place in part] if any(tags) else None,
-            [numbers.get(heads[place], 0) for place in part] if heads else None,
-            [relations[place] for place in part] if heads else None,
-        )
+    return Words(
+        written or " ".join(forms),
+        forms,
+        [form if lemma == "_" else lemma for form, lemma in zip(forms, lemmas, strict=True)],
+        tags if any(tags) else None,
+        heads,
+        relations if heads else None,
+    )

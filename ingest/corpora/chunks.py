@@ -1,0 +1,92 @@
+"""Chunks, in which a corpus goes from step to step: a stretch of one document, with its name."""
+
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import Generic, NamedTuple, TypeVar
+
+from wordstab.ingest.corpora.documents import Sentence
+from wordstab.ingest.corpora.formats.interface import Events, Item, Start
+
+CHUNK_CHARACTERS = 250_000
+# How much is read ahead: of a file, so that a bad one can be skipped whole; and of the corpus,
+# to see what it needs. This is about 500,000 words.
+HELD_CHARACTERS = 3_000_000
+_OVERHEAD = 12  # an item or a field takes memory of its own
+
+_Item = TypeVar("_Item", bound=Item | Sentence)
+
+
+class Chunk(NamedTuple, Generic[_Item]):
+    file: str
+    start: Start
+    is_first: bool  # of its document
+    items: list[_Item]
+
+
+TextChunk = Chunk[Item]
+SentenceChunk = Chunk[Sentence]
+
+
+def in_chunks(file: str, events: Events) -> Iterator[TextChunk]:
+    start, is_first = Start(file), True
+    items: list[Item] = []
+    size = 0
+    for event in chain(events, [Start("")]):
+        if items and (isinstance(event, Start) or size >= CHUNK_CHARACTERS):
+            yield Chunk(file, start, is_first, items)
+            items, size, is_first = [], 0, False
+        if isinstance(event, Start):
+            start, is_first = event, True
+        else:
+            items.append(event)
+            size += len(event[0]) + _OVERHEAD
+
+
+def held_back(chunks: Iterator[TextChunk]) -> tuple[list[TextChunk], bool]:
+    """The first HELD_CHARACTERS of the chunks, and whether those are all."""
+    held = []
+    size = 0
+    for chunk in chunks:
+        held.append(chunk)
+        size += sum(len(item[0]) + _OVERHEAD for item in chunk.items)
+        size += sum(len(value) + _OVERHEAD for value in chunk.start.metadata.values()) // 2
+        if size > HELD_CHARACTERS:
+            return held, False
+    return held, True
+
+
+def text_of(chunk: TextChunk) -> str:
+    """Its items, each ending a line. For plain text, this is the file as it was written."""
+    return "".join(map(as_line, chunk.items))
+
+
+def as_line(item: Item) -> str:
+    text = item.text
+    return text if text.endswith("\n") else f"{text}\n"
+
+
+@contextmanager
+def twice(
+    chunks: Iterable[Chunk[_Item]],
+) -> Iterator[tuple[Iterator[Chunk[_Item]], Iterator[Chunk[_Item]]]]:
+    """Two passes, for a step that must see the whole corpus before it changes any.
+
+    The second comes from a nameless temporary file, since an input may be a pipe.
+    """
+
+    def first() -> Iterator[Chunk[_Item]]:
+        for chunk in chunks:
+            pickle.dump(chunk, file)
+            yield chunk
+
+    def second() -> Iterator[Chunk[_Item]]:
+        end = file.tell()
+        file.seek(0)
+        while file.tell() < end:
+            yield pickle.load(file)
+
+    with tempfile.TemporaryFile() as file:
+        yield first(), second()

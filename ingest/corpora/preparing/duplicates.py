@@ -1,0 +1,97 @@
+"""Dropping documents that repeat an earlier one, exactly or nearly."""
+
+import hashlib
+import logging
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordstab.ingest.corpora.chunks import SentenceChunk, twice
+from wordstab.ingest.corpora.tokenizer import Memo
+from wordstab.messages import counted, quoted_few
+
+MIN_RESEMBLANCE = 0.8  # the share of their runs of three tokens that two documents have in common
+_RUN = 3
+_HASHES = 128
+_BAND = 4  # documents are compared if this many hashes in a row agree
+_RUNS_AT_ONCE = 4096
+# From a hash function, which no release of NumPy can change as it can a random generator.
+_FACTORS = np.frombuffer(hashlib.shake_128().digest(8 * (_HASHES + _RUN)), "<u8") | np.uint64(1)
+
+log = logging.getLogger(__name__)
+
+
+def without_duplicates(chunks: Iterable[SentenceChunk], near: bool) -> Iterator[SentenceChunk]:
+    dropped = []
+    with twice(chunks) as (first_pass, second_pass):
+        documents = _documents(first_pass)
+        repeats = iter(_nearly_repeats(documents) if near else _repeats(documents))
+        for chunk in second_pass:
+            if chunk.is_first and (is_repeat := next(repeats)) and chunk.items:
+                dropped.append(chunk.start.name)
+            if not is_repeat:
+                yield chunk
+    names = f": {quoted_few(dropped)}" if dropped else ""
+    log.info("Dropped %s%s.", counted(len(dropped), "duplicate document"), names)
+
+
+_Documents = Iterator[tuple[bool, list[str]]]
+
+
+def _documents(chunks: Iterable[SentenceChunk]) -> _Documents:
+    """For each chunk, whether it starts a document, and its tokens."""
+    for chunk in chunks:
+        yield chunk.is_first, list(chain.from_iterable(each.tokens for each in chunk.items))
+
+
+def _repeats(documents: _Documents) -> list[bool]:
+    seen: set[bytes] = set()
+    repeats = []
+    digest = None
+    for is_first, tokens in chain(documents, [(True, [])]):
+        if is_first and digest:
+            repeats.append(digest.digest() in seen)
+            seen.add(digest.digest())
+        if is_first or not digest:
+            digest = hashlib.blake2b(digest_size=16)
+        digest.update("\0".join([*tokens, ""]).encode())
+    return repeats
+
+
+def _nearly_repeats(documents: _Documents) -> list[bool]:
+    """MinHash (Broder 1997): the share of equal hashes estimates the share of common runs."""
+    signatures = _signatures(documents)
+    repeats = np.zeros(len(signatures), bool)
+    for band in signatures.view(f"u{signatures.itemsize * _BAND}").T:
+        _, firsts, groups = np.unique(band, return_index=True, return_inverse=True)
+        later = np.flatnonzero((firsts[groups] != np.arange(len(band))) & ~repeats)
+        agreement = (signatures[later] == signatures[firsts[groups[later]]]).mean(axis=1)
+        repeats[later[agreement >= MIN_RESEMBLANCE]] = True
+    return list(repeats.tolist())
+
+
+def _signatures(documents: _Documents) -> NDArray[np.uint16]:
+    """For each document and hash function, 16 bits of its least hash of a run."""
+    codes = Memo(lambda token: zlib.crc32(token.encode()))
+    signatures = bytearray()
+    least = None
+    for is_first, tokens in chain(documents, [(True, [])]):
+        if is_first and least is not None:
+            signatures += (least >> np.uint64(24)).astype(np.uint16).tobytes()
+        if is_first or least is None:
+            least = np.full(_HASHES, np.iinfo(np.uint64).max, np.uint64)
+        if not tokens:
+            continue
+        numbers = np.array(
+            [*map(codes.__getitem__, tokens), *[0] * (_RUN - len(tokens))], np.uint64
+        )
+        count = len(numbers) - _RUN + 1
+        runs = np.sum([numbers[i : i + count] * _FACTORS[i] for i in range(_RUN)], axis=0)
+        runs ^= runs >> np.uint64(32)
+        for start in range(0, count, _RUNS_AT_ONCE):
+            hashes = runs[start : start + _RUNS_AT_ONCE, None] * _FACTORS[_RUN:]
+            least = np.minimum(least, hashes.min(axis=0))
+    return np.frombuffer(signatures, np.uint16).reshape(-1, _HASHES)

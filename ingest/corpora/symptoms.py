@@ -1,0 +1,206 @@
+"""Signs in a corpus's text that it was misread or needs preparing, whatever its format."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from wordstab.ingest.corpora.chunks import TextChunk, text_of
+from wordstab.ingest.corpora.formats.interface import Passage
+from wordstab.ingest.corpora.formats.paragraphs import HYPHENS
+from wordstab.ingest.corpora.preparing.spelling import OLD_LETTERS
+from wordstab.messages import flag_with
+from wordstab.reading import ReadingOptions
+
+_ALWAYS_SEARCHED = 1_000_000  # characters; of the rest, a tenth
+
+log = logging.getLogger(__name__)
+
+
+class Symptom(NamedTuple):
+    what: str
+    pattern: re.Pattern[str]
+    rate: float  # a warning needs this many matches in a million characters
+    remedy: str
+    option: str | None = None  # once the user has set this, the warning is not needed
+
+
+def _stripped(what: str, pattern: str, rate: float, other: str = "") -> Symptom:
+    remedy = f"{flag_with('--strip', pattern)} removes them{other}"
+    return Symptom(what, re.compile(pattern), rate, remedy)
+
+
+_TAGS = "NN[SP12]?|VB[DGNZ]?|VV[DGNZ0]|DT|JJ|NOUN|VERB|DET|ADP|nn[s12]?|vbd|vvd|jj"
+# Other brackets may hold words that an editor or translator supplied.
+_NOTES = (
+    "applau|aplaus|laugh|music|músic|musi[kq]|inaudible|crosstalk|cheer|noise|sigh|beifall|rires"
+    "|risas|citation needed|illustration"
+)
+# "pre- and post-war" has no broken word.
+_CONJUNCTIONS = "and|or|to|und|oder|bzw|sowie|en|of|og|och|eller|ja"
+_URLS = Symptom(
+    "web addresses, whose parts become words",
+    re.compile(r"://\S+|www\.\S+|\.(?:com|org|net|co|ly)/\w\S*"),
+    100,
+    "--drop-urls drops them",
+    "drop_urls",
+)
+_OLD_LETTERS = Symptom(
+    "ligatures or the long s, which make two words of one",
+    re.compile(f"[{OLD_LETTERS}]"),
+    10,
+    "--fold-letters folds them",
+    "fold_letters",
+)
+SYMPTOMS = (
+    _URLS,
+    _OLD_LETTERS,
+    Symptom(
+        "words that a hyphen breaks at a line end",
+        re.compile(
+            rf"[{HYPHENS}](?<=[^\W\d_]{{2}}.)(?:[ \t]*\n\s*| (?!(?:{_CONJUNCTIONS})\b))"
+            "[a-zß-ÿſа-яα-ω]"
+        ),
+        1000,
+        "--join-hyphens rejoins them",
+        "join_hyphens",
+    ),
+    Symptom(
+        "Project Gutenberg's header or licence",
+        re.compile(
+            r"(?:START|END) OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the )?Project Gutenberg"
+        ),
+        0,
+        "--drop-gutenberg drops them",
+    ),
+    _stripped(
+        "tags of markup, which become words",
+        r"</?[A-Za-z][\w:-]*(?: [\w:-]+=[^<>]*)?/?>",
+        2000,
+        ", and --format xml reads XML",
+    ),
+    Symptom(
+        "notes in brackets, which become words",
+        re.compile(rf"\[ ?(?i:{_NOTES})[^][]{{0,40}}\]"),
+        500,
+        flag_with("--strip", r"\[[^]]*\]") + " removes all that is in square brackets",
+    ),
+    _stripped("notes that become words", r"\((?i:applause|laughter|beifall)[^)]*\)", 500),
+    Symptom(
+        "parts of speech attached to its words",
+        re.compile(rf"/(?:{_TAGS})\b"),
+        5000,
+        flag_with("--strip", r"/[^\s/]+(?!\S)") + " removes them",
+    ),
+    Symptom(
+        "parts of speech attached to its words",
+        re.compile(rf"_(?:{_TAGS})\b"),
+        5000,
+        flag_with("--strip", r"_[^\s_]+(?!\S)") + " removes them",
+    ),
+    Symptom(
+        "parts of speech among its words",
+        re.compile(rf"[\t\n ,;(|](?:{_TAGS})[\s,;|]"),
+        5000,
+        "--format tokens reads a token a line",
+    ),
+    Symptom(
+        "fields of JSON among its words",
+        re.compile(r"[{,] ?[\"'][\w-]+[\"']: ?[\"'\d\[{]"),
+        2000,
+        "--format json reads records, and --text-column chooses their text",
+    ),
+    Symptom(
+        "times, as in subtitles",
+        re.compile(r":\d\d[.,:]\d\d|^\d+:\d\d$", re.MULTILINE),
+        3000,
+        "--format subtitles reads those, and "
+        + flag_with("--strip", r"\d+(:\d\d)+([.,]\d+)?")
+        + " removes others",
+    ),
+    _stripped("retweets that are cut short", r"^RT @\w+:[^…]{0,200}…$", 300),
+    Symptom(
+        "characters of a private font, which cut its words in two",
+        re.compile(r"[\ue000-\uf8ff](?<=[^\W\d_].)[^\W\d_]"),
+        200,
+        "replace them with Unicode's letters first",
+    ),
+    Symptom(
+        "letters that were garbled before the file was saved",
+        re.compile("Ã[\xa0-\xbf]|â€|\ufffd"),
+        200,
+        "save it again from its source, or check --encoding",
+    ),
+)
+_HARMLESS_MARKUP = re.compile(r"</?(?:a|b|br|div|em|i|img|li|p|span|strong|ul)\b")
+
+
+def settled(options: ReadingOptions, opening: Sequence[TextChunk]) -> ReadingOptions:
+    """The options, with those two turned on that nobody wants off, if the opening needs them."""
+    for symptom in (_URLS, _OLD_LETTERS):
+        assert symptom.option
+        if getattr(options, symptom.option) is None:
+            texts = [text_of(chunk) for chunk in opening if _shows(chunk, symptom, options)]
+            found = sum(len(symptom.pattern.findall(text)) for text in texts)
+            if found * 1e6 > symptom.rate * sum(map(len, texts)):
+                options = replace(options, **{symptom.option: True})  # type: ignore[arg-type]
+    return options
+
+
+class TextInspector:
+    """Searches a sample of the text, as it is after preparing."""
+
+    def __init__(self, options: ReadingOptions) -> None:
+        self._options = options
+        self._symptoms = [
+            each for each in SYMPTOMS if not each.option or not _is_set(options, each.option)
+        ]
+        self._seen = self._searched = 0
+        self._counts: Counter[Symptom] = Counter()
+        self._examples: dict[Symptom, str] = {}
+
+    def watching(self, chunks: Iterable[TextChunk]) -> Iterator[TextChunk]:
+        for chunk in chunks:
+            if self._searched <= _ALWAYS_SEARCHED + self._seen // 10:
+                self._search(chunk)
+            self._seen += sum(len(item[0]) for item in chunk.items)
+            yield chunk
+
+    def warnings(self) -> Iterator[str]:
+        for symptom, count in self._counts.items():
+            if count * 1e6 > symptom.rate * self._searched:
+                example = self._examples[symptom]
+                yield f"The text has {symptom.what}, as in {example}; {symptom.remedy}."
+
+    def _search(self, chunk: TextChunk) -> None:
+        text = text_of(chunk)
+        self._searched += len(text)
+        for symptom in self._symptoms:
+            if not _shows(chunk, symptom, self._options):
+                continue
+            found = list(symptom.pattern.finditer(text))
+            if not self._options.tokenized:  # the tokeniser removes these
+                found = [each for each in found if not _HARMLESS_MARKUP.match(each[0])]
+            if found:
+                self._counts[symptom] += len(found)
+                self._examples.setdefault(symptom, f"{_around(found[0])!r} ({chunk.start.name})")
+
+
+def _is_set(options: ReadingOptions, option: str) -> bool:
+    return bool(getattr(options, option) != getattr(ReadingOptions, option))
+
+
+def _shows(chunk: TextChunk, symptom: Symptom, options: ReadingOptions) -> bool:
+    """Where the file has cut the words, an address is one token, and a tag is in its column."""
+    if symptom is _OLD_LETTERS:
+        return True
+    return isinstance(chunk.items[0], Passage) and not (symptom is _URLS and options.tokenized)
+
+
+def _around(match: re.Match[str]) -> str:
+    """The match, with the rest of the words that it starts and ends in."""
+    before = re.split(r"\s", match.string[max(match.start() - 20, 0) : match.start()])[-1]
+    after = re.split(r"\s", match.string[match.end() : match.end() + 20])[0]
+    return " ".join(f"{before}{match[0][:60]}{after}".split())

@@ -1,0 +1,33 @@
+"""Reading a small made-up file, and what came of it."""
+
+from typing import NamedTuple
+
+from wordstab.ingest.corpora.reader import read_corpus
+from wordstab.reading import ReadingOptions
+
+FIRST, SECOND = NINE = ["the boats left the harbour", "gulls followed the boats"]
+
+
+class Read(NamedTuple):
+    names: list
+    metadata: list
+    sentences: list
+
+    @property
+    def words(self):
+        return [" ".join(sentence.tokens) for sentence in self.sentences]
+
+    @property
+    def texts(self):
+        return [sentence.text for sentence in self.sentences]
+
+
+def read_file(folder, name, content, language=None, **options):
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    found = Read([], [], [])
+    for document in read_corpus([path], ReadingOptions(**options), language):
+        found.names.append(document.name)
+        found.metadata.append(document.metadata)
+        found.sentences.extend(document.sentences)
+    return found
