@@ -1,5 +1,6 @@
 """The formats that benchmarks come in. A file's reader gives its task and its items."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,7 +15,8 @@ from wordstab.ingest.corpora.formats.treebanks import parse_conllu
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import parse_number
+from wordstab.ingest.files.tables import MAX_TITLE_ROWS, Row, parse_number
+from wordstab.ingest.files.totals import without_totals
 
 Task = Literal["word-similarity", "sentence-similarity", "classification", "tagging"]
 
@@ -27,6 +29,9 @@ _LABELLED_LINE = re.compile(
 _TABLE_LINE = re.compile(r".*(\t|[,;|]\s*-?\d[.,\d]*\s*$)")
 _LABELS = ("label", "class", "category", "topic", "sentiment")
 _TEXTS = ("text", "sentence", "question", "review", "body")
+_SHAPES = {_SPACED_PAIR: "two words and a rating", _LABELLED_LINE: "one label and a text"}
+
+log = logging.getLogger(__name__)
 
 
 class Item(NamedTuple):
@@ -55,11 +60,10 @@ class Reader:
         if _most(_STS, lines) and self.columns == Columns():
             return self._rated(text, ((n, c[5], c[6], c[4]) for n, c in tab_rows(text, 7)))
         if _most(_LABELLED_LINE, lines):
-            rows = _matched(text, _LABELLED_LINE, "one label and a text")
-            return "classification", [self.labelled(m[3], m[1] or m[2]) for _, m in rows]
+            rows = (_matched(text, _LABELLED_LINE, *each) for each in _body(text, _LABELLED_LINE))
+            return "classification", [self.labelled(m[3], m[1] or m[2]) for m in rows]
         if _most(_SPACED_PAIR, lines):
-            rows = _matched(text, _SPACED_PAIR, "two words and a rating")
-            return self._rated(text, ((n, m[1], m[2], m[3]) for n, m in rows))
+            return self._rated(text, ((n, c[0], c[1], c[2]) for n, c in _spaced_pairs(text)))
         if is_alone or text.source.suffix in (".csv", ".tsv") or _most(_TABLE_LINE, lines):
             grid = read_grid(text)
             return (
@@ -82,7 +86,7 @@ class Reader:
                 if not event.tags or not all(event.tags):
                     reason = f"has a word without a universal tag in {event.text[:40]!r}"
                     raise FileError(text.location, reason)
-                yield Item(event.tokens, tags=event.tags)
+                yield Item(event.tokens, tags=list(event.tags))
 
     def _has_labels(self, grid: Grid) -> bool:
         if self.task or self.columns.label or self.columns.score:
@@ -170,11 +174,34 @@ def _most(pattern: re.Pattern[str], lines: list[str]) -> bool:
     return 2 * sum(bool(pattern.match(line)) for line in lines) > len(lines)
 
 
-def _matched(
-    text: Text, pattern: re.Pattern[str], what: str
-) -> Iterator[tuple[int, re.Match[str]]]:
-    for number, line in enumerate(text.lines(), 1):
-        if match := pattern.match(line):
-            yield number, match
-        elif line.strip() and not line.startswith("#"):
-            raise FileError(text.location, f"is not {what}, as the other lines are", number)
+def _body(text: Text, pattern: re.Pattern[str]) -> list[tuple[int, str]]:
+    """The numbered lines, without comments and without a title or header above the first item."""
+    numbered = enumerate(map(str.strip, text.lines()), 1)
+    lines = [(number, line) for number, line in numbered if line and not line.startswith("#")]
+    top = lines[: MAX_TITLE_ROWS + 1]
+    first = next((place for place, (_, line) in enumerate(top) if pattern.match(line)), 0)
+    if first:
+        log.info(
+            "%s: took %r for a title.", text.location, " ".join(t for _, t in top[:first])[:80]
+        )
+    return lines[first:]
+
+
+def _matched(text: Text, pattern: re.Pattern[str], number: int, line: str) -> re.Match[str]:
+    if match := pattern.match(line):
+        return match
+    raise FileError(text.location, f"is not {_SHAPES[pattern]}, as the other lines are", number)
+
+
+def _spaced_pairs(text: Text) -> list[Row]:
+    lines = dict(_body(text, _SPACED_PAIR))
+    rows = []
+    for number, line in lines.items():
+        *words, last = line.split()
+        cells = [" ".join(words), "", last] if parse_number(last) is not None else [line, "", ""]
+        match = _SPACED_PAIR.match(line)
+        rows.append(Row(number, list(match.groups()) if match else cells))
+    rows = without_totals(rows, text.location)
+    for row in rows:
+        _matched(text, _SPACED_PAIR, row.line, lines[row.line])
+    return rows

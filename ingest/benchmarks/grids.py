@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import MISSING, Row, Table, list_columns, parse_number, read_table
+from wordstab.ingest.files.totals import without_totals
 
 MAX_ROWS = 2_000_000
 
@@ -105,7 +106,7 @@ def read_grid(text: Text) -> Grid:
             raise FileError(text.location, f"has over {MAX_ROWS:,} rows; give a part of it")
     if not rows:
         raise FileError(text.location, "is empty")
-    return Grid(table, rows)
+    return Grid(table, without_totals(rows, text.location))
 
 
 def tab_rows(text: Text, fields: int) -> Iterator[Row]:

@@ -7,8 +7,9 @@ from unicodedata import normalize
 
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import MISSING, Row, Table, column_key, read_table
+from wordstab.ingest.files.totals import without_totals
+from wordstab.ingest.languages.tagsets import universal_tag
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
-from wordstab.ingest.lexicons.tagsets import universal_tag
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ def read_word_table(file: LexiconFile) -> Iterator[Entry]:
     if len(columns) > MAX_COLUMNS:
         raise file.error(f"has {len(columns):,} columns of values; keep at most {MAX_COLUMNS}")
     rows = [row for row in table.rows if row.cells[words] and row.cells != table.columns]
+    rows = without_totals(rows, table.location)
     spellings = {row.line: file.spelling(row.cells[words]) for row in rows}
     if repeats := len(rows) - len(set(spellings.values())):
         log.info("%s: %d rows repeat a word; numbers are averaged.", table.location, repeats)
