@@ -1,6 +1,7 @@
 """Sentences of a stored corpus that use a word."""
 
 import logging
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -39,15 +40,33 @@ def example_sentences(session: Session, corpus: Corpus | None, word: str, count:
     ]
 
 
+def times_in_a_row(corpus: EncodedCorpus, words: Sequence[str]) -> int:
+    """How often the words follow one another within a sentence."""
+    if not set(corpus.words).issuperset(words):
+        return 0
+    places = _places(corpus, words[0])
+    ends = corpus.sentence_starts[np.searchsorted(corpus.sentence_starts, places, side="right")]
+    places = places[places + len(words) <= ends]
+    for distance, word in enumerate(words[1:], 1):
+        places = places[corpus.tokens[places + distance] == corpus.words.index(word)]
+    return len(places)
+
+
+def _places(corpus: EncodedCorpus, word: str) -> Offsets:
+    word_id, tokens = corpus.words.index(word), corpus.tokens
+    return np.concatenate(
+        [
+            first + np.flatnonzero(tokens[first : first + _TOKENS_A_CHUNK] == word_id)
+            for first in range(0, len(tokens), _TOKENS_A_CHUNK)
+        ]
+    )
+
+
 def _spread_sentences(corpus: EncodedCorpus, word: str, count: int) -> Offsets:
     if word not in corpus.words:
         return np.empty(0, np.int64)
-    word_id, tokens, starts = corpus.words.index(word), corpus.tokens, corpus.sentence_starts
-    places = [
-        first + np.flatnonzero(tokens[first : first + _TOKENS_A_CHUNK] == word_id)
-        for first in range(0, len(tokens), _TOKENS_A_CHUNK)
-    ]
-    sentences = np.searchsorted(starts, np.concatenate(places), side="right") - 1
+    starts = corpus.sentence_starts
+    sentences = np.searchsorted(starts, _places(corpus, word), side="right") - 1
     sentences = sentences[np.diff(sentences, prepend=-1) > 0]
     lengths = starts[sentences + 1] - starts[sentences]
     readable = sentences[lengths == lengths.clip(*READABLE_TOKENS)]

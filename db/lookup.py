@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 
 from wordstab.arguments import plain
+from wordstab.db.corpora import require_corpus
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import require_measured
-from wordstab.db.examples import MAX_EXAMPLES, example_sentences
+from wordstab.db.examples import MAX_EXAMPLES, example_sentences, times_in_a_row
 from wordstab.db.names import names_of
-from wordstab.db.records import Ensemble
+from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.session import Row, Session
 from wordstab.depths import headline_k
-from wordstab.errors import InputError, NotFoundError
+from wordstab.errors import InputError, NotFoundError, WordstabError
 from wordstab.reports import Report
-from wordstab.word_lists import as_stored, spellings
+from wordstab.word_lists import PHRASE_JOINER, as_stored, spellings, words_in
 
 
 @dataclass(frozen=True)
@@ -93,15 +94,36 @@ def require_word(session: Session, ensemble: Ensemble, typed: str) -> str:
     near = session.rows(
         "report/near_spellings", ensemble_id=ensemble_id, runs=runs, word=normalized[:200]
     )
-    seen = session.find("word_features", corpus=ensemble.recipe.corpus, word=normalized)
+    features = (
+        session.find("word_features", corpus=ensemble.recipe.corpus, word=spelling)
+        for spelling in spellings(typed)
+        if spelling == normalized or PHRASE_JOINER in spelling
+    )
+    seen = next(filter(None, features), None)
     if having:
         reason = f"only {having} of the {runs} runs have it"
     elif seen and min_count:
         times = "once" if seen["frequency"] == 1 else f"{seen['frequency']:,} times"
         reason = f"it is too rare (it occurs {times}, and --min-count is {min_count})"
+    elif min_count and len(words_in(normalized)) > 1 and ensemble.recipe.corpus:
+        reason = _about_phrase(require_corpus(session, ensemble.recipe.corpus), normalized)
+        near = [row for row in near if PHRASE_JOINER in row["word"]]
     elif near and near[0]["is_variant"]:
         reason = "it is stored in another case or with other accents"
     else:
         reason = "it does not occur in the corpus" if min_count else "no run has it"
     hint = f" Did you mean {', '.join(repr(row['word']) for row in near)}?" if near else ""
     raise NotFoundError(f"{typed!r} is not a word of {ensemble.name!r}: {reason}.{hint}")
+
+
+def _about_phrase(corpus: Corpus, phrase: str) -> str:
+    words = words_in(phrase if corpus.origin.get("keep_case") else phrase.lower())
+    size = f"it is {'two' if len(words) == 2 else len(words)} words"
+    remedy = "to make them one, list them in a file and ingest the corpus with --phrases FILE"
+    try:
+        times = times_in_a_row(corpus.folder.load(), words)
+    except WordstabError:  # the text is not beside the database
+        return f"{size}; {remedy}"
+    if not times:
+        return f"{size}, which never stand together in the corpus"
+    return f"{size}, which stand together {'once' if times == 1 else f'{times:,} times'}; {remedy}"
