@@ -29,7 +29,7 @@ def _prepare(text: TrainingText, settings: Settings) -> Prepared:
     if not frequent.any():
         raise InputError(
             f"No {settings.contexts} context occurs {settings.min_count} times; lower --min-count, "
-            "and check that the parses are Universal Dependencies."
+            "and check that the parses have the labels of Universal Dependencies or of spaCy."
         )
     return {"codes": codes[frequent], "counts": counts[frequent]}
 
@@ -63,4 +63,4 @@ def _pairs(
     return rows[known], contexts[known]
 
 
-TRAINER = Trainer(version=1, train=_train, prepare=_prepare, prepared_from=("contexts",))
+TRAINER = Trainer(version=2, train=_train, prepare=_prepare, prepared_from=("contexts",))

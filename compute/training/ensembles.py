@@ -9,7 +9,13 @@ from wordstab.compute.explain.entropy import measure_entropies
 from wordstab.compute.search.deepening import deepen
 from wordstab.compute.trainers import trainer_for
 from wordstab.compute.training.crowding import undertrained_cosine, warn_of_undertraining
-from wordstab.compute.training.planning import Plan, Request, plan_ensembles, warn_of_blocks
+from wordstab.compute.training.planning import (
+    Plan,
+    Request,
+    plan_ensembles,
+    warn_of_blocks,
+    warn_of_labels,
+)
 from wordstab.compute.training.running import FinishedRun, RunTask
 from wordstab.compute.training.seeds import ensemble_seed
 from wordstab.compute.workers.pool import job_count, running
@@ -75,6 +81,7 @@ def train_planned(
     """Train the missing runs of all plans in one pool, so that no core waits for an ensemble."""
     busy = [plan for plan in plans if plan.missing_runs]
     warn_of_blocks(busy)
+    warn_of_labels(busy)
     announce([loss for plan in plans for loss in plan.losses])
     for corpus in {plan.corpus.name: plan.corpus for plan in busy}.values():
         corpus.folder.check(corpus.tokens_digest)

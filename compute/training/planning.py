@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from dataclasses import replace as changed
 
 from wordstab.compute.trainers import trainer_for
+from wordstab.compute.trainers.arcs import unknown_labels
 from wordstab.compute.training import sampling
 from wordstab.db import Database, Session
 from wordstab.db.corpora import require_corpus
@@ -15,6 +16,7 @@ from wordstab.db.records import Corpus, Ensemble, Recipe, Run
 from wordstab.db.vector_files import looks_whole
 from wordstab.depths import Depths
 from wordstab.errors import InputError
+from wordstab.messages import named
 from wordstab.settings import MAX_RUNS, Settings, flag
 
 log = logging.getLogger(__name__)
@@ -109,6 +111,19 @@ def warn_of_blocks(plans: list[Plan]) -> None:
             log.warning(
                 f"{name!r} has too few documents to resample ({corpus.documents}), "
                 f"so blocks of {size} sentences stand in for them."
+            )
+
+
+def warn_of_labels(plans: list[Plan]) -> None:
+    selecting = {
+        each.corpus.name: each.corpus for each in plans if each.settings.contexts == "deps+"
+    }
+    for name, corpus in selecting.items():
+        parses = corpus.folder.load().parses
+        if unknown := parses and unknown_labels(parses):
+            log.warning(
+                f"deps+ knows the labels of Universal Dependencies and of spaCy for English, "
+                f"so it drops the arcs of {name!r} with {named(unknown)}; try --contexts deps."
             )
 
 

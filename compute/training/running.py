@@ -15,7 +15,7 @@ from wordstab.compute.trainers import train_vectors, trainer_for
 from wordstab.compute.trainers.interface import Job, Prepared
 from wordstab.compute.training import sampling
 from wordstab.compute.training.seeds import derive_seed
-from wordstab.compute.training.text import TrainingText, training_text
+from wordstab.compute.training.text import TrainingText, share_with_contexts, training_text
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.runs import SearchedSpace
 from wordstab.errors import InputError
@@ -23,6 +23,7 @@ from wordstab.settings import Settings
 
 # The part of a run's progress that training takes; the search takes the rest.
 _TRAINING_SHARE = 0.9
+_LEAST_WITH_CONTEXTS = 0.1  # of the tokens; with fewer, most vectors stay as they were drawn
 
 
 def search_space(space: Space, depth: int, approximate: bool = False) -> SearchedSpace:
@@ -107,6 +108,7 @@ class RunTask:
         sentences = sampling.draw_sentences(corpus, self.settings, self.ensemble_seed, self.run)
         text = run_text(corpus, sentences, self.settings)
         self._check_enough(len(text.vocabulary))
+        self._check_contexts(text)
         space = train_space(
             text,
             self.settings,
@@ -128,4 +130,12 @@ class RunTask:
             raise InputError(
                 f"Only {words} words qualify in run {self.run} of {self.ensemble!r}, too few for "
                 f"{self.depth} neighbours; lower --min-count or --depth."
+            )
+
+    def _check_contexts(self, text: TrainingText) -> None:
+        if (share := share_with_contexts(text)) < _LEAST_WITH_CONTEXTS:
+            raise InputError(
+                f"{self.corpus.corpus!r} has no contexts to learn from: {1 - share:.0%} of its "
+                "tokens are the only frequent word in their sentence. See how it is read with "
+                "`ingest corpus --preview`; a token a line needs --format tokens."
             )

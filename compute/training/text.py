@@ -8,6 +8,7 @@ import numpy as np
 from wordstab.arrays import Counts, EncodedCorpus, Ids, Offsets
 
 _SENTENCES_A_CHUNK = 50_000
+_SENTENCES_SAMPLED = 5000
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,14 @@ def training_text(
     rows[vocabulary] = np.arange(len(vocabulary))
     stages = stages or [(0, len(sentences))]
     return TrainingText(corpus, sentences, stages, vocabulary, counts[vocabulary], rows)
+
+
+def share_with_contexts(text: TrainingText) -> float:
+    """The share of the vocabulary's tokens that have another in their sentence, from a sample."""
+    starts, tokens = text.corpus.sentence_starts, text.corpus.tokens
+    sample = np.random.default_rng(0).choice(text.sentences, _SENTENCES_SAMPLED)
+    sizes = [(text.rows[tokens[starts[each] : starts[each + 1]]] >= 0).sum() for each in sample]
+    return float(sum(size for size in sizes if size > 1) / max(sum(sizes), 1))
 
 
 def word_counts(corpus: EncodedCorpus, sentences: Offsets) -> Counts:

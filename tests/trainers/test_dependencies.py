@@ -5,7 +5,7 @@ import pytest
 
 from wordstab.arrays import Parses
 from wordstab.compute.trainers import dependencies
-from wordstab.compute.trainers.arcs import word_contexts
+from wordstab.compute.trainers.arcs import unknown_labels, word_contexts
 from wordstab.compute.training.text import training_text
 from wordstab.errors import InputError
 from wordstab.settings import Settings
@@ -85,3 +85,32 @@ def test_refusals(corpus, topics, train):
         train(topics, contexts="deps")
     with pytest.raises(InputError, match="--min-count"):
         train(training_text(corpus, 1), contexts="deps+", min_count=50)
+
+
+def parsed(encode, tree):
+    words, heads, relations = zip(*(token.split("/") for token in tree.split()), strict=True)
+    names, numbers = np.unique(relations, return_inverse=True)
+    return encode([words], Parses(np.array(heads, np.int32), numbers.astype(np.int32), list(names)))
+
+
+def test_spacys_labels_give_the_arcs_of_uds(encode):
+    spacy = parsed(
+        encode,
+        "the/2/det scientist/3/nsubj sees/0/ROOT stars/3/dobj with/3/prep lenses/5/pobj and/6/cc "
+        "mirrors/6/conj",
+    )
+    ud = parsed(encode, TREES[0])
+    assert arcs(spacy, 0, "deps+") == arcs(ud, 0, "deps+")
+    assert "sees>lenses" in arcs(spacy, 0, "deps") and unknown_labels(spacy.parses) == []
+
+    def marker(corpus, arc):
+        """The word in the label of an arc."""
+        label = word_contexts(corpus, np.array([0]), "deps+")[1][2 * arc] // len(corpus.words) // 2
+        return corpus.words[(label - len(corpus.parses.relation_names)) % len(corpus.words)]
+
+    assert [marker(each, arc) for each in (spacy, ud) for arc in (2, 3)] == ["with", "and"] * 2
+
+
+def test_the_labels_of_another_scheme_are_named(encode):
+    german = parsed(encode, "sie/2/sb sieht/0/ROOT sterne/2/oa")
+    assert unknown_labels(german.parses) == ["oa", "sb"]
