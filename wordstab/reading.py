@@ -10,7 +10,11 @@ CorpusFormat = Literal[
 ]  # fmt: skip
 Unit = Literal["form", "lemma", "lemma-pos"]
 FILE_OPTIONS = ("metadata", "spellings", "phrases")
-VectorFormat = Literal["text", "binary", "fasttext", "gensim", "parquet", "npy"]
+VectorFormat = Literal[
+    "text", "binary", "fasttext", "gensim", "csv", "json", "parquet", "arrow", "npy", "npz",
+    "safetensors",
+]  # fmt: skip
+VectorType = Literal["float32", "float16", "bfloat16", "integers", "bits"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,7 +20,7 @@ from wordstab.db.ensembles import require_finished
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError
 from wordstab.ingest.vectors.formats import read_vectors
-from wordstab.ingest.vectors.formats.cleaning import clean
+from wordstab.ingest.vectors.reading import read_vectors as read_object
 from wordstab.messages import named
 from wordstab.reading import VectorFormat
 from wordstab.reports import Report
@@ -154,7 +154,7 @@ def _is_keyed(side: Any) -> bool:
 
 def _opener(side: Any, database: Database, read: Callable[[Path], Space]) -> Callable[[], Runs]:
     if _is_keyed(side):
-        space = clean("KeyedVectors", list(map(str, side.index_to_key)), side.vectors.copy())
+        space = read_object(side)
         return lambda: lambda: [space]
     name = side if isinstance(side, str) else str(as_path(side))
     path = Path(os.path.expanduser(name))  # noqa: PTH111  (an ensemble's name may start with ~)

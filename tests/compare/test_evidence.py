@@ -11,7 +11,7 @@ from wordstab.compute.evidence.advice import expected_errors, reliable_from
 from wordstab.compute.evidence.association import p_values
 from wordstab.compute.evidence.similarity import cosine_and_rank
 from wordstab.compute.search.exact import nearest_neighbors
-from wordstab.ingest.vectors.formats import read_vectors
+from wordstab.ingest.vectors.reading import read_vectors
 
 
 def unit(vectors):

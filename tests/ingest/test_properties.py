@@ -26,9 +26,10 @@ from wordstab.ingest.languages.wals_layouts import read_atlas
 from wordstab.ingest.lexicons import formats as lexicon_formats
 from wordstab.ingest.lexicons.entries import LexiconFile
 from wordstab.ingest.paraphrases.formats import read_pairs
-from wordstab.ingest.vectors.formats import read_vectors
 from wordstab.reading import ReadingOptions
 from wordstab.workflows.study_file import read_study
+
+from vector_files import read_vectors
 
 ROUND_TRIPS, MANGLINGS = 5, 40
 NOISE = [*"\n\t\r \"'<>&,;|#[]{}\\/.-=019a\0²٣", "é", "\ufeff", "nan", "1e999", "9" * 30]

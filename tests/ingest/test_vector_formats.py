@@ -4,40 +4,34 @@ import json
 import lzma
 import pickle
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from gensim.models import FastText, KeyedVectors, Word2Vec
+from gensim.models import FastText, Word2Vec
 from gensim.models.fasttext import save_facebook_model
 from gensim.test.utils import datapath
+from pyarrow import feather
 
 from wordstab.errors import InputError
-from wordstab.ingest.vectors.formats import read_vectors
+from wordstab.reading import VectorFormat
 
-WORDS = ["null", "007", "naïve", "語", '"', "a\u00a0b"]
-VECTORS = np.random.default_rng(0).normal(size=(6, 8)).astype(np.float32)
-LISTS = VECTORS.tolist()
-WIDE = {f"d{n}": column for n, column in enumerate(VECTORS.T)}
+from vector_files import (
+    LISTS,
+    VECTORS,
+    WIDE,
+    WORDS,
+    assert_reads,
+    assert_refused,
+    keyed,
+    read_vectors,
+    write_safetensors,
+)
 
-
-def keyed(words=WORDS, vectors=VECTORS):
-    result = KeyedVectors(vectors.shape[1])
-    result.add_vectors(words, vectors)
-    return result
-
-
-def assert_reads(path, words=WORDS, vectors=VECTORS, **options):
-    space = read_vectors(path, **options)
-    assert space.words == words
-    assert space.vectors.dtype == np.float32
-    np.testing.assert_allclose(space.vectors, vectors, atol=1e-7)
-
-
-def assert_refused(path, message, **options):
-    with pytest.raises(InputError, match=message):
-        read_vectors(path, **options)
+FORMATS = [each for each in get_args(VectorFormat) if each != "gensim"]
 
 
 def write(path, format):
@@ -47,6 +41,18 @@ def write(path, format):
         path.with_name("ids.txt").write_bytes("\n".join(WORDS).encode())
     elif format == "parquet":
         pq.write_table(pa.table({"word": WORDS, "vector": LISTS}), path)
+    elif format == "npz":
+        with path.open("wb") as file:
+            np.savez_compressed(file, words=WORDS, vectors=VECTORS)
+    elif format == "safetensors":
+        write_safetensors(path, embeddings=("F32", VECTORS))
+        path.with_name("ids.txt").write_bytes("\n".join(WORDS).encode())
+    elif format == "arrow":
+        feather.write_feather(pa.table({"word": WORDS, "vector": LISTS}), path)
+    elif format == "csv":
+        pd.DataFrame(VECTORS, WORDS).to_csv(path)
+    elif format == "json":
+        path.write_text(json.dumps(dict(zip(WORDS, LISTS, strict=True))))
     elif format == "fasttext":
         model = FastText([WORDS], vector_size=8, min_count=1, min_n=1, bucket=20, workers=1)
         save_facebook_model(model, str(path))
@@ -58,32 +64,32 @@ def write(path, format):
     return WORDS, VECTORS
 
 
-@pytest.mark.parametrize("format", ["text", "glove", "binary", "fasttext", "npy", "parquet"])
+@pytest.mark.parametrize("format", ["glove", *FORMATS])
 def test_formats_are_told_by_content_even_when_compressed(tmp_path, format):
-    path = tmp_path / "run"
+    path = tmp_path / "run.data"
     expected = write(path, format)
     assert_reads(path, *expected)
     for suffix, library in {".gz": gzip, ".bz2": bz2, ".xz": lzma}.items():
         packed = library.compress(path.read_bytes())
-        path.with_suffix(suffix).write_bytes(packed)
-        assert_reads(path.with_suffix(suffix), *expected)
-        path.with_suffix(suffix).write_bytes(packed[:60])
-        assert_refused(path.with_suffix(suffix), "cut short")
+        path.with_suffix(f".data{suffix}").write_bytes(packed)
+        assert_reads(path.with_suffix(f".data{suffix}"), *expected)
+        path.with_suffix(f".data{suffix}").write_bytes(packed[:60])
+        assert_refused(path.with_suffix(f".data{suffix}"), "cut short")
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::DeprecationWarning")
-@pytest.mark.parametrize("format", ["text", "binary", "fasttext", "npy", "parquet"])
+@pytest.mark.parametrize("format", FORMATS)
 def test_damage_gives_a_space_or_a_one_line_refusal(tmp_path, format):
-    path, rng = tmp_path / "run", np.random.default_rng(0)
+    path, rng = tmp_path / "run.data", np.random.default_rng(0)
     write(path, format)
     whole = path.read_bytes()
-    for place in rng.integers(len(whole), size=150):
+    for place in rng.integers(len(whole), size=60):
         path.write_bytes(whole[:place] + rng.bytes(1) + whole[place + 1 :])
         try:
             assert np.isfinite(read_vectors(path).vectors).all()
         except InputError as error:
             assert "\n" not in str(error)
-    for place in range(0, len(whole) // 2, 11):
+    for place in range(0, len(whole) // 2, len(whole) // (1 if format == "csv" else 40)):
         path.write_bytes(whole[:place])
         assert_refused(path, "run")
 

@@ -3,7 +3,8 @@ import pytest
 
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.errors import InputError
-from wordstab.ingest.vectors.formats import read_vectors
+
+from vector_files import read_vectors
 
 CLEAN = "2 2\ncafé 1.5 0\ncat -2e-1 1\n"
 
@@ -92,9 +93,12 @@ def test_warnings(read, caplog, content, words, warning):
         ("2 2\na 0.1 1 0\nb 0.2 0 1\n", "found more"),
         ("a 1 0\nb -nan 1\nc 1 inf\nd 1e39 1\ne 1e999 1\n", "4 in all: 'b', 'c', 'd', 'e'"),
         ("a 1 0\nb 1 0\nc 1 x\n", "line 3.*'x'"),
-        ("word d1 d2\na 1 0\nb 0 1\n", "line 1.*column names"),
         ("Vectors\n2 2\na 1 0\nb 0 1\n", "line 1.*title"),
-        ("a;1,5;0\nb;0;1\n", "semicolons"),
+        ("a b\nc d\n", "expected a word and numbers"),
+        ("0.5 1 0\n0.2 0 1\n", "has no words.*--ids"),
+        ("2 2\n1 0\n0 1\n", "has no words.*--ids"),
+        ("-3 1 0\n7 0 1\n", "has no words.*--ids"),
+        ("0.5 1\n0.2 0\n0.1 0 1\n", "row 3: expected 2 numbers and found 3"),
         ("a 1 0\rb 0 1\r", "carriage return"),
         (CLEAN.encode("utf-16-le"), "--encoding"),
         (CLEAN.encode("utf-16")[:-1], "--encoding"),

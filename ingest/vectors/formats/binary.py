@@ -6,23 +6,24 @@ import re
 import numpy as np
 
 from wordstab.ingest.files.streams import FileError, Source
-from wordstab.ingest.vectors.formats.cleaning import Rows, check_size
 from wordstab.ingest.vectors.formats.files import decode_words
 from wordstab.ingest.vectors.formats.text import HEADER
+from wordstab.ingest.vectors.options import VectorOptions
+from wordstab.ingest.vectors.rows import Labels, Rows, check_header, check_size
 
 _CHUNK_BYTES = 1 << 20
 _MAX_WORD_BYTES = 1 << 16
 _CONTROL = re.compile(rb"[\x00-\x1f]")
 
 
-def read(source: Source, encoding: str | None) -> Rows:
+def read(source: Source, options: VectorOptions) -> Rows:
     words: list[bytes] = []
     values = bytearray()
     file, location = source.stream, source.location
     if not (header := HEADER.fullmatch(file.readline(100))):
         raise FileError(location, "is not a word2vec header; leave out --format", 1)
     promised, dimensions = int(header[1]), int(header[2])
-    check_size(location, promised, dimensions)
+    check_header(source, promised, dimensions)
     size = 4 * dimensions
     data = b""
     while len(data) < size + _MAX_WORD_BYTES and (chunk := file.read(_CHUNK_BYTES)):
@@ -34,7 +35,7 @@ def read(source: Source, encoding: str | None) -> Rows:
             values += data[space + 1 : start]
         data = data[start:]
         check_size(location, len(words) or 1, dimensions)
-    _check_alignment(location, words, values, size, encoding or "utf-8")
+    _check_alignment(location, words, values, size, options.encoding or "utf-8")
     if len(words) != promised or data.strip():
         reason = (
             f"expected {promised:,} words of {dimensions} dimensions, as the header says, "
@@ -43,7 +44,7 @@ def read(source: Source, encoding: str | None) -> Rows:
         )
         raise FileError(location, reason)
     vectors = np.frombuffer(values, "<f4").reshape(-1, dimensions)
-    return decode_words(location, words, encoding), vectors
+    return Rows(Labels(decode_words(location, words, options.encoding)), vectors)
 
 
 def is_plain(data: bytes, encoding: str) -> bool:

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from wordstab.ingest.files.streams import FileError, Source, unreadable
-from wordstab.ingest.vectors.formats.cleaning import Rows, check_size
 from wordstab.ingest.vectors.formats.files import decode_words, read_exactly
+from wordstab.ingest.vectors.options import VectorOptions
+from wordstab.ingest.vectors.rows import Labels, Rows, check_size
 from wordstab.progress import progress_bar
 
 MAGIC = struct.pack("<i", 793712314)
@@ -21,7 +22,7 @@ _SUPERVISED = 3
 _CHARACTER_START = re.compile(rb"[^\x80-\xbf]")
 
 
-def read(source: Source, encoding: str | None) -> Rows:
+def read(source: Source, options: VectorOptions) -> Rows:
     location = source.location
     if source.stream.read(4) != MAGIC:
         raise FileError(location, "is not a fastText model of 2017 or later; give its .vec file")
@@ -48,7 +49,7 @@ def read(source: Source, encoding: str | None) -> Rows:
             parts = [row, *(count + ft_hash_bytes(ngram) % buckets for ngram in ngrams)]
             vectors[row] = matrix[parts].mean(axis=0)
             bar.update()
-    return decode_words(location, words, encoding), vectors
+    return Rows(Labels(decode_words(location, words, options.encoding)), vectors)
 
 
 def _unpack(source: Source, layout: str) -> tuple[Any, ...]:

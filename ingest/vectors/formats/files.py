@@ -1,14 +1,22 @@
 """Bytes from a vector file, and words from bytes."""
 
+import codecs
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from wordstab.ingest.files.streams import Source, unreadable
+import numpy as np
+from numpy.typing import NDArray
+
+from wordstab.arrays import Vectors
+from wordstab.ingest.files.streams import HEAD_BYTES, Source, unreadable
+from wordstab.ingest.vectors.rows import Matrix, as_float32, batches
 from wordstab.messages import counted_few
 
 log = logging.getLogger(__name__)
 
 _CHUNK_BYTES = 1 << 24
+_FIRST_LINES = 20
 
 
 def read_exactly(source: Source, size: int) -> bytearray:
@@ -19,6 +27,39 @@ def read_exactly(source: Source, size: int) -> bytearray:
             raise unreadable(source.location, f"expected {size:,} more bytes, found {len(data):,}")
         data += chunk
     return data
+
+
+def first_lines(source: Source, encoding: str | None) -> list[str]:
+    """Those that hold something, decoded well enough to tell their layout."""
+    is_utf16 = source.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    head = source.head.decode(encoding or ("utf-16" if is_utf16 else "utf-8"), "replace")
+    lines = head.removeprefix("\ufeff").split("\n" if "\n" in head else "\r", _FIRST_LINES)
+    if len(lines) > _FIRST_LINES or (len(source.head) == HEAD_BYTES and len(lines) > 1):
+        del lines[-1]
+    return [line.rstrip() for line in lines if line.strip()]
+
+
+def skip(source: Source, size: int) -> None:
+    for start in range(0, size, _CHUNK_BYTES):
+        read_exactly(source, min(size - start, _CHUNK_BYTES))
+
+
+def read_matrix(
+    source: Source,
+    shape: tuple[int, int],
+    dtype: np.dtype[Any],
+    by_column: bool = False,
+    convert: Callable[[NDArray[Any]], NDArray[Any]] = np.asarray,
+) -> Vectors:
+    rows, dimensions = shape
+    if by_column:
+        data = read_exactly(source, rows * dimensions * dtype.itemsize)
+        return as_float32(np.frombuffer(data, dtype).reshape(shape, order="F"))
+    matrix = Matrix(source.location)
+    for part in batches(rows, dimensions):
+        data = read_exactly(source, (part.stop - part.start) * dimensions * dtype.itemsize)
+        matrix.add(convert(np.frombuffer(data, dtype).reshape(-1, dimensions)))
+    return matrix.whole()
 
 
 def decode_words(location: str, raw: Sequence[bytes], encoding: str | None = None) -> list[str]:

@@ -1,4 +1,4 @@
-"""word2vec text, fastText .vec and GloVe: a word and its numbers on each line."""
+"""word2vec text, fastText .vec, GloVe and their like: a word and its numbers on each line."""
 
 import codecs
 import io
@@ -8,15 +8,25 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, takewhile
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordstab.arrays import Vectors
 from wordstab.ingest.files.decoding import undecodable
 from wordstab.ingest.files.streams import FileError, Source
-from wordstab.ingest.vectors.formats.cleaning import Rows, check_size
 from wordstab.ingest.vectors.formats.files import decode_words
+from wordstab.ingest.vectors.misreading import starts_with_coordinate
+from wordstab.ingest.vectors.options import VectorOptions
+from wordstab.ingest.vectors.rows import (
+    NUMBER,
+    VALUES_A_BATCH,
+    Labels,
+    Matrix,
+    Rows,
+    check_header,
+    check_size,
+    wrong_length,
+)
 from wordstab.messages import counted_few
 from wordstab.progress import progress_bar
 
@@ -25,16 +35,15 @@ log = logging.getLogger(__name__)
 MAX_LINE_BYTES = 1 << 20
 
 HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})\s*")
-_NUMBER = re.compile(rb"[-+]?((\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+_NUMBER = re.compile(NUMBER.pattern.encode(), re.IGNORECASE)
 _ENDS_IN_FRACTION = re.compile(r"\s[-+]?\d*[.,]\d+(e[-+]?\d+)?$", re.IGNORECASE)
 _SAMPLE_ROWS = 50
-_VALUES_A_BATCH = 1 << 18
 
 Line = tuple[int, bytes]
 
 
-def read(source: Source, encoding: str | None) -> Rows:
-    location, lines = source.location, _lines(source, encoding)
+def read(source: Source, options: VectorOptions) -> Rows:
+    location, lines = source.location, _lines(source, options.encoding)
     sample = list(islice(lines, _SAMPLE_ROWS))
     if not sample:
         raise FileError(location, "holds no vectors")
@@ -43,20 +52,25 @@ def read(source: Source, encoding: str | None) -> Rows:
     promised = None
     if header := HEADER.fullmatch(sample[0][1]):
         promised, dimensions = int(header[1]), int(header[2])
+        check_header(source, promised, dimensions)
         del sample[0]
     else:
         dimensions = _usual_dimensions(location, sample)
-    check_size(location, 1 if promised is None else promised, dimensions)
+    has_words = _has_words(sample, dimensions if header else None)
+    dimensions += not (has_words or header)
+    check_size(location, 1, dimensions)
 
     raw_words: list[bytes] = []
-    values = bytearray()
+    matrix = Matrix(location)
     rows = chain(sample, lines)
+    if not has_words:
+        rows = chain((number, b"_ " + line) for number, line in rows)
     with progress_bar(f"Reading {source.name}", promised, unit=" words") as bar:
-        while batch := list(islice(rows, _VALUES_A_BATCH // dimensions)):
+        while batch := list(islice(rows, VALUES_A_BATCH // dimensions)):
             split = [_split(location, line, dimensions) for line in batch]
             raw_words += [word for word, _ in split]
-            check_size(location, len(raw_words), dimensions)
-            values += _parse(location, batch, [numbers for _, numbers in split]).data
+            values = _parse(location, batch, [numbers for _, numbers in split])
+            matrix.add(values.reshape(-1, dimensions))
             bar.update(len(batch))
     if promised not in (None, len(raw_words)):
         reason = (
@@ -64,9 +78,32 @@ def read(source: Source, encoding: str | None) -> Rows:
             "get a whole copy, or correct its first line"
         )
         raise FileError(location, reason)
-    words = decode_words(location, raw_words)
-    _check_long_rows(location, words, dimensions)
-    return words, np.frombuffer(values, np.float32).reshape(-1, dimensions)
+    if has_words:
+        words = decode_words(location, raw_words)
+        _check_long_rows(location, words, dimensions)
+        return Rows(Labels(_unquoted(words)), matrix.whole())
+    if long := [row for row, word in enumerate(raw_words) if word != b"_"]:
+        found = dimensions + len(raw_words[long[0]].split()) - 1
+        raise wrong_length(location, long[0], dimensions, found)
+    return Rows(None, matrix.whole())
+
+
+def _has_words(sample: Sequence[Line], stated_dimensions: int | None) -> bool:
+    """The Embedding Projector and numpy.savetxt write the numbers alone."""
+    rows = [line.decode("latin-1").split() for _, line in sample]
+    if stated_dimensions is None:
+        return not (all(rows) and starts_with_coordinate(rows))
+    return not all(
+        len(row) == stated_dimensions and NUMBER.fullmatch(row[0]) and not line[:1].isspace()
+        for row, (_, line) in zip(rows, sample, strict=True)
+    )
+
+
+def _unquoted(words: list[str]) -> list[str]:
+    """R puts quotes around every word. Among bare words, quotes belong to the word."""
+    if all(len(word) > 1 and word[0] == word[-1] == '"' for word in words):
+        return [re.sub(r'[\\"]"', '"', word[1:-1]) for word in words]
+    return words
 
 
 def _lines(source: Source, encoding: str | None) -> Iterator[Line]:
@@ -103,7 +140,7 @@ def _usual_dimensions(location: str, sample: Sequence[Line]) -> int:
         raise FileError(location, reason)
     reason = (
         f"expected a word and numbers, found {_show(line)}; "
-        "separate them with spaces or tabs, not commas or semicolons, and use no quotes"
+        "separate them with spaces or tabs, or add --format csv if it is a table"
     )
     raise FileError(location, reason, number)
 

@@ -1,0 +1,217 @@
+"""Parquet files, folders of them, Arrow files, and Arrow tables in memory."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import unquote
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from wordstab.ingest.files.streams import FileError, Source, unreadable
+from wordstab.ingest.vectors.columns import Kind, is_bytes, kind_of, labels_of, vector_columns
+from wordstab.ingest.vectors.formats.cells import add_listed
+from wordstab.ingest.vectors.options import VectorOptions
+from wordstab.ingest.vectors.rows import (
+    Matrix,
+    Rows,
+    check_lengths,
+    check_memory,
+    check_size,
+)
+
+_BATCH_ROWS = 2048
+_BYTES_AS = {"float32": "<f4", "float16": "<u2", "bfloat16": "<u2", "bits": "u1"}
+_SPARK_VECTOR = ["type", "size", "indices", "values"]
+
+Batches = Callable[[list[str]], Iterable[Any]]  # of these columns
+
+
+def read_parquet(source: Source, options: VectorOptions) -> Rows:
+    with arrow_errors(source.location), source.seekable() as stream:
+        return _read_parts(source.location, [(source.location, stream, {})], options)
+
+
+def parts_in(folder: Path) -> list[Path]:
+    """The Parquet files under a folder, without what Spark and others keep beside them."""
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not any(n[0] in "._" for n in path.relative_to(folder).parts)
+        if path.suffix.lower() in (".parquet", ".parq", ".pq") or _starts_as_parquet(path)
+    ]
+
+
+def read_folder(folder: Path, options: VectorOptions) -> Rows:
+    if (folder / "_delta_log").is_dir() or any(folder.glob("metadata/*.metadata.json")):
+        reason = "is a Delta or Iceberg table, which keeps old rows too; export it as Parquet"
+        raise FileError(str(folder), reason)
+    if not (paths := parts_in(folder)):
+        raise FileError(str(folder), "is a folder without Parquet files; name one file")
+
+    def partition(path: Path) -> dict[str, str]:
+        pairs = (name.split("=", 1) for name in path.relative_to(folder).parts[:-1] if "=" in name)
+        return {key: unquote(value) for key, value in pairs}
+
+    with arrow_errors(str(folder)):
+        return _read_parts(str(folder), [(str(p), p, partition(p)) for p in paths], options)
+
+
+def read_arrow(source: Source, options: VectorOptions) -> Rows:
+    with arrow_errors(source.location), source.seekable() as stream:
+        opener = pa.ipc.open_file if source.head.startswith(b"ARROW1") else pa.ipc.open_stream
+        table = opener(stream).read_all()
+        table.validate(full=True)
+        return from_table(source.location, table, options)
+
+
+def from_table(location: str, table: Any, options: VectorOptions) -> Rows:
+    check_size(location, table.num_rows, 1)
+    kinds = _kinds(location, table.schema)
+    return _read(
+        location,
+        table.schema,
+        kinds,
+        vector_columns(location, kinds, options),
+        lambda names: table.select(names).to_batches(_BATCH_ROWS),
+        options,
+    )
+
+
+def _read_parts(
+    location: str,
+    parts: Sequence[tuple[str, Path | IO[bytes], dict[str, str]]],
+    options: VectorOptions,
+) -> Rows:
+    """A part is its name, its file, and the columns that its folders' names give it."""
+    footers, schemas = [], []
+    for name, file, partition in parts:
+        with arrow_errors(name), pq.ParquetFile(file) as opened:
+            footers.append(opened.metadata)
+            own = opened.schema_arrow
+        added = [pa.field(key, pa.string()) for key in partition if key not in own.names]
+        schemas.append(pa.schema([*own, *added]))
+        if sorted(schemas[-1].names) != sorted(schemas[0].names):
+            reason = f"has other columns than {parts[0][0]}; keep one table's parts in the folder"
+            raise FileError(name, reason)
+    rows = sum(footer.num_rows for footer in footers)
+    check_size(location, rows, 1)
+    schema = next(each for each, footer in zip(schemas, footers, strict=True) if footer.num_rows)
+    kinds = _kinds(location, schema)
+    vectors = vector_columns(location, kinds, options)
+    # From the footers, since a few bytes of Parquet can hold a billion zeros.
+    dimensions = max(sum(map(partial(_values, vectors[0]), footers)) // rows, len(vectors))
+    check_size(location, rows, dimensions)
+    check_memory(location, rows, dimensions)
+
+    def batches(names: list[str]) -> Iterator[Any]:
+        for name, file, partition in parts:
+            # Without a buffer, a whole row group is read at once, which may be the whole file.
+            opener = partial(pq.ParquetFile, file, pre_buffer=False, buffer_size=1 << 16)
+            with arrow_errors(name), opener() as opened:
+                if names[0] not in opened.schema_arrow.names:
+                    value = pa.scalar(partition[names[0]], pa.string())
+                    yield pa.record_batch([pa.repeat(value, opened.metadata.num_rows)], names)
+                else:
+                    yield from opened.iter_batches(_BATCH_ROWS, columns=names, use_threads=False)
+
+    return _read(location, schema, kinds, vectors, batches, options)
+
+
+def _read(
+    location: str,
+    schema: Any,
+    kinds: dict[str, Kind],
+    vectors: list[str],
+    batches: Batches,
+    options: VectorOptions,
+) -> Rows:
+    def column(name: str) -> Any:
+        type = schema.field(name).type
+        return pa.chunked_array([batch[name].cast(type) for batch in batches([name])], type)
+
+    matrix = Matrix(location)
+    with arrow_errors(location):
+        labels = labels_of(location, kinds, column, options, vectors)
+        for batch in filter(len, batches(vectors)):
+            if len(vectors) > 1:
+                matrix.add(np.column_stack([_numbers(batch[name]) for name in vectors]))
+            else:
+                _add_column(matrix, batch[vectors[0]], options)
+    return Rows(labels, matrix.whole())
+
+
+def _add_column(matrix: Matrix, column: Any, options: VectorOptions) -> None:
+    column = getattr(column, "storage", column)
+    if pa.types.is_struct(column.type):
+        *_, indices, column = column.flatten()
+        if indices.null_count < len(indices):
+            raise FileError(matrix.location, "has sparse vectors; save them as dense ones")
+    if is_bytes(column.type):
+        _add_bytes(matrix, [each or b"" for each in column.to_pylist()], options)
+    elif kind_of(column.type) == "text":
+        add_listed(matrix, [each or "" for each in column.to_pylist()])
+    else:
+        check_lengths(matrix, pc.list_value_length(column).fill_null(0).to_numpy())
+        values = _numbers(pc.list_flatten(column))
+        matrix.add(values.reshape(len(column), len(values) // len(column)))
+
+
+def _add_bytes(matrix: Matrix, cells: list[bytes], options: VectorOptions) -> None:
+    dtype = np.dtype(_BYTES_AS.get(str(options.dtype), "u1"))
+    if options.dtype not in _BYTES_AS or any(len(cell) % dtype.itemsize for cell in cells):
+        reason = (
+            f"has raw bytes for vectors; say what they hold with --dtype ({', '.join(_BYTES_AS)})"
+        )
+        raise FileError(matrix.location, reason)
+    check_lengths(matrix, np.array([len(cell) // dtype.itemsize for cell in cells]))
+    matrix.add(
+        np.frombuffer(b"".join(cells), dtype).reshape(len(cells), len(cells[0]) // dtype.itemsize)
+    )
+
+
+def _numbers(column: Any) -> NDArray[np.float32]:
+    """Nulls become nan."""
+    return np.asarray(column.cast(pa.float32(), safe=False).to_numpy(zero_copy_only=False))
+
+
+def _kinds(location: str, schema: Any) -> dict[str, Kind]:
+    if len(set(schema.names)) < len(schema):
+        raise FileError(location, "has two columns of the same name; rename one")
+    return {
+        field.name: "list" if _is_spark_vector(field.type) else kind_of(field.type)
+        for field in schema
+    }
+
+
+def _is_spark_vector(type: Any) -> bool:
+    return pa.types.is_struct(type) and [field.name for field in type] == _SPARK_VECTOR
+
+
+def _values(column: str, footer: Any) -> int:
+    """How many numbers a column's lists hold."""
+    groups = map(footer.row_group, range(footer.num_row_groups))
+    chunks = [group.column(n) for group in groups for n in range(group.num_columns)]
+    leaves: dict[str, int] = {}
+    for chunk in chunks:
+        if (path := chunk.path_in_schema).startswith(f"{column}."):
+            leaves[path] = leaves.get(path, 0) + chunk.num_values
+    return max(leaves.values(), default=0)
+
+
+def _starts_as_parquet(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(5) == b"PAR1\x15"
+
+
+@contextmanager
+def arrow_errors(location: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise unreadable(location, " ".join(str(error).split())) from error

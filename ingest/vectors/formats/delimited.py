@@ -1,0 +1,191 @@
+"""Tables in text, as pandas, R and spreadsheets write them."""
+
+import csv
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from operator import itemgetter
+
+import pyarrow as pa
+
+from wordstab.ingest.files.decoding import Text, open_text
+from wordstab.ingest.files.streams import FileError, Source
+from wordstab.ingest.files.tables import MISSING, Row, read_table
+from wordstab.ingest.vectors.columns import Kind, is_id_name, labels_of, vector_columns
+from wordstab.ingest.vectors.formats.cells import (
+    NotANumberError,
+    add_listed,
+    is_listed,
+    parse_numbers,
+)
+from wordstab.ingest.vectors.formats.files import first_lines
+from wordstab.ingest.vectors.formats.text import count_numbers
+from wordstab.ingest.vectors.misreading import starts_with_coordinate
+from wordstab.ingest.vectors.options import VectorOptions
+from wordstab.ingest.vectors.rows import (
+    NUMBER,
+    VALUES_A_BATCH,
+    WHOLE_NUMBER,
+    Matrix,
+    Rows,
+    check_size,
+)
+
+log = logging.getLogger(__name__)
+
+_SAMPLE_ROWS = 50
+_LISTED_A_BATCH = 512
+_ARRAY_CELL = re.compile(r'[,;\t]"(array\(|tensor\()?\[\s*[-\d]')
+_CELL = re.compile(r'"[^"]*"|\S+')
+
+
+def is_table(lines: Sequence[str]) -> bool:
+    """Whether a file's first lines are more than a word and its numbers with spaces between."""
+    if _is_separated(lines):
+        return True
+    body = lines[len(lines) // 2 :]
+    if len(lines) < 2 or not (usual := count_numbers(body[-1].encode())):
+        return False
+    rows = [[cell.strip('"') for cell in _CELL.findall(line)] for line in (lines[0], *body)]
+    if "\t" in body[-1] and not count_numbers(lines[0].encode()):
+        return True  # a title or a header
+    return len(rows[0]) >= usual and _is_header(rows[0], rows[1:])
+
+
+def read(source: Source, options: VectorOptions) -> Rows:
+    location = source.location
+    names, sample, rest = header_and_rows(open_text(source, options.encoding))
+    if not sample:
+        raise FileError(location, "holds no vectors")
+    kinds = kinds_of(names, sample)
+    vectors = vector_columns(location, kinds, options)
+    check_size(location, 1, len(vectors))
+    place_of = {name: place for place, name in enumerate(names)}
+    pick = itemgetter(*(place_of[name] for name in vectors))
+    others: dict[str, list[str]] = {name: [] for name in place_of.keys() - vectors}
+    matrix, rows = Matrix(location), chain(sample, rest)
+    size = VALUES_A_BATCH // len(vectors) if len(vectors) > 1 else _LISTED_A_BATCH
+    while batch := list(islice(rows, size)):
+        for name, cells in others.items():
+            cells += [row.cells[place_of[name]] for row in batch]
+        if len(vectors) == 1:
+            add_listed(matrix, [pick(row.cells) for row in batch])
+            continue
+        try:
+            values = parse_numbers(list(chain.from_iterable(pick(row.cells) for row in batch)))
+        except NotANumberError as error:
+            row, column = divmod(error.place, len(vectors))
+            reason = f"has {error.cell[:40]!r} in the column {vectors[column]!r}; give a number"
+            raise FileError(location, reason, batch[row].line) from error
+        matrix.add(values.reshape(len(batch), -1))
+    labels = labels_of(location, kinds, lambda name: as_column(others[name]), options, vectors)
+    return Rows(labels, matrix.whole())
+
+
+def header_and_rows(text: Text) -> tuple[list[str], list[Row], Iterator[Row]]:
+    """The columns' names, the first rows, and the rest."""
+    lines = first_lines(text.source, text.encoding)
+    is_spaced = lines and "\t" not in lines[-1] and count_numbers(lines[-1].encode())
+    is_spaced = is_spaced and not _is_separated(lines)
+    rows = _spaced_rows(text) if is_spaced else read_table(text, header=False).rows
+    sample = list(islice(rows, _SAMPLE_ROWS))
+    if not sample:
+        return [], [], rows
+    if sample[0].line > 1 + text.sample.startswith("sep="):
+        log.info("%s: the table starts on line %d.", text.location, sample[0].line)
+    width = len(sample[-1].cells)
+    names = [f"column{place}" for place in range(1, width + 1)]
+    if len(sample) > 1 and _is_header(sample[0].cells, [row.cells for row in sample[1:]]):
+        header = sample.pop(0).cells
+        names = [""] * (width - len(header)) + header  # R gives its row names no heading
+    repeated = Counter(names)
+    names = [
+        f"{name}:{place}" if repeated[name] > 1 and place else name
+        for place, name in enumerate(names)
+    ]
+    return names, sample, rows
+
+
+def kinds_of(names: Sequence[str], sample: Sequence[Row]) -> dict[str, Kind]:
+    columns = zip(*(row.cells for row in sample), strict=True)
+    kinds = {name: _kind(cells) for name, cells in zip(names, columns, strict=True)}
+    if names[0] == "column1" and kinds["column1"] in ("integer", "float"):
+        is_coordinate = starts_with_coordinate([row.cells for row in sample])
+        kinds["column1"] = "float" if is_coordinate else "integer"
+    return kinds
+
+
+def as_column(cells: list[str]) -> pa.Array:
+    """Text, so that 007 stays 007. pandas writes 7 as 7.0 in a column with a gap."""
+    if all(re.fullmatch(r"(\d+\.0)?", cell) for cell in cells):
+        cells = [cell.removesuffix(".0") for cell in cells]
+    return pa.array([cell or None for cell in cells], pa.large_string())
+
+
+def _kind(cells: Iterable[str]) -> Kind:
+    """By most of its cells, so that one bad number is reported and does not cost a dimension."""
+    kinds = Counter(_kind_of_cell(cell) for cell in cells if cell.casefold() not in MISSING)
+    if not kinds:
+        return "other"
+    if kinds["text"] >= kinds.total() / 2:
+        return "text"
+    return "list" if kinds["list"] else "float" if kinds["float"] else "integer"
+
+
+def _kind_of_cell(cell: str) -> Kind:
+    if NUMBER.fullmatch(cell.replace("\N{MINUS SIGN}", "-")):
+        return "integer" if WHOLE_NUMBER.fullmatch(cell) else "float"
+    return "list" if is_listed(cell) else "text"
+
+
+def _is_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """Names over numbers, or pandas' 0, 1, 2, ... over other numbers."""
+    numbers = [cell for cell in first if NUMBER.fullmatch(cell)]
+    if not numbers:
+        named = [cell for cell in first[1:] if cell.casefold() not in MISSING]
+        return bool(named) and not any(map(is_listed, first))
+    if len(numbers) < 2 or numbers != [str(n + (numbers[0] == "1")) for n in range(len(numbers))]:
+        return False
+    has_fractions = any(_kind_of_cell(cell) == "float" for row in rows for cell in row[-20:])
+    is_labelled = first[0] in ("", numbers[0]) or is_id_name(first[0])
+    return len(numbers) + 2 * has_fractions + is_labelled > 4 or (is_labelled and has_fractions)
+
+
+def _is_separated(lines: Sequence[str]) -> bool:
+    body = lines[len(lines) // 2 :]
+    has_arrays = any(map(_ARRAY_CELL.search, lines[:3]))  # which NumPy prints over several lines
+    return has_arrays or sum(map(_has_separators, body)) > len(body) / 2
+
+
+def _has_separators(line: str) -> bool:
+    """Whether commas, semicolons or tabs set off more numbers than spaces alone do."""
+    spaced = count_numbers(line.encode())
+    commas_separate = not spaced or re.search(r"\d\.\d|\d, ", line)
+    separators = "\t;|" + ("," if commas_separate else "")
+    if not (first := re.search(f"[{separators}]", line)):
+        return False
+    cells = re.split(rf'[\s"\[\](){{}}{separators}]+', line[first.end() :])
+    return sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > spaced
+
+
+def _spaced_rows(text: Text) -> Iterator[Row]:
+    """R's write.table, which puts a backslash before a quote, or pandas with a space."""
+    lines = (re.sub(r'\\"(?! )', '""', line).strip(" \n") for line in text.lines())
+    reader = csv.reader(lines, delimiter=" ", skipinitialspace=True, strict=True)
+    widths: list[int] = []
+    try:
+        for cells in filter(None, reader):
+            allowed = widths[1:] or [width + more for width in widths for more in (0, 1)]
+            if allowed and len(cells) not in allowed:
+                reason = (
+                    f"has {len(cells)} cells where the table has {widths[-1]}; "
+                    "put quotes around a word with a space, and remove any title"
+                )
+                raise FileError(text.location, reason, reader.line_num)
+            widths = [*widths, len(cells)][:2]
+            yield Row(reader.line_num, cells)
+    except csv.Error as error:
+        reason = "has a quote that does not close its cell; mend it, or remove the header"
+        raise FileError(text.location, reason, reader.line_num) from error

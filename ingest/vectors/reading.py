@@ -1,0 +1,121 @@
+"""The one way in for a user's own vectors. docs/vectors.md gives the formats and the rules."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from wordstab.arguments import as_path
+from wordstab.ingest.files.decoding import open_text
+from wordstab.ingest.files.sources import walk
+from wordstab.ingest.files.streams import FileError, Source
+from wordstab.ingest.vectors.cleaning import UserSpace, clean
+from wordstab.ingest.vectors.detection import detect_format
+from wordstab.ingest.vectors.formats import (
+    arrow,
+    binary,
+    delimited,
+    fasttext,
+    npy,
+    records,
+    safetensors,
+    text,
+)
+from wordstab.ingest.vectors.formats.pickles import load_pickle
+from wordstab.ingest.vectors.ids import labels_for
+from wordstab.ingest.vectors.misreading import are_row_numbers
+from wordstab.ingest.vectors.objects import from_object
+from wordstab.ingest.vectors.options import VectorOptions
+from wordstab.ingest.vectors.rows import Rows
+from wordstab.messages import quoted_few
+from wordstab.reading import VectorFormat
+
+log = logging.getLogger(__name__)
+
+# A path, or in memory: a pair of ids and a matrix, a matrix whose ids are among the options, a
+# mapping from ids to vectors, gensim's KeyedVectors or a model, an Arrow table or a DataFrame.
+VectorSource = Any
+
+
+def is_path(source: VectorSource) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def name_of(source: VectorSource) -> str:
+    return os.fspath(source) if is_path(source) else type(source).__name__
+
+
+def read_vectors(source: VectorSource, options: VectorOptions | None = None) -> UserSpace:
+    options = options or VectorOptions()
+    path = as_path(source) if is_path(source) else None
+    location = str(path or name_of(source))
+    rows = _read_path(path, options) if path else from_object(location, source, options)
+    labels = rows.labels
+    is_unnamed = labels and not labels.id_column and are_row_numbers(labels.words)
+    if labels is None or (is_unnamed and options.ids is not None):
+        labels = labels_for(location, path, len(rows.values), options)
+    elif is_unnamed and path and not options.are_queries:
+        log.warning(
+            "%s: its words are the numbers of its rows; if they stand for other ids, give those "
+            "with --ids.",
+            location,
+        )
+    elif options.ids is not None:
+        # No error, since a command's flags go to all of its files, which may differ in format.
+        log.info("%s has ids of its own, so %s is not for it.", location, options.flag("ids"))
+    if options.id_column and not labels.id_column:
+        log.info("%s has no columns, so %s is not for it.", location, options.flag("id-column"))
+    return clean(location, labels, rows.values, options)
+
+
+def _read_path(path: Path, options: VectorOptions) -> Rows:
+    if path.is_dir():
+        return arrow.read_folder(path, options)
+    with _only_file(path) as source:
+        return _READERS[options.format or detect_format(source, options.encoding)](source, options)
+
+
+@contextmanager
+def _only_file(path: Path) -> Iterator[Source]:
+    """The file itself, or the one file of an archive, which is counted before it is read."""
+    with closing(walk([path])) as sources:
+        first = next(sources, None)
+        if first and first.named:
+            yield first
+            return
+    with closing(walk([path])) as sources:
+        names = list(islice((each.name for each in sources if not each.is_paperwork), 5))
+    if len(names) != 1:
+        found = f"several files ({quoted_few(names)})" if names else "no vectors"
+        raise FileError(str(path), f"is an archive with {found}; unpack it and name one file")
+    with closing(walk([path])) as sources:
+        yield next(each for each in sources if not each.is_paperwork)
+
+
+def _read_json(source: Source, options: VectorOptions) -> Rows:
+    content = open_text(source, options.encoding)
+    if records.is_lines(content):
+        return records.from_records(source.location, records.parse_lines(content), options)
+    return from_object(source.location, records.parse_whole(content), options)
+
+
+def _read_pickle(source: Source, options: VectorOptions) -> Rows:
+    return from_object(source.location, load_pickle(source, options), options)
+
+
+_READERS: dict[VectorFormat, Callable[[Source, VectorOptions], Rows]] = {
+    "text": text.read,
+    "binary": binary.read,
+    "fasttext": fasttext.read,
+    "gensim": _read_pickle,
+    "csv": delimited.read,
+    "json": _read_json,
+    "parquet": arrow.read_parquet,
+    "arrow": arrow.read_arrow,
+    "npy": npy.read,
+    "npz": npy.read_archive,
+    "safetensors": safetensors.read,
+}
