@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 from typer import Argument, Option
@@ -14,26 +14,31 @@ from wordstab.cli.options import (
     DEFAULT_DB,
     AllowPickle,
     Db,
-    Encoding,
-    IdColumn,
-    VectorColumn,
-    VectorsFormat,
+    Encodings,
+    IdColumns,
+    IdFiles,
+    VectorColumns,
+    VectorFormats,
+    VectorTypes,
 )
-from wordstab.cli.output import counted, percent, print_table, say
+from wordstab.cli.output import print_table, say
 from wordstab.cli.word_sets import word_set
+from wordstab.errors import InputError
+from wordstab.reading import Metric, VectorFormat, VectorType
 
 if TYPE_CHECKING:
-    from wordstab.workflows.check import CheckResult
+    from wordstab.workflows.check.result import CheckResult
 
 _COLUMNS = ("word", "overlap", "lost", "gained")
-_NEIGHBORS_SHOWN = 3
 
 
 @app.command()
 @with_formats
 def check(
-    a: Annotated[str, Argument(help="The old vectors: a file or an ensemble.")],
-    b: Annotated[str, Argument(help="The new vectors: a file or an ensemble.")],
+    a: Annotated[
+        str, Argument(help="The old vectors: a file, a folder of Parquet or an ensemble.")
+    ],
+    b: Annotated[str, Argument(help="The new vectors, likewise.")],
     min_overlap: Annotated[
         float,
         Option(
@@ -41,41 +46,132 @@ def check(
             "check two trainings of the same data with 0, and go a little under what they keep."
         ),
     ],
-    k: Annotated[int, Option(help="Neighbours to compare.")] = 10,
+    k: Annotated[
+        list[int] | None, Option(help="Neighbours to compare; each --k must pass. Default: 10.")
+    ] = None,
     min_coverage: Annotated[float, Option(help="Least share of A's words that B must have.")] = 0.9,
+    metric: Annotated[Metric, Option(help="How nearness is measured.")] = "cosine",
     words: Annotated[
-        str | None, Option(help="Check only these: a file with one a line, or a list with commas.")
+        list[str] | None,
+        Option(
+            help="Check only these: a file with one a line, or a list with commas. Each must pass."
+        ),
+    ] = None,
+    queries: Annotated[
+        list[Path] | None,
+        Option(help="Search for these vectors, not for the items: A's, then B's."),
+    ] = None,
+    slice_by: Annotated[
+        list[str] | None, Option(help="A column, each of whose values must pass; repeatable.")
+    ] = None,
+    bands: Annotated[
+        int, Option(help="Slices to cut a column of many numbers into; 0 for one a value.")
+    ] = 10,
+    metadata: Annotated[
+        Path | None, Option(help="A table of ids with the columns to slice by.")
+    ] = None,
+    metadata_key: Annotated[str | None, Option(help="That table's column of ids.")] = None,
+    min_slice_overlap: Annotated[
+        list[str] | None,
+        Option(help="For every slice, or as NAME=0.7 for one; repeatable. Default: --min-overlap."),
+    ] = None,
+    min_slice_coverage: Annotated[
+        float | None, Option(help="For every slice. Default: --min-coverage.")
+    ] = None,
+    max_new_share: Annotated[
+        float | None, Option(help="Greatest share of B's top k that new items may take.")
+    ] = None,
+    sample: Annotated[
+        int | None, Option(help="Search for this many at random, and for more while in doubt.")
+    ] = None,
+    max_sample: Annotated[
+        int | None, Option(help="Give up, with exit status 3, if so many leave it in doubt.")
+    ] = None,
+    seed: Annotated[int, Option(help="Seed of the sample.")] = 1,
+    error_rate: Annotated[
+        float, Option(help="Greatest chance that a sample gives a wrong verdict.")
+    ] = 0.001,
+    copy_distance: Annotated[
+        float | None,
+        Option(
+            help="Vectors this near, as a share of the usual spacing, count once. Default: 0.01."
+        ),
     ] = None,
     top: Annotated[int, Option(min=0, help="Worst words to list.")] = 10,
-    format: VectorsFormat = None,
-    ids: Annotated[Path | None, Option(help="The ids of both .npy files' rows.")] = None,
-    id_column: IdColumn = None,
-    vector_column: VectorColumn = None,
-    encoding: Encoding = None,
+    markdown: Annotated[
+        Path | None,
+        Option(help="Also write a summary for a pull request here; - prints it.", allow_dash=True),
+    ] = None,
+    series: Annotated[str | None, Option(help="Store the result in this series of checks.")] = None,
+    release: Annotated[str | None, Option(help="Its name in that series. Default: B.")] = None,
+    format: VectorFormats = None,
+    ids: IdFiles = None,
+    id_column: IdColumns = None,
+    vector_column: VectorColumns = None,
+    dtype: VectorTypes = None,
+    encoding: Encodings = None,
     allow_pickle: AllowPickle = False,
+    query_ids: Annotated[list[Path] | None, Option(help="As --ids, for --queries.")] = None,
+    query_id_column: Annotated[
+        list[str] | None, Option(help="As --id-column, for --queries.")
+    ] = None,
+    query_vector_column: Annotated[
+        list[str] | None, Option(help="As --vector-column, for --queries.")
+    ] = None,
     db: Db = DEFAULT_DB,
     *,
     printer: Printer,
 ) -> None:
     """Exit with 1 if too many neighbours or words are gone."""
+    prints_markdown = str(markdown) == "-"
+    if prints_markdown and (printer.as_csv or printer.as_json):
+        raise InputError("Give --markdown a file, since --csv or --json prints already.")
+    if markdown and not markdown.parent.is_dir():
+        raise InputError(f"{markdown.parent}: no such folder for --markdown; make it first.")
     result = wordstab.check(
         a,
         b,
         min_overlap=min_overlap,
         k=k,
         min_coverage=min_coverage,
-        words=None if words is None else word_set(words, encoding),
+        metric=metric,
+        word_lists={
+            each: word_set(each, encoding[0] if encoding else None) for each in words or ()
+        },
+        queries=queries,
+        slice_by=slice_by,
+        bands=bands,
+        metadata=metadata,
+        metadata_key=metadata_key,
+        min_slice_overlap=_slice_thresholds(min_slice_overlap or []),
+        min_slice_coverage=min_slice_coverage,
+        max_new_share=max_new_share,
+        sample=sample,
+        max_sample=max_sample,
+        seed=seed,
+        error_rate=error_rate,
+        copy_distance=copy_distance,
         top=top,
-        format=format,
+        format=cast("list[VectorFormat]", format),
         ids=ids,
         id_column=id_column,
         vector_column=vector_column,
+        dtype=cast("list[VectorType]", dtype),
         encoding=encoding,
         allow_pickle=allow_pickle,
+        query_ids=query_ids,
+        query_id_column=query_id_column,
+        query_vector_column=query_vector_column,
+        series=series,
+        release=release,
         db=db,
     )
+    if markdown and not prints_markdown:
+        markdown.write_text(result.to_markdown(), encoding="utf-8")
     try:
-        if not printer.prints_data(result.worst, whole=result, columns=_COLUMNS):
+        if prints_markdown:
+            sys.stdout.write(result.to_markdown())
+        elif not printer.prints_data(result.worst, whole=result, columns=_COLUMNS):
             _report(result)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -85,38 +181,27 @@ def check(
         raise typer.Exit(CHECK_FAILED)
 
 
-def _report(result: "CheckResult") -> None:
-    def against(name: str, least: float) -> str:
-        return f"({'under' if name in result.failures else 'needs'} {least * 100:g}%)"
+def _slice_thresholds(typed: list[str]) -> dict[str, float]:
+    thresholds: dict[str, float] = {}
+    for each in typed:
+        name, _, number = each.rpartition("=")
+        try:
+            share = float(number)
+        except ValueError:
+            raise InputError(f"--min-slice-overlap is {each!r}; give 0.6, or NAME=0.6.") from None
+        if thresholds.setdefault(name or "*", share) is not share:
+            raise InputError(
+                f"--min-slice-overlap is given twice for {name or 'every slice'}; keep one."
+            )
+    return thresholds
 
-    say("Passed." if result.passed else f"Failed: {' and '.join(result.failures)}.")
-    if result.mean_overlap is None:
-        say("Overlap: too few shared words to measure.")
-    else:
-        say(
-            f"Overlap: {result.mean_overlap:.2%} of the {result.k} nearest neighbours "
-            f"{against('overlap', result.min_overlap)}."
-        )
-        say(f"{result.scattered_words:,} of {counted(result.shared_words, 'word')} keep none.")
-        if result.shared_words > 100:
-            say(f"The first 100 words keep {percent(result.first_words_overlap)}.")
-    if result.floor is not None:
-        say(f"Two runs of {result.a} itself share {result.floor:.2%}.")
-    elif "overlap" in result.failures:
-        say("Retraining on the same data moves neighbours too; measure that to set --min-overlap.")
-    say(
-        f"Coverage: {result.coverage:.2%} of {counted(result.words, 'word')} "
-        f"{against('coverage', result.min_coverage)}; {result.new_words:,} new."
-    )
-    if result.missing:
-        more = ", …" if result.missing_words > len(result.missing) else ""
-        say(f"{counted(result.missing_words, 'word')} gone: {', '.join(result.missing)}{more}")
-    if moved := [row for row in result.worst if row["overlap"] < 1]:
+
+def _report(result: "CheckResult") -> None:
+    from wordstab.workflows.check import summary
+
+    say(summary.headline(result))
+    for sentence in summary.sentences(result):
+        say(sentence)
+    for table in summary.tables(result):
         say()
-        print_table(
-            [
-                {"worst words": row["word"], "overlap": f"{percent(row['overlap']):>7}"}
-                | {side: ", ".join(row[side][:_NEIGHBORS_SHOWN]) for side in ("lost", "gained")}
-                for row in moved
-            ]
-        )
+        print_table(table)

@@ -24,6 +24,7 @@ _LISTED = {
     "lexicon": ("language", "format", "words"),
     "benchmark": ("language", "task", "test_items"),
     "paraphrases": ("language", "pairs"),
+    "series": ("checks",),
 }
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
@@ -15,15 +15,17 @@ from wordstab.cli.options import (
     Approximate,
     Db,
     Depth,
-    Encoding,
-    IdColumn,
+    Encodings,
+    IdColumns,
+    IdFiles,
     Jobs,
     JoinStudy,
     Ks,
     Replace,
     Scheduler,
-    VectorColumn,
-    VectorsFormat,
+    VectorColumns,
+    VectorFormats,
+    VectorTypes,
 )
 from wordstab.cli.output import (
     counted,
@@ -37,6 +39,7 @@ from wordstab.settings import AlgorithmName, Batching, Contexts, Curriculum, Eng
 
 if TYPE_CHECKING:
     from wordstab.db.reports import EnsembleSummary
+    from wordstab.reading import VectorFormat, VectorType
 
 _COLUMNS = ("ensemble", "corpus", "vary", "runs", "k", "words", "mean_stability")
 
@@ -150,15 +153,18 @@ def train(
 @ingest.command()
 def vectors(
     name: Annotated[str, Argument(help="A name for the new ensemble.")],
-    files: Annotated[list[Path], Argument(help="Vector files, one for each run.")],
-    format: VectorsFormat = None,
+    files: Annotated[
+        list[Path], Argument(help="Vector files, or folders of Parquet: one for each run.")
+    ],
+    format: VectorFormats = None,
     corpus: Annotated[
         str | None, Option(help="The stored corpus that they were trained on, for word features.")
     ] = None,
-    ids: Annotated[Path | None, Option(help="The ids of a .npy file's rows, one a line.")] = None,
-    id_column: IdColumn = None,
-    vector_column: VectorColumn = None,
-    encoding: Encoding = None,
+    ids: IdFiles = None,
+    id_column: IdColumns = None,
+    vector_column: VectorColumns = None,
+    dtype: VectorTypes = None,
+    encoding: Encodings = None,
     allow_pickle: AllowPickle = False,
     k: Ks = None,
     depth: Depth = None,
@@ -172,11 +178,12 @@ def vectors(
         wordstab.ingest_vectors(
             name,
             files,
-            format=format,
+            format=cast("list[VectorFormat]", format),
             corpus=corpus,
             ids=ids,
             id_column=id_column,
             vector_column=vector_column,
+            dtype=cast("list[VectorType]", dtype),
             encoding=encoding,
             allow_pickle=allow_pickle,
             k=k,

@@ -1,11 +1,11 @@
 """Arguments and flags that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 from typer import Argument, Option
 
-from wordstab.reading import VectorFormat
+from wordstab.reading import VectorFormat, VectorType
 
 DEFAULT_DB = Path("wordstab.duckdb")
 
@@ -45,12 +45,27 @@ TextColumns = Annotated[
 RatingColumn = Annotated[str | None, Option(help="The column of ratings.")]
 LabelColumn = Annotated[str | None, Option(help="The column of labels.")]
 
-# How a vectors file is read.
-VectorsFormat = Annotated[
-    VectorFormat | None, Option(help="Default: told from each file's name and start.")
+# How vector files are read. Each flag is given once for all of them, or once for each.
+_EACH = " Once, or once for each file."
+VectorFormats = Annotated[
+    list[str] | None,
+    Option(
+        metavar="|".join(get_args(VectorFormat)), help=f"Default: told from the content.{_EACH}"
+    ),
 ]
-IdColumn = Annotated[str | None, Option(help="Parquet's column of ids.")]
-VectorColumn = Annotated[str | None, Option(help="Parquet's column of vectors.")]
+IdFiles = Annotated[list[Path] | None, Option(help=f"The ids of a matrix's rows.{_EACH}")]
+IdColumns = Annotated[list[str] | None, Option(help=f"A table's column of ids.{_EACH}")]
+VectorColumns = Annotated[
+    list[str] | None, Option(help=f"The column, array or tensor of vectors.{_EACH}")
+]
+VectorTypes = Annotated[
+    list[str] | None,
+    Option(
+        metavar="|".join(get_args(VectorType)),
+        help=f"What whole numbers or bytes stand for.{_EACH}",
+    ),
+]
+Encodings = Annotated[list[str] | None, Option(help=f"Text encoding, such as cp1251.{_EACH}")]
 AllowPickle = Annotated[
-    bool, Option("--allow-pickle", help="Load gensim models. They are pickles, which run code.")
+    bool, Option("--allow-pickle", help="Load pickles, such as gensim's models. They run code.")
 ]

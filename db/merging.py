@@ -34,6 +34,7 @@ NAMED = {
     "lexicons": (("lexicon", "language"), {"digest": "content"}),
     "benchmarks": (("benchmark",), {"digest": "content"}),
     "paraphrase_sets": (("paraphrases",), {"digest": "content"}),
+    "checks": (("series", "checked_at"), {}),
 }
 # Reference data with no key: the column whose values are each taken whole, or None for the table.
 REFERENCE = {
@@ -94,6 +95,7 @@ class _Merge:
         self.words = words["word_id"], pa.array(word_ids(ours, words["word"].to_pylist()))
         self.columns = {row["name"]: row["columns"] for row in ours.rows("catalog/tables")}
         self.keys = {row["parent"]: row["key"] for row in ours.rows("catalog/references")}
+        self.keys |= {table: self.columns[table][0] for table in NAMED}  # some have no children
 
     def run(self) -> list[Row]:
         for table in NAMED:

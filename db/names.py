@@ -10,7 +10,7 @@ from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 
 # A kind is also the name of its table's column of names.
-Kind = Literal["corpus", "ensemble", "study", "lexicon", "benchmark", "paraphrases"]
+Kind = Literal["corpus", "ensemble", "study", "lexicon", "benchmark", "paraphrases", "series"]
 TABLES: dict[Kind, str] = {
     "corpus": "store.corpora",
     "ensemble": "store.ensembles",
@@ -18,6 +18,7 @@ TABLES: dict[Kind, str] = {
     "lexicon": "store.lexicons",
     "benchmark": "store.benchmarks",
     "paraphrases": "store.paraphrase_sets",
+    "series": "store.checks",
 }
 MAX_NAME_LENGTH = 200
 

@@ -65,6 +65,7 @@ def _hidden_ids(session: Session, names: Collection[str]) -> dict[tuple[str, str
         ("corpora", "corpus_id", corpora),
         ("studies", "study_id", studies),
         ("analyses", "analysis_id", stale),
+        ("checks", "check_id", session.select("store.checks")),  # they may name any ensemble
     ):
         hide(table, key, [row[key] for row in rows])
     return hidden

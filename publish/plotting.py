@@ -36,7 +36,7 @@ def plot(
     k: int | None = None,
     db: DatabasePath = None,
 ) -> Path:
-    """Write a chart of a word, an ensemble, a study, a comparison or an encoder; return its path.
+    """Write a chart of what `names` name, such as an ensemble or a study, and return its path.
 
     The suffix of `output` chooses SVG, PNG or PDF.
     """
@@ -77,7 +77,7 @@ def _stored_subject(session: Session, subject: Subject, names: tuple[str, ...]) 
         return names[0], require_word(session, require_measured(session, names[0]), names[1])
     if subject != "encoding":
         for name in names:
-            require(session, "study" if subject == "study" else "ensemble", name)
+            require(session, "ensemble" if subject == "comparison" else subject, name)
         reverse = {"ensemble_a": names[-1], "ensemble_b": names[0]}
         is_reversed = subject == "comparison" and session.find("comparison_summary", **reverse)
         return names[::-1] if is_reversed else names

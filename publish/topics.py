@@ -28,6 +28,7 @@ _TOPICS = (
     ("Studies", "wordstab analyze settings STUDY", "setting_*"),
     ("Comparisons", "wordstab compare A B", "comparison*"),
     ("Comparisons", "wordstab spaces ENSEMBLE", "space_measures"),
+    ("Comparisons", "wordstab check A B --min-overlap 0.5 --series NAME", "checks check_measures"),
     (
         "What explains stability",
         "wordstab analyze words ENSEMBLE",

@@ -73,3 +73,11 @@
 -- mean_rank_error: Mean distance between a pair's ranks by cosine and by rating; 0.33 by chance.
 -- test_tokens: Occurrences in the treebank's test part.
 -- error_rate: Share of those occurrences that were tagged wrongly.
+-- series: Name of the series of checks.
+-- check_number: Number of the check within its series, from 1, in order of time.
+-- release: Name of the release that was checked.
+-- checked_at: When it was checked, in UTC.
+-- mean_overlap: Mean share of the k nearest neighbours that the two sides have in common.
+-- overlap_low: Lower end of a sample's interval for the mean overlap; that mean if all were searched.
+-- overlap_high: Upper end of that interval.
+-- min_overlap: The least mean overlap that passes.

@@ -87,7 +87,12 @@ def known_names():
     """Every flag, and every name in the references, the readers, the site and the tables."""
     benchmarks = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("benchmarks/*.py"))
     sources = [DOCS / name for name in GENERATOR["PAGES"]]
-    for pattern in ("ingest/**/*.py", "publish/*.py", "sql/migrations/*.sql"):
+    for pattern in (
+        "ingest/**/*.py",
+        "publish/*.py",
+        "workflows/check/*.py",
+        "sql/migrations/*.sql",
+    ):
         sources += ROOT.glob(pattern)
     names = re.findall(r"\w+", "".join(path.read_text(encoding="utf-8") for path in sources))
     return {*names, *flags_in(benchmarks)}.union(*map(flags_of, COMMANDS.values()))

@@ -27,6 +27,7 @@ from .errors import DatabaseLockedError as DatabaseLockedError
 from .errors import DivergenceError as DivergenceError
 from .errors import InputError as InputError
 from .errors import NotFoundError as NotFoundError
+from .errors import UndecidedError as UndecidedError
 from .errors import WordstabError as WordstabError
 from .ingest.benchmarks.sets import ingest_benchmark as ingest_benchmark
 from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
@@ -43,7 +44,7 @@ from .publish.plotting import plot as plot
 from .publish.serving import serve as serve
 from .reading import ReadingOptions as ReadingOptions
 from .settings import Settings as Settings
-from .workflows.check import check as check
+from .workflows.check.gate import check as check
 from .workflows.demo import demo as demo
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.import_vectors import ingest_vectors as ingest_vectors

@@ -35,6 +35,10 @@ class DivergenceError(WordstabError):
     """Training blew up, so its vectors mean nothing."""
 
 
+class UndecidedError(WordstabError):
+    """The largest sample that a check was allowed still left its verdict in doubt."""
+
+
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message, or nothing when no choice is near."""
     near = difflib.get_close_matches(typed, list(choices), n=3)

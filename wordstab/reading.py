@@ -15,6 +15,7 @@ VectorFormat = Literal[
     "safetensors",
 ]  # fmt: skip
 VectorType = Literal["float32", "float16", "bfloat16", "integers", "bits"]
+Metric = Literal["cosine", "dot", "l2"]
 
 
 @dataclass(frozen=True, kw_only=True)

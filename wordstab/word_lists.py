@@ -24,15 +24,17 @@ def words_in(phrase: str) -> list[str]:
     return re.split(r"(?<=\S)[\s_-]+(?=[^\s_-])", phrase)
 
 
-def look_up(words: Words, vocabulary: Container[str]) -> tuple[list[str], list[str]]:
-    """The distinct words as the vocabulary spells them, and those that it lacks.
-
-    One string is a list with commas.
-    """
+def as_typed(words: Words) -> list[str]:
+    """One string is a list with commas."""
     if isinstance(words, str):
-        words = filter(None, map(str.strip, words.split(",")))
+        return list(filter(None, map(str.strip, words.split(","))))
+    return list(map(str, words))
+
+
+def look_up(words: Words, vocabulary: Container[str]) -> tuple[list[str], list[str]]:
+    """The distinct words as the vocabulary spells them, and those that it lacks."""
     found, missing = {}, {}
-    for typed in map(str, words):
+    for typed in as_typed(words):
         stored = next((each for each in spellings(typed) if each in vocabulary), None)
         if stored is None:
             missing[typed] = True

@@ -1,10 +1,13 @@
 """A user's own vectors as an ensemble."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace as changed
 from itertools import combinations
 
-from wordstab.arguments import PathLike, Paths, as_path, as_paths
+import numpy as np
+
+from wordstab.compute.check.copies import find_copies
 from wordstab.compute.explain.entropy import measure_entropies
 from wordstab.compute.search.deepening import deepen
 from wordstab.compute.training.running import search_space
@@ -15,60 +18,67 @@ from wordstab.db.inputs import conflict, readers_of
 from wordstab.db.names import check_name
 from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.reports import EnsembleSummary, summarize
-from wordstab.db.runs import EnsembleWriter, NewRun
+from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
 from wordstab.db.vector_files import read_vectors_file
 from wordstab.depths import Depths, Ks
 from wordstab.errors import InputError
+from wordstab.ingest.vectors.options import ForEach, RowIds, VectorOptions
+from wordstab.ingest.vectors.reading import VectorSource, as_sources
 from wordstab.ingest.vectors.staging import StagedVectors, stage_vectors
+from wordstab.messages import quoted_few
 from wordstab.progress import with_progress
-from wordstab.reading import VectorFormat
+from wordstab.reading import VectorFormat, VectorType
 
 log = logging.getLogger(__name__)
 
 _SETTINGS = {"algorithm": "imported"}
+_MANY_COPIES, _MANY_TIES = 0.01, 0.1  # as shares of the words, and of their neighbours
 
 
 def ingest_vectors(
     name: str,
-    files: Paths,
+    files: VectorSource | Iterable[VectorSource],
     *,
     corpus: str | None = None,
     k: Ks = None,
     depth: int | None = None,
     approximate: bool = False,
     study: str | None = None,
-    format: VectorFormat | None = None,
+    format: ForEach[VectorFormat] = None,
     allow_pickle: bool = False,
-    ids: PathLike | None = None,
-    id_column: str | None = None,
-    vector_column: str | None = None,
-    encoding: str | None = None,
+    ids: ForEach[RowIds] = None,
+    id_column: ForEach[str] = None,
+    vector_column: ForEach[str] = None,
+    dtype: ForEach[VectorType] = None,
+    encoding: ForEach[str] = None,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> EnsembleSummary:
     """Store vector files as an ensemble, one run a file. The same files, then more, extend it.
 
-    `corpus` names the stored corpus that they were trained on, which gives their words
-    frequencies.
+    In place of a file, a run may be a pair of ids and a matrix, a matrix with `ids`, a mapping from
+    ids to vectors, gensim's KeyedVectors, an Arrow table or a DataFrame. The keywords for reading
+    take one value for all runs, or a list with one for each. `corpus` names the stored corpus that
+    they were trained on, which gives their words frequencies.
     """
     check_name(name)
     if study is not None:
         check_name(study)
-    paths, depths, database = as_paths(files), Depths.of(k, depth, approximate), Database(db)
-    if not paths:
+    sources, depths, database = as_sources(files), Depths.of(k, depth, approximate), Database(db)
+    if not sources:
         raise InputError("Give at least one vectors file.")
+    options = VectorOptions(allow_pickle=allow_pickle).for_each(
+        len(sources),
+        format=format,
+        ids=ids,
+        id_column=id_column,
+        vector_column=vector_column,
+        dtype=dtype,
+        encoding=encoding,
+    )
     database.check_if_present()
     with database.files.scratch() as scratch:
-        staged = stage_vectors(
-            paths,
-            scratch,
-            format=format,
-            allow_pickle=allow_pickle,
-            ids=ids and as_path(ids),
-            id_column=id_column,
-            vector_column=vector_column,
-            encoding=encoding,
-        )
+        staged = stage_vectors(sources, options, scratch)
         for first, second in combinations(staged, 2):
             if first.name == second.name:
                 log.warning("%s and %s hold the same vectors.", first.source, second.source)
@@ -91,7 +101,7 @@ def ingest_vectors(
                 number,
                 each.name,
                 each.path,
-                search_space(read_vectors_file(each.path), writer.depth, approximate),
+                _searched(each, writer.depth, approximate),
                 RunFacts(source=each.source),
             )
             for number, each in enumerate(with_progress("Finding neighbours", staged, "file"), 1)
@@ -108,6 +118,28 @@ def ingest_vectors(
     measure_pairs(database)
     with database.read() as session:
         return summarize(session, name)
+
+
+def _searched(staged: StagedVectors, depth: int, approximate: bool) -> SearchedSpace:
+    """With a warning of ties, which every run breaks alike, so that they look stable."""
+    space = read_vectors_file(staged.path)
+    sizes = find_copies(space.vectors, np.arange(staged.words, dtype=np.int32), "cosine").sizes
+    if has_copies := (sizes > 1).mean() > _MANY_COPIES:
+        log.warning(
+            "%s: %s of %s words share their vector with another, such as %s. They are each "
+            "other's neighbours in any run, which inflates stability; leave out such duplicates.",
+            *(staged.source, f"{(sizes > 1).sum():,}", f"{staged.words:,}"),
+            quoted_few([space.words[row] for row in np.flatnonzero(sizes == sizes.max())[:3]]),
+        )
+    found = search_space(space, depth, approximate)
+    tied = (np.diff(found.similarities) == 0).sum() / found.similarities.size
+    if tied > _MANY_TIES and not has_copies:
+        log.warning(
+            "%s: %.0f%% of its neighbours tie with the next. Ties are put in alphabetical order in "
+            "every run, which inflates stability.",
+            *(staged.source, 100 * tied),
+        )
+    return found
 
 
 def _kept_runs(

@@ -1,5 +1,7 @@
-"""A file of words."""
+"""A file of words, or of ids."""
 
+import logging
+import re
 from pathlib import Path
 
 from wordstab.ingest.files.decoding import Text, open_text
@@ -7,7 +9,10 @@ from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import find_column, list_columns, read_table
 
-_HEADERS = ("word", "words")
+log = logging.getLogger(__name__)
+
+_HEADERS = ("word", "words", "id", "ids", "item_id", "product_id", "query_id", "sku")
+_COUNT = re.compile(r"(?i)(?:total|count)\W+(\d+)(?: \w+)?|(\d+) (?:words|ids|items)")
 
 
 def read_word_list(path: Path, encoding: str | None = None) -> list[str]:
@@ -20,7 +25,7 @@ def read_word_list(path: Path, encoding: str | None = None) -> list[str]:
             words = [line.strip(" \t\n") for line in text.lines()]
     if not any(words):
         raise FileError(source.location, "is empty; give one word a line")
-    return [word for word in words if word]
+    return _without_title_or_count(source.location, words)
 
 
 def _column_of_words(text: Text) -> list[str]:
@@ -32,3 +37,18 @@ def _column_of_words(text: Text) -> list[str]:
         reason = f"has the columns {list_columns(rows[0])}; keep one, or head one with 'word'"
         raise FileError(text.location, reason)
     return list(filled[0]) if filled else []
+
+
+def _without_title_or_count(location: str, lines: list[str]) -> list[str]:
+    """A title is several words that a mark or an empty line sets off from a list of single ones."""
+    words = [line for line in lines if line]
+    first = words[0]
+    is_set_off = lines[lines.index(first) + 1 :][:2] == ["", *words[1:2]] and lines.count("") < 4
+    is_marked = first.startswith("# ") or first.endswith(":")
+    is_apart = is_set_off and not any(" " in word for word in words[1:-1])
+    if len(words) > 2 and " " in first and (is_marked or is_apart):
+        log.warning("%s: left out %r as a title.", location, words.pop(0)[:60])
+    count = _COUNT.fullmatch(words[-1])
+    if count and len(words) > 1 and (count[1] or count[2]) == str(len(words) - 1):
+        log.warning("%s: left out %r as a total.", location, words.pop())
+    return words

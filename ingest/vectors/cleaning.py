@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wordstab.arrays import Space, Vectors
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.vectors.misreading import closing_totals, warn_of_misreading
+from wordstab.ingest.vectors.misreading import are_no_vectors, warn_of_misreading
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.packing import unpack
 from wordstab.ingest.vectors.rows import Labels, as_float32, batches, check_size
@@ -57,7 +57,7 @@ def clean(location: str, labels: Labels, values: NDArray[Any], options: VectorOp
     keep = np.ones(len(words), np.bool_)
     for wanted, others in [
         (np.array([word != "" for word in words]), "rows without a word"),
-        (~closing_totals(words, vectors), "closing rows that sum up the others"),
+        (~are_no_vectors(words, vectors), "rows that head or sum up the others"),
         (first, "repeats of a word, keeping its first vector"),
         (
             np.concatenate([vectors[p].any(axis=1) for p in parts]),

@@ -80,12 +80,11 @@ def vector_columns(location: str, kinds: Kinds, options: VectorOptions) -> list[
     stem, size = next(iter(Counter(stems.values()).most_common(1)), ("", 0))
     numbered = [name for name in numbers if size > 1 and stems[name] == stem]
     lists = [name for name, kind in kinds.items() if kind == "list"]
-    usual = [name for name in lists if _VECTOR_NAME.fullmatch(name)]
-    if lists and numbered and not usual:
+    if lists and numbered and not any(map(_VECTOR_NAME.fullmatch, lists)):
         wanted = f"has both lists of numbers ({quoted_few(lists)}) and numbered columns"
         raise FileError(location, f"{wanted}; name the lists with {flag}, or remove them")
     if lists or len(numbers) < 2:
-        return [only(location, kinds, usual or lists, "column with lists of numbers", flag)]
+        return [only(location, kinds, lists, "column with lists of numbers", flag)]
     floats = [name for name in numbers if kinds[name] == "float"]
     chosen = numbered or (floats if len(floats) > 1 else numbers)
     if others := [name for name in numbers if name not in chosen]:
@@ -211,7 +210,9 @@ def _plain(column: Any) -> Any:
     column = pa.chunked_array([column]) if isinstance(column, pa.Array) else column
     type = column.type
     if pa.types.is_dictionary(type):
-        return column.cast(type.value_type)
+        parts = [_plain(chunk.dictionary).take(chunk.indices) for chunk in column.chunks]
+        chunks = [chunk for part in parts for chunk in part.chunks]
+        return pa.chunked_array(chunks, parts[0].type if parts else type.value_type)
     if hasattr(type, "storage_type"):
         return pa.chunked_array([chunk.storage for chunk in column.chunks], type.storage_type)
     views = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}

@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,17 +26,22 @@ _WORD_SIGNS = {
 }
 
 
-def closing_totals(words: Sequence[str], vectors: Vectors) -> NDArray[np.bool_]:
-    """Which rows are a spreadsheet's sum or mean of the rows above them."""
+def are_no_vectors(words: Sequence[str], vectors: Vectors) -> NDArray[np.bool_]:
+    """Which rows are a heading that numbers the columns, or a closing sum or mean."""
     found = np.zeros(len(words), np.bool_)
+    counting = np.arange(vectors.shape[1]) + (vectors[0, 0] == 1)
+    has_fractions = (vectors[1:_SAMPLE] % 1 != 0).sum() > vectors[1:_SAMPLE].size / 2
+    found[0] = vectors.shape[1] > 2 and has_fractions and (vectors[0] == counting).all()
     for count in range(min(_MAX_TOTALS, len(words) - 2), 0, -1):
         are_named = all(map(_SUMMARY.fullmatch, words[-count:]))
         # Under any other label, as in another language, only a plain sum is sure enough.
         if not are_named and (count > 1 or len(words) < _FEWEST_ROWS):
             continue
-        sums = vectors[:-count].sum(axis=0, dtype=np.float64)
-        summaries = [sums, sums / (len(words) - count)] if are_named else [sums]
-        tolerance = 0.05 if are_named else 0.001
+        body = vectors[int(found[0]) : -count]
+        sums = body.sum(axis=0, dtype=np.float64)
+        summaries, tolerance = [sums], 0.001
+        if are_named:  # a spreadsheet's sum of a whole column takes in pandas' headings too
+            summaries, tolerance = [sums, sums + np.arange(len(sums)), sums / len(body)], 0.05
         if all(
             any(np.linalg.norm(row - each) < tolerance * np.linalg.norm(each) for each in summaries)
             for row in vectors[-count:]
@@ -56,11 +60,17 @@ def warn_of_misreading(
     def warn(sign: str) -> None:
         log.warning("%s: most words, such as %s, %s.", location, quoted_few(sample, 3), sign)
 
-    if is_mostly_fractions(sample):
+    if _are_mostly_fractions(sample):
         warn(f"are decimal numbers; if they are coordinates, give words with {options.flag('ids')}")
     for pattern, sign in _WORD_SIGNS.items():
         if sum(bool(re.fullmatch(pattern, word)) for word in sample) > len(sample) / 2:
             warn(sign)
+    if re.fullmatch(r"(Grand )?(Total|TOTAL)s?:?", words[-1]):
+        log.warning(
+            "%s: the last row, %r, was kept as a word; remove it if it is none.",
+            location,
+            words[-1],
+        )
     is_whole = (values == np.rint(values)).all(axis=0)
     if len(sample) >= _FEWEST_ROWS and is_whole.mean() <= 0.5:
         for place in (0, -1):
@@ -72,7 +82,7 @@ def warn_of_misreading(
                 )
 
 
-def is_mostly_fractions(cells: Sequence[str]) -> bool:
+def _are_mostly_fractions(cells: Sequence[str]) -> bool:
     fractions = (NUMBER.fullmatch(cell) and not WHOLE_NUMBER.fullmatch(cell) for cell in cells)
     return sum(map(bool, fractions)) > len(cells) / 2
 
@@ -85,18 +95,19 @@ def are_row_numbers(words: Sequence[str]) -> bool:
 
 def starts_with_coordinate(rows: Sequence[Sequence[str]]) -> bool:
     """Whether these rows' first cells are numbers of the same kind as the cells after them."""
-    firsts = [row[0] for row in rows]
-    others = [cell for row in rows for cell in row[1:20] if NUMBER.fullmatch(cell)]
-    if not others or not all(map(NUMBER.fullmatch, firsts)):
+    firsts = [row[0] for row in rows if _is_finite(row[0])]  # nan and inf are words too
+    others = [cell for row in rows for cell in row[1:20] if _is_finite(cell)]
+    if not others or len(firsts) <= 0.8 * len(rows):
         return False
     first, other = (
         np.array([float(c.replace(",", ".")) for c in each]) for each in (firsts, others)
     )
-    firsts = list(compress(firsts, np.isfinite(first)))  # nan and inf are words too
-    if not firsts:
-        return False
     if all(map(WHOLE_NUMBER.fullmatch, firsts)):
         are_alike = all(map(WHOLE_NUMBER.fullmatch, others)) or not first.any()
         return are_alike and bool(first.min() < 0 or len(set(firsts)) < len(firsts))
     # Codes such as 250.01 are far larger than the coordinates beside them.
     return not np.abs(first).min() > 10 * np.abs(other).max()
+
+
+def _is_finite(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell)) and not cell[-1].isalpha()

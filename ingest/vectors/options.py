@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, get_args
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from wordstab.arguments import PathLike, as_path
 from wordstab.errors import InputError
@@ -27,31 +27,35 @@ class VectorOptions:
     encoding: str | None = None
     allow_pickle: bool = False
     other_columns: tuple[str, ...] = ()  # to bring along, where the source has them
-    are_queries: bool = False  # then rows need no ids, and the flags have other names
+    role: Literal["items", "queries", "metadata"] = "items"  # the rows of queries need no ids
 
     def __post_init__(self) -> None:
         for name, kind in (("format", VectorFormat), ("dtype", VectorType)):
             if (value := getattr(self, name)) not in (None, *get_args(kind)):
                 raise InputError(f"--{name} is {value!r}; give {', '.join(get_args(kind))}.")
 
+    @property
+    def are_queries(self) -> bool:
+        return self.role == "queries"
+
     def flag(self, name: str) -> str:
+        """As the user must type it for a source in this role."""
+        if self.role == "metadata":
+            return "--metadata-key"
         return f"--query-{name}" if self.are_queries else f"--{name}"
 
-    @classmethod
-    def for_each(
-        cls, sources: int, *, allow_pickle: bool = False, **given: ForEach[Any]
-    ) -> list["VectorOptions"]:
-        """A record for each source, from keywords that have one value for all or one for each."""
-        fields: list[dict[str, Any]] = [{"allow_pickle": allow_pickle} for _ in range(sources)]
-        for name, value in given.items():
-            for own, each in zip(fields, spread(name, value, sources), strict=True):
-                own[name] = _normal(name, each)
-        return [cls(**own) for own in fields]
+    def for_each(self, sources: int, **given: ForEach[Any]) -> list["VectorOptions"]:
+        """A copy for each source, from keywords that have one value for all or one for each."""
+        columns = {name: _spread(name, value, sources) for name, value in given.items()}
+        return [
+            replace(self, **{name: _normal(name, values[n]) for name, values in columns.items()})
+            for n in range(sources)
+        ]
 
 
-def spread(name: str, value: Any, sources: int) -> list[Any]:
+def _spread(name: str, value: Any, sources: int) -> list[Any]:
     is_several = isinstance(value, list | tuple)
-    if is_several and name.endswith("ids"):
+    if is_several and name == "ids":
         is_several = len(value) < 2 or _has_ids_for_each(value, sources)
     values = list(value) if is_several else [value]
     if len(values) not in (0, 1, sources):

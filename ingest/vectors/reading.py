@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -27,7 +27,7 @@ from wordstab.ingest.vectors.formats import (
 from wordstab.ingest.vectors.formats.pickles import load_pickle
 from wordstab.ingest.vectors.ids import labels_for
 from wordstab.ingest.vectors.misreading import are_row_numbers
-from wordstab.ingest.vectors.objects import from_object
+from wordstab.ingest.vectors.objects import from_object, is_pair
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Rows
 from wordstab.messages import quoted_few
@@ -46,6 +46,13 @@ def is_path(source: VectorSource) -> bool:
 
 def name_of(source: VectorSource) -> str:
     return os.fspath(source) if is_path(source) else type(source).__name__
+
+
+def as_sources(given: VectorSource | Iterable[VectorSource]) -> list[VectorSource]:
+    """One source, or several. A table, a mapping or a matrix can be iterated, but is one."""
+    marks = ("ndim", "columns", "items", "index_to_key")
+    is_one = is_path(given) or is_pair(given) or any(hasattr(given, mark) for mark in marks)
+    return [given] if is_one or not isinstance(given, Iterable) else list(given)
 
 
 def read_vectors(source: VectorSource, options: VectorOptions | None = None) -> UserSpace:

@@ -1,12 +1,13 @@
-"""A user's vector files, checked and copied into scratch before anything is stored."""
+"""A user's vectors, checked and copied into scratch before anything is stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from wordstab.db.vector_files import vectors_name, write_vectors
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.vectors.formats import read_vectors
+from wordstab.ingest.vectors.options import VectorOptions
+from wordstab.ingest.vectors.reading import VectorSource, is_path, read_vectors
 
 
 @dataclass(frozen=True)
@@ -17,14 +18,17 @@ class StagedVectors:
     words: int
 
 
-def stage_vectors(files: list[Path], scratch: Path, **options: Any) -> list[StagedVectors]:
-    """`options` go to `read_vectors`."""
+def stage_vectors(
+    sources: Sequence[VectorSource], options: Sequence[VectorOptions], scratch: Path
+) -> list[StagedVectors]:
     staged = []
-    for number, file in enumerate(files):
-        space = read_vectors(file, **options)
+    for number, (source, own) in enumerate(zip(sources, options, strict=True), 1):
+        space = read_vectors(source, own)
         if len(space.words) < 2:
-            raise FileError(str(file), "has one usable vector, and neighbours need two or more")
+            reason = "has one usable vector, and neighbours need two or more"
+            raise FileError(space.location, reason)
         path = scratch / f"{number}.parquet"
         write_vectors(space, path)
-        staged.append(StagedVectors(file.name, path, vectors_name(space), len(space.words)))
+        name = Path(space.location).name if is_path(source) else f"{space.location} {number}"
+        staged.append(StagedVectors(name, path, vectors_name(space), len(space.words)))
     return staged

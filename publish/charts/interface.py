@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from wordstab.db import Row
 from wordstab.depths import headline_k
 
-Subject = Literal["word", "ensemble", "study", "comparison", "encoding"]
+Subject = Literal["word", "ensemble", "study", "comparison", "encoding", "series"]
 # The relation that lists the subjects of each kind, and the columns that name one.
 SUBJECTS: dict[Subject, tuple[str, tuple[str, ...]]] = {
     "word": ("stabilities", ("ensemble", "word")),
@@ -18,6 +18,7 @@ SUBJECTS: dict[Subject, tuple[str, tuple[str, ...]]] = {
     "study": ("studies", ("study",)),
     "comparison": ("comparison_summary", ("ensemble_a", "ensemble_b")),
     "encoding": ("encodings", ("paraphrases", "encoder")),
+    "series": ("checks", ("series",)),
 }
 
 

@@ -7,6 +7,7 @@ from wordstab.publish.charts import (
     languages,
     models,
     quality,
+    releases,
     studies,
     tasks,
     typology,
@@ -24,5 +25,6 @@ _MODULES = (
     tasks,
     quality,
     encoders,
+    releases,
 )
 CHARTS = {name: chart for module in _MODULES for name, chart in module.CHARTS.items()}

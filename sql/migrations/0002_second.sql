@@ -288,3 +288,15 @@ create table store.entropies (
 );
 
 insert into store.entropies from old_entropies;
+
+
+-- Checks. Each is the record of a release, so it refers to nothing and outlives what it compared.
+
+create table store.checks (
+    check_id integer primary key default nextval('store.ids'),
+    series varchar not null,
+    release varchar not null,
+    checked_at timestamp not null, -- UTC
+    result json not null, -- as `check --json` prints it
+    unique (series, checked_at)
+);

@@ -72,10 +72,14 @@ def _add_corpora(folder, words, random):
 def _add_vectors(folder, words, random):
     noise = np.random.default_rng(0).standard_normal
     space = noise((len(words), 8))
-    for name in ("old", "new", "run1", "run2", "run3"):
+    for name in ("run1", "run2", "run3"):
         rows = zip(words, space + 0.01 * noise(space.shape), strict=True)
         _write(folder / f"{name}.vec", (" ".join([word, *map(str, row)]) for word, row in rows))
-    pq.write_table(pa.table({"word": words, "vector": space.tolist()}), folder / "new.parquet")
+    shop = {"category": ["hats", "shoes"] * (len(words) // 2), "views": range(len(words))}
+    for name in ("old", "new"):
+        table = pa.table({"word": words, **shop, "vector": space.tolist()})
+        pq.write_table(table, folder / f"{name}.parquet")
+        np.save(folder / f"{name}-queries.npy", space[:20] + 0.01 * noise((20, 8)))
     _write(folder / "bestsellers.txt", random.sample(words, 20))
 
 

@@ -53,7 +53,6 @@ SPEECHES = [CORPUS, "wordstab train speeches --study my-study"]
 BEFORE = {
     "comparing.md": [
         *commands(DOCS / "tutorial.md", ("wordstab ingest", "wordstab train")),
-        "wordstab ingest vectors baseline old.vec",
     ],
     "explaining.md": [*SPEECHES, "wordstab train speeches --window 2 --study my-study"],
     "publishing.md": SPEECHES,

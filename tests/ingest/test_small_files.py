@@ -15,12 +15,25 @@ from wordstab.workflows.study_file import read_study
         ("a.csv", '"café",\n"Lee, Ann",\n,\n"007",\n'),
         ("A.CSV", "sep=;\ncafé;\nLee, Ann;\n007;\n"),
         ("a.csv", "My list;\nCount;Word\n1;café\n2;Lee, Ann\n3;007\n"),
+        ("a.txt", "# My list\ncafé\nLee, Ann\n007\n\nTotal: 3\n"),
+        ("a.txt", "Words to check:\ncafé\nLee, Ann\n007\n3 words"),
+        ("a.csv", 'Item ID,sales\ncafé,3\n"Lee, Ann",2\n007,1\n'),
         ("a.tsv", "word\ncafé\nLee, Ann\n007\n"),
     ],
 )
 def test_a_word_list_however_saved(tmp_path, name, content):
     (tmp_path / name).write_bytes(content.encode())
     assert read_word_list(tmp_path / name) == ["café", "Lee, Ann", "007"]
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [("My list\n\nhe\nshe\nit\n", "he"), ("new york\nhe\nshe\ntotal\n", "new york")],
+)
+def test_a_title_is_told_from_a_phrase(tmp_path, content, first):
+    (tmp_path / "a.txt").write_text(content)
+    words = read_word_list(tmp_path / "a.txt")
+    assert (words[0], words[-1]) == (first, content.split()[-1])
 
 
 @pytest.mark.parametrize(

@@ -157,6 +157,7 @@ def test_quantised_numbers_are_read_with_a_warning(caplog):
     ("labels", "rows", "kept"),
     [
         (["Total"], [POINTS.sum(0).round(2)], 60),
+        (["Total"], [POINTS.sum(0) + np.arange(32)], 60),
         (["Summe"], [POINTS.sum(0)], 60),
         (["SUM:", "Average"], [POINTS.sum(0), POINTS.mean(0)], 60),
         (["total"], [-POINTS[0]], 61),
@@ -165,7 +166,7 @@ def test_quantised_numbers_are_read_with_a_warning(caplog):
 )
 def test_a_closing_total_is_no_word(caplog, labels, rows, kept):
     assert len(read_vectors(([*MANY, *labels], np.vstack([POINTS, *rows]))).words) == kept
-    assert ("closing rows" in caplog.text) == (kept == 60)
+    assert ("sum up the others" in caplog.text) == (kept == 60)
 
 
 @pytest.mark.parametrize(
@@ -176,6 +177,8 @@ def test_a_closing_total_is_no_word(caplog, labels, rows, kept):
         ([f"b'{word}'" for word in MANY], POINTS, "are in quotes"),
         ([f"{word};0.5" for word in MANY], POINTS, "end in a decimal number"),
         (MANY, np.column_stack([np.arange(60), POINTS]), "first dimension holds whole numbers"),
+        ([*MANY[1:], "Total"], POINTS, "'Total', was kept as a word"),
+        (MANY, np.vstack([np.arange(32), POINTS[1:]]), "head or sum up.*'w0'"),
         (range(100, 160), POINTS, "^$"),
     ],
 )

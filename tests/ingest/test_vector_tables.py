@@ -68,6 +68,9 @@ TEXTS = {
     ),
     "JSON Lines, wide": NAMED.to_json(orient="records", lines=True),
     "JSON Lines, pairs": "\n".join(json.dumps([*each.values()]) for each in RECORDS),
+    "JSON Lines, text": "\n".join(
+        json.dumps({**r, "embedding": str(r["embedding"])}) for r in RECORDS
+    ),
     "JSON array": json.dumps(RECORDS, indent=1),
     "JSON array in a field": json.dumps({"model": "m", "data": RECORDS}),
     "JSON map": json.dumps(dict(zip(WORDS, LISTS, strict=True)), indent=1),
@@ -217,6 +220,12 @@ OBJECTS = {
     "records": RECORDS,
     "KeyedVectors": keyed(),
     "Arrow": pa.table({"word": WORDS, "v": LISTS}),
+    "Arrow, as Polars gives it": pa.table(
+        {
+            "w": pa.DictionaryArray.from_arrays([*range(6)], pa.array(WORDS, pa.string_view())),
+            "v": LISTS,
+        }
+    ),
     "frame with an index": FRAME,
     "frame of arrays": pd.DataFrame({"word": WORDS, "v": list(VECTORS)}),
     "series": pd.Series(list(VECTORS), WORDS),

@@ -208,7 +208,13 @@ def test_every_link_to_sql_and_data_works_and_has_rows(study, client):
     ]
     pages = [page(client, path) for path in paths]
     drawn = {name for html in pages for name in html.xpath("//figure[.//svg]/@id")}
-    assert CHARTS.keys() - drawn == {"algorithms", "gender", "neighbors", "tuning-shift"}
+    assert CHARTS.keys() - drawn == {
+        "algorithms",
+        "gender",
+        "neighbors",
+        "releases",
+        "tuning-shift",
+    }
     links = [html.xpath("//*[@class='sources']/a[2]/@href") for html in pages]
     assert all(links)
     for link in {link for some in links for link in some}:

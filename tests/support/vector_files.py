@@ -35,7 +35,7 @@ def assert_refused(path, message, **options):
 
 
 def read_vectors(source, **keywords):
-    return reading.read_vectors(source, *VectorOptions.for_each(1, **keywords))
+    return reading.read_vectors(source, *VectorOptions().for_each(1, **keywords))
 
 
 def write_safetensors(path, **tensors):

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import wordstab
@@ -59,3 +60,42 @@ def test_too_few_words_get_a_smaller_k(run, rows, write_vectors):
         {"word": "new york", "neighbor": "route 66"},
         {"word": "route 66", "neighbor": "new york"},
     ]
+
+
+def test_vectors_in_memory_are_runs_like_files(db, rows, write_vectors):
+    vectors = np.float32(np.random.default_rng(0).normal(size=(40, 5)))
+    runs = [
+        write_vectors("a.vec", WORDS, vectors),
+        (WORDS, vectors),
+        dict(zip(WORDS, vectors, strict=True)),
+        pd.DataFrame(vectors, WORDS),
+        vectors[::-1],
+    ]
+    assert wordstab.ingest_vectors("all", runs, ids=WORDS[::-1], db=db).mean_stability == 1
+    assert rows("select source from runs where run = 4") == [{"source": "DataFrame 4"}]
+    for one in runs[1:4]:
+        assert wordstab.ingest_vectors("one", one, db=db).runs == 1
+
+
+def test_each_file_may_have_its_own_ids(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    vectors = np.random.default_rng(0).normal(size=(40, 5))
+    for name, step in (("a", 1), ("b", -1)):
+        np.save(name, vectors[::step])
+        (tmp_path / name).write_text("\n".join(WORDS[::step]))
+    result = run("ingest", "vectors", "v", "a.npy", "b.npy", "--ids", "a", "--ids", "b")
+    assert "Mean stability 100%" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("make", "warning"),
+    [
+        (lambda x: np.vstack([x[:16], 1 + 1e-5 * x[16:]]), "24 of 40 words share their vector"),
+        (np.sign, "of its neighbours tie"),
+        (np.asarray, None),
+    ],
+)
+def test_ties_that_inflate_stability_get_a_warning(db, caplog, make, warning):
+    vectors = make(np.random.default_rng(0).normal(size=(40, 32)))
+    wordstab.ingest_vectors("v", (WORDS, vectors), db=db)
+    assert warning in caplog.text if warning else not caplog.text

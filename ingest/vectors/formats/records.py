@@ -11,8 +11,9 @@ import pyarrow as pa
 from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.vectors.columns import Kind, labels_of, vector_columns
+from wordstab.ingest.vectors.formats.cells import is_listed, split_listed
 from wordstab.ingest.vectors.options import VectorOptions
-from wordstab.ingest.vectors.rows import Matrix, Rows, stack
+from wordstab.ingest.vectors.rows import NUMBER, Matrix, Rows, stack
 
 MAX_JSON_CHARACTERS = 500_000_000  # of a file that is one value, and so must be held whole
 _RECORDS_A_BATCH = 512
@@ -26,7 +27,7 @@ def is_lines(text: Text) -> bool:
     with suppress(ValueError, RecursionError):
         json.loads(first)
         return bool(rest)
-    return text.source.suffix in (".jsonl", ".ndjson")
+    return text.source.suffix in (".jsonl", ".ndjson") and first.startswith('{"')
 
 
 def parse_lines(text: Text) -> Iterator[Any]:
@@ -111,13 +112,17 @@ def _fields(path: str, record: Mapping[Any, Any], depth: int) -> Iterator[tuple[
         inner = value[0] if isinstance(value, list) and len(value) == 1 else value
         if isinstance(inner, Mapping) and depth:
             yield from _fields(f"{path}{key}.", inner, depth - 1)
+        elif isinstance(value, str) and value.startswith("[") and is_listed(value):
+            yield f"{path}{key}", split_listed(value)  # as databases export a vector
         else:
             yield f"{path}{key}", value
 
 
 def _kind(value: Any) -> Kind:
     if isinstance(value, list | tuple):
-        return "list" if value and _kind(value[0]) in ("integer", "float") else "other"
+        first = value[0] if value else None
+        is_decimal = isinstance(first, str) and "." in first and NUMBER.fullmatch(first)
+        return "list" if is_decimal or _kind(first) in ("integer", "float") else "other"
     if hasattr(value, "tolist"):
         return _kind(value.tolist())
     kinds: dict[type, Kind] = {str: "text", int: "integer", float: "float"}

@@ -38,6 +38,7 @@ HEADER = re.compile(rb"\s*(\d{1,30})[ \t]+(\d{1,30})\s*")
 _NUMBER = re.compile(NUMBER.pattern.encode(), re.IGNORECASE)
 _ENDS_IN_FRACTION = re.compile(r"\s[-+]?\d*[.,]\d+(e[-+]?\d+)?$", re.IGNORECASE)
 _SAMPLE_ROWS = 50
+_NO_WORD = b"_"  # put before a row that has none, so that all rows are split alike
 
 Line = tuple[int, bytes]
 
@@ -64,7 +65,7 @@ def read(source: Source, options: VectorOptions) -> Rows:
     matrix = Matrix(location)
     rows = chain(sample, lines)
     if not has_words:
-        rows = chain((number, b"_ " + line) for number, line in rows)
+        rows = chain((number, _NO_WORD + b" " + line) for number, line in rows)
     with progress_bar(f"Reading {source.name}", promised, unit=" words") as bar:
         while batch := list(islice(rows, VALUES_A_BATCH // dimensions)):
             split = [_split(location, line, dimensions) for line in batch]
@@ -82,7 +83,7 @@ def read(source: Source, options: VectorOptions) -> Rows:
         words = decode_words(location, raw_words)
         _check_long_rows(location, words, dimensions)
         return Rows(Labels(_unquoted(words)), matrix.whole())
-    if long := [row for row, word in enumerate(raw_words) if word != b"_"]:
+    if long := [row for row, word in enumerate(raw_words) if word != _NO_WORD]:
         found = dimensions + len(raw_words[long[0]].split()) - 1
         raise wrong_length(location, long[0], dimensions, found)
     return Rows(None, matrix.whole())
@@ -158,7 +159,7 @@ def _split(location: str, numbered: Line, dimensions: int) -> tuple[bytes, bytes
         return line[: line.index(fields[0]) - 1], b" ".join(fields)
     reason = (
         f"expected {dimensions} numbers after the word and found {count_numbers(line)} in "
-        f"{_show(line)}; remove any title or row that is cut short"
+        f"{_show(line.removeprefix(_NO_WORD + b' '))}; remove any title or row that is cut short"
     )
     raise FileError(location, reason, number)
 

@@ -22,6 +22,8 @@ things as (
     from store.paraphrase_sets
     join store.paraphrase_pairs using (paraphrase_set_id)
     group by all
+    union all by name
+    select 7 as place, 'series' as kind, series as name, count(*) as checks from checks group by all
 )
 
 select * exclude (place) from things order by place, name, language

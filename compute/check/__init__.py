@@ -1,0 +1,1 @@
+"""The mathematics of `check`, as functions of arrays."""

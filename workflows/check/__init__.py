@@ -1,0 +1,1 @@
+"""The gate for retraining: did the neighbours and the items survive?"""

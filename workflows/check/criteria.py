@@ -1,0 +1,59 @@
+"""What a check measures, and what it demands."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import get_args
+
+from wordstab.errors import InputError
+from wordstab.reading import Metric
+
+EVERY_SLICE = "*"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Criteria:
+    ks: tuple[int, ...]
+    metric: Metric
+    min_overlap: float
+    min_coverage: float
+    max_new_share: float | None
+    slice_by: tuple[str, ...]
+    bands: int
+    min_slice_overlap: Mapping[str, float]  # by a slice's name, its column:name, or EVERY_SLICE
+    min_slice_coverage: float | None
+    sample: int | None
+    max_sample: int | None
+    seed: int
+    error_rate: float
+    copy_distance: float | None
+    top: int
+
+    def __post_init__(self) -> None:
+        names = (
+            "min_overlap",
+            "min_coverage",
+            "max_new_share",
+            "min_slice_coverage",
+            "copy_distance",
+        )
+        shares = [(name, getattr(self, name)) for name in names]
+        shares += [("min_slice_overlap", each) for each in self.min_slice_overlap.values()]
+        for name, share in shares:
+            if share is not None and not 0 <= share <= 1:
+                raise InputError(
+                    f"{_flag(name)} is {share:g}; give a share from 0 to 1, such as 0.6."
+                )
+        least = {"top": 0, "seed": 0, "bands": 0, "sample": 1, "max_sample": self.sample or 1}
+        for name, smallest in least.items():
+            if (value := getattr(self, name)) is not None and value < smallest:
+                raise InputError(f"{_flag(name)} is {value}; give {smallest:,} or more.")
+        if not 0 < self.error_rate < 1:
+            raise InputError(f"--error-rate is {self.error_rate:g}; give a chance such as 0.001.")
+        if self.metric not in get_args(Metric):
+            raise InputError(f"--metric is {self.metric!r}; give {', '.join(get_args(Metric))}.")
+        if self.max_sample and not self.sample:
+            raise InputError("--max-sample limits --sample; give that too.")
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
