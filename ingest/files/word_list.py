@@ -7,7 +7,8 @@ from pathlib import Path
 from wordstab.ingest.files.decoding import Text, open_text
 from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import find_column, list_columns, read_table
+from wordstab.ingest.files.tables import Row, find_column, list_columns, read_table
+from wordstab.ingest.files.totals import without_totals
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +30,15 @@ def read_word_list(path: Path, encoding: str | None = None) -> list[str]:
 
 
 def _column_of_words(text: Text) -> list[str]:
-    rows = [row.cells for row in read_table(text, expected=_HEADERS, header=False).rows]
+    table = list(read_table(text, expected=_HEADERS, header=False).rows)
+    rows = [row.cells for row in table]
     if rows and (column := find_column(rows[0], _HEADERS)) is not None:
-        return [row[column] for row in rows[1:]]
+        # With a colon, ids that are numbers do not pass for a column that a total should sum.
+        labelled = [
+            Row(line, [f"{cells[column]}:", *cells[:column], *cells[column + 1 :]])
+            for line, cells in table[1:]
+        ]
+        return [row.cells[0][:-1] for row in without_totals(labelled, text.location)]
     filled = [cells for cells in zip(*rows, strict=True) if any(cells)]
     if len(filled) > 1:
         reason = f"has the columns {list_columns(rows[0])}; keep one, or head one with 'word'"

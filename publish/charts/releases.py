@@ -13,7 +13,7 @@ def releases(data: Data) -> Figure:
     measures = grouped(data.rows("check_measures"), "check_number")
     checks = {row["check_number"]: row for row in data.select("checks", **data.subject)}
     numbers = list(measures)[-_MAX_RELEASES:]
-    wholes = [next(row for row in measures[n] if row["slice_by"] is None) for n in numbers]
+    wholes = [row for n in numbers for row in data.shows(measures[n]) if row["slice_by"] is None]
     mean, low, high, least = (
         np.array([row[name] for row in wholes], float)
         for name in ("mean_overlap", "overlap_low", "overlap_high", "min_overlap")

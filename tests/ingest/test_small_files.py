@@ -17,7 +17,7 @@ from wordstab.workflows.study_file import read_study
         ("a.csv", "My list;\nCount;Word\n1;café\n2;Lee, Ann\n3;007\n"),
         ("a.txt", "# My list\ncafé\nLee, Ann\n007\n\nTotal: 3\n"),
         ("a.txt", "Words to check:\ncafé\nLee, Ann\n007\n3 words"),
-        ("a.csv", 'Item ID,sales\ncafé,3\n"Lee, Ann",2\n007,1\n'),
+        ("a.csv", 'Item ID,sales\ncafé,3\n"Lee, Ann",2\n007,1\nTotal,6\n'),
         ("a.tsv", "word\ncafé\nLee, Ann\n007\n"),
     ],
 )
