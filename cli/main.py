@@ -1,5 +1,6 @@
 """The `wordstab` program. Importing a command's module registers the command."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -46,8 +47,23 @@ def _options(
     pass
 
 
+class _WithoutPandas:
+    """No command uses pandas, but Arrow and DuckDB import it to look, which takes half a second."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name=name)
+
+
 def main() -> None:
     # Words come in every script, whatever the locale says.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    app()
+    if not {"serve", "demo"} & {*sys.argv[1:2]}:  # those load Datasette's plugins
+        sys.meta_path.insert(0, _WithoutPandas())
+    # Imports make objects by the hundred thousand, none of them garbage.
+    gc.set_threshold(100_000)
+    try:
+        app()
+    finally:
+        gc.freeze()

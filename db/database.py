@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from wordstab.db.files import SideFolder
 from wordstab.db.inputs import announce, drop_stale
 from wordstab.db.interrupts import interruptible
 from wordstab.db.session import Session, fetch_rows
-from wordstab.db.sql_files import sql_text
+from wordstab.db.sql_files import SQL_FOLDER, definitions_digest, sql_text
 from wordstab.errors import InputError, NotFoundError, WordstabError
 
 log = logging.getLogger(__name__)
@@ -126,14 +126,30 @@ class Database:
         # DuckDB takes what follows a ? for options, and so misplaces its journal.
         if "?" in str(self._file.parent):
             raise InputError(f"DuckDB cannot write in {self._file.parent}, which has a ? in it.")
-        with tempfile.TemporaryDirectory() as folder, self.files.scratch() as scratch:
-            with self._transaction(Path(folder, "new.duckdb")) as session:
-                schema.create(session)
-                session.connection.commit()
-            shutil.move(Path(folder, "new.duckdb"), scratch / "new.duckdb")
+        with self.files.scratch() as scratch:
+            self._write_blank(scratch / "new.duckdb")
             with self.files.lock("create"):
                 if not self.exists():
                     (scratch / "new.duckdb").replace(self._file)
+
+    def _write_blank(self, path: Path) -> None:
+        """Defining the views takes a second, so a blank is kept beside Python's bytecode."""
+        kept = (
+            SQL_FOLDER / "__pycache__" / f"{duckdb.__version__}-{definitions_digest()[:16]}.blank"
+        )
+        with suppress(FileNotFoundError):
+            shutil.copyfile(kept, path)
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            with self._transaction(Path(folder, "new.duckdb")) as session:
+                schema.create(session)
+                session.connection.commit()
+            shutil.move(Path(folder, "new.duckdb"), path)
+        with suppress(OSError):
+            kept.parent.mkdir(exist_ok=True)
+            for older in kept.parent.glob("*.blank"):
+                older.unlink()
+            shutil.copyfile(path, kept.with_suffix(f".{os.getpid()}")).replace(kept)
 
     @contextmanager
     def _transaction(self, file: Path) -> Iterator[Session]:

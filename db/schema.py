@@ -4,8 +4,10 @@ import logging
 from pathlib import Path
 from typing import Literal
 
+import duckdb
+
 from wordstab.db.inputs import drop_stale, renew_digests
-from wordstab.db.session import Session
+from wordstab.db.session import Row, Session
 from wordstab.db.sql_files import definitions, definitions_digest, migrations, sql_text
 from wordstab.errors import InputError
 
@@ -28,8 +30,21 @@ def outdated(session: Session, path: Path) -> Literal["tables", "views"] | None:
         )
     if applied != migrations().keys():
         return "tables"
-    intact = session.value("catalog/intact_definitions", digest=definitions_digest())
-    return None if intact == len(definitions()) else "views"
+    made = session.rows("catalog/definitions")
+    is_current = made and all(
+        each["digest"] == definitions_digest() and each["is_intact"] for each in made
+    )
+    return None if is_current and all(_exists(session, each) for each in made) else "views"
+
+
+def _exists(session: Session, made: Row) -> bool:
+    """Listing DuckDB's functions would slow every command, so a macro is called wrongly instead."""
+    try:
+        if made["kind"] != "view":
+            session.execute("schema/call", **made)
+    except duckdb.Error as error:
+        return not isinstance(error, duckdb.CatalogException)
+    return True
 
 
 def create(session: Session) -> None:

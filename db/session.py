@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +22,9 @@ Row = dict[str, Any]
 Result = Any
 # From a column's type to the types that it is cast through.
 Casts = Callable[[str], Sequence[str]]
+
+# The same in every database of this format, and slow to ask for.
+_REFERENCES: list[Row] = []
 
 
 def fetch_rows(result: Result) -> list[Row]:
@@ -147,9 +149,11 @@ class Session:
         for name in tables:
             self.connection.unregister(name)
 
-    @cached_property
+    @property
     def _references(self) -> list[Row]:
-        return self.rows("catalog/references")
+        if not _REFERENCES:
+            _REFERENCES.extend(self.rows("catalog/references"))
+        return _REFERENCES
 
     def _statements(self, query: str) -> list[duckdb.Statement]:
         return self.connection.extract_statements(sql_text(f"queries/{query}"))

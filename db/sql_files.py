@@ -1,6 +1,7 @@
 """The .sql files: queries, migrations, and the documented views and macros."""
 
 import hashlib
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 
 SQL_FOLDER = Path(__file__).parent.parent / "sql"
+_DEFINING = ("internal", "macros", "views")
 _COLUMN_LINE = re.compile(r"([a-z][a-z0-9_]*): (.+)")
 
 
@@ -66,7 +68,7 @@ def definitions() -> list[Definition]:
     """Every view and macro, each after those that it reads."""
     glossary = _header(sql_text("glossary"))[1]
     found = {}
-    for folder in ("internal", "macros", "views"):
+    for folder in _DEFINING:
         for path in sorted((SQL_FOLDER / folder).rglob("*.sql")):
             description, columns, body = _header(path.read_text(encoding="utf-8"))
             each = Definition(
@@ -88,4 +90,11 @@ def _names_read(body: str) -> set[str]:
 
 @cache
 def definitions_digest() -> str:
-    return hashlib.sha256(repr(definitions()).encode()).hexdigest()
+    """Of all that a new database is made from. Every command asks, so nothing is parsed."""
+    digest = hashlib.sha256(sql_text("glossary").encode())
+    for folder in (*_DEFINING, "migrations"):
+        for parent, _, names in sorted(os.walk(SQL_FOLDER / folder)):
+            for name in sorted(names):
+                with open(f"{parent}/{name}", "rb") as file:  # noqa: PTH123  (a third of the time)
+                    digest.update(name.encode() + file.read())
+    return digest.hexdigest()

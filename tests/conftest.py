@@ -2,13 +2,11 @@ import shutil
 import signal
 from pathlib import Path
 
-import duckdb
 import pytest
 from typer.testing import CliRunner
 
 import wordstab
 from wordstab.cli.main import app
-from wordstab.db import Database
 
 from made_up_text import write_corpus
 from release_fixture import RELEASES, unpacked
@@ -44,25 +42,6 @@ def ctrl_c_works():
 def empty_cache(tmp_path, monkeypatch):
     """So that what the developer has fetched stays out."""
     monkeypatch.setenv("WORDSTAB_CACHE", str(tmp_path / "cache"))
-
-
-@pytest.fixture(scope="session", autouse=True)
-def quick_new_databases(tmp_path_factory):
-    """Defining the views takes half a second, so this process does it once and then copies."""
-    blank = Database(tmp_path_factory.mktemp("blank") / "blank.duckdb")
-    create = Database._create
-    create(blank)
-
-    def copy(database):
-        if database.path.name != "test.duckdb" or not database.path.parent.is_dir():
-            return create(database)
-        shutil.copy(blank.path, database.path)
-        with duckdb.connect(database.path) as connection:
-            return connection.execute("update store.identity set database = uuid()")
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Database, "_create", copy)
-        yield
 
 
 @pytest.fixture

@@ -1,14 +1,13 @@
 """Context entropy, the one word feature that needs a pass over the text. The rest are views."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Counts, EncodedCorpus
+from wordstab.arrays import EncodedCorpus
 from wordstab.compute.training.text import word_counts
 from wordstab.db import Database, results
 from wordstab.db.analysis import Analysis, Tables, table
@@ -18,9 +17,8 @@ from wordstab.db.records import Corpus
 
 ENTROPY_WINDOW = 5
 
-_TOKENS_A_CHUNK = 1_500_000
 # A larger corpus is read several times, each for a part of its words, which bounds the memory.
-_TOKENS_A_PASS = 1_000_000
+_TOKENS_A_PASS = 8_000_000
 
 
 @dataclass(frozen=True)
@@ -45,67 +43,26 @@ class Entropies(Analysis):
 
 def measure_entropies(database: Database, corpora: Iterable[Corpus | None]) -> None:
     wanted = dict.fromkeys(Entropies(corpus.name) for corpus in corpora if corpus)
-    results.run(database, list(wanted), label="Measuring contexts")
+    if wanted:
+        results.run(database, list(wanted), label="Measuring contexts")
 
 
 def context_entropies(corpus: EncodedCorpus) -> NDArray[np.float64]:
     """Each word's normalised context entropy; NaN where it has under two distinct contexts."""
+    from wordstab.compute.explain.context_counts import count_contexts, gather_uses
+    from wordstab.compute.trainers.compiling import read_only  # numba is slow to import
+
     size = len(corpus.words)
-    totals, weighted_logs, distinct = np.zeros((3, size))
-    frequencies = word_counts(corpus, np.arange(corpus.sentence_count))
-    # Even a small corpus gains from passes, whose arrays reuse one stretch of memory.
-    a_pass = min(_TOKENS_A_PASS, max(len(corpus.tokens) // 8, 100_000))
-    _, firsts = np.unique(frequencies.cumsum() // a_pass, return_index=True)
+    tokens, starts = read_only(corpus.tokens), read_only(corpus.sentence_starts)
+    ends = word_counts(corpus, np.arange(corpus.sentence_count)).cumsum()
+    _, firsts = np.unique(ends // _TOKENS_A_PASS, return_index=True)
+    sums, counts, met = np.zeros((size, 3)), np.zeros(size, np.int64), np.empty(size + 1, np.int32)
     for low, high in pairwise([*firsts.tolist(), size]):
-        pairs, counts = _summed(_pair_counts(corpus, low, high))
-        words = (pairs // size).astype(np.int64)
-        totals[low:high] = np.bincount(words, counts, high - low)
-        weighted_logs[low:high] = np.bincount(words, counts * np.log(counts), high - low)
-        distinct[low:high] = np.bincount(words, minlength=high - low)
+        bounds = np.append(0, ends[low:high] - (ends[low - 1] if low else 0))
+        uses = np.empty(bounds[-1], np.int64)
+        gather_uses(tokens, starts, low, bounds[:-1].copy(), ENTROPY_WINDOW, uses)
+        count_contexts(tokens, uses, bounds, counts, met, sums[low:high])
+    totals, weighted_logs, distinct = sums.T
     with np.errstate(divide="ignore", invalid="ignore"):
         entropies = (np.log(totals) - weighted_logs / totals) / np.log(distinct)
     return np.where(distinct >= 2, np.minimum(entropies, 1), np.nan)
-
-
-def _pair_counts(corpus: EncodedCorpus, low: int, high: int) -> Iterator[tuple[Counts, Counts]]:
-    """For each chunk of these words' uses: its distinct pairs of word and context, with counts."""
-    tokens, starts, size = corpus.tokens, corpus.sentence_starts, len(corpus.words)
-    # A pair is (word - low) * size + context. Sorting is most of the work, and 32 bits sort faster.
-    key: Any = np.int32 if (high - low) * size < 2**31 else np.int64
-    found = []
-    for first in range(0, len(tokens), _TOKENS_A_CHUNK):
-        chunk = tokens[first : first + _TOKENS_A_CHUNK]
-        found.append(first + np.flatnonzero((chunk >= low) & (chunk < high)))
-    uses = np.concatenate(found)
-    for places in np.array_split(uses, len(uses) // _TOKENS_A_CHUNK + 1):
-        sentences = np.searchsorted(starts, places, "right")
-        before, after = places - starts[sentences - 1], starts[sentences] - 1 - places
-        words: Counts = (tokens[places] - low).astype(key) * size
-        ordered = np.concatenate(
-            [
-                (words + tokens.take(places + side * distance, mode="clip"))[room >= distance]
-                for side, room in ((-1, before), (1, after))
-                for distance in range(1, ENTROPY_WINDOW + 1)
-            ]
-        )
-        ordered.sort()
-        firsts = _run_starts(ordered)
-        yield ordered[firsts], np.diff(firsts, append=len(ordered))
-
-
-def _summed(chunks: Iterator[tuple[Counts, Counts]]) -> tuple[Counts, Counts]:
-    pairs, counts = next(chunks)
-    for more_pairs, more_counts in chunks:
-        pairs, counts = np.append(pairs, more_pairs), np.append(counts, more_counts)
-        # A stable sort merges two sorted runs in linear time.
-        order = np.argsort(pairs, kind="stable")
-        pairs = pairs[order]
-        firsts = _run_starts(pairs)
-        pairs, counts = pairs[firsts], np.add.reduceat(counts[order], firsts)
-    return pairs, counts
-
-
-def _run_starts(ordered: Counts) -> Counts:
-    is_new = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    return np.flatnonzero(is_new)

@@ -1,10 +1,12 @@
-"""Exact cosine neighbours: FAISS shortlists in float32, and float64 decides the order."""
+"""Exact cosine neighbours: float32 makes shortlists, and float64 decides the order."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from threading import Lock
+from types import SimpleNamespace
+from typing import cast
 
 import faiss
 import numpy as np
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from wordstab.arrays import Ids, Space, Vectors, row_norms
+from wordstab.compute.search.twins import Twins
 from wordstab.errors import InputError
 
 COSINE_DECIMALS = 12  # cosines that agree this far are equal
@@ -31,7 +34,12 @@ class Neighbors:
     similarities: NDArray[np.float32]
 
 
-def nearest_neighbors(space: Space, depth: int, queries: Ids | None = None) -> Neighbors:
+def nearest_neighbors(
+    space: Space,
+    depth: int,
+    queries: Ids | None = None,
+    report: Callable[[float], None] = lambda share: None,
+) -> Neighbors:
     """The `depth` other words with the highest cosine to each query row (by default, all rows).
 
     Equal cosines are ordered by the words' code points. Uses as many threads as OpenMP may.
@@ -44,42 +52,74 @@ def nearest_neighbors(space: Space, depth: int, queries: Ids | None = None) -> N
             f"{depth} neighbours need at least {depth + 1} words, and there are only {count}. "
             "Ask for fewer neighbours."
         )
-    asked = np.arange(count, dtype=np.int32) if queries is None else queries
-    shape = (len(asked), depth)
-    found = Neighbors(np.empty(shape, np.int32), np.empty(shape, np.float32))
-    search = Search(space)
+    twins = Twins(space)
+    if not twins.exist:
+        rows, cosines = _search(space, depth, queries, report, with_itself=False)
+    else:
+        asked = np.arange(count, dtype=np.int32) if queries is None else queries
+        groups = None if queries is None else np.unique(twins.group_of[queries]).astype(np.int32)
+        deepest = min(depth + 1, len(twins.distinct.words))
+        rows, cosines = _search(twins.distinct, deepest, groups, report, with_itself=True)
+        rows, cosines = twins.spread_out(asked, rows, cosines, depth)
+    return Neighbors(rows, cosines.astype(np.float32))
 
-    def settle(places: NDArray[np.intp], shortlist: Shortlist) -> None:
+
+def _search(
+    space: Space,
+    depth: int,
+    queries: Ids | None,
+    report: Callable[[float], None],
+    with_itself: bool,
+) -> tuple[Ids, Doubles]:
+    count, search = len(space.words), Search(space)
+    asked = np.arange(count, dtype=np.int32) if queries is None else queries
+    rows, cosines = np.empty((len(asked), depth), np.int32), np.empty((len(asked), depth))
+
+    def settle(places: NDArray[np.intp], listed: NDArray[np.integer], ceiling: Doubles) -> None:
         """Fill these rows of the result, from longer shortlists where there is doubt."""
-        rows, cosines = search.rank(asked[places], shortlist.rows, depth)
-        found.rows[places], found.similarities[places] = rows, cosines
-        if shortlist.width < count:
-            last = cosines[:, -1]
-            doubtful = last <= shortlist.ceiling() + search.error_bound(asked[places], last)
-            look_up(places[doubtful], min(4 * shortlist.width, count))
+        rows[places], cosines[places] = search.rank(asked[places], listed, depth, with_itself)
+        if listed.shape[1] < count:
+            last = cosines[places, -1]
+            doubtful = last <= ceiling + search.error_bound(asked[places], last)
+            look_up(places[doubtful], min(4 * listed.shape[1], count))
 
     def look_up(places: NDArray[np.intp], width: int) -> None:
         for part in slices(len(places), _MAX_CANDIDATES // width):
-            settle(places[part], search.shortlist(asked[places[part]], width))
+            best = search.shortlist(asked[places[part]], width)
+            settle(places[part], best.rows, best.ceiling())
 
     width = min(depth + 1 + SPARE_CANDIDATES, count)
     blocks = [np.arange(*part.indices(len(asked))) for part in slices(len(asked), _BLOCK)]
     with block_threads() as pool:
-        if queries is None:
-            list(pool.map(settle, blocks, search.shortlist_all(width, pool)))
-        else:
+        if queries is not None:
             list(pool.map(lambda block: look_up(block, width), blocks))
-    return found
+            return rows, cosines
+        from wordstab.compute.search.sweep import Sweep  # numba is slow to import
+
+        sweep = Sweep(count, width, _BLOCK)
+        swept = pool.map(
+            lambda it: sweep.search_from(it[0], search.probes(it), search.points), blocks
+        )
+        for done, _ in enumerate(swept, 1):
+            report(1 - (1 - done / len(blocks)) ** 2)
+        ceilings = 1 + sweep.scores[:, 0].astype(np.float64)
+        list(pool.map(lambda block: settle(block, sweep.rows[block], ceilings[block]), blocks))
+    return rows, cosines
 
 
 @contextmanager
-def block_threads() -> Iterator[ThreadPoolExecutor]:
+def block_threads() -> Iterator[Executor]:
     """Threads for whole blocks, because numpy's and FAISS's own pools would fight for the cores."""
-    pool = ThreadPoolExecutor(
-        faiss.omp_get_max_threads(), initializer=faiss.omp_set_num_threads, initargs=(1,)
-    )
-    with ThreadpoolController().select(threading_layer="pthreads").limit(limits=1), pool:
-        yield pool
+    threads = faiss.omp_get_max_threads()
+    if threads == 1:  # in a run, whose pool has limited numpy too
+        yield cast(Executor, SimpleNamespace(map=map))
+        return
+    pool = ThreadPoolExecutor(threads, initializer=faiss.omp_set_num_threads, initargs=(1,))
+    with ThreadpoolController().select(threading_layer="pthreads").limit(limits=1):
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 class Shortlist:
@@ -129,7 +169,7 @@ class Search:
             self.squared_offsets[part] = np.vecdot(offsets, offsets)
         self.points[:, -1] = -self.squared_offsets / 2
 
-    def probes(self, queries: Ids | slice) -> Vectors:
+    def probes(self, queries: NDArray[np.integer]) -> Vectors:
         """q, -|q|²/2, 1: the rows whose products with `points` are scores."""
         points = self.points[queries]
         return np.hstack([points[:, :-2], points[:, :-3:-1]])
@@ -140,24 +180,10 @@ class Search:
             best.offer(probes @ self.points[block].T, block.start)
         return best
 
-    def shortlist_all(self, width: int, pool: ThreadPoolExecutor) -> list[Shortlist]:
-        """A shortlist for each block of rows. Scores are symmetric, so half the products do."""
-        blocks = slices(len(self.points), _BLOCK)
-        best = [Shortlist(len(self.points[block]), width) for block in blocks]
-
-        def sweep(i: int) -> None:
-            probes = self.probes(blocks[i])
-            for j in range(i, len(blocks)):
-                scores = probes @ self.points[blocks[j]].T
-                best[i].offer(scores, blocks[j].start)
-                if j > i:
-                    best[j].offer(scores.T, blocks[i].start)
-
-        list(pool.map(sweep, range(len(blocks))))
-        return best
-
-    def rank(self, queries: Ids, candidates: NDArray[np.int64], depth: int) -> tuple[Ids, Doubles]:
-        """The best `depth` candidates other than the query itself, and their exact cosines."""
+    def rank(
+        self, queries: Ids, candidates: NDArray[np.integer], depth: int, with_itself: bool = False
+    ) -> tuple[Ids, Doubles]:
+        """The best `depth` candidates, by default without the query, and their exact cosines."""
         cosines = np.empty(candidates.shape)
         probes = (self.vectors[queries] / self.norms[queries, None])[:, None]
         at_once = _CACHED_VALUES // self.dimensions
@@ -166,7 +192,8 @@ class Search:
                 vectors = self.vectors[candidates[down, across]].astype(np.float64)
                 cosines[down, across] = np.vecdot(vectors, probes[down])
         cosines = (cosines / self.norms[candidates]).round(COSINE_DECIMALS)
-        cosines[candidates == queries[:, None]] = -np.inf
+        if not with_itself:
+            cosines[candidates == queries[:, None]] = -np.inf
         order = np.lexsort((self.alphabetical[candidates], -cosines))[:, :depth]
         rows = np.take_along_axis(candidates, order, axis=1).astype(np.int32)
         return rows, np.take_along_axis(cosines, order, axis=1)

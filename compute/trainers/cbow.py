@@ -60,4 +60,4 @@ def _train_examples(
             add(error, inputs[context_word(words, centre, place)])
 
 
-TRAINER = Trainer(version=1, train=_train)
+TRAINER = Trainer(version=1, train=_train, frees_gil=True)

@@ -130,4 +130,6 @@ def _descend_bias(bias: Vectors, gradient: np.float32) -> None:
     bias[1] += gradient * gradient
 
 
-TRAINER = Trainer(version=1, train=_train, prepare=_prepare, prepared_from=("window",))
+TRAINER = Trainer(
+    version=1, train=_train, prepare=_prepare, prepared_from=("window",), frees_gil=True
+)

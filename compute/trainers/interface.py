@@ -32,3 +32,4 @@ class Trainer:
     # sentences share one result.
     prepare: Callable[[TrainingText, Settings], Prepared] | None = None
     prepared_from: tuple[str, ...] = ()  # the settings that `prepare` reads, besides min_count
+    frees_gil: bool = False  # whether nearly all its time is in kernels, so that threads will do

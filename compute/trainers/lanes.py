@@ -170,6 +170,19 @@ def clip(builder: Any, lanes: Any, low: Any, high: Any) -> Any:
     return builder.select(builder.fcmp_ordered("<", lanes, high), lanes, high)
 
 
+@_instruction(types.intp(_lanes, _lanes))
+def above(builder: Any, lanes: Any, bars: Any) -> Any:
+    """above(lanes, bars) has a bit set for each lane that exceeds its bar."""
+    bits = builder.bitcast(builder.fcmp_ordered(">", lanes, bars), ir.IntType(LANES))
+    return builder.zext(bits, ir.IntType(types.intp.bitwidth))
+
+
+@_instruction(types.intp(types.intp))
+def first_lane(builder: Any, bits: Any) -> Any:
+    """first_lane(bits) is the place of the lowest bit that is set."""
+    return builder.cttz(bits, ir.IntType(1)(1))
+
+
 @_instruction(_lanes(_lanes))
 def inverse_root(builder: Any, lanes: Any) -> Any:
     """inverse_root(lanes) is 1 / sqrt(lanes), to within the last bits of a float."""

@@ -65,4 +65,4 @@ def _train_examples(
             add(error, vector)
 
 
-TRAINER = Trainer(version=1, train=_train)
+TRAINER = Trainer(version=1, train=_train, frees_gil=True)

@@ -1,6 +1,8 @@
 """Training ensembles: plan, run what is missing, and store each run as it finishes."""
 
-from collections import Counter
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +20,7 @@ from wordstab.compute.training.planning import (
 )
 from wordstab.compute.training.running import FinishedRun, RunTask
 from wordstab.compute.training.seeds import ensemble_seed
-from wordstab.compute.workers.pool import job_count, running
+from wordstab.compute.workers.pool import job_count, running_in_batches
 from wordstab.db import Database, DatabasePath
 from wordstab.db.ensembles import join_study, measure_pairs
 from wordstab.db.inputs import announce
@@ -58,6 +60,7 @@ def train(
         Depths.of(k, depth, approximate),
         Database(db),
     )
+    job_count(jobs)
     if study is not None:
         check_name(study)
     with database.read() as session:
@@ -82,46 +85,55 @@ def train_planned(
     busy = [plan for plan in plans if plan.missing_runs]
     warn_of_blocks(busy)
     warn_of_labels(busy)
-    announce([loss for plan in plans for loss in plan.losses])
+    losses = [loss for plan in plans for loss in plan.losses]
+    announce(losses)
     for corpus in {plan.corpus.name: plan.corpus for plan in busy}.values():
         corpus.folder.check(corpus.tokens_digest)
-    if not scheduler:
-        jobs = job_count(jobs, max((plan.bytes_a_run for plan in busy), default=0))
     left = Counter({plan.name: len(plan.missing_runs) for plan in plans})
     writers = {
         plan.name: EnsembleWriter(plan.recipe, plan.depths, plan.seen, plan.kept) for plan in plans
     }
-    announced = {plan.name: plan.losses for plan in plans}
 
-    def store(name: str, runs: list[NewRun]) -> None:
+    def store(runs: Mapping[str, list[NewRun]]) -> None:
         with database.write() as session:
-            session.announced = announced[name]
-            writers[name].add(session, runs, is_last=not left[name])
+            session.announced = losses
+            for name, new in runs.items():
+                left[name] -= len(new)
+                writers[name].add(session, new, is_last=not left[name])
 
-    for plan in plans:
-        if plan.changes_runs and not plan.missing_runs:
-            store(plan.name, [])
-    undertrained = {}
+    if cut := [plan.name for plan in plans if plan.changes_runs and not plan.missing_runs]:
+        store({name: [] for name in cut})
+    needs: dict[str, Any] = {
+        "bytes_each": max((plan.bytes_a_run for plan in busy), default=0),
+        "frees_gil": all(trainer_for(plan.settings).frees_gil for plan in busy),
+    }
+    undertrained, unmeasured = {}, {plan.recipe.corpus: plan.corpus for plan in plans}
     with database.files.scratch() as scratch:
         tasks = [
             _task(plan, run, writers[plan.name].depth, scratch)
             for plan in plans
             for run in plan.missing_runs
         ]
-        with running("Training", tasks, scratch, jobs, scheduler) as results:
-            for index, result in results:
-                name = tasks[index].ensemble
-                left[name] -= 1
-                if cosine := undertrained_cosine(tasks[index].settings, result.space):
-                    undertrained[name] = cosine
-                store(name, [_staged(tasks[index], result, scratch / "vectors")])
-                if len(busy) > 1 and not left[name]:
+        with running_in_batches("Training", tasks, scratch, jobs, scheduler, **needs) as batches:
+            for batch in batches:
+                runs = defaultdict(list)
+                for task, result in ((tasks[index], result) for index, result in batch):
+                    runs[task.ensemble].append(_staged(task, result, scratch))
+                    if cosine := undertrained_cosine(task.settings, result.space):
+                        undertrained[task.ensemble] = cosine
+                store(runs)
+                for name in (name for name in runs if len(busy) > 1 and not left[name]):
                     note_progress(f"Trained {name!r}; {len(+left)} of {len(busy)} ensembles to go.")
+                # Now, while other runs keep the other cores at work.
+                corpora = {writers[name].recipe.corpus for name in runs}
+                measure_entropies(
+                    database, [unmeasured.pop(it) for it in corpora & unmeasured.keys()]
+                )
     warn_of_undertraining(dict(sorted(undertrained.items())))
     for plan in plans:
         if plan.kept and not plan.is_done:
             deepen(database, plan.name, plan.depths)
-    measure_entropies(database, [plan.corpus for plan in plans])
+    measure_entropies(database, unmeasured.values())
 
 
 def _task(plan: Plan, run: int, depth: int, scratch: Path) -> RunTask:
@@ -147,7 +159,8 @@ def _work_name(plan: Plan) -> str:
     return "-".join(map(str, parts))
 
 
-def _staged(task: RunTask, result: FinishedRun, path: Path) -> NewRun:
+def _staged(task: RunTask, result: FinishedRun, scratch: Path) -> NewRun:
+    path = scratch / uuid.uuid4().hex
     write_vectors(result.space, path)
     facts = RunFacts(seed=task.seed, tokens=result.tokens, train_seconds=result.train_seconds)
     return NewRun(task.run, vectors_name(result.space), path, result.found, facts)

@@ -26,15 +26,21 @@ _TRAINING_SHARE = 0.9
 _LEAST_WITH_CONTEXTS = 0.1  # of the tokens; with fewer, most vectors stay as they were drawn
 
 
-def search_space(space: Space, depth: int, approximate: bool = False) -> SearchedSpace:
-    started = time.process_time()
+def search_space(
+    space: Space,
+    depth: int,
+    approximate: bool = False,
+    report: Callable[[float], None] = lambda share: None,
+    clock: Callable[[], float] = time.process_time,
+) -> SearchedSpace:
+    started = clock()
     found, recall = (
         approximate_neighbors(space, depth)
         if approximate
-        else (nearest_neighbors(space, depth), None)
+        else (nearest_neighbors(space, depth, report=report), None)
     )
     norms = np.minimum(row_norms(space.vectors), np.finfo(np.float32).max).astype(np.float32)
-    seconds = time.process_time() - started
+    seconds = clock() - started
     return SearchedSpace(
         space.words, space.vectors.shape[1], norms, found.rows, found.similarities, seconds, recall
     )
@@ -103,7 +109,9 @@ class RunTask:
         return derive_seed(self.ensemble_seed, self.run)
 
     def __call__(self, report: Callable[[float], None]) -> FinishedRun:
-        started = time.process_time()
+        # A thread shares its process with other runs, and gensim trains in threads of its own.
+        clock = time.thread_time if trainer_for(self.settings).frees_gil else time.process_time
+        started = clock()
         corpus = self.corpus.load()
         sentences = sampling.draw_sentences(corpus, self.settings, self.ensemble_seed, self.run)
         text = run_text(corpus, sentences, self.settings)
@@ -117,13 +125,15 @@ class RunTask:
             self.shared_work,
         )
         self._check_enough(len(space.words))
-        seconds = time.process_time() - started
-        return FinishedRun(
+        seconds = clock() - started
+        found = search_space(
             space,
-            search_space(space, self.depth, self.approximate),
-            int(text.counts.sum()),
-            seconds,
+            self.depth,
+            self.approximate,
+            lambda done: report(_TRAINING_SHARE + (1 - _TRAINING_SHARE) * done),
+            clock,
         )
+        return FinishedRun(space, found, int(text.counts.sum()), seconds)
 
     def _check_enough(self, words: int) -> None:
         if words <= self.depth:

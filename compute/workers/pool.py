@@ -1,30 +1,31 @@
-"""Tasks in worker processes, one thread each, with one progress bar over them all."""
+"""Tasks in threads, in processes or on a cluster, with one progress bar over them all."""
 
 import logging
-import os
-import signal
-import threading
-import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager, closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 import loky
 import numpy as np
+from numpy.typing import NDArray
 
 from wordstab.compute.workers import cluster
 from wordstab.compute.workers.memory import free_bytes
-from wordstab.errors import InputError, WordstabError
+from wordstab.compute.workers.processes import processes
+from wordstab.compute.workers.threads import threads
+from wordstab.errors import InputError
 from wordstab.progress import progress_bar
 
 log = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result", covariant=True)
 
-_IDLE_SECONDS = 120
+# With more, the little Python between two kernels would add up to a queue for the GIL.
+_MOST_THREADS = 8
+_NEARLY = 0.85  # a task that is this far is waited for a moment, to be stored with another
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left{postfix}"
 
 
@@ -66,27 +67,53 @@ def running(
     scratch: Path,
     jobs: int | None,
     scheduler: str | None = None,
+    **needs: Any,
 ) -> Iterator[Iterator[tuple[int, _Result]]]:
-    """Gives each task's index and result as it finishes. An error in the block stops the rest.
+    """`running_in_batches`, a result at a time."""
+    with running_in_batches(description, tasks, scratch, jobs, scheduler, **needs) as batches:
+        yield chain.from_iterable(batches)
 
-    The tasks run on this machine, or on the Dask cluster at `scheduler`.
+
+@contextmanager
+def running_in_batches(
+    description: str,
+    tasks: Sequence[Task[_Result]],
+    scratch: Path,
+    jobs: int | None,
+    scheduler: str | None = None,
+    *,
+    bytes_each: float = 0,
+    frees_gil: bool = False,
+) -> Iterator[Iterator[list[tuple[int, _Result]]]]:
+    """Gives the index and result of the tasks that end together. An error stops the rest.
+
+    The tasks run on the Dask cluster at `scheduler`, or else on this machine: in threads if they
+    spend their time in code that `frees_gil`, and report often.
     """
     if not tasks:
         yield iter(())
         return
+    # Written out, since a page that a full disk cannot back would kill whoever touches it.
     board = scratch / "progress"
-    workers = min(job_count(jobs), len(tasks))
-    opened = cluster.connected(scheduler, jobs) if scheduler else _local_pool(workers, board)
-    with opened as pool, closing(_results(pool, description, tasks, board)) as results:
+    np.zeros(len(tasks)).tofile(board)
+    shares = np.asarray(np.memmap(board, np.float64, "r+"))
+    workers = min(job_count(jobs, 0 if scheduler else bytes_each), len(tasks))
+    opened: AbstractContextManager[_Pool]
+    if scheduler:
+        opened = cluster.connected(scheduler, jobs)
+    elif frees_gil and workers <= _MOST_THREADS:
+        sharing = workers + len(tasks) % workers
+        fits = sharing > workers and sharing * bytes_each < free_bytes()
+        opened = threads(workers, [task.work for task in tasks], sharing * fits, shares)
+    else:
+        opened = processes(workers, board)
+    with opened as pool, closing(_results(pool, description, tasks, shares)) as results:
         yield results
 
 
 def _results(
-    pool: _Pool, description: str, tasks: Sequence[Task[_Result]], board: Path
-) -> Generator[tuple[int, _Result], None, None]:
-    # Written out, since a page that a full disk cannot back would kill whoever touches it.
-    np.zeros(len(tasks)).tofile(board)
-    shares = np.memmap(board, np.float64, "r+")
+    pool: _Pool, description: str, tasks: Sequence[Task[_Result]], shares: NDArray[np.float64]
+) -> Generator[list[tuple[int, _Result]], None, None]:
     work = np.array([task.work for task in tasks])
     pending: dict[Future[_Result], int] = {}
     submitted = 0
@@ -96,79 +123,15 @@ def _results(
                 pending[pool.submit(tasks[submitted], submitted)] = submitted
                 submitted += 1
             finished, _ = wait(pending, timeout=0.25, return_when=FIRST_COMPLETED)
+            ending = [future for future, index in pending.items() if shares[index] >= _NEARLY]
+            if finished:
+                finished |= wait(ending, timeout=0.25).done
+            failed = [each for each in finished if each.cancelled() or each.exception()]
             # Results before failures, so that a failure loses no finished work.
-            for future in sorted(
-                finished, key=lambda each: each.cancelled() or bool(each.exception())
-            ):
-                index = pending.pop(future)
-                shares[index] = 1
-                yield index, future.result()
+            if done := sorted(finished.difference(failed), key=pending.__getitem__):
+                shares[[pending[future] for future in done]] = 1
+                yield [(pending.pop(future), future.result()) for future in done]
+            for future in failed:
+                future.result()
             bar.set_postfix_str(f"{submitted - len(pending)} of {len(tasks)} done", refresh=False)
             bar.update(min(float(np.average(shares, weights=work)), 1) - bar.n)
-
-
-@dataclass(frozen=True)
-class _LocalPool:
-    executor: Executor
-    capacity: int
-    board: Path  # where each task writes the share of it that is done
-
-    def submit(self, task: Task[Any], index: int) -> Future[Any]:
-        return self.executor.submit(_perform, task, self.board, index)
-
-
-@contextmanager
-def _local_pool(workers: int, board: Path) -> Iterator[_Pool]:
-    # loky, since its workers do not run the caller's script again and can be killed.
-    executor = loky.get_reusable_executor(
-        workers,
-        timeout=_IDLE_SECONDS,
-        # One thread a task is what makes the numbers the same for any number of jobs.
-        env=worker_environment(threads=1),
-        initializer=start_worker,
-        initargs=(os.getpid(),),
-    )
-    with stopped_on_error(executor, workers):
-        yield _LocalPool(executor, 2 * workers, board)
-
-
-@contextmanager
-def stopped_on_error(executor: Any, workers: int) -> Iterator[None]:
-    """Kill a loky executor's workers if the block fails, and explain the death of one."""
-    try:
-        yield
-    except loky.BrokenProcessPool as error:
-        raise WordstabError(
-            "A worker died, most likely for lack of memory. Finished work is kept; "
-            f"repeat the command with {'fewer --jobs' if workers > 1 else 'more memory free'}."
-        ) from error
-    except BaseException:
-        executor.shutdown(kill_workers=True)
-        raise
-
-
-def _perform(task: Task[_Result], board: Path, index: int) -> _Result:
-    shares = np.memmap(board, np.float64, "r+")
-    return task(lambda share: shares.__setitem__(index, share))
-
-
-def worker_environment(threads: int) -> dict[str, str]:
-    limits = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
-    return dict.fromkeys([*limits, "VECLIB_MAXIMUM_THREADS"], str(threads)) | {
-        "TOKENIZERS_PARALLELISM": "false",
-        # loky takes 300 MB of growth for a leak, and would restart a worker that holds a model.
-        "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",
-    }
-
-
-def start_worker(parent: int) -> None:
-    """Make this process leave Ctrl-C to its parent, and end when the parent does."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def end_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    if os.name == "posix":
-        threading.Thread(target=end_with_parent, daemon=True).start()

@@ -8,7 +8,7 @@ from typing import Any
 
 import loky
 
-from wordstab.compute.workers.pool import start_worker, stopped_on_error, worker_environment
+from wordstab.compute.workers.processes import start_worker, stopped_on_error, worker_environment
 from wordstab.errors import InputError
 
 

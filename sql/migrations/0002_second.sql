@@ -1,7 +1,8 @@
 -- Names, runs and pairs become unique, and an analysis records the content of what it read.
 
 -- Tells databases apart where several have used one side folder.
-create table store.identity as select uuid()::varchar as database;
+-- Its row comes with the first change to that folder, so copies of a blank database differ.
+create table store.identity (database varchar not null);
 
 alter table store.corpora add unique (corpus);
 alter table store.ensembles add unique (ensemble);

@@ -6,7 +6,17 @@ from wordstab.arrays import Space
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.errors import InputError
 
-KINDS = ["plain", "copies", "integers", "crowded", "two crowds", "norms", "orthogonal"]
+KINDS = [
+    "plain",
+    "copies",
+    "placeholders",
+    "one vector",
+    "integers",
+    "crowded",
+    "two crowds",
+    "norms",
+    "orthogonal",
+]
 
 
 def random_space(kind, seed, count=200):
@@ -14,6 +24,10 @@ def random_space(kind, seed, count=200):
     vectors = rng.normal(size=(count, rng.integers(3, 60)))
     if kind == "copies":
         vectors = vectors[rng.geometric(0.3, count)] * 2.0 ** rng.integers(-3, 3, (count, 1))
+    elif kind == "placeholders":
+        vectors[rng.random(count) < 0.6] = vectors[0]
+    elif kind == "one vector":
+        vectors[:] = vectors[0]
     elif kind == "integers":
         vectors = rng.choice([-2, -1, 1, 2], (count, 4)) * rng.integers(1, 9, (count, 1))
     elif kind == "crowded":
@@ -51,7 +65,7 @@ def test_agrees_with_a_plain_sort(kind, seed, depth):
     assert (found.rows.dtype, found.similarities.dtype) == (np.int32, np.float32)
 
 
-@pytest.mark.parametrize("kind", ["plain", "copies", "two crowds"])
+@pytest.mark.parametrize("kind", ["plain", "copies", "placeholders", "two crowds"])
 def test_chosen_queries_in_a_space_of_several_blocks(kind):
     space = random_space(kind, 0, count=1100)
     queries = np.array([1099, 0, 496, 0, 77], np.int32)

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from statistics import mean
 
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 import wordstab
 from wordstab.compute.training import ensembles as training
 from wordstab.compute.training.planning import Request, plan_ensembles
+from wordstab.compute.workers.pool import running
 from wordstab.db import Database, runs
 
 from stored import load_spaces
@@ -63,9 +65,15 @@ def test_an_interrupted_training_keeps_whole_runs_and_resumes(
     def interrupt(*arguments):
         raise KeyboardInterrupt
 
+    @contextmanager
+    def one_by_one(*arguments, **options):
+        with running(*arguments, **options) as results:
+            yield ([result] for result in results)
+
     command = ["train", "topics", "--name", "cut", "--runs", 3, *FLAGS]
     with monkeypatch.context() as patch:
         patch.setattr(runs, "measure", interrupt)
+        patch.setattr(training, "running_in_batches", one_by_one)
         assert run(*command).exit_code == 130
     assert rows("select runs from ensembles where ensemble = 'cut'") == [{"runs": 2}]
     assert "not finished" in run("word", "cut", "t1w1").stderr
@@ -128,7 +136,7 @@ def test_lost_vectors_are_trained_again(trained, numbers):
 )
 def test_bad_requests_get_one_line_and_store_nothing(trained, run, flags, message):
     before = trained.read_bytes()
-    result = run("train", "topics", "--name", "new", *flags)
+    result = run("train", "topics", *["--name", "new"] * ("--name" not in flags), *flags)
     assert (result.exit_code, result.stderr.count("\n"), result.stdout) == (2, 1, "")
     assert message in result.stderr
     assert trained.read_bytes() == before
@@ -163,6 +171,7 @@ def test_summaries_are_means_of_the_words(trained, rows):
 @pytest.mark.parametrize(("victim", "status"), [("group", 130), ("worker", 3), ("parent", -9)])
 def test_no_worker_outlives_a_stopped_command(trained, rows, victim, status):
     endless = ["train", "topics", "--epochs", "10000", "--runs", "1000", "--db", trained]
+    endless += ["--engine", "gensim"]  # which trains in processes
     command = subprocess.Popen(
         [sys.executable, "-m", "wordstab", *endless],
         stderr=subprocess.PIPE,
@@ -192,6 +201,22 @@ def test_no_worker_outlives_a_stopped_command(trained, rows, victim, status):
     assert children and rows("select runs from ensembles where ensemble = 'topics'") == [
         {"runs": 3}
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+def test_ctrl_c_stops_the_threads_and_keeps_finished_runs(trained, rows):
+    endless = ["train", "topics", "--epochs", "300", "--runs", "1000", "--db", trained]
+    with subprocess.Popen(
+        [sys.executable, "-m", "wordstab", *endless], stderr=subprocess.PIPE, text=True
+    ) as command:
+        while len(list(Database(trained).files.root.glob("vectors/*"))) < 5:
+            assert command.poll() is None
+            time.sleep(0.05)
+        command.send_signal(signal.SIGINT)
+        errors = command.communicate(timeout=60)[1]
+    assert (command.returncode, "Traceback" in errors) == (130, False)
+    assert rows("select runs from ensembles where ensemble != 'topics'")[0]["runs"] >= 1
 
 
 @pytest.mark.parametrize("algorithm", ["glove", "ppmi"])

@@ -28,9 +28,8 @@ def encoded(sentences, size):
     return EncodedCorpus(list(map(str, range(size))), tokens, starts, np.array([0, len(sentences)]))
 
 
-@pytest.mark.parametrize(("chunk", "one_pass"), [(10**6, 10**6), (7, 10**6), (100, 500)])
-def test_entropy_is_that_of_a_plain_count_however_the_work_is_cut(monkeypatch, chunk, one_pass):
-    monkeypatch.setattr(features, "_TOKENS_A_CHUNK", chunk)
+@pytest.mark.parametrize("one_pass", [10**6, 500, 7])
+def test_entropy_is_that_of_a_plain_count_however_the_work_is_cut(monkeypatch, one_pass):
     monkeypatch.setattr(features, "_TOKENS_A_PASS", one_pass)
     random = np.random.default_rng(0)
     sentences = [(random.zipf(1.5, random.integers(1, 20)) % 40).tolist() for _ in range(150)]
@@ -47,8 +46,7 @@ def test_pairs_of_a_large_vocabulary_do_not_overflow():
     assert found[list(expected)] == pytest.approx(list(expected.values()))
 
 
-def test_sentences_of_one_word_have_no_entropy(monkeypatch):
-    monkeypatch.setattr(features, "_TOKENS_A_CHUNK", 2)
+def test_sentences_of_one_word_have_no_entropy():
     assert np.isnan(features.context_entropies(encoded([[0], [1], [0], [2], [1]], 3))).all()
 
 

@@ -11,7 +11,6 @@ with run_means as (
     select ensemble_id, word_id, avg(norm) as norm, avg(nearest_similarity) as nearest_similarity
     from store.run_words
     join store.runs using (run_id)
-    semi join store.stabilities using (ensemble_id)
     group by all
 ),
 
@@ -31,40 +30,61 @@ names as (
     select feature_id, feature from custom
 ),
 
+-- The same words are scored at every k, so a feature's values are ranked once for them all.
+scored as materialized (
+    select ensemble_id, corpus_id, word_id, norm, nearest_similarity
+    from run_means
+    semi join store.stabilities using (ensemble_id, word_id)
+    join store.ensembles using (ensemble_id)
+),
+
 built_in as (
-    select ensemble_id, k, stability, unnest(range(9)) as feature_id, unnest([
+    select ensemble_id, word_id, unnest(range(9))::smallint as feature_id, unnest([
         log10(frequency), first_position, entropy, pos_count, senses, syllables,
         concreteness, norm, nearest_similarity
     ]) as value
-    from run_means
-    join store.stabilities using (ensemble_id, word_id)
-    join store.ensembles using (ensemble_id)
+    from scored
     left join store.known_words using (corpus_id, word_id)
 ),
 
-points as materialized (
+known as (
     from built_in where value is not null
     union all
-    select ensemble_id, k, stability, feature_id, number
+    select ensemble_id, word_id, feature_id::smallint, number
     from custom
-    join store.ensembles using (corpus_id)
+    join scored using (corpus_id, word_id)
+),
+
+-- A rank here is the first and the last place of a tie, added.
+value_ranks as (
+    select *, rank() over up + count(*) over up as value_rank
+    from known
+    window up as (partition by ensemble_id, feature_id order by value)
+),
+
+-- Stability has few values, so the words are summed for each before it is ranked.
+cells as (
+    select
+        ensemble_id, k, feature_id, stability,
+        count(*) as n,
+        avg(value) as mean,
+        var_pop(value) as variance,
+        avg(value_rank) as mean_rank,
+        var_pop(value_rank) as rank_variance
+    from value_ranks
     join store.stabilities using (ensemble_id, word_id)
+    group by all
 ),
 
--- A rank here is the first and the last place of a tie, added. Stability has few values, so they
--- are counted and not sorted.
-stability_ranks as (
-    select ensemble_id, k, feature_id, stability, 2 * sum(count(*)) over up - count(*) + 1 as rank
-    from points
-    group by ensemble_id, k, feature_id, stability
-    window up as (partition by ensemble_id, k, feature_id order by stability)
-),
-
-ranked as (
-    select points.*, rank::double as stability_rank, rank() over up + count(*) over up as value_rank
-    from points
-    join stability_ranks using (ensemble_id, k, feature_id, stability)
-    window up as (partition by ensemble_id, k, feature_id order by value)
+offsets as (
+    select
+        *,
+        stability - sum(n * stability) over whole / sum(n) over whole as y,
+        mean - sum(n * mean) over whole / sum(n) over whole as x,
+        2 * sum(n) over (whole order by stability) - n - sum(n) over whole as y_rank,
+        mean_rank - 1 - sum(n) over whole as x_rank
+    from cells
+    window whole as (partition by ensemble_id, k, feature_id)
 ),
 
 fits as (
@@ -72,12 +92,17 @@ fits as (
         ensemble_id,
         k,
         feature_id,
-        count(*) as words,
-        store.correlation(value, stability) as pearson,
-        store.correlation(value_rank, stability_rank) as spearman,
-        case when min(value) < max(value) then regr_slope(stability, value) end as slope,
-        avg(stability) - slope * avg(value) as intercept
-    from ranked
+        sum(n)::bigint as words,
+        -- Ranks are whole numbers, so they tell a constant exactly.
+        nullif(sum(n * (rank_variance + x_rank * x_rank)), 0) as x_rank_squares,
+        nullif(sum(n * y_rank * y_rank), 0) as y_rank_squares,
+        case when x_rank_squares > 0 then sum(n * x * y) / sum(n * (variance + x * x)) end as slope,
+        case when y_rank_squares > 0
+            then slope * sqrt(sum(n * (variance + x * x)) / sum(n * y * y))
+        end as pearson,
+        sum(n * x_rank * y_rank) / sqrt(x_rank_squares * y_rank_squares) as spearman,
+        (sum(n * stability) - slope * sum(n * mean)) / sum(n) as intercept
+    from offsets
     group by ensemble_id, k, feature_id
 )
 

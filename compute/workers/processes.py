@@ -1,0 +1,89 @@
+"""Worker processes as the pool, with one thread each."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import loky
+import numpy as np
+
+from wordstab.errors import WordstabError
+
+if TYPE_CHECKING:
+    from wordstab.compute.workers.pool import Task
+
+_IDLE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Processes:
+    executor: Executor
+    capacity: int
+    board: Path  # where each task writes the share of it that is done
+
+    def submit(self, task: "Task[Any]", index: int) -> Future[Any]:
+        return self.executor.submit(_perform, task, self.board, index)
+
+
+@contextmanager
+def processes(workers: int, board: Path) -> Iterator[Processes]:
+    # loky, since its workers do not run the caller's script again and can be killed.
+    executor = loky.get_reusable_executor(
+        workers,
+        timeout=_IDLE_SECONDS,
+        # One thread a task is what makes the numbers the same for any number of jobs.
+        env=worker_environment(threads=1),
+        initializer=start_worker,
+        initargs=(os.getpid(),),
+    )
+    with stopped_on_error(executor, workers):
+        yield Processes(executor, 2 * workers, board)
+
+
+@contextmanager
+def stopped_on_error(executor: Any, workers: int) -> Iterator[None]:
+    """Kill a loky executor's workers if the block fails, and explain the death of one."""
+    try:
+        yield
+    except loky.BrokenProcessPool as error:
+        raise WordstabError(
+            "A worker died, most likely for lack of memory. Finished work is kept; "
+            f"repeat the command with {'fewer --jobs' if workers > 1 else 'more memory free'}."
+        ) from error
+    except BaseException:
+        executor.shutdown(kill_workers=True)
+        raise
+
+
+def _perform(task: "Task[Any]", board: Path, index: int) -> Any:
+    shares = np.memmap(board, np.float64, "r+")
+    return task(lambda share: shares.__setitem__(index, share))
+
+
+def worker_environment(threads: int) -> dict[str, str]:
+    limits = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
+    return dict.fromkeys([*limits, "VECLIB_MAXIMUM_THREADS"], str(threads)) | {
+        "TOKENIZERS_PARALLELISM": "false",
+        # loky takes 300 MB of growth for a leak, and would restart a worker that holds a model.
+        "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",
+    }
+
+
+def start_worker(parent: int) -> None:
+    """Make this process leave Ctrl-C to its parent, and end when the parent does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=end_with_parent, daemon=True).start()

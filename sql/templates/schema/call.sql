@@ -1,0 +1,1 @@
+{{ "from" if kind == "macro table" else "select" }} {{ name }}(no_such_argument := 0)
