@@ -117,13 +117,14 @@ def require_word(session: Session, ensemble: Ensemble, typed: str) -> str:
 
 
 def _about_phrase(corpus: Corpus, phrase: str) -> str:
-    words = words_in(phrase if corpus.origin.get("keep_case") else phrase.lower())
+    words = words_in(phrase)
     size = f"it is {'two' if len(words) == 2 else len(words)} words"
     remedy = "to make them one, list them in a file and ingest the corpus with --phrases FILE"
     try:
-        times = times_in_a_row(corpus.folder.load(), words)
+        text = corpus.folder.load()
     except WordstabError:  # the text is not beside the database
         return f"{size}; {remedy}"
+    times = times_in_a_row(text, words) or times_in_a_row(text, words_in(phrase.lower()))
     if not times:
         return f"{size}, which never stand together in the corpus"
     return f"{size}, which stand together {'once' if times == 1 else f'{times:,} times'}; {remedy}"

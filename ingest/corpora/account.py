@@ -53,14 +53,14 @@ class RecordAccount:
     def add_sample(self, read: Mapping[str, str | None], unread: Iterable[tuple[str, str]]) -> None:
         self._read_sizes.update({path: len(text) for path, text in read.items() if text})
         for path, text in unread:
-            is_new = path not in self._examples
-            if is_new or self._examples[path] != text[:200]:
+            # What record after record has alike, such as a debate's title, only describes them.
+            if self._examples.get(path) != text[:200]:
                 self._unread_sizes[path] += len(text)
                 self._examples[path] = text[:200]
 
     def check(self) -> None:
-        for column in sorted(self.chosen - self.found):
-            raise InputError(f"No record has the field {column!r}; mend that --text-column.")
+        if missing := self.chosen - self.found:
+            raise InputError(f"No record has the field {min(missing)!r}; mend that --text-column.")
 
     def warn(self) -> None:
         least = _SHARE_OF_UNREAD_TEXT * self._read_sizes.total()
@@ -75,10 +75,8 @@ class RecordAccount:
             )
         if unread:
             path, text = next(iter(unread.items()))
-            flags = (
-                flag_with("--text-column", each)
-                for each in self._read_sizes | Counter(unread.keys())
-            )
+            paths = dict.fromkeys([*self._read_sizes, *unread])
+            flags = (flag_with("--text-column", each) for each in paths)
             problems.append(
                 f"The field {path!r} holds text that was not read, such as {text[:60]!r}; "
                 f"{' '.join(flags)} reads it too."

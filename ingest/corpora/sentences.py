@@ -54,7 +54,7 @@ class SentenceMaker:
         return [tuple(each.tokens) for each in found]
 
     def _cuts(self, typed: str) -> list[tuple[str, ...]]:
-        """ "to-day" is two tokens in running text, and one where the file has cut the words."""
+        """Running text has two tokens for "to-day", and a file of tokens has one."""
         typed = fold_letters(typed) if self._options.fold_letters else typed
         cuts = self.tokenizer.words(typed), filter(None, self.tokenizer.tokens(typed.split()))
         return list(filter(None, dict.fromkeys(map(tuple, cuts))))

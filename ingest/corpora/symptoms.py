@@ -1,6 +1,5 @@
 """Signs in a corpus's text that it was misread or needs preparing, whatever its format."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,8 +14,6 @@ from wordstab.messages import flag_with
 from wordstab.reading import ReadingOptions
 
 _ALWAYS_SEARCHED = 1_000_000  # characters; of the rest, a tenth
-
-log = logging.getLogger(__name__)
 
 
 class Symptom(NamedTuple):

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 def without_totals(rows: list[Row], location: str) -> list[Row]:
-    """ "total" is a word too, so a row goes only if its numbers sum up those above it."""
+    """The label "total" is a word too, so a row goes only if its numbers sum up those above it."""
     labelled = 0
     while labelled < min(_MAX_TOTALS, len(rows) - 2) and _label_column(rows[~labelled]) is not None:
         labelled += 1
@@ -37,27 +37,23 @@ def _label_column(row: Row) -> int | None:
 
 
 def _sums_up(row: Row, above: Sequence[Row]) -> bool:
-    label = _label_column(row)
-    is_labelled = label is not None
-    # The word "mean" may well have a middling rating, so the label of a mean must stand out.
-    stands_out = label is not None and (
-        row.cells[label].islower() != above[-1].cells[label].islower() or not all(row.cells)
-    )
-    verdicts = []
-    for column, cell in enumerate(row.cells):
-        if parse_number(above[-1].cells[column]) is None:
-            continue
-        if (value := parse_number(cell)) is None:
-            verdicts.append(is_labelled and not cell)
-            continue
-        numbers = [n for each in above if (n := parse_number(each.cells[column])) is not None]
-        rounding = 0.51 * 10 ** -len(re.split(r"[.,]", f"{cell}.")[1])
-        is_sum = isclose(value, sum(numbers), abs_tol=rounding)
-        is_far = value > 2 * max(map(abs, numbers))
-        if is_labelled and len(numbers) > 1:
-            others = fmean(numbers), median(numbers), stdev(numbers), len(numbers)
-            is_other = any(isclose(value, each, abs_tol=rounding) for each in others)
-            verdicts.append(is_sum or is_far or (is_other and (stands_out or rounding < 0.01)))
-        else:
-            verdicts.append(is_sum and is_far and len(numbers) >= _ROWS_FOR_A_BARE_SUM)
-    return bool(verdicts) and all(verdicts)
+    numeric = [c for c, cell in enumerate(above[-1].cells) if parse_number(cell) is not None]
+    return bool(numeric) and all(_is_summary(row, column, above) for column in numeric)
+
+
+def _is_summary(row: Row, column: int, above: Sequence[Row]) -> bool:
+    cell, label = row.cells[column], _label_column(row)
+    if (value := parse_number(cell)) is None:
+        return label is not None and not cell
+    numbers = [n for each in above if (n := parse_number(each.cells[column])) is not None]
+    rounding = 0.51 * 10 ** -len(re.split(r"[.,]", f"{cell}.")[1])
+    is_sum = isclose(value, sum(numbers), abs_tol=rounding)
+    is_far = value > 2 * max(map(abs, numbers))
+    if label is None or len(numbers) < 2:
+        return is_sum and is_far and len(numbers) >= _ROWS_FOR_A_BARE_SUM
+    others = fmean(numbers), median(numbers), stdev(numbers), len(numbers)
+    # The word "mean" may well have a middling rating, so the row of a mean must stand out.
+    in_other_case = row.cells[label].islower() != above[-1].cells[label].islower()
+    stands_out = in_other_case or not all(row.cells) or rounding < 0.01
+    is_other = stands_out and any(isclose(value, each, abs_tol=rounding) for each in others)
+    return is_sum or is_far or is_other

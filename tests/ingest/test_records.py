@@ -77,6 +77,7 @@ TWO_DOCUMENTS = {
             {"id": 2, "title": B, "selftext": "[removed]"},
         )
     ),
+    "posts.csv": f"id,Title,Selftext\n1,{A},\n2,,{B}\n",
     "pushshift.json": json.dumps({"data": [{"id": 1, "body": A}, {"id": 2, "body": B}]}),
     "reddit.json": json.dumps(
         {

@@ -178,6 +178,7 @@ def test_german_tags_and_unknown_ones(read_small):
         ("a.txt", "我们喜欢音乐\n他们喜欢电影\n\n我们喜欢电影\n", "我们 喜欢 音乐"),
         ("a.txt", "in to be\nto be in\n\nbe in to\n", "in to be"),
         ("a.xml", "<a>\n <p>\n  Yes\n </p>\n\n <p>\n  No\n  .\n </p>\n</a>", "yes"),
+        ("a.csv", "word,sentence\nboat,A boat left\ngull,A gull came\n", "a boat left"),
         ("a.csv", "sentence_id,text\n1,我们喜欢音乐\n2,他们喜欢电影\n", "我们 喜欢 音乐"),
     ],
 )

@@ -71,7 +71,8 @@ class _Part:
     """A region, a line or a word. Each may state its text, and so may its parts."""
 
     name: str
-    is_furniture: bool = False
+    is_left_out: bool = False
+    readings_repeat: bool = False  # the text of regions within it
     readings: list[tuple[int, str]] = field(default_factory=list)  # the lowest index is the best
     parts: list[str] = field(default_factory=list)
 
@@ -79,57 +80,86 @@ class _Part:
         own = min(self.readings, key=lambda reading: reading[0], default=(0, ""))[1].strip()
         if self.name in ("textline", "word"):
             return own or (" " if self.name == "textline" else "").join(self.parts)
-        return "\n".join(filter(None, self.parts)) or own
+        return "\n".join(filter(None, self.parts)) or ("" if self.readings_repeat else own)
 
 
 def _page_lines(file: CorpusFile) -> Iterator[str | None]:
-    regions: list[tuple[list[str], str]] = []  # the ids of each and of those around it; its text
-    around: list[str] = []
-    stack: list[_Part] = []
-    order: dict[str, tuple[int, ...]] = {}
-    groups: list[int] = []
-    pieces: list[str] | None = None
-    index = size = 0
+    page = _Page()
     for event in parse_xml(file.text):
-        if isinstance(event, str):
-            if pieces is not None:
-                pieces.append(event)
-                if (size := size + len(event)) > MAX_PAGE_CHARACTERS:
-                    reason = f"has over {MAX_PAGE_CHARACTERS:,} characters on one page; split it"
-                    raise FileError(file.location, reason)
-        elif isinstance(event, Open):
-            get = event.attributes.get
-            if event.name not in ("unicode", "plaintext"):
-                index = int(typed) if re.fullmatch(r"\d{1,9}", typed := get("index", "")) else 0
-            if "orderedgroup" in event.name:
-                groups.append(index)
-            elif event.name.startswith("regionref"):
-                order.setdefault(get("regionRef", ""), (*groups, index, len(order)))
-            elif event.name.endswith("region"):
-                around.append(get("id", ""))
-            if event.name in _LEVELS:
-                kind = f"{get('type', '')} {get('custom', '')}"
-                stack.append(_Part(event.name, is_furniture=bool(_FURNITURE.search(kind))))
-            pieces = [] if event.name == "unicode" and stack else None
-        elif pieces is not None:
-            stack[-1].readings.append((index, "".join(pieces)))
-            pieces = None
-        else:
-            if event.name in _LEVELS and not (part := stack.pop()).is_furniture:
-                if stack and event.name != "textregion":
-                    stack[-1].parts.append(part.text())
-                else:
-                    regions.append((around[::-1], part.text()))
-                    for outer in stack:  # its own reading would repeat this region
-                        outer.is_furniture |= not outer.parts
-            if "orderedgroup" in event.name:
-                groups.pop()
-            elif event.name.endswith("region"):
-                around.pop()
-
-    def place(region: tuple[list[str], str]) -> tuple[int, ...]:
-        return next(((0, *order[each]) for each in region[0] if each in order), (1,))
-
-    for _, text in sorted(regions, key=place):
+        if isinstance(event, Open):
+            page.open(event)
+        elif isinstance(event, Close):
+            page.close(event.name)
+        elif page.add(event) > MAX_PAGE_CHARACTERS:
+            reason = f"has over {MAX_PAGE_CHARACTERS:,} characters on one page; split it"
+            raise FileError(file.location, reason)
+    for text in page.in_reading_order():
         yield from text.split("\n")
         yield None
+
+
+class _Page:
+    """Gathers the regions of a PAGE file from its elements."""
+
+    def __init__(self) -> None:
+        self._regions: list[tuple[list[str], str]] = []  # its id and those around it; its text
+        self._ids: list[str] = []  # of the open regions
+        self._parts: list[_Part] = []  # the open ones
+        self._groups: list[int] = []  # the indexes of the open groups of the reading order
+        self._places: dict[str, tuple[int, ...]] = {}  # in that order, by a region's id
+        self._index = 0
+        self._reading: list[str] | None = None  # inside <Unicode>
+        self._size = 0
+
+    def open(self, element: Open) -> None:
+        name, get = element.name, element.attributes.get
+        if name not in ("unicode", "plaintext"):  # these go by the index of their parent
+            index = re.fullmatch(r"\d{1,9}", get("index", ""))
+            self._index = int(index[0]) if index else 0
+        if "orderedgroup" in name:
+            self._groups.append(self._index)
+        elif name.startswith("regionref"):
+            place = (*self._groups, self._index, len(self._places))
+            self._places.setdefault(get("regionRef", ""), place)
+        elif name.endswith("region"):
+            self._ids.append(get("id", ""))
+        if name in _LEVELS:
+            is_furniture = bool(_FURNITURE.search(f"{get('type', '')} {get('custom', '')}"))
+            self._parts.append(_Part(name, is_left_out=is_furniture))
+        self._reading = [] if name == "unicode" and self._parts else None
+
+    def add(self, text: str) -> int:
+        """Take text, and give the size of all that is held."""
+        if self._reading is not None:
+            self._reading.append(text)
+            self._size += len(text)
+        return self._size
+
+    def close(self, name: str) -> None:
+        if self._reading is not None:
+            self._parts[-1].readings.append((self._index, "".join(self._reading)))
+            self._reading = None
+        elif name in _LEVELS:
+            self._finish(self._parts.pop())
+        if "orderedgroup" in name:
+            self._groups.pop()
+        elif name.endswith("region"):
+            self._ids.pop()
+
+    def in_reading_order(self) -> list[str]:
+        """Regions that the order does not name come last."""
+
+        def place(ids: list[str]) -> tuple[int, ...]:
+            return next(((0, *self._places[each]) for each in ids if each in self._places), (1,))
+
+        return [text for _, text in sorted(self._regions, key=lambda region: place(region[0]))]
+
+    def _finish(self, part: _Part) -> None:
+        if part.is_left_out:
+            return
+        if self._parts and part.name != "textregion":
+            self._parts[-1].parts.append(part.text())
+            return
+        self._regions.append((self._ids[::-1], part.text()))
+        for outer in self._parts:
+            outer.readings_repeat = True

@@ -65,9 +65,9 @@ def texts_at(fields: Mapping[str, Any], paths: Sequence[str]) -> dict[str, str |
     """The texts by their paths, with None for a field that is no text. No paths: usual names."""
     if paths:
         return _without_repeats({path: _text(fields, path) for path in paths})
-    usual, fuller = _usual_columns(tuple(fields))
-    if "selftext" in fields and not any(fields[column] for column in usual):
-        return texts_at(fields, _POST)
+    usual, fuller, post = _usual_columns(tuple(fields))
+    if post and not any(_text(fields, column) for column in usual):
+        return texts_at(fields, post)
     for column in usual:
         if text := _text(fields, column):
             for path in fuller:
@@ -99,10 +99,15 @@ def _text(fields: Mapping[str, Any], path: str) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def _usual_columns(keys: tuple[str, ...]) -> tuple[list[str], list[str]]:
-    places = (find_column(keys, [name]) for name in TEXT_COLUMNS)
+def _usual_columns(keys: tuple[str, ...]) -> tuple[list[str], list[str], list[str]]:
+    """Those of TEXT_COLUMNS, of _FULLER and of _POST that a record with these keys has."""
+
+    def found(names: Iterable[str]) -> list[str]:
+        places = (find_column(keys, [name]) for name in names)
+        return [keys[place] for place in places if place is not None]
+
     fuller = [path for path in _FULLER if path in keys or path.partition(".")[0] in keys]
-    return [keys[place] for place in places if place is not None], fuller
+    return found(TEXT_COLUMNS), fuller, found(_POST) if found(["selftext"]) else []
 
 
 def _without_repeats(texts: dict[str, str | None]) -> dict[str, str | None]:

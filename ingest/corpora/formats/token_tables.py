@@ -1,11 +1,13 @@
 """A token a row under a header, as udpipe, spaCy, cleanNLP and tidytext write it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from wordstab.ingest.corpora.formats.fields import Record, metadata_of
 from wordstab.ingest.corpora.formats.interface import CorpusInput, Events, Start
+from wordstab.ingest.corpora.formats.text_fields import TEXT_COLUMNS
 from wordstab.ingest.corpora.formats.token_rows import (
     ROLES,
     Annotation,
@@ -17,6 +19,7 @@ from wordstab.ingest.corpora.formats.token_rows import (
 from wordstab.ingest.files.tables import column_key, find_column, plain_integer
 from wordstab.ingest.languages.tagsets import tagset_of
 
+_RANGE = re.compile(r"\d+-\d+")  # the id of a multiword token
 _OF_A_TOKEN = frozenset(
     map(column_key, ("paragraph_id", "feats", "deps", "misc", "entity", "ent_type", "morph"))
 ).union(*(map(column_key, names) for role, names in ROLES.items() if role != "document"))
@@ -32,6 +35,8 @@ def token_roles(source: CorpusInput, first: Sequence[Record]) -> dict[str, str] 
     if "form" not in roles or len(chosen) > 1:
         return None
     if any(isinstance(record.fields.get(roles["form"]), list | dict) for record in first):
+        return None
+    if not chosen and _has_a_text_each(first, columns, roles["form"]):
         return None
     if "id" in roles and 2 * _changes(first, roles["id"]) < len(first) - 1:
         roles.setdefault("document", roles.pop("id"))
@@ -80,7 +85,7 @@ def _rows(
             last_document = document
             name = document or (source.part(number) if "document" in roles else source.name)
             yield Start(name, metadata_of({key: fields.get(key) for key in described}))
-        if "-" in id:  # the parts of a multiword token follow
+        if "-" in id and tag in ("", "_", "NA") and _RANGE.fullmatch(id):  # its parts follow
             continue
         id, head = id.removesuffix(".0"), head.removesuffix(".0")
         if (sentence and sentence != last_sentence) or _restarts([last_id, id]):
@@ -88,6 +93,17 @@ def _rows(
         last_sentence, last_id = sentence or last_sentence, id
         if form:
             yield Token(form, lemma, tag, id, head, relation)
+
+
+def _has_a_text_each(first: Sequence[Record], columns: Sequence[str], form: str) -> bool:
+    """A table of a word's uses has a sentence beside each word, but does not repeat it."""
+    places = (find_column(columns, [name]) for name in TEXT_COLUMNS)
+    return any(
+        2 * _changes(first, column) >= len(first) - 1
+        and any(" " in c for c in _cells(first, column))
+        for column in (columns[place] for place in places if place is not None)
+        if column != form
+    )
 
 
 def _document_columns(first: Sequence[Record], roles: Mapping[str, str]) -> list[str]:
