@@ -14,12 +14,13 @@ from wordstab.compute.search.exact import Doubles, block_threads, slices
 from wordstab.reading import Metric
 
 COPY_DISTANCE = 0.01  # as a share of the spacing
-_ROUNDING = 1e-6  # a distance that float32 alone can put between two directions
+_ROUNDING = 1e-6  # of their length: a distance that float32 alone can put between two vectors
 _SKETCH_DIMENSIONS = 8
 _SKETCH_STRETCH = 2.5  # a sketch lengthens a distance more than this in 1 case of 20 million
 _LINKS = 4
 _ROUNDS = 4
 _SAMPLE = 4096
+_WILD = 200  # one vector in so many
 _CACHED_VALUES = 1 << 17
 
 Places = NDArray[np.intp]  # among the rows that were given
@@ -28,7 +29,7 @@ Places = NDArray[np.intp]  # among the rows that were given
 @dataclass(frozen=True)
 class Copies:
     firsts: Places  # for each row, the first of its set of copies, which may be itself
-    spread: float  # the root mean square distance from the mean direction, at most about 1
+    spread: float  # the usual distance from their centre, over the usual length
     spacing: float  # how far apart the items would be if they filled that spread evenly
 
     @property
@@ -45,12 +46,12 @@ def find_copies(
     A k-d tree over a few random projections proposes pairs, so the time grows as n log n.
     """
     sample = _features(vectors[rows[:_SAMPLE]], metric)
-    centre, dimensions = sample.mean(axis=0), vectors.shape[1]
-    spread = float(np.sqrt(sample[:, :dimensions].var(axis=0).sum()))
+    centre, dimensions = np.median(sample, axis=0), vectors.shape[1]
+    spread, size = (_usual_length(each[:, :dimensions]) for each in (sample - centre, sample))
     spacing = spread * len(rows) ** (-1 / max(dimensions - 1, 1))
-    radius = max(distance * spacing, _ROUNDING)
+    radius = max(distance * spacing, _ROUNDING * size)
     projection = np.random.default_rng(0).normal(size=(len(centre), _SKETCH_DIMENSIONS))
-    projection /= np.sqrt(_SKETCH_DIMENSIONS)
+    projection /= np.sqrt(_SKETCH_DIMENSIONS) * size
 
     def project(part: slice) -> Vectors:
         return np.asarray(
@@ -68,7 +69,7 @@ def find_copies(
     firsts = first_identical(sketch, np.arange(len(rows), dtype=np.int32))
     active = np.flatnonzero(firsts == np.arange(len(rows)))
     for _ in range(_ROUNDS):  # a large set may come out of one round in several pieces
-        some, others = _close_pairs(sketch[active], _SKETCH_STRETCH * radius)
+        some, others = _close_pairs(sketch[active], _SKETCH_STRETCH * radius / size)
         linked = are_near(active[some], active[others])
         if not linked.any():
             break
@@ -79,7 +80,7 @@ def find_copies(
         firsts = firsts[firsts]
         is_linked = np.isin(np.arange(len(active)), np.concatenate([some[linked], others[linked]]))
         active = active[is_linked & ~joins]
-    return Copies(firsts, spread, spacing)
+    return Copies(firsts, spread / size, spacing)
 
 
 def joined(some: Places, others: Places) -> Places:
@@ -110,14 +111,22 @@ def distances(vectors: Vectors, some: Ids, others: Ids, metric: Metric) -> Doubl
 
 
 def _features(vectors: Vectors, metric: Metric) -> Doubles:
-    """Directions and, where it matters, the logarithm of the length.
+    """The points between which distance says how alike two items are.
 
-    So short vectors, as rare items have, are not copies just for being near the origin.
+    Under `dot`, short vectors are not alike just for being near the origin, as rare items are.
     """
     points = vectors.astype(np.float64)
+    if metric == "l2":
+        return points
     sizes = lengths(points)[:, None]
     points /= sizes
     return points if metric == "cosine" else np.hstack([points, np.log(sizes)])
+
+
+def _usual_length(points: Doubles) -> float:
+    """The root mean square, without the few longest, which may be wild."""
+    squares = np.sort(np.vecdot(points, points))
+    return float(np.sqrt(squares[: len(squares) - len(squares) // _WILD].mean()))
 
 
 def _close_pairs(points: Vectors, reach: float) -> tuple[Places, Places]:

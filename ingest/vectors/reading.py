@@ -45,7 +45,9 @@ def is_path(source: VectorSource) -> bool:
 
 
 def name_of(source: VectorSource) -> str:
-    return os.fspath(source) if is_path(source) else type(source).__name__
+    if is_path(source):
+        return str(os.fspath(source))
+    return "vectors in memory" if type(source).__module__ == "builtins" else type(source).__name__
 
 
 def as_sources(given: VectorSource | Iterable[VectorSource]) -> list[VectorSource]:

@@ -35,7 +35,9 @@ def releases(data: Data) -> Figure:
             heights = np.nan_to_num(mean[chosen])  # nothing was left to measure
             axes.plot(places[chosen], heights, marker, color=color, label=name, clip_on=False)
     if not np.isnan(worst).all():
-        axes.plot(places, worst, "v", color=style.GREY, label="Worst slice", clip_on=False)
+        axes.plot(
+            places, worst, "v", color=style.GREY, label="Worst slice", clip_on=False, zorder=1.9
+        )
     names = [style.label(row["release"]) for row in wholes]
     axes.set_xticks(places, names, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_ylim(0, 1)

@@ -43,6 +43,11 @@ def test_a_collapsed_model_fails(random, check, placeholders, noise):
     assert result.mean_overlap == pytest.approx(10 / 160, abs=0.04)
 
 
+def test_placeholders_at_the_origin_are_copies_by_distance(random, check, points):
+    a, b = (np.vstack([points[:160], 1e-4 * random.normal(size=(240, 24))]) for _ in range(2))
+    assert check(a, b, metric="l2").mean_overlap > 0.99
+
+
 def test_a_collapsed_baseline_is_refused(random, check):
     with pytest.raises(wordstab.InputError, match="duplicates of only 1 vector"):
         check(np.ones((50, 4)), np.ones((50, 4)))
@@ -108,8 +113,9 @@ def test_planted_sets_of_copies_are_found(random, dimensions):
         ("cosine", lambda random: random.normal(size=(2000, 3))),
         ("cosine", lambda random: 1 + 1e-4 * random.normal(size=(2000, 16))),
         ("dot", lambda random: random.normal(size=(2000, 16)) * random.lognormal(0, 4, (2000, 1))),
+        ("l2", lambda random: np.vstack([np.full(16, 1e9), random.normal(size=(1999, 16))])),
     ],
-    ids=["few dimensions", "one direction", "short vectors"],
+    ids=["few dimensions", "one direction", "short vectors", "an outlier"],
 )
 def test_items_that_are_merely_close_are_no_copies(random, metric, make):
     copies = find_copies(np.float32(make(random)), np.arange(2000, dtype=np.int32), metric)

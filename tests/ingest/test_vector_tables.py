@@ -74,6 +74,9 @@ TEXTS = {
     "JSON array": json.dumps(RECORDS, indent=1),
     "JSON array in a field": json.dumps({"model": "m", "data": RECORDS}),
     "JSON map": json.dumps(dict(zip(WORDS, LISTS, strict=True)), indent=1),
+    "JSON from pandas": FRAME.to_json(),
+    "JSON from pandas, by index": FRAME.to_json(orient="index"),
+    "JSON from pandas, lists": pd.DataFrame(RECORDS).to_json(),
     "JSON columns": json.dumps({"ids": WORDS, "embeddings": LISTS, "uris": None}),
 }
 
