@@ -139,6 +139,14 @@ def test_no_list_of_neighbours_is_cut_short(study, client):
     assert sorted(texts(html, "//*[@id='elsewhere']//tbody/tr[1]/td//a")) == sorted(agreed)
 
 
+def test_all_of_a_words_ensembles_come_in_the_order_of_its_page(client):
+    shown = texts(
+        page(client, "/word", ensemble="open", word="t1w3"), "//*[@id='elsewhere']//tbody//th"
+    )
+    rows = csv_rows(client, "/wordstab/word-everywhere.csv", word="t1w3", k=10)
+    assert [row["ensemble"] for row in rows if row["ensemble"] != "open"] == shown
+
+
 def test_a_study_shows_its_tests_of_settings(study, client):
     sql = "from setting_effects where study = 'both' order by loss desc"
     rows = wordstab.query(sql, db=study.db).to_pylist()

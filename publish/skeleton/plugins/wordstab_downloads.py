@@ -174,7 +174,7 @@ def asgi_wrapper() -> Callable[[Any], Any]:
             if _CSV.search(path) and not _asks_for_a_page(query := scope["query_string"]):
                 scope = scope | {
                     "raw_path": path.removesuffix(b"csv") + _FORMAT.encode(),
-                    "query_string": query + b"&_nocount=1&_nofacet=1",
+                    "query_string": b"_size=max&_nocount=1&_nofacet=1&" + query,
                 }
             await app(scope, receive, send)
 
