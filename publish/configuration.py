@@ -103,9 +103,12 @@ def _query(path: Path) -> dict[str, Any]:
     """A query's file opens with its title, then its description."""
     lines = path.read_text(encoding="utf-8").splitlines()
     header = [line[2:].strip() for line in takewhile(lambda line: line.startswith("--"), lines)]
+    is_saved = path.parent.name == "saved"
     return {
         "title": header[0],
         "description": " ".join(header[1:]),
         "sql": "\n".join(lines[len(header) :]),
-        "is_saved": path.parent.name == "saved",
+        "is_saved": is_saved,
+        # Who opens a question wants its answer first; the pages' links promise SQL.
+        "hide_sql": is_saved,
     }

@@ -1,8 +1,8 @@
 -- Which ensembles are the most stable?
 -- Each is ranked only among those that were trained with the same settings.
 select
-    setup, rank() over (partition by setup order by mean_stability desc) as rank,
-    ensemble, language_name, vary, algorithm, dim, runs, words, mean_stability
+    vary, ensemble, algorithm, dim, runs, words, mean_stability, language_name, setup,
+    rank() over (partition by setup order by mean_stability desc) as rank
 from ensemble_stability
 join ensembles using (ensemble)
 join site_ensembles using (ensemble)
