@@ -16,7 +16,7 @@ CHECK_FAILED, BAD_INPUT, FAILED, INTERRUPTED = 1, 2, 3, 130
 _SECTIONS = {
     "The main job": ("demo", "ingest", "train", "word", "serve"),
     "Telling differences from noise": (
-        "compare", "check", "similarity", "association", "advise", "spaces"
+        "compare", "check", "axis", "similarity", "association", "advise", "spaces"
     ),
     "Studies": ("run", "analyze", "evaluate", "fetch"),
     "Getting results out": ("sql", "export", "vectors", "plot", "publish"),

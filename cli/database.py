@@ -4,7 +4,7 @@ import os
 import sys
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -39,7 +39,7 @@ def list_contents(db: Db = DEFAULT_DB, *, printer: Printer) -> None:
         if number:
             say()
         rows = [row | {kind: row["name"]} for row in contents if row["kind"] == kind]
-        print_table(rows, (kind, *_LISTED[kind]))
+        print_table(rows, (kind, *_LISTED.get(kind, ["description"])))
     if not contents:
         say("The database is empty. Start with `wordstab ingest corpus`.")
 
@@ -50,7 +50,7 @@ def remove(
         list[str],
         Argument(
             metavar="[KIND] NAME",
-            help=f"A name, after its kind if need be: {', '.join(_LISTED)}.",
+            help=f"A name, after its kind if need be: {', '.join(_LISTED)}, or an analysis's.",
         ),
     ],
     cascade: Annotated[
@@ -62,7 +62,7 @@ def remove(
     """Remove something, with all results from it."""
     if len(words) > 2:
         raise InputError("Remove one thing at a time: `wordstab remove [KIND] NAME`.")
-    kind: Any = words[0] if len(words) == 2 else None
+    kind = words[0] if len(words) == 2 else None
     for row in wordstab.remove(words[-1], kind=kind, cascade=cascade, language=language, db=db):
         say(f"Removed {row['kind']}: {row['name']}")
 

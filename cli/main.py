@@ -8,14 +8,15 @@ from typing import Annotated
 import typer
 
 from wordstab.cli import (  # noqa: F401
+    advice,
     check,
+    claims,
     compare,
     contextual,
     corpora,
     database,
     demo,
     ensembles,
-    evidence,
     explain,
     export,
     fetch,

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Mapping, Sized
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import pyarrow as pa
@@ -24,6 +25,7 @@ class Part(NamedTuple):
     number: int
     tables: Tables
     is_last: bool
+    files: Mapping[str, Path] = {}  # finished in scratch, by their names in the side folder
 
 
 def means(default: Any = None) -> Any:

@@ -17,6 +17,7 @@ from wordstab.errors import DatabaseLockedError
 Connection = duckdb.DuckDBPyConnection
 
 LOCK_PATIENCE_SECONDS = 10.0
+_A_MOMENT_SECONDS = 0.5
 
 # This process's threads take turns at a file, as processes do by its lock.
 TURNS: dict[Path, threading.RLock] = defaultdict(threading.RLock)
@@ -29,9 +30,9 @@ _CONFIG: dict[str, Any] = {
 }
 
 
-def connect(path: Path, read_only: bool) -> tuple[Connection, bool]:
+def connect(path: Path, read_only: bool, is_patient: bool = True) -> tuple[Connection, bool]:
     """A connection, and whether it shares its database with one that the user holds."""
-    deadline = time.monotonic() + LOCK_PATIENCE_SECONDS
+    deadline = time.monotonic() + (LOCK_PATIENCE_SECONDS if is_patient else _A_MOMENT_SECONDS)
     while True:
         try:
             return duckdb.connect(str(path), read_only=read_only, config=_CONFIG), False

@@ -19,7 +19,7 @@ from wordstab.db.inputs import announce, drop_stale
 from wordstab.db.interrupts import interruptible
 from wordstab.db.session import Session, fetch_rows
 from wordstab.db.sql_files import SQL_FOLDER, definitions_digest, sql_text
-from wordstab.errors import InputError, NotFoundError, WordstabError
+from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
 
 log = logging.getLogger(__name__)
 
@@ -63,28 +63,32 @@ class Database:
         # Opening is most of a short command's work, so the check shares this connection.
         with self._open(file, read_only=True) as session:
             outdated = None if self._is_checked else schema.outdated(session, self.path)
-            can_upgrade = self._may_upgrade and session.could_write and os.access(file, os.W_OK)
-            # A file that must not be written is still read: through its own views, or in a copy.
-            if not outdated or (outdated == "views" and not can_upgrade):
-                self._is_checked = not outdated
+            if not outdated:
+                self._is_checked = True
                 yield session
                 return
-            if not can_upgrade:
-                file = self._upgraded_copy(session)
+            can_upgrade = self._may_upgrade and session.could_write and os.access(file, os.W_OK)
         if can_upgrade:
-            self._upgrade(file)
-            self._is_checked = True
+            with suppress(DatabaseLockedError):
+                self._upgrade(file, is_patient=False)
+                self._is_checked = True
+        # A file that cannot be written now is still read: through its own views, or in a copy.
+        if outdated == "tables" and not self._is_checked:
+            with self._open(file, read_only=True) as session:
+                file = self._upgraded_copy(session)
         with self._open(file, read_only=True) as session:
             yield session
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
+    def write(self, *, is_patient: bool = True) -> Iterator[Session]:
         """One transaction, in a database that is made if it is missing."""
         rehearsal.stop()
         if not self.exists():
             self._create()
         self.check_if_present()
-        with self._transaction(self._file) as session:
+        if not self._is_checked:  # it was read without an upgrade
+            self._upgrade(self._file, is_patient)
+        with self._transaction(self._file, is_patient) as session:
             before = _files_in_use(session)
             yield session
             drop_stale(session)
@@ -100,8 +104,8 @@ class Database:
                     )
                 session.connection.commit()
 
-    def _upgrade(self, file: Path) -> None:
-        with self._transaction(file) as session:
+    def _upgrade(self, file: Path, is_patient: bool = True) -> None:
+        with self._transaction(file, is_patient) as session:
             schema.upgrade(session)
             announce(session.losses)
             session.connection.commit()
@@ -152,19 +156,19 @@ class Database:
             shutil.copyfile(path, kept.with_suffix(f".{os.getpid()}")).replace(kept)
 
     @contextmanager
-    def _transaction(self, file: Path) -> Iterator[Session]:
+    def _transaction(self, file: Path, is_patient: bool = True) -> Iterator[Session]:
         """Undone unless the block commits it."""
-        with self._open(file, read_only=False) as session:
+        with self._open(file, read_only=False, is_patient=is_patient) as session:
             if not session.could_write:
                 raise held_read_only(self.path)
             session.connection.begin()
             yield session
 
     @contextmanager
-    def _open(self, file: Path, read_only: bool) -> Iterator[Session]:
+    def _open(self, file: Path, read_only: bool, is_patient: bool = True) -> Iterator[Session]:
         try:
             with TURNS[file]:
-                connection, is_shared = self._connect(file, read_only)
+                connection, is_shared = self._connect(file, read_only, is_patient)
                 with connection, interruptible(connection):
                     session = Session(connection, self.files)
                     session.run("catalog/configure")
@@ -176,11 +180,11 @@ class Database:
         except (duckdb.OperationalError, duckdb.FatalException) as error:
             raise WordstabError(f"{self.path}: {str(error).splitlines()[0]}") from error
 
-    def _connect(self, file: Path, read_only: bool) -> tuple[Connection, bool]:
+    def _connect(self, file: Path, read_only: bool, is_patient: bool) -> tuple[Connection, bool]:
         if isinstance(self.given, Connection) and file == self._file:
             return self.given.cursor(), True
         try:
-            return connect(file, read_only)
+            return connect(file, read_only, is_patient)
         except (duckdb.IOException, duckdb.CatalogException) as error:
             # DuckDB takes a CSV or SQLite file for something that it might open another way.
             signs = ("not a valid DuckDB", "in-memory database", "Extension", "Is a directory")

@@ -55,6 +55,13 @@ def require(session: Session, kind: Kind, name: str) -> Row:
     raise NotFoundError(f"There is no {noun(kind)} {name!r}.{hint}")
 
 
+def require_analysis(session: Session, kind: str, subject: str) -> None:
+    subjects = [row["subject"] for row in session.select("analyses", kind=kind)]
+    if subject not in subjects:
+        hint = did_you_mean(subject, subjects) or " See `wordstab list`."
+        raise NotFoundError(f"There is no {kind} {subject!r}.{hint}")
+
+
 def matches(pattern: str, names: Collection[str]) -> list[str]:
     """The name itself if it is among them, else those that it matches as a glob."""
     return [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]

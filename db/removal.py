@@ -2,7 +2,7 @@
 
 from wordstab.db.corpora import delete_corpus, require_corpus
 from wordstab.db.database import Database, DatabasePath
-from wordstab.db.names import TABLES, Kind, names_of, require
+from wordstab.db.names import TABLES, names_of, require, require_analysis
 from wordstab.db.reference import combine_lexicons
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError, did_you_mean
@@ -11,7 +11,7 @@ from wordstab.errors import InputError, NotFoundError, did_you_mean
 def remove(
     name: str,
     *,
-    kind: Kind | None = None,
+    kind: str | None = None,
     cascade: bool = False,
     language: str | None = None,
     db: DatabasePath = None,
@@ -20,16 +20,17 @@ def remove(
 
     `kind` is needed where a name stands for several things, and `language` where it stands for
     several lexicons. A corpus that has ensembles or subsets goes only with `cascade`. A study's
-    ensembles stay.
+    ensembles stay. Any analysis can be removed by its kind and subject, as in the view `analyses`.
     """
-    if kind is not None and kind not in TABLES:
-        raise InputError(f"{kind!r} is not a kind; choose one of {', '.join(TABLES)}.")
     database = Database(db)
     with database.read() as session:
         kind = kind or _only_kind(session, name)
     if language and kind != "lexicon":
         raise InputError(f"--language chooses among lexicons, and {name!r} is none; leave it out.")
     with database.write() as session:
+        if kind not in TABLES:
+            _delete_analysis(session, kind, name)
+            return [{"kind": kind, "name": name}]
         row = require(session, kind, name)
         dependents = []
         if kind == "corpus":
@@ -45,9 +46,19 @@ def remove(
     return [{"kind": kind, "name": name}, *dependents]
 
 
-def _only_kind(session: Session, name: str) -> Kind:
-    names = {kind: names_of(session, kind) for kind in TABLES}
-    kinds = [kind for kind in TABLES if name in names[kind]]
+def _delete_analysis(session: Session, kind: str, name: str) -> None:
+    kinds = dict.fromkeys([*TABLES, *(row["kind"] for row in session.select("analyses", "kind"))])
+    if kind not in kinds:
+        raise InputError(f"{kind!r} is not a kind that is stored; choose from {', '.join(kinds)}.")
+    require_analysis(session, kind, name)
+    session.delete("store.analyses", kind=kind, subject=name)
+
+
+def _only_kind(session: Session, name: str) -> str:
+    names: dict[str, list[str]] = {kind: names_of(session, kind) for kind in TABLES}
+    for row in session.select("store.named_analyses", "kind"):
+        names.setdefault(row["kind"], []).append(row["name"])
+    kinds = [kind for kind in names if name in names[kind]]
     if not kinds:
         hint = did_you_mean(name, sorted({each for some in names.values() for each in some}))
         raise NotFoundError(f"Nothing is named {name!r}.{hint or ' See `wordstab list`.'}")

@@ -51,6 +51,6 @@ def summarize(session: Session, name: str) -> EnsembleSummary:
 
 
 def list_contents(*, db: DatabasePath = None) -> list[Row]:
-    """A row for each corpus, ensemble, study, lexicon, benchmark, paraphrase set and series."""
+    """A row for each thing that has a name: corpora, ensembles, studies, axes and so on."""
     with Database(db).read() as session:
         return session.rows("report/contents")

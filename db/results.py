@@ -1,5 +1,6 @@
 """The one runner of analyses: whether a result is current, and how it is stored and replaced."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -7,13 +8,15 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 from wordstab.db import rehearsal
-from wordstab.db.analysis import Analysis, Part
+from wordstab.db.analysis import Analysis, Part, Tables
 from wordstab.db.database import Database
 from wordstab.db.inputs import Input, drop_analyses, states
 from wordstab.db.names import require
 from wordstab.db.session import Row, Session
 from wordstab.errors import ChangedMeanwhileError, NotFoundError, WordstabError
 from wordstab.progress import with_progress
+
+log = logging.getLogger(__name__)
 
 _Analysis = TypeVar("_Analysis", bound=Analysis)
 
@@ -103,6 +106,28 @@ def run(
         job.perform(database)
 
 
+def answer(database: Database, analysis: Analysis, *, must_store: bool) -> tuple[Tables, bool]:
+    """The tables of a quick analysis, and whether they are stored.
+
+    It is computed each time, so it also answers where the database cannot be written.
+    """
+    rehearsal.stop([analysis])
+    with database.read() as session:
+        analysis = analysis.settled(session)
+        job, is_stored = _Job(session, analysis, again=False), _has_whole(session, analysis)
+    with job.watching(database):
+        tables = analysis.compute(database)
+    try:
+        if not is_stored:
+            job.commit(database, Part(0, tables, is_last=True), is_patient=must_store)
+    except WordstabError as error:
+        if must_store or isinstance(error, ChangedMeanwhileError):
+            raise
+        log.info("The result is not stored. %s", error)
+        return tables, False
+    return tables, True
+
+
 class _Job:
     def __init__(self, session: Session, analysis: Analysis, again: bool) -> None:
         self.analysis, self.inputs = analysis, list(dict.fromkeys(analysis.inputs()))
@@ -122,12 +147,19 @@ class _Job:
 
     def perform(self, database: Database) -> None:
         parts = self.analysis.parts(database, self.resumed.parts if self.resumed else ())
+        with self.watching(database), closing(cast(Any, parts)):
+            for part in parts:
+                self.commit(database, part)
+
+    def commit(self, database: Database, part: Part, is_patient: bool = True) -> None:
+        with database.write(is_patient=is_patient) as session:
+            self._require_unchanged(session)
+            self._store(session, part)
+
+    @contextmanager
+    def watching(self, database: Database) -> Iterator[None]:
         try:
-            with closing(cast(Any, parts)):
-                for part in parts:
-                    with database.write() as session:
-                        self._require_unchanged(session)
-                        self._store(session, part)
+            yield
         except (WordstabError, LookupError):
             # A file or a row that went missing is not the cause, if another command took it.
             with database.read() as session:
@@ -157,6 +189,8 @@ class _Job:
         progress = {"parts": [*(old.parts if old else ()), part.number], "is_whole": part.is_last}
         session.update("store.analyses", progress, analysis_id=analysis_id)
         session.store(analysis.kind, part.tables, analysis_id)
+        for name, finished in part.files.items():
+            session.place(finished, name)
         self.resumed, self.again = find_result(session, analysis), False
 
     def _begin(self, session: Session) -> Row:

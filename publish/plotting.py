@@ -10,11 +10,11 @@ from wordstab.arguments import PathLike, as_path
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import require_word
-from wordstab.db.names import require
+from wordstab.db.names import require, require_analysis
 from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.progress import with_progress
-from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError, Subject
+from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.charts.rendering import FORMATS, render
 from wordstab.publish.tables import select
@@ -36,7 +36,7 @@ def plot(
     k: int | None = None,
     db: DatabasePath = None,
 ) -> Path:
-    """Write a chart of what `names` name, such as an ensemble or a study, and return its path.
+    """Write a chart of a word, an ensemble, a study or an analysis, and return its path.
 
     The suffix of `output` chooses SVG, PNG or PDF.
     """
@@ -71,10 +71,13 @@ def plot(
     return path
 
 
-def _stored_subject(session: Session, subject: Subject, names: tuple[str, ...]) -> tuple[str, ...]:
+def _stored_subject(session: Session, subject: str, names: tuple[str, ...]) -> tuple[str, ...]:
     """The names as the database has them, or an error that says which it lacks."""
     if subject == "word":
         return names[0], require_word(session, require_measured(session, names[0]), names[1])
+    if subject not in ("ensemble", "study", "comparison", "encoding"):
+        require_analysis(session, subject, names[0])
+        return names
     if subject != "encoding":
         for name in names:
             require(session, "ensemble" if subject == "comparison" else subject, name)

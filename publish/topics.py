@@ -27,6 +27,9 @@ _TOPICS = (
     ),
     ("Studies", "wordstab analyze settings STUDY", "setting_*"),
     ("Comparisons", "wordstab compare A B", "comparison*"),
+    ("Claims", "wordstab axis ENSEMBLE NEGATIVE POSITIVE", "axes axis_* claim_words caveats"),
+    ("Claims", "wordstab similarity ENSEMBLE WORD OTHER", "similarities"),
+    ("Claims", "wordstab association ENSEMBLE X Y A B", "associations"),
     ("Comparisons", "wordstab spaces ENSEMBLE", "space_measures"),
     ("Comparisons", "wordstab check A B --min-overlap 0.5 --series NAME", "checks check_measures"),
     (

@@ -81,3 +81,10 @@
 -- overlap_low: Lower end of a sample's interval for the mean overlap; that mean if all were searched.
 -- overlap_high: Upper end of that interval.
 -- min_overlap: The least mean overlap that passes.
+-- axis: Name of the axis.
+-- caveats: What limits the figure, each in a few words. The relation `caveats` has the sentences.
+-- baseline: The first ensemble of the series, which differences are taken from.
+-- difference: The matched figure less that of the baseline; NULL for the baseline itself.
+-- difference_std_error: Standard error of the difference; NULL where an ensemble has one run.
+-- difference_low: Lower end of the difference's 95% interval.
+-- difference_high: Upper end of the difference's 95% interval.

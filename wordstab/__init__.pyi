@@ -1,11 +1,12 @@
+from .compute.claims.association import association as association
+from .compute.claims.axis import axis as axis
+from .compute.claims.similarity import similarity as similarity
 from .compute.compare.comparing import compare as compare
 from .compute.contextual.analysis import analyze_paraphrases as analyze_paraphrases
 from .compute.contextual.baseline import analyze_baseline as analyze_baseline
 from .compute.evidence.advice import advise as advise
-from .compute.evidence.association import association as association
 from .compute.evidence.consensus import keyed_vectors as keyed_vectors
 from .compute.evidence.export import export_vectors as export_vectors
-from .compute.evidence.similarity import similarity as similarity
 from .compute.evidence.spaces import spaces as spaces
 from .compute.explain.choice_of_k import analyze_k as analyze_k
 from .compute.explain.concreteness import analyze_concreteness as analyze_concreteness

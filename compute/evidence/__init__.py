@@ -1,1 +1,1 @@
-"""What an ensemble can be cited for: intervals, advice, consensus vectors, whole spaces."""
+"""What an ensemble gives besides neighbours: advice, consensus vectors, whole spaces."""

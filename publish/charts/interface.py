@@ -3,22 +3,24 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from matplotlib.figure import Figure
 
 from wordstab.db import Row
 from wordstab.depths import headline_k
 
-Subject = Literal["word", "ensemble", "study", "comparison", "encoding", "series"]
 # The relation that lists the subjects of each kind, and the columns that name one.
-SUBJECTS: dict[Subject, tuple[str, tuple[str, ...]]] = {
+SUBJECTS: dict[str, tuple[str, tuple[str, ...]]] = {
     "word": ("stabilities", ("ensemble", "word")),
     "ensemble": ("ensembles", ("ensemble",)),
     "study": ("studies", ("study",)),
     "comparison": ("comparison_summary", ("ensemble_a", "ensemble_b")),
     "encoding": ("encodings", ("paraphrases", "encoder")),
     "series": ("checks", ("series",)),
+    "axis": ("axes", ("axis",)),
+    "similarity": ("similarities", ("similarity",)),
+    "association": ("associations", ("association",)),
 }
 
 
@@ -55,7 +57,7 @@ class Data:
 
 @dataclass(frozen=True)
 class Chart:
-    subject: Subject
+    subject: str  # a key of SUBJECTS
     relation: str
     draw: Callable[[Data], Figure]
     title: str

@@ -1,6 +1,7 @@
 """Every chart, by the name that `plot` and the pages know it by."""
 
 from wordstab.publish.charts import (
+    claims,
     comparisons,
     encoders,
     ensembles,
@@ -20,6 +21,7 @@ _MODULES = (
     models,
     studies,
     comparisons,
+    claims,
     languages,
     typology,
     tasks,

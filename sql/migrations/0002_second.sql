@@ -301,3 +301,54 @@ create table store.checks (
     result json not null, -- as `check --json` prints it
     unique (series, checked_at)
 );
+
+-- Axes, similarities and associations
+
+-- A figure in one ensemble of a series, and its difference from that in the first.
+create table store.figures (
+    analysis_id integer not null,
+    place integer not null,
+    ensemble varchar not null,
+    measure varchar not null,
+    word varchar,
+    value double,
+    std_error double,
+    low double,
+    high double,
+    lowest double,
+    highest double,
+    run_values double[], -- not for each word of an axis
+    matched_value double,
+    difference double,
+    difference_std_error double,
+    difference_low double,
+    difference_high double,
+    p_value double,
+    q_value double,
+    -- These two are for the words of an axis.
+    end_rank integer,
+    flipped_by varchar
+);
+
+-- The words that were given, by the argument that gave them.
+create table store.given_words (
+    analysis_id integer not null,
+    role varchar not null,
+    place integer not null,
+    word varchar not null,
+    is_used boolean not null
+);
+
+create table store.caveats (
+    analysis_id integer not null,
+    place integer not null,
+    caveat varchar not null,
+    sentence varchar not null
+);
+
+-- Runs on as much of a corpus as a smaller one has.
+create table store.matched_runs (
+    analysis_id integer not null,
+    run integer not null,
+    vectors_file varchar not null
+);

@@ -7,9 +7,9 @@ from scipy import linalg, stats
 
 import wordstab
 from wordstab.arrays import Space
+from wordstab.compute.claims.association import p_values
+from wordstab.compute.claims.similarity import rank_among_neighbors
 from wordstab.compute.evidence.advice import expected_errors, reliable_from
-from wordstab.compute.evidence.association import p_values
-from wordstab.compute.evidence.similarity import cosine_and_rank
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.ingest.vectors.reading import read_vectors
 
@@ -40,7 +40,7 @@ def test_similarity_has_student_intervals(imported, clouds, plain_neighbors, run
 def test_ranks_break_ties_as_the_search_does():
     space = Space(list("dbca"), np.array([[1, 0], [1, 1], [2, 2], [1, -1]], np.float32))
     found = [space.words[row] for row in nearest_neighbors(space, 3).rows[0]]
-    assert [cosine_and_rank(space, "d", word)[1] for word in found] == [1, 2, 3]
+    assert [rank_among_neighbors(space, "d", word) for word in found] == [1, 2, 3]
 
 
 def test_association_follows_the_definition(imported, clouds):

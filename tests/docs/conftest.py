@@ -18,7 +18,7 @@ from made_up_text import topic_documents
 
 NAMED = (
     "uniform standard security energy constitution liberty war enemy army navy troops schools "
-    "teachers students family children"
+    "teachers students family children peace mexico friendship treaty harmony battle"
 )
 TOPICS, WORDS_A_TOPIC = 10, 20
 
@@ -50,7 +50,7 @@ def _add_corpora(folder, words, random):
         return re.sub(r"t(\d+)w(\d+)", lambda m: words[int(m[2]) * TOPICS + int(m[1])], sentence)
 
     documents = topic_documents(topics=TOPICS, words_a_topic=WORDS_A_TOPIC, sentences=30)
-    texts = {year: [*map(spelled, each)] for year, each in enumerate(documents, 1870)}
+    texts = {1790 + 4 * number: [*map(spelled, each)] for number, each in enumerate(documents)}
     for year, sentences in texts.items():
         _write(folder / "sotu" / f"{year}_some_one_n.txt", sentences)
         _write(folder / "novels" / f"ENG{year}.txt", sentences)

@@ -7,6 +7,7 @@ import pytest
 
 import wordstab
 from wordstab.publish import building
+from wordstab.publish.charts import claims
 from wordstab.publish.charts.registry import CHARTS
 
 from visiting import csv_rows, page, texts
@@ -216,13 +217,8 @@ def test_every_link_to_sql_and_data_works_and_has_rows(study, client):
     ]
     pages = [page(client, path) for path in paths]
     drawn = {name for html in pages for name in html.xpath("//figure[.//svg]/@id")}
-    assert CHARTS.keys() - drawn == {
-        "algorithms",
-        "gender",
-        "neighbors",
-        "releases",
-        "tuning-shift",
-    }
+    for_papers = claims.CHARTS.keys() | {"neighbors", "releases"}
+    assert CHARTS.keys() - drawn - for_papers == {"algorithms", "gender", "tuning-shift"}
     links = [html.xpath("//*[@class='sources']/a[2]/@href") for html in pages]
     assert all(links)
     for link in {link for some in links for link in some}:

@@ -64,7 +64,7 @@ def _number(text):
 
 
 def build(inputs, db):
-    for add in (_add_ensembles, _add_explanations, _add_tasks, _add_languages):
+    for add in (_add_ensembles, _add_claims, _add_explanations, _add_tasks, _add_languages):
         add(inputs, db)
 
 
@@ -88,6 +88,16 @@ def _add_ensembles(inputs, db):
     wordstab.check(*files, min_overlap=0.2, sample=50, series="nightly", release="v2", db=db)
     wordstab.compare("early", "late", k=10, splits=5, jobs=1, db=db)
     wordstab.spaces("early", db=db)
+
+
+def _add_claims(inputs, db):
+    for name in ("first-years", "late"):
+        wordstab.train(name, name=f"{name}-resampled", vary="bootstrap", db=db, **SMALL)
+    sets = [WORDS[start : start + 3] for start in (0, 15, 3, 18)]
+    series = {"against": "late-resampled", "jobs": 1, "db": db}
+    wordstab.axis("first-years-resampled", *sets[:2], words=WORDS[30:40], name="topics", **series)
+    wordstab.similarity("early", *WORDS[:2], db=db)
+    wordstab.association("early", *sets, db=db)
 
 
 def _add_explanations(inputs, db):

@@ -1,3 +1,7 @@
 -- Only names inside the side folder, since files are copied and deleted by them.
-from (select folder as file from store.corpora union select vectors_file from store.runs)
+from (
+    select folder as file from store.corpora
+    union select vectors_file from store.runs
+    union select vectors_file from store.matched_runs
+)
 where regexp_full_match(file, '(corpora|vectors)/\w[\w.]*')

@@ -24,6 +24,8 @@ things as (
     group by all
     union all by name
     select 7 as place, 'series' as kind, series as name, count(*) as checks from checks group by all
+    union all by name
+    select 8 as place, kind, name, description from store.named_analyses
 )
 
-select * exclude (place) from things order by place, name, language
+select * exclude (place) from things order by place, kind, name, language

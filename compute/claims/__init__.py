@@ -1,0 +1,1 @@
+"""Figures to cite, in one ensemble or as differences: axes, similarities and associations."""

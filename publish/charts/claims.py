@@ -1,0 +1,189 @@
+"""Axes, similarities and associations, each with its caveats under it."""
+
+import json
+import textwrap
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from wordstab.db import Row
+from wordstab.publish.charts import style
+from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped
+
+_AT_EACH_END, _LISTED_AT_EACH_END = 20, 40
+_SERIES_WORDS = 8
+
+
+def scores(data: Data) -> Figure:
+    first = _by_place(data.rows("axes"))[0]
+    rows = data.rows("axis_scores", place=1)
+    if not first["is_listed"]:
+        rows = [row for row in rows if 0 < (row["end_rank"] or 0) <= _AT_EACH_END]
+    title = f"Score in {style.label(first['ensemble'])}"
+    return _words(data, _extremes(rows, first, lambda row: row["score"]), "score", "", first, title)
+
+
+def differences(data: Data) -> Figure:
+    last = _by_place(data.rows("axes", "difference"))[-1]
+    rows = _extremes(data.rows("axis_scores", place=last["place"]), last, _sure_difference)
+    title = (
+        f"Score in {style.label(last['ensemble'])}\nless that in {style.label(last['baseline'])}"
+    )
+    return _words(data, rows, "difference", "difference_", last, title)
+
+
+def axis_series(data: Data) -> Figure:
+    means = _by_place(data.rows("axes", "matched_mean_score"))
+    by_word = grouped(data.rows("axis_scores"), "word").values()
+    paths = sorted(by_word, key=lambda rows: -max(abs(_sure_difference(row)) for row in rows))
+    shown = {it[0]["word"]: (data.shows(_by_place(it)), "score") for it in paths[:_SERIES_WORDS]}
+    if means[0]["is_listed"] and len(paths) > 1:
+        shown = {f"Mean of {len(paths):,} words": (means, "mean_score")} | shown
+    figure, panels = style.panels(list(shown), 3.2)
+    for axes, (rows, value) in zip(panels, shown.values(), strict=True):
+        _series(axes, rows, value)
+    figure.supylabel(_poles(means[0]), color=style.MUTED, size="medium")
+    return _with_caveats(figure, means[0])
+
+
+def similarity(data: Data) -> Figure:
+    rows = data.shows(_by_place(data.rows("similarities")))
+    words = " and ".join(style.label(rows[0][key]) for key in ("word", "other"))
+    return _one_figure(rows, "cosine", f"Cosine of {words}")
+
+
+def association(data: Data) -> Figure:
+    rows = data.shows(_by_place(data.rows("associations")))
+    return _one_figure(rows, "effect_size", "Effect size")
+
+
+def _by_place(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: row["place"])
+
+
+def _listed(value: str | list[str]) -> list[str]:
+    """The site's copy of a list is JSON."""
+    return list(json.loads(value) if isinstance(value, str) else value)
+
+
+def _sure_difference(row: Row) -> float:
+    """The end of its interval that is nearer zero, and next to nothing if it holds zero."""
+    low, high, middle = row["difference_low"], row["difference_high"], row["difference"] or 0
+    return float(middle if low is None else np.clip(0, low, high) + 1e-9 * middle)
+
+
+def _extremes(rows: list[Row], axis: Row, key: Callable[[Row], float]) -> list[Row]:
+    rows = sorted(rows, key=lambda row: (key(row), row["word"]))
+    count = _LISTED_AT_EACH_END if axis["is_listed"] else _AT_EACH_END
+    return rows[:count] + rows[count:][-count:]
+
+
+def _poles(axis: Row) -> str:
+    negative, positive = (
+        style.label(", ".join(words[:2]) + ", …" * (len(words) > 2))
+        for words in (_listed(axis["negative"]), _listed(axis["positive"]))
+    )
+    return f"← {negative}      {positive} →"
+
+
+def _words(data: Data, rows: list[Row], value: str, prefix: str, axis: Row, title: str) -> Figure:
+    if not rows:
+        raise NothingToDrawError
+    rows = data.shows(sorted(rows, key=lambda row: -row[value]))
+    middle, low, high = (
+        np.array([row[name] for row in rows], float)
+        for name in (value, f"{prefix}low", f"{prefix}high")
+    )
+    figure, axes = style.figure(1.5 + 0.19 * len(rows))
+    sides = np.where(middle > 0, style.BLUE, style.ORANGE)
+    colors = np.where(low * high <= 0, style.GREY, sides).tolist()
+    axes.axvline(0, color=style.MUTED, linewidth=0.8)
+    axes.hlines(range(len(rows)), low, high, colors=colors)
+    axes.scatter(middle, range(len(rows)), 20, colors, zorder=3)
+    style.name_rows(axes, (row["word"] for row in rows))
+    some = f" ({len(rows)} of {axis['words']:,} words)" if len(rows) < axis["words"] else ""
+    axes.set(title=title + some, xlabel=_poles(axis))
+    return _with_caveats(figure, axis)
+
+
+def _one_figure(rows: list[Row], value: str, title: str) -> Figure:
+    figure, axes = style.figure(3.2)
+    if rows[1:]:
+        _series(axes, rows, value)
+    else:
+        [row] = rows
+        runs = _listed(row[f"run_{value}s"])
+        if row["low"] is not None:
+            axes.axhspan(row["low"], row["high"], color=style.PALE_BLUE, linewidth=0)
+        axes.axhline(row[value], color=style.BLUE)
+        axes.plot(range(1, len(runs) + 1), runs, "o", color=style.INK, markersize=4)
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+        axes.margins(y=0.3)
+        axes.set_xlabel(f"Run of {style.label(row['ensemble'])}")
+    axes.set_ylabel(title)
+    return _with_caveats(figure, rows[0])
+
+
+def _series(axes: Axes, rows: Sequence[Row], value: str) -> None:
+    """A bar is the interval of the difference, so it misses the first's level when p < 0.05."""
+    levels = [row[f"matched_{value}"] for row in rows]
+    low, high = (
+        levels[0] + np.array([row[name] for row in rows], float)
+        for name in ("difference_low", "difference_high")
+    )
+    places, names = range(len(rows)), [style.label(row["ensemble"]) for row in rows]
+    axes.axhline(levels[0], color=style.MUTED, linewidth=0.8, linestyle="--")
+    axes.vlines(places, low, high, color=style.SKY, linewidth=2)
+    axes.plot(places, levels, "o-", color=style.BLUE, markersize=4, linewidth=1)
+    if len(rows) * max(map(len, names)) > 30:
+        axes.set_xticks(places, names, rotation=35, ha="right", rotation_mode="anchor")
+    else:
+        axes.set_xticks(places, names)
+    axes.set_xlim(-0.4, len(rows) - 0.6)
+
+
+def _with_caveats(figure: Figure, row: Row) -> Figure:
+    if caveats := _listed(row["caveats"]):
+        text = textwrap.fill(f"Caveats: {'; '.join(caveats)}.", int(15 * figure.get_figwidth()))
+        figure.supxlabel(text, x=0.01, ha="left", size=8, color=style.MUTED)
+    return figure
+
+
+_SERIES = "Bars are 95% intervals of the difference from the first ensemble, whose level is dashed."
+_ONE_FIGURE = f"For one ensemble: each run, the mean and its 95% interval. For a series: {_SERIES}"
+_AGAINST = "differences, from `wordstab axis --against`"
+CHARTS = {
+    "axis": Chart(
+        "axis",
+        "axis_scores",
+        scores,
+        "Words on an axis",
+        "Lines are 95% intervals, where there are several runs. One that holds zero is grey.",
+        "words that keep their side in all runs",
+    ),
+    "axis-differences": Chart(
+        "axis",
+        "axis_scores",
+        differences,
+        "How far words moved along an axis",
+        "From the first ensemble to the last. Lines are 95% intervals, and one that holds zero is "
+        "grey.",
+        _AGAINST,
+    ),
+    "axis-series": Chart(
+        "axis",
+        "axis_scores",
+        axis_series,
+        "The words that moved furthest, ensemble by ensemble",
+        _SERIES,
+        _AGAINST,
+    ),
+    "similarity": Chart(
+        "similarity", "similarities", similarity, "The cosine of two words", _ONE_FIGURE
+    ),
+    "association": Chart(
+        "association", "associations", association, "An association's effect size", _ONE_FIGURE
+    ),
+}
