@@ -15,6 +15,7 @@ from wordstab.errors import InputError, WordstabError
 CHECK_FAILED, BAD_INPUT, FAILED, INTERRUPTED = 1, 2, 3, 130
 _SECTIONS = {
     "The main job": ("demo", "ingest", "train", "word", "serve"),
+    "Who differs, and since when": ("contrast", "timeline", "uses"),
     "Telling differences from noise": (
         "compare", "check", "axis", "similarity", "association", "advise", "spaces"
     ),

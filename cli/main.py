@@ -13,6 +13,7 @@ from wordstab.cli import (  # noqa: F401
     claims,
     compare,
     contextual,
+    contrasts,
     corpora,
     database,
     demo,

@@ -16,6 +16,10 @@ from wordstab.messages import counted as counted
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+class Figure(str):
+    """A number that is already formatted, and still stands to the right in a table."""
+
+
 def printable(text: str) -> str:
     return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
@@ -26,6 +30,10 @@ def say(line: str = "") -> None:
 
 def percent(share: float | None) -> str:
     return "" if share is None else f"{share:.0%}"
+
+
+def thousands(count: int | None) -> Figure | None:
+    return None if count is None else Figure(f"{count:,}")
 
 
 def suggest(db: Path, *words: str) -> None:
@@ -65,7 +73,7 @@ def print_filled(rows: Sequence[Mapping[str, Any]]) -> None:
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+    return isinstance(value, int | float | Decimal | Figure) and not isinstance(value, bool)
 
 
 def _cell(value: Any) -> str:

@@ -69,6 +69,8 @@ class Analysis:
     version: ClassVar[int]
     # The settings that tell results apart in the views. A change in any other replaces the result.
     named_by: ClassVar[tuple[str, ...]]
+    # The file in sql/queries/results that stores its tables, if another kind shares it.
+    stored_as: ClassVar[str | None] = None
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):

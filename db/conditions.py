@@ -35,7 +35,7 @@ def matching_documents(documents: pa.Table, condition: str | None) -> Offsets:
             columns = ", ".join(
                 f"{field.name} ({'text' if field.type == pa.string() else 'number'})"
                 for field in table.schema
-                if field.name == _unquoted(field.name)
+                if field.name == unquoted(field.name)
             )
             raise InputError(
                 f"--where {condition!r}: {str(error).splitlines()[0].rstrip('.!')}. "
@@ -50,7 +50,7 @@ def matching_documents(documents: pa.Table, condition: str | None) -> Offsets:
     return np.sort(np.array([position for (position,) in found], np.int64))
 
 
-def _unquoted(column: str) -> str:
+def unquoted(column: str) -> str:
     return re.sub(r"\W+", "_", column).strip("_") or column
 
 
@@ -59,7 +59,7 @@ def _values(table: pa.Table, condition: str) -> str:
     named_columns = [
         name
         for name in table.column_names
-        if name == _unquoted(name) and f"_{name}_" in f"_{_unquoted(condition.lower())}_"
+        if name == unquoted(name) and f"_{name}_" in f"_{unquoted(condition.lower())}_"
     ]
     return "".join(
         f" The column {name} holds {named(sorted(map(str, table[name].drop_null().unique())))}."
@@ -67,17 +67,22 @@ def _values(table: pa.Table, condition: str) -> str:
     )
 
 
-def _with_metadata_columns(documents: pa.Table) -> pa.Table:
+def metadata_texts(documents: pa.Table) -> dict[str, list[str | None]]:
+    """A column for each key of the documents' metadata, named in lower case."""
     entries = [
         {key.lower(): value for key, value in json.loads(text).items()}
         for text in documents["metadata"].to_pylist()
     ]
+    keys = dict.fromkeys(key for entry in entries for key in entry)
+    return {key: [entry.get(key, "").strip() or None for entry in entries] for key in keys}
+
+
+def _with_metadata_columns(documents: pa.Table) -> pa.Table:
     columns = {name: documents[name] for name in ("document", "name", "sentences", "tokens")}
-    for key in dict.fromkeys(key for entry in entries for key in entry):
-        columns[key] = _typed([entry.get(key, "").strip() or None for entry in entries])
+    columns |= {key: _typed(values) for key, values in metadata_texts(documents).items()}
     # "author-gender" needs double quotes, and single ones would silently make it text.
     for name in list(columns):
-        columns.setdefault(_unquoted(name), columns[name])
+        columns.setdefault(unquoted(name), columns[name])
     return pa.table(columns)
 
 

@@ -71,5 +71,10 @@ def _spread_sentences(corpus: EncodedCorpus, word: str, count: int) -> Offsets:
     lengths = starts[sentences + 1] - starts[sentences]
     readable = sentences[lengths == lengths.clip(*READABLE_TOKENS)]
     pool = readable if len(readable) >= count else sentences
+    return evenly(pool, count)
+
+
+def evenly(pool: Offsets, count: int) -> Offsets:
+    """Up to `count` of them, evenly spread."""
     count = min(count, len(pool))
     return pool[(2 * np.arange(count) + 1) * len(pool) // max(2 * count, 1)]

@@ -188,7 +188,7 @@ class _Job:
         analysis_id = old.analysis_id if old else self._begin(session)["analysis_id"]
         progress = {"parts": [*(old.parts if old else ()), part.number], "is_whole": part.is_last}
         session.update("store.analyses", progress, analysis_id=analysis_id)
-        session.store(analysis.kind, part.tables, analysis_id)
+        session.store(analysis.stored_as or analysis.kind, part.tables, analysis_id)
         for name, finished in part.files.items():
             session.place(finished, name)
         self.resumed, self.again = find_result(session, analysis), False

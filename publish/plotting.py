@@ -19,6 +19,7 @@ from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.charts.rendering import FORMATS, render
 from wordstab.publish.tables import select
 from wordstab.publish.topics import topic_of
+from wordstab.word_lists import look_up
 
 
 def list_charts() -> list[Row]:
@@ -75,6 +76,14 @@ def _stored_subject(session: Session, subject: str, names: tuple[str, ...]) -> t
     """The names as the database has them, or an error that says which it lacks."""
     if subject == "word":
         return names[0], require_word(session, require_measured(session, names[0]), names[1])
+    if subject == "timeline word":
+        require_analysis(session, "timeline", names[0])
+        tested = {row["word"] for row in session.select("timelines", timeline=names[0])}
+        if found := look_up(names[1:], tested)[0]:
+            return names[0], found[0]
+        raise NotFoundError(
+            f"{names[0]!r} did not test {names[1]!r}.{did_you_mean(names[1], tested)}"
+        )
     if subject not in ("ensemble", "study", "comparison", "encoding"):
         require_analysis(session, subject, names[0])
         return names
@@ -100,7 +109,7 @@ def store_charts(path: Path) -> int:
         wanted = [
             (name, Data(rows_of, dict(zip(columns, subject, strict=True))))
             for kind, (relation, columns) in SUBJECTS.items()
-            if kind != "word"
+            if "word" not in columns
             for subject in sorted({tuple(row[c] for c in columns) for row in rows_of(relation)})
             for name, chart in CHARTS.items()
             if chart.subject == kind

@@ -26,6 +26,8 @@ _TOPICS = (
         "stability_by_setting",
     ),
     ("Studies", "wordstab analyze settings STUDY", "setting_*"),
+    ("Who differs, and since when", "wordstab contrast CORPUS --by COLUMN", "contrast*"),
+    ("Who differs, and since when", "wordstab timeline CORPUS --by COLUMN", "timeline*"),
     ("Comparisons", "wordstab compare A B", "comparison*"),
     ("Claims", "wordstab axis ENSEMBLE NEGATIVE POSITIVE", "axes axis_* claim_words caveats"),
     ("Claims", "wordstab similarity ENSEMBLE WORD OTHER", "similarities"),

@@ -88,3 +88,34 @@
 -- difference_std_error: Standard error of the difference; NULL where an ensemble has one run.
 -- difference_low: Lower end of the difference's 95% interval.
 -- difference_high: Upper end of the difference's 95% interval.
+-- contrast: Name of the contrast.
+-- timeline: Name of the timeline.
+-- covariate: The metadata column that divides the documents; corpus if two corpora do.
+-- within_columns: The metadata columns that were held fixed.
+-- cluster_column: The metadata column of what was sampled, such as speaker.
+-- clusters: Number of clusters; NULL if each document was taken to be independent.
+-- side: The group's value of the covariate.
+-- change: How far the word's typical contexts lie apart, from 0 (the same) to about 1 (unrelated).
+--   It does not grow with rarity, and so noise can take it below 0.
+-- change_low: Lower end of the change's 95% interval.
+-- change_high: Upper end of the change's 95% interval.
+-- detectable_change: About the least change that the test would find four times in five; NULL if
+--   it could find none.
+-- median_detectable_change: The median of the words' detectable_change.
+-- p_value: Chance of so high a z from noise alone.
+-- q_value: The false discovery rate at which the word counts as changed (Benjamini-Hochberg).
+-- is_content: Whether it is a content word: no number, stopword or member of a closed class.
+-- is_listed: Whether the words were given with --words. q_value then allows for those alone.
+-- min_count: Occurrences that a word needs.
+-- documents_left_out: Number of documents that played no part.
+-- shuffles: How often the labels were shuffled for each word.
+-- tested_words: Number of words that were tested.
+-- changed_words: Number of words that passed the test.
+-- design: What was compared with what, in a sentence.
+-- warnings: What the design left out or ignores, in sentences.
+-- per_million: Occurrences for each million running words.
+-- period: The time at which the period starts. A date is a year with a fraction.
+-- period_label: The first and last time in the period, as text.
+-- text_before: The sentence up to the word.
+-- as_written: The word as it stands in the sentence.
+-- text_after: The sentence after the word.

@@ -4,6 +4,9 @@ from .compute.claims.similarity import similarity as similarity
 from .compute.compare.comparing import compare as compare
 from .compute.contextual.analysis import analyze_paraphrases as analyze_paraphrases
 from .compute.contextual.baseline import analyze_baseline as analyze_baseline
+from .compute.contrasts.contrast import contrast as contrast
+from .compute.contrasts.timeline import timeline as timeline
+from .compute.contrasts.uses import uses as uses
 from .compute.evidence.advice import advise as advise
 from .compute.evidence.consensus import keyed_vectors as keyed_vectors
 from .compute.evidence.export import export_vectors as export_vectors

@@ -15,6 +15,14 @@ def flag_with(flag: str, value: str) -> str:
     return f"{flag} {shlex.quote(value)}"
 
 
+def shortened(text: str, most: int) -> str:
+    """At most so many characters, ending with a whole word where there are spaces."""
+    if len(text) <= most:
+        return text
+    space = text.rfind(" ", most // 2, most)
+    return text[: space if space > 0 else most - 1] + "…"
+
+
 def first_few(names: Sequence[str], shown: int = SHOWN) -> str:
     more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
     return ", ".join(names[:shown]) + more

@@ -41,7 +41,7 @@ Sets = Mapping[str, Sequence[str]]
 
 @dataclass(frozen=True, kw_only=True)
 class Claim(Analysis):
-    named_by = ("name",)
+    named_by, stored_as = ("name",), "claim"
     # Each argument that gives words, and what a message calls it.
     roles: ClassVar[Mapping[str, str]]
 

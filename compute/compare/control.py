@@ -29,8 +29,6 @@ from wordstab.settings import Settings
 
 log = logging.getLogger(__name__)
 
-_NOTABLE_SHARE = 0.05
-
 
 @dataclass(frozen=True)
 class SplitTask:
@@ -144,7 +142,7 @@ def _warn_of_weaknesses(sides: Sequence[Ensemble], corpora: Sequence[Corpus]) ->
                 "as a change."
             )
     shared = splits.shared_documents(*(corpus.folder.load() for corpus in corpora))
-    if shared > _NOTABLE_SHARE:
+    if shared > splits.NOTABLE_SHARE:
         log.warning(
             f"{sides[0].name!r} and {sides[1].name!r} were trained on some of the same documents "
             f"({shared:.0%} of the smaller corpus), which hides changes."

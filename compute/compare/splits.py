@@ -15,28 +15,35 @@ from wordstab.compute.training.text import word_counts
 from wordstab.errors import InputError
 from wordstab.settings import Settings
 
+NOTABLE_SHARE = 0.05  # of a corpus, that the other has too
 
-def pooled(a: EncodedCorpus, b: EncodedCorpus) -> EncodedCorpus:
-    """Both corpora as one. Its documents are what their runs resample, interleaved in order.
 
-    Order affects training, and with one corpus after the other every part would end alike.
-    """
+def joined(a: EncodedCorpus, b: EncodedCorpus) -> EncodedCorpus:
+    """Both corpora as one: A's documents and then B's. A's words keep their ids."""
     words, new_ids = _merged(a.words, b.words)
     parses = None
     if a.parses and b.parses:
         names, new_relations = _merged(a.parses.relation_names, b.parses.relation_names)
         relations = np.concatenate([a.parses.relations, new_relations[b.parses.relations]])
         parses = Parses(np.concatenate([a.parses.heads, b.parses.heads]), relations, names)
-    units_a, units_b = sampling.unit_starts(a), sampling.unit_starts(b)
-    joined = EncodedCorpus(
+    return EncodedCorpus(
         words,
         np.concatenate([a.tokens, new_ids[b.tokens]]),
         np.concatenate([a.sentence_starts, b.sentence_starts[1:] + len(a.tokens)]),
-        np.concatenate([units_a, units_b[1:] + a.sentence_count]),
+        np.concatenate([a.document_starts, b.document_starts[1:] + a.sentence_count]),
         parses,
     )
+
+
+def pooled(a: EncodedCorpus, b: EncodedCorpus) -> EncodedCorpus:
+    """Both corpora as one. Its documents are what their runs resample, interleaved in order.
+
+    Order affects training, and with one corpus after the other every part would end alike.
+    """
+    units_a, units_b = sampling.unit_starts(a), sampling.unit_starts(b)
+    both = joined(replace(a, document_starts=units_a), replace(b, document_starts=units_b))
     places = np.concatenate([units_a[:-1] / a.sentence_count, units_b[:-1] / b.sentence_count])
-    return documents_of(joined, np.argsort(places, kind="stable"))
+    return documents_of(both, np.argsort(places, kind="stable"))
 
 
 def _merged(first: Sequence[str], second: Sequence[str]) -> tuple[list[str], Ids]:

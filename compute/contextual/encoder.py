@@ -12,10 +12,13 @@ import transformers
 
 from wordstab.arrays import Vectors
 from wordstab.compute.contextual.cosines import Reading
+from wordstab.db.quotations import Quotation
 from wordstab.errors import InputError
 
 _PIECES_A_BATCH = 1024
 _MAX_PIECES = 4096  # for a model that states no limit
+_PIECES_A_USE = 96
+_LAST_LAYERS = 4
 
 
 class Encoder:
@@ -46,10 +49,7 @@ class Encoder:
         config = network.config
         # The hub's cache keeps a model's files in a folder that is named for their commit.
         self.revision = Path(library.utils.cached_file(model, "config.json")).parent.name
-        positions = getattr(config, "max_position_embeddings", -1)
-        self._limit = min(
-            self._tokenizer.model_max_length, positions if positions > 0 else _MAX_PIECES
-        )
+        self._limit = min(self._tokenizer.model_max_length, _positions(network))
         network = network.get_encoder() if config.is_encoder_decoder else network
         found = torch.accelerator.current_accelerator(check_available=True)
         self._device = device or found or "cpu"
@@ -74,6 +74,29 @@ class Encoder:
                 readings[phrases[row]] = reading
         return readings
 
+    def read_uses(self, uses: Sequence[Quotation]) -> Vectors:
+        """For each use, the mean of its word's pieces in the last layers, or zero if it has none."""
+        cut = self._tokenizer(
+            ["".join(use) for use in uses],
+            return_offsets_mapping=True,
+            return_special_tokens_mask=True,
+        )
+        limit, pieces, marks = min(self._limit, _PIECES_A_USE), [], []
+        for row, use in enumerate(uses):
+            starts, ends = np.reshape(cut["offset_mapping"][row], (-1, 2)).T
+            is_word = (ends > len(use.before)) & (starts < len(use.before) + len(use.word))
+            # A long passage loses what is furthest from the word, and keeps its special tokens.
+            away = np.abs(np.arange(len(starts)) - is_word.argmax())
+            away[np.array(cut["special_tokens_mask"][row], bool)] = -1
+            kept = np.sort(np.argsort(away, kind="stable")[:limit])
+            pieces.append(np.array(cut["input_ids"][row])[kept].tolist())
+            marks.append(is_word[kept] / max(is_word[kept].sum(), 1))
+        vectors = {}
+        for batch in length_batches([len(each) for each in pieces]):
+            for row, states in zip(batch, self._states([pieces[i] for i in batch]), strict=True):
+                vectors[row] = marks[row] @ states[: len(marks[row]), -_LAST_LAYERS:].mean(axis=1)
+        return np.array([vectors[row] for row in range(len(uses))], np.float32)
+
     def _states(self, pieces: Sequence[Sequence[int]]) -> Vectors:
         """By phrase, piece, layer and dimension."""
         ids = np.full((len(pieces), max(1, *map(len, pieces))), self._tokenizer.pad_token_id or 0)
@@ -88,6 +111,16 @@ class Encoder:
             ).hidden_states
             states: Vectors = torch.stack(layers, dim=2).cpu().numpy()
         return states
+
+
+def _positions(network: Any) -> int:
+    """How many pieces the network can number. RoBERTa and its kin count from after the padding."""
+    positions = getattr(network.config, "max_position_embeddings", -1)
+    table = getattr(getattr(network, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    return int(
+        positions - (0 if padding is None else padding + 1) if positions > 0 else _MAX_PIECES
+    )
 
 
 def length_batches(lengths: Sequence[int]) -> Iterator[list[int]]:

@@ -1,5 +1,6 @@
 """The part that runs in PyTorch's process. Vectors stay there, and only cosines come back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
@@ -7,8 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+from wordstab.arrays import Vectors
 from wordstab.compute.contextual.chunks import Chunk
 from wordstab.compute.contextual.cosines import Reading, Row, measure_pairs
+from wordstab.db.quotations import Quotation
 
 if TYPE_CHECKING:
     from wordstab.compute.contextual.encoder import Encoder
@@ -46,6 +49,10 @@ def measure_chunk(model: str, device: str | None, special_tokens: bool, chunk: C
     gaps = sum(not reading.pieces.all() for reading in new.values())
     word_table = _table(words) if words else None
     return Measured(_table(pairs), word_table, layers, encoder.revision, len(new), gaps)
+
+
+def encode_uses(model: str, device: str | None, uses: Sequence[Quotation]) -> Vectors:
+    return _loaded(model, device, False)[0].read_uses(uses)
 
 
 def _table(rows: list[Row]) -> pa.Table:

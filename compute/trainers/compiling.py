@@ -26,16 +26,21 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
             return self._load_overload(signature, context)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """A compiled function that Python calls."""
     # numba's cache watches only the kernel's own file, and would miss a change in what it
     # inlines from another. The name decides the cache file.
     function.__qualname__ += f"_{_SOURCE_DIGEST}"
-    compiled = njit(**_OPTIONS)(function)
+    compiled = njit(**_OPTIONS, **options)(function)
     # With no folder to write in, as in many containers, each process compiles for itself.
     with suppress(RuntimeError):
         compiled._cache = _QuickCache(function)
     return cast(Function, compiled)
+
+
+def summing_kernel(function: Function) -> Function:
+    """A kernel that may add in any order, and so can add many numbers at once."""
+    return kernel(function, fastmath={"reassoc", "contract"})
 
 
 def inlined(function: Function) -> Function:

@@ -18,6 +18,8 @@ SUBJECTS: dict[str, tuple[str, tuple[str, ...]]] = {
     "comparison": ("comparison_summary", ("ensemble_a", "ensemble_b")),
     "encoding": ("encodings", ("paraphrases", "encoder")),
     "series": ("checks", ("series",)),
+    "contrast": ("contrast_summary", ("contrast",)),
+    "timeline word": ("timelines", ("timeline", "word")),
     "axis": ("axes", ("axis",)),
     "similarity": ("similarities", ("similarity",)),
     "association": ("associations", ("association",)),

@@ -3,6 +3,7 @@
 from wordstab.publish.charts import (
     claims,
     comparisons,
+    contrasts,
     encoders,
     ensembles,
     languages,
@@ -21,6 +22,7 @@ _MODULES = (
     models,
     studies,
     comparisons,
+    contrasts,
     claims,
     languages,
     typology,

@@ -352,3 +352,104 @@ create table store.matched_runs (
     run integer not null,
     vectors_file varchar not null
 );
+
+-- Contrasts and timelines
+
+create table store.change_designs (
+    analysis_id integer not null,
+    corpus_id integer not null,
+    other_corpus_id integer,
+    covariate varchar not null,
+    question varchar not null,
+    within_columns varchar[] not null,
+    cluster_column varchar,
+    encoder varchar,
+    is_dated boolean not null,
+    is_listed boolean not null,
+    min_count integer not null,
+    documents integer not null,
+    documents_left_out integer not null,
+    clusters integer,
+    shuffles integer not null,
+    design varchar not null,
+    warnings varchar[] not null,
+    caveats varchar[] not null
+);
+
+-- The groups, the halves of a trend, or the periods, numbered from 0.
+create table store.change_parts (
+    analysis_id integer not null,
+    part integer not null,
+    label varchar not null,
+    start double,
+    middle double,
+    documents integer not null,
+    tokens bigint not null,
+    clusters integer
+);
+
+create table store.change_words (
+    analysis_id integer not null,
+    word_id integer not null,
+    frequency bigint not null,
+    change double,
+    change_low double,
+    change_high double,
+    detectable_change double,
+    z double,
+    p_value double,
+    q_value double,
+    apart integer,
+    -- The rest are for timelines.
+    shape varchar,
+    turn double,
+    onset double,
+    onset_low double,
+    onset_high double
+);
+
+-- A side is a part of a contrast, or the time before (0) or after (1) a word's turn.
+create table store.change_sides (
+    analysis_id integer not null,
+    word_id integer not null,
+    side integer not null,
+    frequency bigint not null,
+    context_words varchar[] not null
+);
+
+create table store.change_points (
+    analysis_id integer not null,
+    word_id integer not null,
+    part integer not null,
+    uses bigint not null,
+    position float,
+    margin float,
+    context_words varchar[] not null
+);
+
+create table store.change_quotations (
+    analysis_id integer not null,
+    word_id integer not null,
+    side integer not null,
+    place integer not null,
+    corpus_id integer not null,
+    document integer not null,
+    text_before varchar not null,
+    as_written varchar not null,
+    text_after varchar not null
+);
+
+-- The run on all documents from which contexts are made.
+create table store.pooled_vectors (
+    analysis_id integer not null,
+    word_id integer not null,
+    place integer not null,
+    vector float[] not null
+);
+
+-- An encoder's vector for the token at `place` in a corpus.
+create table store.encoded_uses (
+    analysis_id integer not null,
+    place bigint not null,
+    vector float[] not null
+);

@@ -217,7 +217,7 @@ def test_every_link_to_sql_and_data_works_and_has_rows(study, client):
     ]
     pages = [page(client, path) for path in paths]
     drawn = {name for html in pages for name in html.xpath("//figure[.//svg]/@id")}
-    for_papers = claims.CHARTS.keys() | {"neighbors", "releases"}
+    for_papers = claims.CHARTS.keys() | {"neighbors", "releases", "contrast", "timeline"}
     assert CHARTS.keys() - drawn - for_papers == {"algorithms", "gender", "tuning-shift"}
     links = [html.xpath("//*[@class='sources']/a[2]/@href") for html in pages]
     assert all(links)

@@ -88,6 +88,9 @@ def _add_ensembles(inputs, db):
     wordstab.check(*files, min_overlap=0.2, sample=50, series="nightly", release="v2", db=db)
     wordstab.compare("early", "late", k=10, splits=5, jobs=1, db=db)
     wordstab.spaces("early", db=db)
+    asked = {"by": "year", "words": WORDS[:2], "jobs": 1, "db": db}
+    wordstab.contrast("early", **asked)
+    wordstab.timeline("early", **asked)
 
 
 def _add_claims(inputs, db):

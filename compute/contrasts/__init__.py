@@ -1,0 +1,1 @@
+"""`contrast`, `timeline` and `uses`: from metadata to a design, and from findings to tables."""

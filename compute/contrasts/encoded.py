@@ -1,0 +1,118 @@
+"""An encoder's vectors for chosen uses. Each use is encoded once, and kept."""
+
+import hashlib
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from wordstab.arrays import EncodedCorpus, Offsets
+from wordstab.compute.change.contexts import GivenContexts, documents_at, places_of
+from wordstab.compute.change.examining import fair_sample
+from wordstab.compute.contextual.worker import encode_uses
+from wordstab.compute.contrasts.design import Design
+from wordstab.compute.contrasts.pooled import as_lists, as_vectors
+from wordstab.compute.training.seeds import derive_seed
+from wordstab.compute.workers.pool import job_count
+from wordstab.compute.workers.torch_pool import torch_workers
+from wordstab.db import Database, results
+from wordstab.db.analysis import Analysis, Part, means, table
+from wordstab.db.inputs import Input
+from wordstab.db.quotations import quotations
+from wordstab.db.records import Corpus
+from wordstab.progress import with_progress
+
+_USES_A_PART = 500
+
+
+def model_files(model: str) -> str | None:
+    """What tells a folder's model from one that is later saved in its place."""
+    if not os.path.isdir(model):  # noqa: PTH112, since Path raises on a name that is too long
+        return None
+    files = sorted((it.name, it.stat().st_size, it.stat().st_mtime) for it in Path(model).iterdir())
+    return hashlib.sha256(repr(files).encode()).hexdigest()[:16]
+
+
+def uses_to_encode(
+    corpus: EncodedCorpus, design: Design, words: Sequence[int], most: int
+) -> Offsets:
+    """Up to `most` places of each word, shared evenly among the groups or periods."""
+    part_of = np.where(design.layout.is_compared, design.division.part_of, -1)
+    chosen = []
+    for word, places in zip(words, places_of(corpus, words), strict=True):
+        # Drawn before the design is applied, so that other designs choose many of the same uses.
+        luck = np.random.default_rng(derive_seed(corpus.words[word])).random(len(places))
+        parts = part_of[documents_at(corpus, places)]
+        kept = parts >= 0
+        chosen.append(places[kept][fair_sample(parts[kept], most, luck[kept])])
+    return np.sort(np.concatenate(chosen))
+
+
+@dataclass(frozen=True)
+class EncodedUses(Analysis):
+    kind, version, named_by = "encoded", 1, ("corpus", "model")
+
+    corpus: str
+    model: str
+    files: str | None
+    source: Corpus = means()
+    batches: Sequence[Offsets] = means()  # of the places that are not stored yet
+    device: str | None = means()
+    jobs: int | None = means()
+
+    def inputs(self) -> list[Input]:
+        return [Input("corpus", self.corpus)]
+
+    def describe(self) -> str:
+        return f"Uses of words in {self.corpus} were encoded by {Path(self.model).name}."
+
+    def is_whole(self, done: Collection[int], has_last: bool) -> bool:
+        return all(_number(places) in done for places in self.batches)
+
+    def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
+        folder = self.source.folder
+        corpus = folder.load()
+        with torch_workers(1, job_count(self.jobs)) as worker:
+            for places in with_progress("Encoding uses", self.batches, "batch"):
+                uses = quotations(folder, corpus, places)
+                vectors = worker.submit(encode_uses, self.model, self.device, uses).result()
+                rows = table(place=places, vector=as_lists(vectors))
+                yield Part(_number(places), {"vectors": rows}, is_last=True)
+
+
+def _number(places: Offsets) -> int:
+    return derive_seed(places.tolist())
+
+
+def encoded_contexts(
+    database: Database,
+    corpora: Sequence[Corpus],
+    places: Offsets,
+    model: str,
+    device: str | None,
+    jobs: int | None,
+) -> GivenContexts:
+    """`places` run through the corpora in a row."""
+    vectors, first = [], 0
+    for corpus in corpora:
+        own = places[(places >= first) & (places < first + corpus.tokens)] - first
+        first += corpus.tokens
+        if not len(own):
+            continue
+        asked = EncodedUses(corpus.name, model, model_files(model))
+        with database.read() as session:
+            old = results.find_result(session, asked)
+            known = old.analysis_id if old and old.is_of(asked) else -1
+            stored = session.table("change/encoded_places", analysis_id=known)["place"].to_numpy()
+        new = np.setdiff1d(own, stored)
+        batches = [new[start : start + _USES_A_PART] for start in range(0, len(new), _USES_A_PART)]
+        asked = replace(asked, source=corpus, batches=batches, device=device, jobs=jobs)
+        with results.current(database, asked) as (session, _):
+            analysis_id = results.result_id(session, asked)
+            rows = session.table(
+                "change/encoded_vectors", analysis_id=analysis_id, wanted=table(place=own)
+            )
+        vectors.append(as_vectors(rows["vector"]))
+    return GivenContexts(places, np.concatenate(vectors))

@@ -1,0 +1,64 @@
+"""A use of a word in its sentence, as that was written."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wordstab.arrays import EncodedCorpus, Offsets
+from wordstab.db.corpus_files import CorpusFolder
+from wordstab.messages import shortened
+
+_CHARACTERS_A_SIDE = 240
+_APOSTROPHES = str.maketrans("’ʼ", "''")
+
+
+class Quotation(NamedTuple):
+    before: str
+    word: str
+    after: str
+
+
+def quotations(folder: CorpusFolder, corpus: EncodedCorpus, places: Offsets) -> list[Quotation]:
+    """For these places among the tokens, in any order. A long sentence is cut around its word."""
+    starts = corpus.sentence_starts
+    sentences = np.searchsorted(starts, places, side="right") - 1
+    distinct = np.unique(sentences)
+    texts = dict(zip(distinct.tolist(), folder.texts(distinct), strict=True))
+    return [
+        quoted(
+            texts[sentence],
+            [corpus.words[word] for word in corpus.tokens[starts[sentence] : starts[sentence + 1]]],
+            int(place - starts[sentence]),
+        )
+        for place, sentence in zip(places, sentences.tolist(), strict=True)
+    ]
+
+
+def quoted(text: str, tokens: Sequence[str], index: int) -> Quotation:
+    """The text around one of its tokens. Where they are not its words, as lemmas, they stand in."""
+    text = unicodedata.normalize("NFC", text)
+    span = _span(_folded(text), [_folded(token) for token in tokens[: index + 1]])
+    if span is None:
+        text, start = " ".join(tokens), sum(len(token) + 1 for token in tokens[:index])
+        span = start, start + len(tokens[index])
+    start, end = span
+    before, after = shortened(text[:start][::-1], _CHARACTERS_A_SIDE)[::-1], text[end:]
+    return Quotation(before, text[start:end], shortened(after, _CHARACTERS_A_SIDE))
+
+
+def _folded(text: str) -> str:
+    """Lower case of the same length, which Python's would not keep for a dotted capital I."""
+    return text.replace("İ", "i").lower().replace("ς", "σ").translate(_APOSTROPHES)
+
+
+def _span(text: str, tokens: Sequence[str]) -> tuple[int, int] | None:
+    """Where the last token is, found by following them all in order."""
+    start = end = 0
+    for token in tokens:
+        start = text.find(token, end)
+        if start < 0:
+            return None
+        end = start + len(token)
+    return start, end

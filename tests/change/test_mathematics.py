@@ -1,0 +1,250 @@
+"""The arrays behind `contrast` and `timeline`, against plain versions and planted effects."""
+
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from wordstab.arrays import EncodedCorpus, Space
+from wordstab.compute.change import verdicts
+from wordstab.compute.change.cells import Cells, gather
+from wordstab.compute.change.contexts import GivenContexts, WindowContexts, places_of, whitened
+from wordstab.compute.change.examining import fair_sample
+from wordstab.compute.change.layout import Layout
+from wordstab.compute.change.shuffling import shuffle
+from wordstab.compute.change.sizes import size
+from wordstab.compute.change.timing import path, timing
+
+DIM = 40
+
+
+def layout_of(question, labels, **design):
+    values, levels = np.unique_inverse(np.asarray(labels, float))
+    return Layout.of(question, values, levels, **design)
+
+
+class Raw(GivenContexts):
+    def meanings(self, places):
+        return self.vectors[places]
+
+
+def cells_of(layout, vectors) -> Cells:
+    """Of a word that each document uses once."""
+    places = np.arange(len(vectors))
+    return gather(Raw(places, vectors.astype(np.float32)), layout, places, places)[1]
+
+
+def p_of(layout, vectors, random, shuffles=99):
+    ratios = shuffle(cells_of(layout, vectors), layout, shuffles, random).ratios
+    return np.mean(ratios >= ratios[0] * (1 - 1e-5))
+
+
+def test_a_context_is_the_weighted_words_around_a_use_in_its_sentence():
+    random = np.random.default_rng(0)
+    words, tokens = [f"w{n}" for n in range(30)], random.integers(30, size=400).astype(np.int32)
+    starts = np.r_[0, np.sort(random.choice(np.arange(1, 400), 30, replace=False)), 400]
+    corpus = EncodedCorpus(words, tokens, starts, np.array([0, 31]))
+    space = Space(words[:25], random.normal(size=(25, 8)).astype(np.float32))
+    counts, white = np.bincount(tokens), whitened(space.vectors)
+
+    def part(place, before, after, damping):
+        sentence = np.searchsorted(starts, place, "right")
+        total = np.zeros(8)
+        for other in range(
+            max(place - before, starts[sentence - 1]), min(place + after + 1, starts[sentence])
+        ):
+            if (word := tokens[other]) < 25 and word != 3:
+                total += (
+                    white[word]
+                    * damping
+                    / (damping + counts[word] / 400)
+                    / abs(other - place) ** 0.5
+                )
+        return total / (np.linalg.norm(total) or 1)
+
+    (places,) = places_of(corpus, [3])
+    assert places.tolist() == np.flatnonzero(tokens == 3).tolist()
+    each = np.array(
+        [
+            np.r_[part(p, 6, 6, 1e-3), 0.7 * part(p, 2, 0, 0.03), 0.7 * part(p, 0, 2, 0.03)]
+            for p in places
+        ]
+    )
+    cells, weights = np.arange(len(places)) % 2, random.random(len(places), np.float32)
+    sums = WindowContexts(corpus, counts, space).sums(places, weights, cells, 2)
+    assert sums == pytest.approx(
+        np.array([(weights * (cells == n)) @ each for n in (0, 1)]), abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("question", ["groups", "trend", "time"])
+@pytest.mark.parametrize("is_inside", [False, True])
+def test_the_statistic_is_a_ratio_of_plain_sums(question, is_inside):
+    random = np.random.default_rng(1)
+    clusters, strata = np.arange(120) // 6, np.arange(120) % 2
+    labels = random.integers(3, size=120) if is_inside else clusters % 3
+    layout = layout_of(question, labels**2, strata=strata, clusters=clusters)
+    assert layout.is_inside == is_inside
+    cells = cells_of(layout, random.normal(size=(120, DIM)))
+
+    def centred(values):
+        result = np.array(values, float)
+        for stratum in set(cells.strata):
+            own = cells.strata == stratum
+            result[own] -= np.average(result[own], 0, cells.weights[own])
+        return result
+
+    columns = {
+        "groups": [cells.levels == n for n in range(3)],
+        "trend": [cells.levels**2],
+        "time": [cells.levels >= n for n in (1, 2)],
+    }[question]
+    ratios = []
+    for column in columns:
+        terms = (centred(column) * cells.weights)[:, None] * centred(cells.means)
+        sums = np.array([terms[cells.clusters == each].sum(0) for each in range(20)])
+        ratios.append((sums.sum(0) ** 2).sum() / (sums**2).sum())
+    expected = max(ratios) if question == "time" else np.mean(ratios)
+    assert shuffle(cells, layout, 5, random).ratios[0] == pytest.approx(expected, rel=1e-4)
+
+
+def speakers(random):
+    clusters = np.arange(160) // 8
+    return {"labels": clusters % 2, "clusters": clusters}, random.normal(size=(20, DIM))[clusters]
+
+
+def genres(random):
+    strata = np.arange(160) % 2
+    labels = strata ^ (random.random(160) < 0.2)
+    return {"labels": labels, "strata": strata}, random.normal(size=(2, DIM))[strata]
+
+
+def speakers_across_eras(random):
+    clusters, strata = np.arange(240) // 6, (np.arange(240) + 3) // 60
+    labels = (strata[::6] % 2 ^ (random.random(40) < 0.25))[clusters]
+    effects = random.normal(size=(40, DIM))[clusters] + 2 * random.normal(size=(5, DIM))[strata]
+    return {"labels": labels, "strata": strata, "clusters": clusters}, effects
+
+
+def speakers_who_each_turn(random):
+    """Each speaker has a manner, a share of late speeches, and a change of his own."""
+    clusters = np.arange(240) // 12
+    labels = np.arange(240) % 12 >= 2 + clusters // 3
+    manners = 2 * random.normal(size=(20, DIM)) + np.arange(20)[:, None] / 5
+    turns = random.normal(size=(20, DIM))[clusters] * labels[:, None]
+    return {"labels": labels, "clusters": clusters}, manners[clusters] + turns
+
+
+@pytest.mark.parametrize("make", [speakers, genres, speakers_across_eras, speakers_who_each_turn])
+def test_a_design_keeps_its_error_rate_and_finds_an_effect_while_ignoring_it_does_not(make):
+    random, found = np.random.default_rng(2), []
+    for _ in range(120):
+        design, effects = make(random)
+        vectors, labels = effects + random.normal(size=effects.shape), design.pop("labels")
+        right, naive = layout_of("groups", labels, **design), layout_of("groups", labels)
+        cases = (right, vectors), (naive, vectors), (right, vectors + 0.9 * labels[:, None])
+        found.append([p_of(*case, random, 39) <= 0.05 for case in cases])
+    errors, naive_errors, power = np.mean(found, axis=0)
+    assert errors <= 0.1 and naive_errors > 0.8 and power > 0.8
+
+
+@pytest.mark.parametrize(
+    ("question", "labels", "strata"),
+    [
+        ("groups", [0, 0, 0, 1, 1, 1], [0] * 6),
+        ("groups", [0, 0, 1, 1, 1, 1], [0] * 6),
+        ("groups", [0, 0, 1, 1, 2, 2], [0] * 6),
+        ("groups", [0, 1, 1, 0, 0, 1], [0, 0, 0, 1, 1, 1]),
+        ("trend", [0, 1, 2, 3, 4], [0] * 5),
+    ],
+)
+def test_arrangements_are_the_distinct_outcomes(question, labels, strata):
+    labels, strata = np.array(labels), np.array(strata)
+    vectors, outcomes = np.random.default_rng(3).normal(size=(len(labels), 3)), set()
+    for order in map(list, permutations(range(len(labels)))):
+        if (strata[order] == strata).all():
+            design = np.eye(3)[labels[order]] if question == "groups" else labels[order, None] - 2
+            sums = design.T @ (vectors - vectors.mean(axis=0))
+            outcomes.add(round((sums**2).sum(), 9))
+    assert layout_of(question, labels, strata=strata).arrangements() == len(outcomes)
+
+
+@pytest.mark.parametrize(("first", "second"), [(30, 30), (300, 300), (300, 30)])
+@pytest.mark.parametrize("cosine", [1, 0.6])
+def test_change_is_the_cosine_distance_at_any_frequency_and_its_interval_holds_it(
+    first, second, cosine
+):
+    random, labels = np.random.default_rng(4), np.repeat([0, 1], [first, second])
+    means = np.zeros((2, DIM))
+    means[:, :2] = 3 * np.array([[1, 0], [cosine, np.sqrt(1 - cosine**2)]])
+    layout, sizes = layout_of("groups", labels), []
+    for _ in range(100):
+        cells = cells_of(layout, means[labels] + random.normal(size=(len(labels), DIM)))
+        sizes.append(size(cells, np.float32(labels)))
+    assert np.mean([each.change for each in sizes]) == pytest.approx(1 - cosine, abs=0.025)
+    assert np.mean([each.low <= 1 - cosine <= each.high for each in sizes]) >= 0.89
+
+
+def test_change_leaves_out_what_a_stratum_explains():
+    random, changes = np.random.default_rng(5), []
+    for _ in range(30):
+        design, effects = genres(random)
+        layout = layout_of("groups", design["labels"], strata=design["strata"])
+        cells = cells_of(layout, 1 + effects + random.normal(size=effects.shape))
+        changes.append(size(cells, np.float32(cells.levels)).change)
+    assert abs(np.mean(changes)) < 0.005
+
+
+def test_the_detectable_change_is_found_about_four_times_in_five():
+    random, labels = np.random.default_rng(6), np.arange(100) % 2
+    layout, base = layout_of("groups", labels), np.eye(DIM)[0] * 3
+    cells = cells_of(layout, base + random.normal(size=(100, DIM)))
+    excess = verdicts.least_excess(shuffle(cells, layout, 2000, random).ratios, 0.05)
+    angle = np.arccos(1 - size(cells, np.float32(labels)).at_excess(excess))
+    means = np.array([base, 3 * (np.cos(angle) * np.eye(DIM)[0] + np.sin(angle) * np.eye(DIM)[1])])
+    found = [
+        p_of(layout, means[labels] + random.normal(size=(100, DIM)), random) <= 0.05
+        for _ in range(150)
+    ]
+    assert 0.65 <= np.mean(found) <= 0.92
+
+
+def test_a_break_is_dated_and_a_drift_is_not():
+    random, years = np.random.default_rng(7), np.arange(300) // 3
+    layout, step, breaks, drifts = layout_of("time", years), np.eye(DIM)[0] * 2.2, [], []
+    for onset in random.integers(20, 80, 100):
+        noise = random.normal(size=(300, DIM))
+        when = timing(cells_of(layout, noise + step * (years >= onset)[:, None]), layout)
+        breaks.append(
+            (when.shape == "break", abs(when.onset - onset) <= 1, when.low <= onset <= when.high)
+        )
+        drifts.append(timing(cells_of(layout, noise + step * years[:, None] / 100), layout).shape)
+    assert (np.mean(breaks, axis=0) >= [0.85, 0.7, 0.92]).all()
+    assert drifts.count("break") <= 8
+
+
+def test_a_path_follows_a_change_though_the_speakers_come_and_go_and_invents_none():
+    random, clusters = np.random.default_rng(8), np.arange(1200) // 12
+    periods = (np.arange(1200) % 3) + (clusters >= 50)
+    layout = layout_of("time", periods, clusters=clusters)
+    noise = 3 * random.normal(size=(100, DIM))[clusters] + random.normal(size=(1200, DIM))
+    for length, expected in ((2, [0, 0, 1, 1]), (0, [0.5] * 4)):
+        cells = cells_of(layout, noise + length * np.eye(DIM)[0] * (periods >= 2)[:, None])
+        positions, margins = path(cells, np.float32(cells.levels >= 2), cells.levels, 5)
+        assert (np.abs(positions[:4] - expected) < 1.5 * margins[:4]).all() and np.isnan(
+            positions[4]
+        )
+
+
+def test_pooled_shuffles_give_a_p_finer_than_one_words_own_could():
+    ratios = np.random.default_rng(9).chisquare(50, (2000, 192)) / 50
+    ratios[0, 0] = 2.5
+    p, q = verdicts.judge(np.array([verdicts.standardised(each) for each in ratios]))
+    assert q[0] < 1e-3 and (q < 0.05).sum() <= 2
+    assert np.mean(p < 0.1) == pytest.approx(0.1, abs=0.02)
+
+
+def test_a_fair_sample_keeps_a_small_part_whole():
+    parts = np.repeat([0, 1, 2], [5, 100, 1000])
+    chosen = fair_sample(parts, 105, np.random.default_rng(0).random(1105))
+    assert np.bincount(parts[chosen]).tolist() == [5, 50, 50]
