@@ -23,7 +23,7 @@ def test_numpys_numbers_are_numbers(trained):
         (lambda db: wordstab.train("topics", dims=5, db=db), "Did you mean 'dim'"),
         (lambda db: wordstab.train("topics", dim=8.5, db=db), "a whole number"),
         (lambda db: wordstab.word(["topics"], "t1w1", db=db), "ensemble's name, not a list"),
-        (lambda db: wordstab.ingest_corpus("a", pd.DataFrame({"text": []}), db=db), "DataFrame"),
+        (lambda db: wordstab.ingest_corpus("a", pd.DataFrame({"text": []}), db=db), "0 words"),
         (lambda db: wordstab.check(np.eye(3), np.eye(3), min_overlap=0), "ndarray"),
     ],
 )

@@ -125,6 +125,9 @@ def located(place: str) -> Iterator[None]:
 def _input(table: Table, data: Path, study: str) -> Source:
     kind = INPUTS[_kind(table, INPUTS)]
     types, required = _parameters(kind.function)
+    if "texts" in types:  # what is in memory has no place in a file
+        del types["texts"]
+        required.append("paths")
     types |= get_type_hints(kind.options) if kind.options else {}
     types |= dict.fromkeys(kind.paths, Names) | {"kind": str, "group": str}
     _check(table, types, required)

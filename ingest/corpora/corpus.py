@@ -1,7 +1,7 @@
 """A user's text as a corpus."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -9,15 +9,20 @@ from typing import Any
 
 from wordstab.arguments import Paths, as_names, as_path, as_paths, from_keywords
 from wordstab.db import Database, DatabasePath, Row
-from wordstab.ingest.corpora.chunks import held_back
+from wordstab.ingest.corpora.chunks import TextChunk, held_back
 from wordstab.ingest.corpora.documents import Document
 from wordstab.ingest.corpora.inputs import file_chunks
+from wordstab.ingest.corpora.memory import InMemory
+from wordstab.ingest.corpora.objects import told_apart
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.storing import store_corpus
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.reading import FILE_OPTIONS, ReadingOptions
 from wordstab.reports import Report
+
+# A table, a column, a mapping, or an iterable of texts, of token lists or of records.
+Data = Any
 
 _FILES_NAMED = 20
 _DOCUMENTS_SHOWN, _SENTENCES_SHOWN = 3, 5
@@ -36,37 +41,42 @@ class CorpusPreview(Report):
 
 def ingest_corpus(
     name: str,
-    paths: Paths,
+    paths: Paths | Data = None,
     *,
+    texts: Data = None,
     language: str | None = None,
     replace: bool = False,
     db: DatabasePath = None,
     **options: Any,
 ) -> Row:
-    """Read files, folders or archives into a corpus, and return its row of `corpora`.
+    """Read files, a table or texts into a corpus, and return its row of `corpora`.
 
+    `paths` is files, folders or archives. In their place it takes a pandas or Polars DataFrame, an
+    Arrow table, a Series or an iterable of token lists. Each row is then a document, and its other
+    columns are its metadata. A list of strings names files there, so give plain texts as `texts`.
     `options` are the fields of `ReadingOptions`, such as `text_column="body"`.
     """
-    files, reading = as_paths(paths), _reading(language, options)
+    source, reading = _source(paths, texts), _reading(language, options)
     origin: Row = {}
 
     def documents() -> Iterator[Document]:
-        chunks = file_chunks(files, reading.options, reading.language, reading.account)
-        yield from reading.documents(chunks)
-        origin.update(_origin(files, reading))
+        yield from reading.documents(_chunks(source, reading))
+        origin.update(_origin(source, reading))
 
     return store_corpus(
         Database(db), name, documents(), language=reading.language, origin=origin, replace=replace
     )
 
 
-def preview_corpus(paths: Paths, *, language: str | None = None, **options: Any) -> CorpusPreview:
-    """What `ingest_corpus` would read from the start of these files. It stores nothing.
+def preview_corpus(
+    paths: Paths | Data = None, *, texts: Data = None, language: str | None = None, **options: Any
+) -> CorpusPreview:
+    """What `ingest_corpus` would read from the start of its input. It stores nothing.
 
     It gives the same warnings, for about the first 500,000 words.
     """
     reading = _reading(language, options)
-    chunks = file_chunks(as_paths(paths), reading.options, reading.language, reading.account)
+    chunks = _chunks(_source(paths, texts), reading)
     with closing(chunks):
         opening, is_whole = held_back(chunks)
     shown: list[Row] = []
@@ -81,6 +91,17 @@ def preview_corpus(paths: Paths, *, language: str | None = None, **options: Any)
     return CorpusPreview(dict(reading.account.formats), is_whole, *counts, shown)
 
 
+def _source(paths: Paths | Data, texts: Data) -> list[Path] | InMemory:
+    paths, data = told_apart(paths, texts)
+    return as_paths(paths) if data is None else InMemory(data)
+
+
+def _chunks(source: list[Path] | InMemory, reading: Reading) -> Generator[TextChunk, None, None]:
+    if isinstance(source, InMemory):
+        return source.chunks(reading.options, reading.language, reading.account)
+    return file_chunks(source, reading.options, reading.language, reading.account)
+
+
 def _reading(language: str | None, options: dict[str, Any]) -> Reading:
     """Callers may give one value where several can stand, and a string for a path."""
     typed = {name: value for name, value in options.items() if value is not None}
@@ -93,11 +114,14 @@ def _reading(language: str | None, options: dict[str, Any]) -> Reading:
     return Reading(from_keywords(ReadingOptions, typed), iso639_3(language) if language else None)
 
 
-def _origin(paths: Sequence[Path], reading: Reading) -> Row:
+def _origin(source: list[Path] | InMemory, reading: Reading) -> Row:
     """What was read, and every option that is not the default, as a study file would give it."""
     digests = reading.account.digests
+    paths = [] if isinstance(source, InMemory) else source
     names = [path.resolve().name for path in paths]
-    if len(paths) > _FILES_NAMED:
+    if isinstance(source, InMemory):
+        inputs = [source.described()]
+    elif len(paths) > _FILES_NAMED:
         inputs = [{"name": f"{names[0]} and {len(paths) - 1:,} more", **digests.of(paths)}]
     else:
         inputs = [{"name": name, **digests.of([p])} for name, p in zip(names, paths, strict=True)]
