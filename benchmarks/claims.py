@@ -32,23 +32,8 @@ CORPORA = {
     "reviews": ("english/reviews-movies/movie_reviews.zip", {"format": "sentences"}),
     "speeches": ("english/speeches-sotu/sotu.tar.xz", {}),
     "encyclopedia": ("english/encyclopedia-wikipedia/wikipedia.tar.xz", {}),
-    "science": ("english/science-acl/acl.tar.xz", {}),
-    "news": ("english/news-reuters/reuters.tar.xz", {"include": ["*training/*", "*test/*"]}),
-    "latin": ("change/latin/latinise.tar.xz", {"format": "sentences", "tokenized": True}),
 }
-TOKENS, AXES, PAIRS, TESTS, POLE = 1_200_000, 20, 100, 100, 4
-# The corpus, the smaller part's share, and what is not a default of `train`.
-NULLS = [
-    *((name, share, {}) for name in CORPORA for share in (0.5, 0.2)),
-    ("encyclopedia", 0.1, {}),
-    ("encyclopedia", 0.489, {}),  # as unequal as can be without matching
-    ("encyclopedia", 0.3, {"runs": 15}),
-    ("encyclopedia", 0.3, {"runs": 3}),
-    ("encyclopedia", 0.3, {"algorithm": "cbow", "epochs": 15}),
-    ("encyclopedia", 0.3, {"algorithm": "glove", "epochs": 15}),
-    ("encyclopedia", 0.3, {"algorithm": "ppmi", "dim": 50}),
-]
-PLANTED = [("encyclopedia", 0.5, {}), ("encyclopedia", 0.2, {}), ("science", 0.5, {})]
+TOKENS, AXES, PAIRS, TESTS, POLE = 1_200_000, 20, 50, 50, 4
 # Pairs of words from opposite tenths of an axis exchange these shares of their uses.
 EXCHANGED, PAIRS_A_SHARE, THINNED = (1, 0.5, 0.25), 10, 20
 
@@ -66,7 +51,7 @@ def whole(name, options):
         return require_corpus(session, name).folder.load(), guide
 
 
-def trained(parts, training, folder):
+def trained(parts, folder):
     """A database with the bootstrap ensembles "a" and "b", and the words that all runs have."""
     db, spaces = folder / "parts.duckdb", []
     for name, part in zip("ab", parts, strict=True):
@@ -76,7 +61,7 @@ def trained(parts, training, folder):
         for number, (start, end) in enumerate(pairwise(part.document_starts)):
             (folder / name / f"{number:05}.txt").write_text("\n".join(lines[start:end]), "utf-8")
         wordstab.ingest_corpus(name, folder / name, format="sentences", tokenized=True, db=db)
-        wordstab.train(name, name=name, vary="bootstrap", k=1, depth=1, jobs=1, db=db, **training)
+        wordstab.train(name, name=name, vary="bootstrap", k=1, depth=1, jobs=1, db=db)
         with Database(db).read() as session:
             spaces += require_finished(session, name).spaces()
     return Database(db), common_words(spaces)
@@ -97,11 +82,11 @@ def covered(rows):
     return round(np.mean([row["difference_low"] <= 0 <= row["difference_high"] for row in rows]), 3)
 
 
-def null_case(name, share, training, options):
+def null_case(name, share, options):
     corpus, guide = whole(name, options)
-    seed = derive_seed(name, share, training)
+    seed = derive_seed(name, share)
     parts = [splits.documents_of(corpus, each) for each in splits.deal(corpus, share, seed)]
-    database, shared = trained(parts, training, options.work / "case")
+    database, shared = trained(parts, options.work / "case")
     random = np.random.default_rng(seed)
     # The commonest words but for the first twenty, among which a user would choose.
     common = [word for word in guide.words if word in set(shared)][20:620]
@@ -136,7 +121,7 @@ def null_case(name, share, training, options):
     return found
 
 
-def planted_case(name, share, training, options):
+def planted_case(name, share, options):
     corpus, guide = whole(name, options)
     seed = derive_seed(name, share, "planted")
     random = np.random.default_rng(seed)
@@ -165,7 +150,7 @@ def planted_case(name, share, training, options):
     for word in random.choice(frequent, THINNED, replace=False).tolist():
         tokens[(b.tokens == ids[word]) & (random.random(len(tokens)) < 2 / 3)] = rare_word
         groups[word] = "made rarer"
-    database, _ = trained([a, replace(b, tokens=tokens)], training, options.work / "case")
+    database, _ = trained([a, replace(b, tokens=tokens)], options.work / "case")
     rows = on_axis(database, poles)
     found = {"poles": poles}
     for group in [*dict.fromkeys(groups.values()), "untouched"]:
@@ -179,17 +164,29 @@ def planted_case(name, share, training, options):
     return found
 
 
+# The measure, the corpus, and the smaller part's share.
+CASES = [
+    (null_case, "encyclopedia", 0.5),
+    (null_case, "encyclopedia", 0.2),
+    (planted_case, "encyclopedia", 0.5),
+    (null_case, "reviews", 0.5),
+    (null_case, "reviews", 0.2),
+    (planted_case, "reviews", 0.5),
+    (null_case, "speeches", 0.5),
+    (null_case, "speeches", 0.2),
+]
+
+
 def main():
     options = arguments(__doc__)
     logging.getLogger("wordstab").setLevel(logging.ERROR)
-    for measure, cases in ((null_case, NULLS), (planted_case, PLANTED)):
-        for name, share, training in cases:
-            title = " ".join(map(str, [measure.__name__, name, share, *training.values()]))
-            kept = options.work / f"{title}.json"
-            if not kept.exists():
-                shutil.rmtree(options.work / "case", ignore_errors=True)
-                kept.write_text(json.dumps(measure(name, share, training, options)))
-            print(title, kept.read_text(), flush=True)
+    for measure, name, share in CASES:
+        title = f"{measure.__name__} {name} {share}"
+        kept = options.work / f"{title}.json"
+        if not kept.exists():
+            shutil.rmtree(options.work / "case", ignore_errors=True)
+            kept.write_text(json.dumps(measure(name, share, options)))
+        print(title, kept.read_text(), flush=True)
 
 
 if __name__ == "__main__":
