@@ -62,7 +62,7 @@ def compare(
         splits=splits,
         min_count=min_count,
         words=None if words is None else word_set(words, encoding),
-        top=top,
+        top=top if printer.as_csv or printer.as_json else None,
         jobs=jobs,
         scheduler=scheduler,
         db=db,
@@ -79,7 +79,8 @@ def compare(
     known = (f"{percent(share)} {where}" for where, share in figures.items() if share is not None)
     say(f"Overlap of the {result.k} nearest neighbours: {', '.join(known)}.")
     _say_test(result)
-    shown = result.rows[:_WORDS_SHOWN] if top is None else result.rows
+    offered = [row for row in result.rows if row["is_content"] or words is not None] or result.rows
+    shown = offered[: _WORDS_SHOWN if top is None else top]
     if not shown:
         return
     say()

@@ -22,7 +22,7 @@ class EnsembleSummary(Report):
     k: int
     words: int | None
     mean_stability: float | None
-    # Among the 1,000 most frequent words.
+    # Among the 1,000 most frequent content words.
     most_stable: list[str]
     least_stable: list[str]
 

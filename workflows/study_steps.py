@@ -21,7 +21,14 @@ class Reader:
     supplies: tuple[Aspect, ...] = ()  # what it may change of every corpus
 
 
-_FEATURES: tuple[Aspect, ...] = ("pos", "senses", "syllables", "concreteness", "custom")
+_FEATURES: tuple[Aspect, ...] = (
+    "pos",
+    "senses",
+    "syllables",
+    "concreteness",
+    "custom",
+    "stopwords",
+)
 INPUTS = {
     "corpus": Reader("ingest_corpus", "corpus", ("paths", *FILE_OPTIONS), ReadingOptions),
     "subset": Reader("ingest_subset", "corpus"),

@@ -13,7 +13,8 @@ from wordstab.compute.claims.poles import Omissions, correlations
 from wordstab.compute.claims.series import Series
 from wordstab.compute.compare.alignment import Doubles
 from wordstab.db import Database, DatabasePath, Row
-from wordstab.db.inputs import Input
+from wordstab.db.analysis import table
+from wordstab.db.inputs import Aspect, Input
 from wordstab.errors import InputError
 from wordstab.messages import named
 from wordstab.reports import Report
@@ -23,6 +24,10 @@ MAX_WORDS = 50_000
 # Correlations go by the listed words if there are this many, and else by the commonest.
 _FEWEST_JUDGED, _COMMONEST = 10, 2000
 _DRIVEN_BELOW = 0.8
+_WITH_FUNCTION_WORDS = Caveat(
+    "function words kept",
+    "Without a corpus, function words cannot be told from content words, so all were scored.",
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,7 @@ def axis(
     answer = ask(asked, db)
     scores = answer.figures("score")
     if words is None:
-        scores = _moved_furthest(scores, top) if asked.against else _at_the_ends(scores, top)
+        scores = most_telling(scores, top)
     return Axis(
         name=answer.name,
         ensemble=ensemble,
@@ -100,7 +105,10 @@ def axis(
     )
 
 
-def _at_the_ends(scores: list[Row], top: int) -> list[Row]:
+def most_telling(scores: list[Row], top: int) -> list[Row]:
+    """The rows of the words at each end, or in a series of those that moved furthest each way."""
+    if any(row["place"] > 1 for row in scores):
+        return _moved_furthest(scores, top)
     return [row for row in scores if row["end_rank"] and row["end_rank"] <= top]
 
 
@@ -114,9 +122,13 @@ def _moved_furthest(scores: list[Row], top: int) -> list[Row]:
     return [row for row in scores if row["word"] in chosen]
 
 
-def _score_rows(answer: Answer, scores: list[Row]) -> list[Row]:
+def along_the_axis(scores: list[Row], value: str) -> list[Row]:
     """From the negative end: by the score, or by the last ensemble's difference."""
-    order = {row["word"]: row.get("difference") or row["value"] for row in scores}
+    order = {row["word"]: row.get("difference") or row[value] for row in scores}
+    return sorted(scores, key=lambda row: (order[row["word"]], row["word"], row["place"]))
+
+
+def _score_rows(answer: Answer, scores: list[Row]) -> list[Row]:
     return [
         answer.shown(
             row,
@@ -125,7 +137,7 @@ def _score_rows(answer: Answer, scores: list[Row]) -> list[Row]:
             max_score=row["highest"],
             flipped_by=row["flipped_by"],
         )
-        for row in sorted(scores, key=lambda row: (order[row["word"]], row["word"], row["place"]))
+        for row in along_the_axis(scores, "value")
     ]
 
 
@@ -148,8 +160,9 @@ class WordsOnAxis(Claim):
         return self.words is None and not self.all_words
 
     def inputs(self) -> list[Input]:
-        tags = [Input("ensemble", self.ensemble, "pos")] if self._is_of_content_words else []
-        return [*super().inputs(), *tags]
+        aspects: tuple[Aspect, ...] = ("pos", "stopwords") if self._is_of_content_words else ()
+        kinds = [Input("ensemble", name, aspect) for name in self.ensembles for aspect in aspects]
+        return [*super().inputs(), *kinds]
 
     def describe(self) -> str:
         which = "each content word" if self._is_of_content_words else "each word"
@@ -192,15 +205,20 @@ class WordsOnAxis(Claim):
                 series.rows(place, "without", word=omitted.words, value=omitted.correlations),
                 series.rows(place, "shift", word=omitted.words, value=omitted.mean_shifts),
             ]
-        return figures, list(_caveats(sets, omissions))
+        found = list(_caveats(sets, omissions))
+        if self._is_of_content_words and not any(each.corpus for each in series.ensembles):
+            found.append(_WITH_FUNCTION_WORDS)
+        return figures, found
 
     def _unlisted(self, database: Database, series: Series, words: list[str]) -> list[str]:
-        if not self.all_words:
+        corpus_ids = [each.corpus_id for each in series.ensembles if each.corpus]
+        if words and corpus_ids and not self.all_words:
+            candidates = table(word=words, place=np.arange(len(words)))
             with database.read() as session:
-                corpus = series.ensembles[0].recipe.corpus
-                rows = session.rows("claims/function_words", corpus=corpus)
-            function_words = {row["word"] for row in rows}
-            words = [word for word in words if word not in function_words]
+                kept = session.table(
+                    "claims/unlisted_words", candidates=candidates, corpus_ids=corpus_ids
+                )
+            words = kept["word"].to_pylist()
         if not words:
             raise InputError(
                 f"Besides the poles, no {'content ' * (not self.all_words)}word is in every run "

@@ -61,7 +61,8 @@ def changes(data: Data) -> Figure:
     else:
         style.as_percent(axes.xaxis, f"Shared of the {rows[0]['k']} nearest neighbours")
     axes.set_ylabel("Size of change")
-    for line, place in enumerate(np.flatnonzero(changed)[:_NAMED_WORDS]):
+    is_content = np.array([bool(row["is_content"]) for row in rows])
+    for line, place in enumerate(np.flatnonzero(changed & is_content)[:_NAMED_WORDS]):
         point, name = (x[place], y[place]), style.label(rows[place]["word"])
         leader = {"arrowstyle": "-", "color": style.GREY, "linewidth": 0.5, "relpos": (0, 0.5)}
         axes.plot(*point, "o", color=style.ORANGE, markersize=3.5)

@@ -1,7 +1,7 @@
 -- One row per thing that an analysis can read, and aspect of it. The digest changes with the content.
 -- `made` changes too when the same content is removed and stored again, under other ids.
 with lexicon_aspects as (
-    select unnest(['pos', 'senses', 'syllables', 'concreteness', 'custom']) as aspect
+    select unnest(['pos', 'senses', 'syllables', 'concreteness', 'custom', 'stopwords']) as aspect
 ),
 
 corpus_states as (

@@ -1,6 +1,7 @@
 """Axes, differences between ensembles, and how all three kinds of claim are stored."""
 
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -102,6 +103,33 @@ def test_the_ends_are_the_words_that_hold_in_all_runs(imported, clouds, rows):
     result = axis(imported, words=None, top=4)
     assert {row["word"] for row in result.rows} == {f"w{others[place]}" for place in ends}
     assert len(rows("from axis_scores")) == len(others)
+
+
+def test_every_list_of_words_leaves_out_a_stopword(trained, tmp_path, run, rows):
+    text = write_corpus(tmp_path / "text")
+    wordstab.ingest_corpus("de", text, format="sentences", language="deu", db=trained)
+    for name, seed in (("a", 1), ("b", 2)):
+        wordstab.train("de", name=name, seed=seed, runs=2, dim=8, subsample=0, jobs=1, db=trained)
+    ends = wordstab.axis("a", ["t0w0", "t0w1"], ["t1w0", "t1w1"], name="ends", db=trained)
+
+    def listed():
+        compared = run("compare", "a", "b", "--top", 40).stdout
+        return [
+            {row["word"] for row in rows("from extreme_words where ensemble = 'a'")},
+            set(re.findall(r"(?m)^t\dw\d+", compared)),
+            {row["word"] for row in rows("from axis_scores where axis = 'ends'")},
+        ]
+
+    stopwords = {*(min(each) for each in listed()), ends.rows[0]["word"]}
+    (tmp_path / "stopwords.txt").write_text("\n".join(stopwords))
+    wordstab.ingest_lexicon(
+        tmp_path / "stopwords.txt", format="stopwords", language="deu", db=trained
+    )
+    assert not rows("from axes"), "the stored axis still has those words"
+    wordstab.axis("a", ["t0w0", "t0w1"], ["t1w0", "t1w1"], name="ends", db=trained)
+    assert all(each and each.isdisjoint(stopwords) for each in listed())
+    asked = min(stopwords)
+    assert f"\n{asked} " in run("compare", "a", "b", "--words", asked).stdout
 
 
 def test_the_ends_have_content_words_alone(trained, tmp_path):

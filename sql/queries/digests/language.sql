@@ -15,6 +15,8 @@ facts as (
     union all
     select 'concreteness', spelling || concreteness::float from words
     union all
+    select 'stopwords', spelling from words where is_stopword
+    union all
     select 'custom', concat_ws(' ', lexicon, detail, word, number, label)
     from store.lexicon_entries
     join store.lexicons using (lexicon_id)

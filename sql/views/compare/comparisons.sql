@@ -29,8 +29,9 @@ with changes as (
 ),
 
 frequencies as (
-    select ensemble_id, word_id, frequency, frequency / tokens as rate
+    select ensemble_id, word_id, frequency, frequency / tokens as rate, is_content
     from store.corpus_words
+    join store.content_words using (corpus_id, word_id)
     join store.corpora using (corpus_id)
     join store.ensembles using (corpus_id)
 )
@@ -54,7 +55,8 @@ select
     in_b.rate / in_a.rate as frequency_ratio,
     frequency_z,
     coalesce(gained, []) as gained,
-    coalesce(lost, []) as lost
+    coalesce(lost, []) as lost,
+    coalesce(in_a.is_content, true) and coalesce(in_b.is_content, true) as is_content
 from store.comparison_overlaps as scored
 join store.comparison_tests using (analysis_id, word_id)
 left join changes using (analysis_id, k, word_id)
