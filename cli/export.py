@@ -17,12 +17,17 @@ def export(
     relation: Annotated[
         list[str] | None, Option(help="Write only this relation; repeatable.")
     ] = None,
+    skip_empty: Annotated[
+        bool, Option("--skip-empty", help="Leave out the relations that have no rows.")
+    ] = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write the results as Parquet files with a manifest."""
-    files = wordstab.export_parquet(directory, relation=relation, db=db)
+    files = wordstab.export_parquet(directory, relation=relation, skip_empty=skip_empty, db=db)
     relations = counted(len({file["relation"] for file in files}), "relation")
     rows = counted(sum(file["rows"] for file in files), "row")
     megabytes = sum(file["size"] for file in files) / 1e6
     say(f"Wrote {relations} to {directory}: {rows}, {megabytes:,.1f} MB.")
+    if empty := sum(not file["rows"] for file in files):
+        say(f"--skip-empty would leave out {counted(empty, 'file')} with no rows.")
     say(f"{directory / 'datapackage.json'} describes the files.")

@@ -12,6 +12,7 @@ import typer
 from wordstab.cli.formats import to_json
 from wordstab.cli.options import DEFAULT_DB
 from wordstab.messages import counted as counted
+from wordstab.tables import number_text
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -78,7 +79,7 @@ def _is_number(value: Any) -> bool:
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.3f}" if value == 0 or 0.01 <= abs(value) < 1e9 else f"{value:.3g}"
+        return number_text(value)
     if isinstance(value, list | dict):
         return printable(to_json(value))
     return "" if value is None else printable(str(value))

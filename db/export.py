@@ -34,9 +34,16 @@ _FIELD_TYPES = {
 
 
 def export_parquet(
-    directory: PathLike, *, relation: Names | None = None, db: DatabasePath = None
+    directory: PathLike,
+    *,
+    relation: Names | None = None,
+    skip_empty: bool = False,
+    db: DatabasePath = None,
 ) -> list[Row]:
-    """Write every public relation, or the named ones, and return a row for each file."""
+    """Write every public relation, or the named ones, and return a row for each file.
+
+    `skip_empty` leaves out the files that would have no rows. The manifest names their relations.
+    """
     views = {each.name: each for each in definitions() if each.is_public and each.kind == "view"}
     names = sorted(set(as_names(relation) or views))
     for name in names:
@@ -57,6 +64,9 @@ def export_parquet(
             _write(session, views[name], ensemble, folder)
             for name, ensemble in with_progress("Exporting", files, unit="file")
         ]
+        if skip_empty:
+            resources = _without_empty(resources, folder)
+        written = {each["relation"] for each in resources}
         manifest = {
             "name": "wordstab-export",
             "description": "Stability of word embeddings across repeated trainings.",
@@ -64,6 +74,7 @@ def export_parquet(
             "wordstab": {
                 "version": version("wordstab"),
                 "schema_version": max(migrations()),
+                "skipped_relations": [name for name in names if name not in written],
                 "corpora": session.select("corpora", "corpus"),
                 "ensembles": ensembles,
                 "runs": session.select("runs", "ensemble", "run"),
@@ -117,6 +128,14 @@ def _write(session: Session, view: Definition, ensemble: str | None, folder: Pat
         # An empty string is a value here, not a gap.
         "schema": {"fields": fields, "missingValues": []},
     }
+
+
+def _without_empty(resources: list[Row], folder: Path) -> list[Row]:
+    for path in (folder / each["path"] for each in resources if not each["rows"]):
+        path.unlink()
+        if path.parent != folder and not any(path.parent.iterdir()):
+            path.parent.rmdir()
+    return [each for each in resources if each["rows"]]
 
 
 def _portable(kind: str) -> list[str]:

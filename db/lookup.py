@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from wordstab.arguments import plain
 from wordstab.db.corpora import require_corpus
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import require_measured
@@ -77,7 +76,7 @@ def checked_k(ensemble: Ensemble, k: int | None) -> int:
             f"{ensemble.name!r} stores {ensemble.depth} neighbours a word; "
             "give --k from 1 to that, or repeat its command with a larger --depth."
         )
-    return plain(k) or headline_k(ensemble.ks)
+    return k or headline_k(ensemble.ks)
 
 
 def require_word(session: Session, ensemble: Ensemble, typed: str) -> str:

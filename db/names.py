@@ -41,8 +41,6 @@ def names_of(session: Session, kind: Kind) -> list[str]:
 
 def require(session: Session, kind: Kind, name: str) -> Row:
     """The stored row of that name, or an error that suggests a near one."""
-    if not isinstance(name, str):
-        raise InputError(f"Give the {noun(kind)}'s name, not a {type(name).__name__}.")
     if row := session.find(TABLES[kind], **{kind: name}):
         return row
     if kind == "ensemble" and session.find("store.corpora", corpus=name):

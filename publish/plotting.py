@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from wordstab.arguments import PathLike, as_path
+from wordstab.arguments import PathLike
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import require_word
@@ -14,9 +14,10 @@ from wordstab.db.names import require, require_analysis
 from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.progress import with_progress
+from wordstab.publish.chart_files import ChartFile, chart_path, written
 from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
 from wordstab.publish.charts.registry import CHARTS
-from wordstab.publish.charts.rendering import FORMATS, render
+from wordstab.publish.charts.rendering import drawn, render
 from wordstab.publish.tables import select
 from wordstab.publish.topics import topic_of
 from wordstab.word_lists import look_up
@@ -36,22 +37,16 @@ def plot(
     output: PathLike | None = None,
     k: int | None = None,
     db: DatabasePath = None,
-) -> Path:
+) -> ChartFile:
     """Write a chart of a word, an ensemble, a study or an analysis, and return its path.
 
-    The suffix of `output` chooses SVG, PNG or PDF.
+    The suffix of `output` chooses SVG, PNG or PDF. The path also has the matplotlib `figure`,
+    which you can restyle and then `save`.
     """
     if chart not in CHARTS:
         hint = did_you_mean(chart, CHARTS) or " `wordstab plot` lists them."
         raise NotFoundError(f"There is no chart {chart!r}.{hint}")
-    kind, path = CHARTS[chart], as_path(output or f"{chart}.svg")
-    format = path.suffix.lower().removeprefix(".")
-    if format not in FORMATS:
-        raise InputError(
-            f"Cannot write {path.name}; give an --output ending in .svg, .png or .pdf."
-        )
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}; make it, or give another --output.")
+    kind, path = CHARTS[chart], chart_path(output or f"{chart}.svg")
     if k is not None and k < 1:
         raise InputError("Give a --k of 1 or more.")
     columns = SUBJECTS[kind.subject][1]
@@ -61,15 +56,14 @@ def plot(
         names = _stored_subject(session, kind.subject, names)
         try:
             data = Data(session.select, dict(zip(columns, names, strict=True)), k)
-            content = render(kind, data, format)
+            figure = drawn(kind, data)
         except NothingToDrawError:
             needs = kind.needs or f"rows of {kind.relation}, from `{topic_of(kind.relation)[1]}`"
             raise NotFoundError(
                 f"There is nothing to draw for {' and '.join(map(repr, names))}"
                 f"{f' at --k {k}' if k else ''}: the chart needs {needs}."
             ) from None
-    path.write_bytes(content)
-    return path
+    return written(figure, path)
 
 
 def _stored_subject(session: Session, subject: str, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -8,4 +8,14 @@ import lazy_loader
 
 __version__ = "0.1.0"
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_imported, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    found = _imported(name)
+    if not isinstance(found, type):
+        from wordstab.api import public
+
+        found = public(found)
+    globals()[name] = found
+    return found

@@ -4,12 +4,13 @@ import inspect
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
+from wordstab.annotations import NAMES, checked
 from wordstab.errors import InputError, did_you_mean
 
 _Options = TypeVar("_Options")
-Names = str | Iterable[str]
+Names = str | Annotated[Iterable[str], NAMES]
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
 
@@ -19,18 +20,11 @@ def as_names(names: Names | None) -> list[str]:
 
 
 def as_path(path: PathLike) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(
-            f"A path is needed, not a {type(path).__name__}; write it to a file first."
-        )
     return Path(path).expanduser()
 
 
 def as_paths(paths: Paths) -> list[Path]:
-    # A table would pass for a list of its columns' names.
-    is_list = isinstance(paths, Iterable) and not hasattr(paths, "columns")
-    several: Any = paths if is_list and not isinstance(paths, str) else [paths]
-    return [as_path(path) for path in several]
+    return list(map(as_path, [paths] if isinstance(paths, str | os.PathLike) else paths))
 
 
 def from_keywords(kind: type[_Options], keywords: dict[str, Any]) -> _Options:
@@ -39,14 +33,11 @@ def from_keywords(kind: type[_Options], keywords: dict[str, Any]) -> _Options:
     for name in keywords.keys() - known.keys():
         hint = did_you_mean(name, known) or f" See `help(wordstab.{kind.__name__})`."
         raise InputError(f"There is no argument {name!r}.{hint}")
-    return kind(**{name: plain(value) for name, value in keywords.items()})
+    return kind(
+        **{name: checked(name, it, known[name].annotation) for name, it in keywords.items()}
+    )
 
 
 def check_top(top: int | None) -> None:
     if top is not None and top < 0:
         raise InputError(f"--top is {top}; give 0 or more.")
-
-
-def plain(value: Any) -> Any:
-    """NumPy's numbers, as from a loop over an array, as Python's own."""
-    return value.item() if getattr(value, "ndim", None) == 0 else value

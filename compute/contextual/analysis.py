@@ -2,11 +2,12 @@
 
 import hashlib
 import logging
+import os
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from wordstab.arguments import as_path
+from wordstab.arguments import PathLike, as_path
 from wordstab.compute.contextual.chunks import plan_chunks
 from wordstab.compute.contextual.worker import measure_chunk
 from wordstab.compute.workers.pool import job_count
@@ -33,7 +34,7 @@ class ParaphrasesAnalysis(Report):
 
 def analyze_paraphrases(
     paraphrases: str,
-    model: str,
+    model: PathLike,
     *,
     special_tokens: bool = False,
     device: str | None = None,
@@ -49,7 +50,7 @@ def analyze_paraphrases(
     """
     if threads is not None and threads < 1:
         raise InputError(f"--threads is {threads}; give 1 or more.")
-    name, source, digest = locate(model)
+    name, source, digest = locate(os.fspath(model))
     counts: list[int] = []
     asked = Encoding(
         paraphrases,

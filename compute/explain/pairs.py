@@ -32,6 +32,8 @@ _ROWS_A_BATCH = 20_000
 
 @dataclass(frozen=True)
 class PairsAnalysis(Report):
+    main_table = "weights"
+
     study: str
     k: int
     ensembles: int

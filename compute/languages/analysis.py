@@ -14,6 +14,8 @@ MAX_BOOTSTRAPS = 100_000
 
 @dataclass(frozen=True)
 class LanguagesAnalysis(Report):
+    main_table = "weights"
+
     """Rows of the views of the same names, for one study."""
 
     study: str

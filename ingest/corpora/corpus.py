@@ -4,10 +4,11 @@ import hashlib
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
 
-from wordstab.arguments import Paths, as_names, as_path, as_paths, from_keywords
+from wordstab.arguments import Paths, as_paths, from_keywords
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.ingest.corpora.chunks import TextChunk, held_back
 from wordstab.ingest.corpora.documents import Document
@@ -18,7 +19,7 @@ from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.storing import store_corpus
 from wordstab.ingest.languages.codes import iso639_3
-from wordstab.reading import FILE_OPTIONS, ReadingOptions
+from wordstab.reading import ReadingOptions
 from wordstab.reports import Report
 
 # A table, a column, a mapping, or an iterable of texts, of token lists or of records.
@@ -103,15 +104,11 @@ def _chunks(source: list[Path] | InMemory, reading: Reading) -> Generator[TextCh
 
 
 def _reading(language: str | None, options: dict[str, Any]) -> Reading:
-    """Callers may give one value where several can stand, and a string for a path."""
     typed = {name: value for name, value in options.items() if value is not None}
-    for name in typed.keys() & {"include", "exclude", "strip", "text_column"}:
-        typed[name] = tuple(as_names(typed[name]))
-    if len(typed.get("text_column", ("", ""))) < 2:
-        typed["text_column"] = next(iter(typed["text_column"]), None)
-    for name in typed.keys() & FILE_OPTIONS:
-        typed[name] = as_path(typed[name])
-    return Reading(from_keywords(ReadingOptions, typed), iso639_3(language) if language else None)
+    chosen = from_keywords(ReadingOptions, typed)
+    if len(chosen.text_columns) < 2:  # so that one column is recorded in one way
+        chosen = changed(chosen, text_column=next(iter(chosen.text_columns), None))
+    return Reading(chosen, iso639_3(language) if language else None)
 
 
 def _origin(source: list[Path] | InMemory, reading: Reading) -> Row:

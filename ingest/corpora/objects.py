@@ -8,6 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from wordstab.annotations import checked
+from wordstab.arguments import Paths
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.formats.fields import Record
 from wordstab.ingest.corpora.formats.parquet_records import arrow_records
@@ -36,7 +38,7 @@ def told_apart(paths: Any, texts: Any) -> tuple[Any, Any]:
     items = iter(paths)
     first = list(islice(items, 1))
     if all(map(_is_path, first)):
-        return list(map(_not_a_text, chain(first, items))), None
+        return checked("paths", map(_not_a_text, chain(first, items)), Paths), None
     return None, chain(first, items)
 
 

@@ -13,12 +13,13 @@ from wordstab.errors import InputError, did_you_mean
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.languages.names import store_language_names
 from wordstab.ingest.languages.wals_layouts import Atlas, read_atlas
+from wordstab.reports import Report
 
 Matches = Mapping[str, str] | Iterable[str] | str | None
 
 
 @dataclass(frozen=True)
-class WalsSummary:
+class WalsSummary(Report):
     languages: int
     features: int
     values: int

@@ -3,6 +3,9 @@
 import io
 import logging
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import Any
 
 import matplotlib.style
 from matplotlib import font_manager
@@ -23,21 +26,47 @@ FORMATS: dict[str, dict[str, None]] = {
 
 
 def render(chart: Chart, data: Data, format: str) -> bytes:
+    return saved(drawn(chart, data), format)
+
+
+def drawn(chart: Chart, data: Data) -> Figure:
+    with _own_style():
+        return chart.draw(data)
+
+
+def saved(figure: Figure, format: str, **options: Any) -> bytes:
     file = io.BytesIO()
-    # The first style undoes the user's matplotlibrc, which might send words through TeX.
-    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = chart.draw(data)
-        if format != "svg":  # whose reader supplies the fonts
-            _add_fonts(figure)
-        figure.savefig(file, format=format, metadata=FORMATS[format], transparent=format == "svg")
+    options = {"metadata": FORMATS[format], "transparent": format == "svg"} | options
+    # The reader of an SVG file supplies the fonts.
+    with _own_style(), nullcontext() if format == "svg" else _added_fonts(figure):
+        figure.savefig(file, format=format, **options)
     return file.getvalue()
 
 
-def _add_fonts(figure: Figure) -> None:
-    """Fall back on installed fonts for the scripts that matplotlib's own lacks."""
-    texts = figure.findobj(Text)
-    missing = {ord(each) for text in texts for each in text.get_text() if not each.isspace()}
+@contextmanager
+def _own_style() -> Iterator[None]:
+    # The first style undoes the user's matplotlibrc, which might send words through TeX.
+    with matplotlib.style.context(["default", SETTINGS]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+@contextmanager
+def _added_fonts(figure: Figure) -> Iterator[None]:
+    """Fall back on installed fonts for the scripts that a text's own font lacks."""
+    own = {text: list(text.get_fontfamily()) for text in figure.findobj(Text)}
+    fallbacks = _fonts_for("".join(text.get_text() for text in own))
+    for text, families in own.items():
+        text.set_fontfamily([*families, *fallbacks])
+    try:
+        yield
+    finally:
+        for text, families in own.items():
+            text.set_fontfamily(families)
+
+
+def _fonts_for(characters: str) -> list[str]:
+    missing = {ord(each) for each in characters if not each.isspace()}
     installed = {font.name for font in font_manager.fontManager.ttflist}
     families = []
     for name in ["DejaVu Sans", *sorted(installed, key=lambda name: ("Sans" not in name, name))]:
@@ -51,8 +80,7 @@ def _add_fonts(figure: Figure) -> None:
         if found := missing & font.get_charmap().keys():
             families.append(name)
             missing -= found
-    for text in texts:
-        text.set_fontfamily(families)
     if missing:
         lacking = "".join(map(chr, sorted(missing)[:10]))
         log.warning("No installed font has %r; install one, or write an .svg file.", lacking)
+    return families

@@ -62,6 +62,20 @@ def test_files_hold_the_databases_rows_as_the_manifest_says(awkward, rows, tmp_p
     assert str(tmp_path) not in json.dumps(manifest)
 
 
+def test_empty_relations_can_be_left_out(trained, run, tmp_path):
+    def files(folder):
+        return {path.relative_to(folder).as_posix() for path in folder.rglob("*.parquet")}
+
+    whole, out = tmp_path / "whole", tmp_path / "out"
+    assert "--skip-empty would leave out" in run("export", whole).stdout
+    assert run("export", out, "--skip-empty").exit_code == 0
+    filled = {name for name in files(whole) if pq.read_metadata(whole / name).num_rows}
+    manifest = json.loads((out / "datapackage.json").read_text())
+    assert files(out) == filled == {resource["path"] for resource in manifest["resources"]}
+    skipped = manifest["wordstab"]["skipped_relations"]
+    assert {f"{name}.parquet" for name in skipped} == files(whole) - filled != set()
+
+
 def test_only_an_export_is_replaced(trained, run, tmp_path):
     out = tmp_path / "out"
     assert run("export", out, "--relation", "runs").exit_code == 0

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 
-from wordstab.arguments import Names, PathLike, as_names, as_path, plain
+from wordstab.arguments import Names, PathLike, as_names, as_path
 from wordstab.db import Database, DatabasePath
 from wordstab.db.checks import add_check
 from wordstab.db.names import check_name
@@ -82,17 +82,17 @@ def check(
     criteria = Criteria(
         ks=Depths.of(10 if k is None else k).ks,
         metric=metric,
-        min_overlap=plain(min_overlap),
-        min_coverage=plain(min_coverage),
-        max_new_share=plain(max_new_share),
+        min_overlap=min_overlap,
+        min_coverage=min_coverage,
+        max_new_share=max_new_share,
         slice_by=tuple(dict.fromkeys(as_names(slice_by))),
         bands=bands,
-        min_slice_overlap={str(name): plain(each) for name, each in min_slice_overlap.items()},
-        min_slice_coverage=plain(min_slice_coverage),
-        sample=plain(sample),
-        max_sample=plain(max_sample),
-        seed=plain(seed),
-        error_rate=plain(error_rate),
+        min_slice_overlap=dict(min_slice_overlap),
+        min_slice_coverage=min_slice_coverage,
+        sample=sample,
+        max_sample=max_sample,
+        seed=seed,
+        error_rate=error_rate,
         copy_distance=copy_distance,
         top=top,
     )
