@@ -62,6 +62,8 @@ def _add_corpora(folder, words, random):
         rows = [("id", "year"), *((f"ENG{year}", str(year)) for year in texts)]
         _write(folder / name, map(separator.join, rows))
     _write(folder / "posts.csv", ["id,message", *(f"{y},{t[0]}" for y, t in texts.items())])
+    speeches = (f"{y},{'DR'[y % 8 // 4]},{'. '.join(t)}" for y, t in texts.items())
+    _write(folder / "speeches.csv", ["year,party,speech", *speeches])
     verses = (f"GEN 1:{number}\t{text}" for number, text in enumerate(texts[1870], 1))
     _write(folder / "DATA/bibles/eng-kjv.tsv.xz", ["verse\ttext", *verses])
     _write(folder / "families.txt", ["family", "children"])
