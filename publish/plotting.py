@@ -78,7 +78,7 @@ def _stored_subject(session: Session, subject: str, names: tuple[str, ...]) -> t
         raise NotFoundError(
             f"{names[0]!r} did not test {names[1]!r}.{did_you_mean(names[1], tested)}"
         )
-    if subject not in ("ensemble", "study", "comparison", "encoding"):
+    if subject not in ("ensemble", "study", "series", "comparison", "encoding"):
         require_analysis(session, subject, names[0])
         return names
     if subject != "encoding":

@@ -76,7 +76,7 @@ def test_a_side_may_be_an_ensemble(imported, files):
     ("flags", "message"),
     [
         (["--min-overlap", 60], "from 0 to 1"),
-        (["--min-overlap", "nan"], "from 0 to 1"),
+        (["--min-overlap", "nan"], "is nan; give a number"),
         (["--min-overlap", 0.5, "--k", 145], "lower --k"),
         (["--min-overlap", 0.5, "--words", "typo.txt"], "none of the words"),
         (["--min-overlap", 0.5, "--format", "parquet"], "Parquet"),

@@ -1,0 +1,20 @@
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from manual import ROOT
+
+
+@pytest.mark.slow
+def test_the_example_notebook_runs(db, rows, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORDSTAB_DB", str(db))
+    notebook = nbformat.read(ROOT / "examples" / "speeches.ipynb", as_version=4)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+
+    def shown(call):
+        [cell] = (each for each in notebook.cells if f"wordstab.{call}(" in each.source)
+        return cell.outputs[-1].data
+
+    [first] = rows("select word from contrasts order by z desc limit 1")
+    assert f">{first['word']}</td>" in shown("contrast")["text/html"]
+    assert "<table>" in shown("train")["text/html"] and "image/png" in shown("plot")
