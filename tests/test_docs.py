@@ -90,6 +90,7 @@ def known_names():
     for pattern in (
         "ingest/**/*.py",
         "publish/*.py",
+        "db/analysis.py",
         "workflows/check/*.py",
         "sql/migrations/*.sql",
     ):
