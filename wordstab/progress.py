@@ -13,13 +13,20 @@ _Item = TypeVar("_Item")
 
 
 def progress_bar(description: str, total: float | None, **options: Any) -> "tqdm[NoReturn]":
-    return tqdm(desc=description, total=total, disable=None, leave=False, delay=0.5, **options)
+    hidden = not _is_watched()
+    return tqdm(desc=description, total=total, disable=hidden, leave=False, delay=0.5, **options)
 
 
 def note_progress(message: str) -> None:
     """A line for a log file, where no bar is shown."""
-    if not sys.stderr.isatty():
+    if not _is_watched():
         log.info(message)
+
+
+def _is_watched() -> bool:
+    """Whether standard error is a terminal or a notebook."""
+    is_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    return is_notebook or (sys.stderr is not None and sys.stderr.isatty())
 
 
 def with_progress(description: str, items: Collection[_Item], unit: str) -> Iterator[_Item]:
