@@ -171,9 +171,9 @@ class Database:
                 connection, is_shared = self._connect(file, read_only, is_patient)
                 with connection, interruptible(connection):
                     session = Session(connection, self.files)
-                    # In Jupyter without ipywidgets, DuckDB has no progress bar and refuses the setting.
-                with suppress(duckdb.InvalidInputException):
-                    session.run("catalog/configure")
+                    # Jupyter without ipywidgets has no progress bar, and the setting is refused.
+                    with suppress(duckdb.InvalidInputException):
+                        session.run("catalog/configure")
                     if is_shared:
                         session.could_write = not session.rows("catalog/current")[0]["readonly"]
                     yield session
