@@ -12,7 +12,7 @@ from scipy.stats import spearmanr
 
 from wordstab.compute.change.layout import Layout
 from wordstab.compute.compare import splits
-from wordstab.compute.training.running import derive_seed
+from wordstab.compute.training.seeds import derive_seed
 
 PAIRS = 10
 

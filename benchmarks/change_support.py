@@ -15,7 +15,7 @@ from wordstab.compute.change import examining, verdicts
 from wordstab.compute.change.contexts import WindowContexts
 from wordstab.compute.compare import splits
 from wordstab.db import Database
-from wordstab.db.corpora import load_corpus
+from wordstab.db.corpora import require_corpus
 from wordstab.settings import Settings
 
 LEVEL, MIN_COUNT = 0.05, 20
@@ -86,7 +86,8 @@ def text(name, data, work):
     query = f"select metadata from documents where corpus = '{name}' order by document"
     rows = [json.loads(row["metadata"]) for row in wordstab.query(query, db=db).to_pylist()]
     metadata = {key: np.array([row[key] for row in rows]) for key in rows[0]}
-    return Text(load_corpus(Database(db), name), metadata)
+    with Database(db).read() as session:
+        return Text(require_corpus(session, name).folder.load(), metadata)
 
 
 def counts_of(corpus):

@@ -22,7 +22,7 @@ from wordstab.compute.compare import scoring, splits
 from wordstab.compute.compare.alignment import common_words, restricted
 from wordstab.compute.compare.overlaps import Tally
 from wordstab.compute.search.exact import nearest_neighbors
-from wordstab.compute.training.running import derive_seed
+from wordstab.compute.training.seeds import derive_seed
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
 from wordstab.settings import Settings

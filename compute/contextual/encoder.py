@@ -75,7 +75,7 @@ class Encoder:
         return readings
 
     def read_uses(self, uses: Sequence[Quotation]) -> Vectors:
-        """For each use, the mean of its word's pieces in the last layers, or zero if it has none."""
+        """For each use, the mean of its word's pieces in the last layers, or else zero."""
         cut = self._tokenizer(
             ["".join(use) for use in uses],
             return_offsets_mapping=True,
