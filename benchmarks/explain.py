@@ -20,9 +20,11 @@ import pyarrow as pa
 
 import wordstab
 from wordstab.arrays import UNIVERSAL_TAGS
-from wordstab.compute.explain.entropy import fill_features
+from wordstab.compute.explain.entropy import measure_entropies
 from wordstab.db import Database
+from wordstab.db.corpora import require_corpus
 from wordstab.db.ensembles import join_study
+from wordstab.db.names import names_of
 from wordstab.db.words import word_ids
 
 # Burdick's design: 7 domains, 3 algorithms and 5 dimensions, on 2,521 shared words.
@@ -160,12 +162,12 @@ def features(scratch, data):
     wordstab.ingest_bibles(data / "bibles/eng-kjv.tsv.xz", db=db)
     wordstab.ingest_corpus("fiction", data / "english/fiction-eltec/level1.tar.xz", db=db)
     with Database(db).read() as session:
-        corpora = session.select("store.corpora")
+        corpora = [require_corpus(session, name) for name in names_of(session, "corpus")]
     for corpus in corpora:
-        with timed(f"entropy of {corpus['corpus']}, {corpus['tokens']:,} tokens"):
-            fill_features(Database(db), [corpus["corpus_id"]])
-        with timed(f"word_features of its {corpus['types']:,} words"):
-            wordstab.query("from word_features where corpus = ?", [corpus["corpus"]], db=db)
+        with timed(f"entropy of {corpus.name}, {corpus.tokens:,} tokens"):
+            measure_entropies(Database(db), [corpus])
+        with timed("its word_features"):
+            wordstab.query("from word_features where corpus = ?", [corpus.name], db=db)
 
 
 def views(db):

@@ -1,6 +1,6 @@
 """Commands that hold two ensembles or files against each other."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
@@ -9,6 +9,7 @@ from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Jobs, Ks, Scheduler
 from wordstab.cli.output import (
+    Figure,
     counted,
     percent,
     print_table,
@@ -67,7 +68,10 @@ def compare(
         scheduler=scheduler,
         db=db,
     )
-    if printer.prints_data(result.rows, whole=result):
+    listed = {row["word"]: row for row in result.listed}
+    unknown = dict.fromkeys(next(iter(result.listed), ()))
+    rows = [row | listed.get(row["word"], unknown | {"word": row["word"]}) for row in result.rows]
+    if printer.prints_data(rows, whole=result):
         return
     say(f"{a} and {b} share {counted(result.words, 'word')}.")
     figures = {
@@ -79,12 +83,17 @@ def compare(
     known = (f"{percent(share)} {where}" for where, share in figures.items() if share is not None)
     say(f"Overlap of the {result.k} nearest neighbours: {', '.join(known)}.")
     _say_test(result)
-    offered = [row for row in result.rows if row["is_content"] or words is not None] or result.rows
-    shown = offered[: _WORDS_SHOWN if top is None else top]
+    offered = [row for row in rows if row["is_content"] or words is not None] or rows
+    shown = offered[: _WORDS_SHOWN if top is None and words is None else top]
     if not shown:
         return
     say()
     print_table([_line(row, result) for row in shown])
+    if result.listed:
+        say(
+            "Detectable is about the least fall in agreement that the test would find, four "
+            "times in five."
+        )
     if any(_is_shifted(row) for row in shown):
         say(
             f"* At least {_NOTABLE_RATIO} times as common on one side. The test allows for that "
@@ -117,6 +126,11 @@ def _say_test(result: "Comparison") -> None:
         f"{result.changed_words:,} of {counted(result.tested_words, 'word')}{often} changed "
         f"(q < {LEVEL})."
     )
+    if listed := result.listed:
+        say(
+            f"Of the {counted(len(listed), 'listed word')}, with q over those alone, "
+            f"{sum(map(_has_changed, listed)):,} changed."
+        )
     if result.median_z > _NOTABLE_Z:
         say(
             f"The two differ throughout (median z {result.median_z:.1f}), so go by the size of "
@@ -124,8 +138,12 @@ def _say_test(result: "Comparison") -> None:
         )
 
 
+def _q(row: "Row") -> float | None:
+    return cast("float | None", row["listed_q_value" if "listed_q_value" in row else "q_value"])
+
+
 def _has_changed(row: "Row") -> bool:
-    return is_significant(row["q_value"])
+    return is_significant(_q(row))
 
 
 def _is_shifted(row: "Row") -> bool:
@@ -134,13 +152,21 @@ def _is_shifted(row: "Row") -> bool:
 
 
 def _line(row: "Row", result: "Comparison") -> "Row":
-    line = {"word": row["word"], "agreement": round(row["agreement"], 3)}
+    line = {
+        "word": row["word"],
+        "change": Figure(f"{row['change']:.2f}"),
+        "agreement": round(row["agreement"], 3),
+    }
     if result.tested_words:
         is_tested = row["z"] is not None
         line["expected"] = row["expected_agreement"]
         line["z"] = f"{row['z']:5.1f}" if is_tested else None
-        line["q"] = f"{row['q_value']:.2g}" if is_tested else None
+        if result.listed:
+            line["p"] = f"{row['p_value']:.2g}" if is_tested else None
+        line["q"] = f"{_q(row):.2g}" if is_tested else None
         line["changed"] = ("yes" if _has_changed(row) else "no") if is_tested else "untested"
+        if result.listed:
+            line["detectable"] = row["detectable_fall"]
     line["overlap"] = f"{percent(row['overlap']):>7}"
     if any(each["frequency_ratio"] for each in result.rows):
         counts = f"{row['frequency_a'] or 0:,} to {row['frequency_b'] or 0:,}"

@@ -61,7 +61,12 @@ def train(
     window: Annotated[int, Option(help="Context words on each side.")] = Settings.window,
     min_count: Annotated[int, Option(help="Leave out rarer words.")] = Settings.min_count,
     epochs: Annotated[
-        int | None, Option(help="Default: 5; for glove 50, or 100 from 300 dimensions.")
+        str | None,
+        Option(
+            metavar="N|auto",
+            help="auto gives a small corpus more. Default: 5; for glove 50, or 100 from 300 "
+            "dimensions.",
+        ),
     ] = None,
     seed: Annotated[
         int, Option(help="Another seed gives an independent ensemble.")
@@ -117,7 +122,7 @@ def train(
         dim=dim,
         window=window,
         min_count=min_count,
-        epochs=epochs,
+        epochs=int(epochs) if epochs and epochs.lstrip("+-").isdecimal() else epochs,
         seed=seed,
         negatives=negatives,
         subsample=subsample,

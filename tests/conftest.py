@@ -18,7 +18,7 @@ SHARED_DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 def pytest_collection_modifyitems(items):
     """A file's tests share a process, and so do those of a folder with a costly fixture."""
     for item in items:
-        is_costly = item.path.parent.name in ("site", "explain")
+        is_costly = item.path.parent.name in ("site", "explain", "change")
         item.add_marker(
             pytest.mark.xdist_group(item.path.parent.name if is_costly else item.path.stem)
         )

@@ -17,6 +17,7 @@ Curriculum = Literal["given", "shortest", "longest"]
 Batching = Literal["basic", "cumulative"]
 
 MAX_RUNS = 1000
+_AUTO_EPOCHS_A_MILLION, _MOST_AUTO_EPOCHS = 20, 100
 
 _CHOICES = {
     "algorithm": get_args(AlgorithmName),
@@ -61,7 +62,7 @@ class Settings:
     dim: int = 100
     window: int = 5
     min_count: int = 5
-    epochs: int | None = None
+    epochs: int | Literal["auto"] | None = None
     seed: int = 1
     negatives: int = 5
     subsample: float = 1e-3
@@ -93,7 +94,14 @@ class Settings:
 
     @property
     def resolved_epochs(self) -> int:
-        return self.epochs or self.method.epochs(self.dim)
+        return self.epochs if isinstance(self.epochs, int) else self.method.epochs(self.dim)
+
+    def fitted_to(self, tokens: float) -> "Settings":
+        """With a number for `auto` epochs: twice as many for a quarter of the text."""
+        if self.epochs != "auto":
+            return self
+        epochs = min(round(_AUTO_EPOCHS_A_MILLION * (1e6 / tokens) ** 0.5), _MOST_AUTO_EPOCHS)
+        return replace(self, epochs=max(epochs, self.resolved_epochs))
 
     @property
     def resolved_learning_rate(self) -> float:
@@ -119,7 +127,7 @@ class Settings:
             value if isinstance(value, str) else f"{name.replace('_', '')}{value:.12g}"
             for name, value in self.changes().items()
         ]
-        return "-".join([corpus, *parts])
+        return "-".join([corpus, *parts, *["epochsauto"] * (self.epochs == "auto")])
 
     def resolved(self) -> dict[str, Any]:
         """Every setting that the algorithm uses, with defaults filled in."""
@@ -146,7 +154,7 @@ class Settings:
 
     def _check_values(self) -> None:
         for name, value in asdict(self).items():
-            if value is None:
+            if value is None or (name, value) == ("epochs", "auto"):
                 continue
             if name in _CHOICES and value not in _CHOICES[name]:
                 choices = ", ".join(_CHOICES[name])
@@ -154,7 +162,8 @@ class Settings:
             kinds = int | float if name in _FRACTIONAL else int
             if name in _RANGES and not isinstance(value, kinds):
                 raise InputError(
-                    f"{flag(name)} is {value!r}; give a {'whole ' * (kinds is int)}number."
+                    f"{flag(name)} is {value!r}; give a {'whole ' * (kinds is int)}number"
+                    f"{', or auto' * (name == 'epochs')}."
                 )
             if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
                 low, high = _RANGES[name]

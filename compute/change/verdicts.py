@@ -5,11 +5,11 @@ from scipy.special import ndtri
 from scipy.stats import false_discovery_control
 
 from wordstab.compute.compare.alignment import Doubles
-from wordstab.compute.compare.significance import _p_and_q
+from wordstab.compute.compare.significance import p_and_q
+from wordstab.significance import POWER
 
 _FEW_WORDS = 50
 _MOST_SHUFFLES, _LEAST_SHUFFLES, _POOL = 9999, 191, 200_000
-POWER = 0.8
 _ROUNDING = 1e-3  # of a standard deviation: a shuffle that repeats the true labels must tie
 
 
@@ -30,7 +30,7 @@ def judge(z: Doubles) -> tuple[Doubles, Doubles]:
     """p and q for each word, from words by standardised scores with the true one first."""
     true = z[:, 0] - _ROUNDING
     if z.shape[1] <= _MOST_SHUFFLES:
-        return _p_and_q(true, z[:, 1:].ravel())
+        return p_and_q(true, z[:, 1:].ravel())
     p = (z >= true[:, None]).mean(axis=1)
     return p, false_discovery_control(p)
 

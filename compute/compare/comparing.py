@@ -1,8 +1,9 @@
 """Comparing two ensembles: search again on the shared words, test, and store the result."""
 
 import logging
+import shlex
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Literal, Self
 
 import numpy as np
@@ -24,7 +25,7 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.depths import DEFAULT_KS, Depths, Ks, headline_k
 from wordstab.errors import InputError
-from wordstab.messages import named
+from wordstab.messages import counted, named
 from wordstab.progress import with_progress
 from wordstab.reports import Report
 from wordstab.word_lists import Words, look_up
@@ -35,6 +36,7 @@ Noise = Literal["splits", "runs", "none"]
 
 MAX_SPLITS = 1000
 _TESTED_RUNS = 10  # of each side; the test aligns every pair, and more would add little
+_TOO_FEW_EPOCHS = 3  # times fewer than `auto` gives
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,9 @@ class Comparison(Report):
     stability_a: float | None
     stability_b: float | None
     rows: list[Row]
+    # For each tested word of `words`: q over those alone, and the fall in agreement that the test
+    # would find four times in five.
+    listed: list[Row] = field(default_factory=list)
 
 
 def compare(
@@ -88,7 +93,21 @@ def compare(
         by_k = {each["k"]: each for each in summaries}
         summary = by_k[headline_k(by_k)]
         rows = session.rows("compare/words", a=a, b=b, k=summary["k"])
-    return Comparison(**summary, rows=(rows if words is None else _chosen(rows, words))[:top])
+    if words is None:
+        return Comparison(**summary, rows=rows[:top])
+    rows = _chosen(rows, words)
+    return Comparison(**summary, rows=rows[:top], listed=_listed(rows, summary["noise"]))
+
+
+def _listed(rows: list[Row], noise: Noise) -> list[Row]:
+    if not (tested := [row for row in rows if row["p_value"] is not None]):
+        return []
+    columns = (np.array([row[it.name] for row in tested]) for it in fields(significance.Verdicts))
+    q, detectable = significance.among_listed(significance.Verdicts(*columns), noise == "splits")
+    found = table(
+        word=[row["word"] for row in tested], listed_q_value=q, detectable_fall=detectable
+    )
+    return list(found.to_pylist())
 
 
 def _chosen(rows: list[Row], words: Words) -> list[Row]:
@@ -120,7 +139,7 @@ def _noise(sides: Sequence[Ensemble], splits: int | None) -> Noise:
 
 @dataclass(frozen=True)
 class WordByWord(Analysis):
-    kind, version, named_by = "compare", 1, ("a", "b")
+    kind, version, named_by = "compare", 2, ("a", "b")
 
     a: str
     b: str
@@ -172,6 +191,7 @@ class WordByWord(Analysis):
         ks = Depths.of(self.k).fitted_to(len(words), "The shared vocabulary").ks
         (lists_a, vectors_a), (lists_b, vectors_b) = (_search(it, words, ks[-1]) for it in sides)
         frequencies = _frequencies(database, sides, words)
+        _advise(sides)
         control, extra = [], {}
         if self.splits and self.min_count:
             depth = max(*DEFAULT_KS, *ks)
@@ -198,12 +218,42 @@ class WordByWord(Analysis):
                 words_a=len(words_a),
                 words_b=len(words_b),
             ),
-            "tests": table(word=words, **asdict(verdicts), **extra),
+            "tests": table(
+                word=words,
+                change=scoring.change(vectors_a, vectors_b, frequencies),
+                **asdict(verdicts),
+                **extra,
+            ),
             "shares": pa.concat_tables(
                 _shares(words, *pair, _floor(self.noise, control, *pair)) for pair in tallies
             ),
             "changes": pa.concat_tables(_changes(pa.array(words), *pair) for pair in tallies),
         }
+
+
+def _advise(sides: Sequence[Ensemble]) -> None:
+    corpora = [side.corpus for side in sides if side.is_trained and side.corpus]
+    if len({corpus.tokens_digest for corpus in corpora}) < 2:
+        return
+    command = shlex.join(["wordstab", "contrast", *(corpus.name for corpus in corpora)])
+    log.info(
+        "To ask which words the two texts use differently, `%s` is faster and finds more.", command
+    )
+    if any(side.settings.vary == "bootstrap" for side in sides):
+        log.warning(
+            "Bootstrap ensembles lower the power of this test, whose random splits allow for the "
+            "choice of documents already; train with --vary seed."
+        )
+    for side, corpus in zip(sides, corpora, strict=True):
+        settings = side.settings
+        if not settings.method.starts_crowded:
+            continue
+        suited = replace(settings, epochs="auto").fitted_to(corpus.tokens).resolved_epochs
+        if suited >= _TOO_FEW_EPOCHS * settings.resolved_epochs:
+            log.warning(
+                f"{side.name!r} was trained for {counted(settings.resolved_epochs, 'epoch')}, too "
+                f"few for its size to order changes well; train with --epochs auto ({suited})."
+            )
 
 
 def _search(side: Ensemble, words: Sequence[str], depth: int) -> tuple[list[Ids], list[Vectors]]:

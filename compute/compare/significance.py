@@ -11,16 +11,18 @@ from math import comb
 
 import numpy as np
 from scipy.optimize import nnls
+from scipy.special import ndtri
 from scipy.stats import false_discovery_control
 
 from wordstab.arrays import Counts
 from wordstab.compute.compare.alignment import Doubles, Mask
+from wordstab.significance import LEVEL, POWER
 
 MIN_SPLITS = 5
 # A word's own variance is blended with that of similar words, which counts for this many degrees
 # of freedom.
 _PRIOR_FREEDOM = 20
-_WORDS_A_COEFFICIENT = 20
+WORDS_A_COEFFICIENT = 20
 _LEAST_VARIANCE = 1e-10  # float32 rounding is no change
 _NEARLY_ONE = 1 - 1e-6
 _TAIL = 100  # the highest null values, whose decay is extended
@@ -76,7 +78,7 @@ def against_splits(
     null = null[present & (counts.min(axis=0) >= min_count)]
     if not len(null):
         return Verdicts.untested(np.tanh(score))
-    p, q = _p_and_q(z, null)
+    p, q = p_and_q(z, null)
     return Verdicts(
         np.tanh(score), *(_spread(each, tested) for each in (np.tanh(expected), z, p, q))
     )
@@ -105,7 +107,18 @@ def against_runs(agreements: Doubles, runs_a: int, runs_b: int) -> Verdicts:
     level = _fisher(agreements.mean(axis=0))  # blind to the sides, or it would favour the real ones
     prior = _typical_variance((total - gaps[0] ** 2) / freedom, level, level**2)
     z = gaps / np.sqrt(_moderated(total - gaps**2, freedom, prior))
-    return Verdicts(between, expected, z[0], *_p_and_q(z[0], z[1:].ravel()))
+    return Verdicts(between, expected, z[0], *p_and_q(z[0], z[1:].ravel()))
+
+
+def among_listed(verdicts: Verdicts, is_against_splits: bool) -> tuple[Doubles, Doubles]:
+    """For a few tested words: q over them alone, and the fall in agreement that would be found."""
+    scale, back = (_fisher, np.tanh) if is_against_splits else (np.asarray, np.asarray)
+    expected = scale(verdicts.expected_agreement)
+    with np.errstate(invalid="ignore"):
+        spread = (expected - scale(verdicts.agreement)) / verdicts.z
+    needed = ndtri(POWER) - ndtri(LEVEL / len(spread))
+    detectable = verdicts.expected_agreement - back(expected - needed * spread)
+    return false_discovery_control(verdicts.p_value), detectable
 
 
 def frequency_z(frequencies: Counts, counts: Counts, sizes: Sequence[int]) -> Doubles:
@@ -145,7 +158,7 @@ def _relabellings(in_a: Mask) -> list[Mask]:
 def _typical_variance(variances: Doubles, *traits: Doubles) -> Doubles:
     """For each word, the mean variance of words with its traits."""
     variances = np.maximum(variances, _LEAST_VARIANCE)
-    usable = traits[: len(variances) // _WORDS_A_COEFFICIENT]
+    usable = traits[: len(variances) // WORDS_A_COEFFICIENT]
     design = np.column_stack([np.ones(len(variances)), *usable])
     trend = np.exp(design @ np.linalg.lstsq(design, np.log(variances))[0])
     return np.asarray(trend * np.mean(variances / trend))
@@ -155,7 +168,7 @@ def _moderated(squares: Doubles, freedom: np.ndarray | int, prior: Doubles) -> D
     return np.asarray((squares.clip(0) + _PRIOR_FREEDOM * prior) / (freedom + _PRIOR_FREEDOM))
 
 
-def _p_and_q(z: Doubles, null: Doubles) -> tuple[Doubles, Doubles]:
+def p_and_q(z: Doubles, null: Doubles) -> tuple[Doubles, Doubles]:
     """The share of the null that is as high, continued by an exponential tail past its top."""
     null = np.sort(null)
     p = (len(null) - np.searchsorted(null, z)) / len(null)

@@ -168,14 +168,14 @@ def _fitted_settings(request: Request, corpus: Corpus) -> Settings:
             "none; ingest CoNLL-U files."
         )
     if settings.vary != "sample":
-        return settings
+        return settings.fitted_to(corpus.tokens)
     if settings.sample_size is None:
         # The largest samples that fit, with a sentence a run to spare for rounding.
         parts = settings.shared + request.runs * (1 - settings.shared)
         spare = request.runs if settings.shared else 0
         settings = changed(settings, sample_size=max(int((corpus.sentences - spare) / parts), 1))
     sampling.sample_parts(settings, corpus.sentences, request.runs)
-    return settings
+    return settings.fitted_to(corpus.tokens * (settings.sample_size or 1) / corpus.sentences)
 
 
 def _fitted_depths(request: Request, words: int) -> Depths:

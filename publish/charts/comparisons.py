@@ -40,14 +40,14 @@ def overlap(data: Data) -> Figure:
 
 
 def changes(data: Data) -> Figure:
-    rows = data.rows("comparisons", "q_value", "agreement", "expected_agreement")
-    rows.sort(key=lambda row: (row["agreement"] - row["expected_agreement"], row["word"]))
+    rows = data.rows("comparisons", "q_value", "change")
+    rows.sort(key=lambda row: (-row["change"], row["word"]))
     data.shows(rows)
     is_counted = all(row["frequency_a"] and row["frequency_b"] for row in rows)
     x = np.array(
         [r["frequency_a"] + r["frequency_b"] if is_counted else r["overlap"] for r in rows]
     )
-    y = np.array([row["expected_agreement"] - row["agreement"] for row in rows])
+    y = np.array([row["change"] for row in rows])
     changed = np.array([is_significant(row["q_value"]) for row in rows])
     figure, axes = style.figure(3.5)
     for group, color, name in (
@@ -87,8 +87,8 @@ CHARTS = {
         "comparisons",
         changes,
         "Every tested word",
-        "The size of a change is how far the cosine between a word’s two aligned vectors falls "
-        "below what noise alone leaves. Frequent words need less to pass the test.",
+        "The size of a change is how much further apart a word’s two aligned vectors lie than "
+        "those of words as frequent. Frequent words need less to pass the test.",
         "tested words, from `wordstab compare A B`",
     ),
 }

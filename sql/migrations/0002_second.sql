@@ -355,6 +355,8 @@ create table store.matched_runs (
 
 -- Contrasts and timelines
 
+alter table store.comparison_tests add column change double;
+
 create table store.change_designs (
     analysis_id integer not null,
     corpus_id integer not null,

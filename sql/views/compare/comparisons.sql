@@ -17,6 +17,9 @@
 -- frequency_z: The logarithm of that ratio, in standard deviations of the random splits.
 -- gained: Neighbours that B has and A lacks, the clearest first.
 -- lost: Neighbours that A has and B lacks, the clearest first.
+-- change: Cosine distance between the word's aligned vectors, less that of words as frequent, so 0
+--   for a typical word. A comparison that the first release stored has the fall in agreement here,
+--   until it is run again.
 with changes as (
     select
         analysis_id,
@@ -56,9 +59,10 @@ select
     frequency_z,
     coalesce(gained, []) as gained,
     coalesce(lost, []) as lost,
-    coalesce(in_a.is_content, true) and coalesce(in_b.is_content, true) as is_content
+    coalesce(in_a.is_content, true) and coalesce(in_b.is_content, true) as is_content,
+    coalesce(tests.change, expected_agreement - agreement) as change
 from store.comparison_overlaps as scored
-join store.comparison_tests using (analysis_id, word_id)
+join store.comparison_tests as tests using (analysis_id, word_id)
 left join changes using (analysis_id, k, word_id)
 join store.words using (word_id)
 join store.comparisons as pairs using (analysis_id)

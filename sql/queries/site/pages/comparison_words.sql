@@ -4,8 +4,7 @@
 with ranked as (
     select
         row_number() over (
-            order by iif(is_significant(q_value), expected_agreement - agreement, null) desc nulls last,
-                z desc nulls last, agreement, word
+            order by q_value is null, is_significant(q_value) desc, change desc, word
         ) as place,
         rowid as row
     from comparisons
@@ -13,7 +12,7 @@ with ranked as (
 )
 
 select
-    place, word, expected_agreement - agreement as change, z, q_value, overlap, floor,
+    place, word, change, z, q_value, overlap, floor,
     frequency_a, frequency_b, frequency_ratio, lost, gained
 from ranked
 cross join comparisons on comparisons.rowid = row
