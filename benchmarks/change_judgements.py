@@ -64,7 +64,7 @@ def cases(options):
         yield f"contrast {name}", on(name, ingest, contrast)
         yield f"compare {name}", on(name, ingest, partial(compare, epochs=None))
         yield f"auto {name}", on(name, ingest, partial(compare, epochs="auto"))
-    yield "encoder", on("english-uses", english, partial(contrast, encoder=ENCODER))
+    yield "encoder", on("english-uses", english, partial(contrast, encoder=ENCODER, max_uses=120))
 
 
 if __name__ == "__main__":
