@@ -10,16 +10,19 @@ import sys
 import time
 from pathlib import Path
 
-from wordstab.ingest.corpora.reader import read_corpus
+from wordstab.ingest.corpora.reader import Reading
+from wordstab.ingest.corpora.workers import rare_collections
 from wordstab.reading import ReadingOptions
 
 
 def measure(path: Path, options: ReadingOptions) -> str:
     started = time.process_time()
     documents = tokens = 0
-    for document in read_corpus([path], options, "eng"):
-        documents += 1
-        tokens += sum(len(sentence.tokens) for sentence in document.sentences)
+    reading = Reading(options, "eng")
+    with rare_collections():
+        for batch in reading.batches(reading.chunks([path])):
+            documents += sum(part.is_first for part in batch.parts)
+            tokens += len(batch.tokens)
     seconds = time.process_time() - started
     return f"{documents:,} documents, {tokens:,} tokens, {seconds / tokens * 1e6:.2f} s a million"
 

@@ -67,7 +67,8 @@ def write_text(data: Path, folder: Path) -> None:
             (part / f"{number:04}.txt").write_text(piece.decode(errors="replace"), "utf-8")
 
 
-def measure(label: str, db: Path, *words: object) -> None:
+def measure(label: str, db: Path, *words: object) -> float:
+    """Prints a command's time and memory, and gives its CPU seconds."""
     started = time.perf_counter()
     process = psutil.Popen(
         [*WORDSTAB, *map(str, words), "--db", str(db)], stdout=subprocess.DEVNULL
@@ -91,6 +92,7 @@ def measure(label: str, db: Path, *words: object) -> None:
         f"({peak_resident / 1e6:.0f} MB resident)",
         flush=True,
     )
+    return usage.ru_utime + usage.ru_stime
 
 
 def rows(db: Path, relation: str, *order_by: str) -> list[Row]:

@@ -97,7 +97,7 @@ def check(
             help="Vectors this near, as a share of the usual spacing, count once. Default: 0.01."
         ),
     ] = None,
-    top: Annotated[int, Option(min=0, help="Worst words to list.")] = 10,
+    top: Annotated[int, Option(help="Worst words to list.")] = 10,
     markdown: Annotated[
         Path | None,
         Option(help="Also write a summary for a pull request here; - prints it.", allow_dash=True),

@@ -95,6 +95,9 @@ def corpus(
     preview: Annotated[
         bool, Option("--preview", help="Show what would be read, and store nothing.")
     ] = False,
+    jobs: Annotated[
+        int | None, Option(help="Processes that tokenise a large corpus. Default: one a core.")
+    ] = None,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -104,7 +107,9 @@ def corpus(
     if preview:
         _print_preview(wordstab.preview_corpus(paths, language=language, **options))
         return
-    row = wordstab.ingest_corpus(name, paths, language=language, replace=replace, db=db, **options)
+    row = wordstab.ingest_corpus(
+        name, paths, language=language, jobs=jobs, replace=replace, db=db, **options
+    )
     _report(row, db)
 
 

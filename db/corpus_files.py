@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,8 @@ _TRAINED_ON = (
 
 
 def _cell_bytes(*columns: Sequence[Any]) -> bytes:
-    return "".join(f"{cell}\0" for row in zip(*columns, strict=True) for cell in row).encode()
+    cells = columns[0] if len(columns) == 1 else map(str, chain(*zip(*columns, strict=True)))
+    return "\0".join([*cells, ""]).encode()
 
 
 def _digest(hashes: Mapping[str, Any], names: Sequence[str]) -> str:
@@ -68,7 +70,12 @@ class CorpusWriter(ExitStack):
         }
         self._tables = {
             name: self.enter_context(
-                pq.ParquetWriter(folder / f"{name}.parquet", schema, compression="zstd")
+                pq.ParquetWriter(
+                    folder / f"{name}.parquet",
+                    schema,
+                    compression="zstd",
+                    use_dictionary=name == "documents",
+                )
             )
             for name, schema in _TABLES.items()
         }

@@ -111,7 +111,7 @@ class _Pass:
             self.knows_all_names &= bool(name or reader.supplies)
         elif made is None:
             log.info("Reading %s.", label)
-            made = read_input(self.database, source, self.replace)
+            made = read_input(self.database, source, self.replace, self.jobs)
         corpora = made if reader.makes == "corpus" else []
         self.corpora.update(corpora)
         if source.group:

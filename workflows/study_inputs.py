@@ -47,10 +47,10 @@ def expected_name(source: Source) -> str | None:
     return INPUTS[source.kind].only_name or source.arguments.get("name")
 
 
-def read_input(database: Database, source: Source, replace: bool) -> list[str]:
+def read_input(database: Database, source: Source, replace: bool, jobs: int | None) -> list[str]:
     """Ingest it, and return the names of what it makes."""
     reader, fingerprint = INPUTS[source.kind], _fingerprint(source)
-    rows = bound(reader.function, source.arguments, replace=replace, db=database.given)()
+    rows = bound(reader.function, source.arguments, replace=replace, jobs=jobs, db=database.given)()
     name = expected_name(source)
     names = [name] if name else [row[reader.makes] for row in rows]
     results.run(database, [_Note(fingerprint, made=[Input(reader.makes, it) for it in names])])

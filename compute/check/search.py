@@ -5,7 +5,7 @@ the shortlist, the query is searched again in float64 alone.
 """
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor
 from dataclasses import dataclass
 
 import numpy as np
@@ -92,7 +92,7 @@ def _shortlists(
     pool: Ids,
     queries: Queries,
     width: int,
-    threads: ThreadPoolExecutor,
+    threads: Executor,
     on_progress: Callable[[float], object],
 ) -> tuple[list[Shortlist], Doubles]:
     """A shortlist for each block of queries, and the most that rounding moved their scores."""

@@ -16,7 +16,7 @@ from wordstab.compute.workers import cluster
 from wordstab.compute.workers.memory import free_bytes
 from wordstab.compute.workers.processes import processes
 from wordstab.compute.workers.threads import threads
-from wordstab.errors import InputError
+from wordstab.processes import check_jobs
 from wordstab.progress import progress_bar
 
 log = logging.getLogger(__name__)
@@ -49,8 +49,7 @@ class _Pool(Protocol):
 
 def job_count(jobs: int | None, bytes_each: float = 0) -> int:
     """The jobs asked for, or else one for each core, as far as the free memory goes."""
-    if jobs is not None and jobs < 1:
-        raise InputError(f"--jobs is {jobs}; give 1 or more.")
+    check_jobs(jobs)
     if jobs:
         return jobs
     cores = int(loky.cpu_count())

@@ -1,9 +1,6 @@
 """Worker processes as the pool, with one thread each."""
 
 import os
-import signal
-import threading
-import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
@@ -15,6 +12,7 @@ import loky
 import numpy as np
 
 from wordstab.errors import WordstabError
+from wordstab.processes import start_worker, worker_environment
 
 if TYPE_CHECKING:
     from wordstab.compute.workers.pool import Task
@@ -65,25 +63,3 @@ def stopped_on_error(executor: Any, workers: int) -> Iterator[None]:
 def _perform(task: "Task[Any]", board: Path, index: int) -> Any:
     shares = np.memmap(board, np.float64, "r+")
     return task(lambda share: shares.__setitem__(index, share))
-
-
-def worker_environment(threads: int) -> dict[str, str]:
-    limits = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
-    return dict.fromkeys([*limits, "VECLIB_MAXIMUM_THREADS"], str(threads)) | {
-        "TOKENIZERS_PARALLELISM": "false",
-        # loky takes 300 MB of growth for a leak, and would restart a worker that holds a model.
-        "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",
-    }
-
-
-def start_worker(parent: int) -> None:
-    """Make this process leave Ctrl-C to its parent, and end when the parent does."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def end_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    if os.name == "posix":
-        threading.Thread(target=end_with_parent, daemon=True).start()

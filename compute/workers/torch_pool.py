@@ -8,8 +8,9 @@ from typing import Any
 
 import loky
 
-from wordstab.compute.workers.processes import start_worker, stopped_on_error, worker_environment
+from wordstab.compute.workers.processes import stopped_on_error
 from wordstab.errors import InputError
+from wordstab.processes import start_worker, worker_environment
 
 
 def require_extra(purpose: str, *modules: str) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from wordstab.db import Database, Row
 from wordstab.ingest.bibles.spelling import VerseTokenizer
 from wordstab.ingest.bibles.verses import BOOK_NUMBERS, Verse
+from wordstab.ingest.corpora.batches import as_batches
 from wordstab.ingest.corpora.documents import Document
 from wordstab.ingest.corpora.storing import store_corpus
 
@@ -34,7 +35,7 @@ def store_verses(
 ) -> Row:
     documents = _documents(verses, VerseTokenizer(language, [verse.text for verse in verses]))
     return store_corpus(
-        database, name, documents, language=language, origin=origin, replace=replace
+        database, name, as_batches(documents), language=language, origin=origin, replace=replace
     )
 
 

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from wordstab.ingest.corpora.documents import Sentence
@@ -51,11 +52,21 @@ def held_back(chunks: Iterator[TextChunk]) -> tuple[list[TextChunk], bool]:
     size = 0
     for chunk in chunks:
         held.append(chunk)
-        size += sum(len(item[0]) + _OVERHEAD for item in chunk.items)
-        size += sum(len(value) + _OVERHEAD for value in chunk.start.metadata.values()) // 2
+        size += size_of(chunk)
         if size > HELD_CHARACTERS:
             return held, False
     return held, True
+
+
+def size_of(chunk: Chunk[_Item]) -> int:
+    """In characters, as a measure of its memory."""
+    fields = chunk.start.metadata.values()
+    described = sum(map(len, fields)) + _OVERHEAD * len(fields)
+    return characters_of(chunk) + _OVERHEAD * len(chunk.items) + described // 2
+
+
+def characters_of(chunk: Chunk[_Item]) -> int:
+    return sum(map(len, map(itemgetter(0), chunk.items)))
 
 
 def text_of(chunk: TextChunk) -> str:

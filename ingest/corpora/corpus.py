@@ -1,7 +1,7 @@
 """A user's text as a corpus."""
 
 import hashlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from dataclasses import replace as changed
@@ -10,9 +10,8 @@ from typing import Any
 
 from wordstab.arguments import Paths, as_paths, from_keywords
 from wordstab.db import Database, DatabasePath, Row
+from wordstab.ingest.corpora.batches import Batch, as_documents
 from wordstab.ingest.corpora.chunks import TextChunk, held_back
-from wordstab.ingest.corpora.documents import Document
-from wordstab.ingest.corpora.inputs import file_chunks
 from wordstab.ingest.corpora.memory import InMemory
 from wordstab.ingest.corpora.objects import told_apart
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
@@ -46,6 +45,7 @@ def ingest_corpus(
     *,
     texts: Data = None,
     language: str | None = None,
+    jobs: int | None = None,
     replace: bool = False,
     db: DatabasePath = None,
     **options: Any,
@@ -55,18 +55,20 @@ def ingest_corpus(
     `paths` is files, folders or archives. In their place it takes a pandas or Polars DataFrame, an
     Arrow table, a Series or an iterable of token lists. Each row is then a document, and its other
     columns are its metadata. A list of strings names files there, so give plain texts as `texts`.
-    `options` are the fields of `ReadingOptions`, such as `text_column="body"`.
+    `options` are the fields of `ReadingOptions`, such as `text_column="body"`. A large corpus is
+    tokenised by `jobs` processes, one for each core by default, and is the same with any number.
     """
-    source, reading = _source(paths, texts), _reading(language, options)
+    source, reading = _source(paths, texts), _reading(language, options, jobs)
     origin: Row = {}
 
-    def documents() -> Iterator[Document]:
-        yield from reading.documents(_chunks(source, reading))
+    def batches() -> Generator[Batch, None, None]:
+        yield from reading.batches(_chunks(source, reading))
         origin.update(_origin(source, reading))
 
-    return store_corpus(
-        Database(db), name, documents(), language=reading.language, origin=origin, replace=replace
-    )
+    with closing(batches()) as read:
+        return store_corpus(
+            Database(db), name, read, language=reading.language, origin=origin, replace=replace
+        )
 
 
 def preview_corpus(
@@ -82,7 +84,7 @@ def preview_corpus(
         opening, is_whole = held_back(chunks)
     shown: list[Row] = []
     sizes: list[list[int]] = []
-    for document in reading.documents(iter(opening)):
+    for document in as_documents(reading.batches(iter(opening))):
         sentences = [sentence.tokens for sentence in document.sentences]
         sizes.append(list(map(len, sentences)))
         if len(shown) < _DOCUMENTS_SHOWN:
@@ -100,15 +102,15 @@ def _source(paths: Paths | Data, texts: Data) -> list[Path] | InMemory:
 def _chunks(source: list[Path] | InMemory, reading: Reading) -> Generator[TextChunk, None, None]:
     if isinstance(source, InMemory):
         return source.chunks(reading.options, reading.language, reading.account)
-    return file_chunks(source, reading.options, reading.language, reading.account)
+    return reading.chunks(source)
 
 
-def _reading(language: str | None, options: dict[str, Any]) -> Reading:
+def _reading(language: str | None, options: dict[str, Any], jobs: int | None = 1) -> Reading:
     typed = {name: value for name, value in options.items() if value is not None}
     chosen = from_keywords(ReadingOptions, typed)
     if len(chosen.text_columns) < 2:  # so that one column is recorded in one way
         chosen = changed(chosen, text_column=next(iter(chosen.text_columns), None))
-    return Reading(chosen, iso639_3(language) if language else None)
+    return Reading(chosen, iso639_3(language) if language else None, jobs)
 
 
 def _origin(source: list[Path] | InMemory, reading: Reading) -> Row:

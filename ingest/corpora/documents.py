@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count, repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 from wordstab.arrays import MAX_SENTENCE_TOKENS
@@ -29,17 +31,20 @@ def within_limit(whole: Sentence, kept: Sequence[int], forms: Sequence[str]) -> 
     A part of a sentence is shown by its `forms`. A word whose head is not with it has none.
     """
     _, tokens, tags, heads, relations = whole
+    if len(kept) == len(tokens) <= MAX_SENTENCE_TOKENS and not heads:
+        return [whole] if kept else []
     sentences = []
     for start in range(0, len(kept), MAX_SENTENCE_TOKENS):
         part = kept[start : start + MAX_SENTENCE_TOKENS]
-        numbers = {place + 1: number for number, place in enumerate(part, 1)} if heads else {}
+        pick = itemgetter(*part, 0)  # with a spare place, so that it always gives a tuple
+        numbers = dict(zip([place + 1 for place in part], count(1))) if heads else {}
         sentences.append(
             Sentence(
-                whole.text if len(part) == len(kept) else " ".join(forms[place] for place in part),
-                [tokens[place] for place in part],
-                tags and [tags[place] for place in part],
-                heads and [numbers.get(heads[place], 0) for place in part],
-                relations and [relations[place] for place in part],
+                whole.text if len(part) == len(kept) else " ".join(pick(forms)[:-1]),
+                list(pick(tokens)[:-1]),
+                tags and list(pick(tags)[:-1]),
+                heads and list(map(numbers.get, pick(heads)[:-1], repeat(0))),
+                relations and list(pick(relations)[:-1]),
             )
         )
     return sentences

@@ -6,6 +6,9 @@ from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 _PENN_TAGS = {
     "ADJ": "JJ JJR JJS",
     "ADP": "IN RP",
@@ -56,7 +59,16 @@ def is_function_word(word: str) -> bool:
     return word.lower() in _HELPING_WORDS or english_pos(word) in _CLOSED_CLASSES
 
 
-def reads_as_english(words: Sequence[str], frequencies: Sequence[int]) -> bool:
-    alphabetic = [each for each in zip(words, frequencies, strict=True) if each[0].isalpha()]
-    known = sum(frequency for word, frequency in alphabetic if english_pos(word))
-    return known > _ENGLISH_COVERAGE * sum(frequency for _, frequency in alphabetic)
+def reads_as_english(words: Sequence[str], frequencies: ArrayLike) -> bool:
+    """The commonest words come first, so a few of them mostly settle it."""
+    counts = np.asarray(frequencies) * np.fromiter(map(str.isalpha, words), bool, len(words))
+    possible, known = int(counts.sum()), 0
+    enough = _ENGLISH_COVERAGE * possible
+    for place in np.argsort(-counts, kind="stable"):
+        if known > enough or possible <= enough:
+            break
+        if english_pos(words[place]):
+            known += int(counts[place])
+        else:
+            possible -= int(counts[place])
+    return known > enough

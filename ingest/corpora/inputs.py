@@ -14,6 +14,7 @@ from wordstab.ingest.corpora.formats.registry import READERS, format_of
 from wordstab.ingest.corpora.preparing.lemmas import why_no_lemmas
 from wordstab.ingest.corpora.sentences import tokenizer_for
 from wordstab.ingest.corpora.tokenizer import has_letter_or_digit
+from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.sources import total_bytes, walk
 from wordstab.ingest.files.streams import FileError, NotATextError, Source
 from wordstab.messages import counted
@@ -29,7 +30,11 @@ _CATEGORY_LIST = re.compile(rb"(\S+/\S+ .*\n){3}")  # NLTK's cats.txt: a path an
 
 
 def file_chunks(
-    paths: Sequence[Path], options: ReadingOptions, language: str | None, account: Account
+    paths: Sequence[Path],
+    options: ReadingOptions,
+    language: str | None,
+    account: Account,
+    workers: Workers,
 ) -> Generator[TextChunk, None, None]:
     tokenizer = tokenizer_for(options, language)
     skip = partial(_skip, options, account)
@@ -46,7 +51,9 @@ def file_chunks(
         for source in sources:
             if _is_an_options_file(source, options):
                 continue
-            file = CorpusFile(source.name, source.location, options, tokenizer, account, source)
+            file = CorpusFile(
+                source.name, source.location, options, tokenizer, account, source, workers
+            )
             try:
                 if _is_about_the_corpus(source, options):
                     raise NotATextError(source.location, "is not a text (--include reads it)")

@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 
+import numpy as np
+from numpy.typing import NDArray
+
+from wordstab.arrays import Offsets
 from wordstab.ingest.corpora.account import Tally
-from wordstab.ingest.corpora.chunks import SentenceChunk
-from wordstab.ingest.corpora.documents import Sentence
+from wordstab.ingest.corpora.batches import Batch
 from wordstab.messages import counted, flag_with
 from wordstab.reading import ReadingOptions
 
@@ -23,7 +25,8 @@ _MOSTLY = 0.7  # of a near duplicate lies in sentences of earlier documents
 _SENTENCES_REMEMBERED = 200_000
 _DOCUMENTS_REMEMBERED = 1_000_000
 _NUMBER_PATTERN = r"\b\d[\d.,:]*\b"
-_NUMBER = re.compile(r" \d[\d.,:]*(?= )")
+_NUMBER = re.compile(r"\d[\d.,:]*")
+_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class SentenceInspector:
@@ -41,16 +44,13 @@ class SentenceInspector:
         self._first_in: dict[int, _Document] = {}  # by the hash of a sentence's tokens
         self._borrowed: Counter[_Document] = Counter()  # tokens that this document has from others
         self._repeats: Counter[int] = Counter()
-        self._repeated: dict[int, Sentence] = {}
+        self._repeated: dict[int, tuple[str, int]] = {}  # its text and its number of tokens
         self._tokens_remembered = self._documents_remembered = 0
 
-    def watching(self, chunks: Iterable[SentenceChunk]) -> Iterator[SentenceChunk]:
-        for chunk in chunks:
-            if chunk.is_first:
-                self._end_document()
-                self._document = _Document(chunk.start.name)
-            self._add(chunk.items)
-            yield chunk
+    def watching(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            self._add(batch)
+            yield batch
         self._end_document()
 
     def warnings(self) -> Iterator[str]:
@@ -74,40 +74,48 @@ class SentenceInspector:
         else:
             yield from self._repeated_lines()
 
-    def _add(self, sentences: list[Sentence]) -> None:
-        tokens = list(chain.from_iterable(sentence.tokens for sentence in sentences))
-        document = self._document
-        document.hash = hash((document.hash, *tokens))
-        document.tokens += len(tokens)
-        self._tokens += len(tokens)
-        for sentence in sentences:
-            if len(sentence.tokens) == 1:
-                self._lone_words.add(repr(sentence.tokens[0]))
-        if self._tokens_searched <= 100_000 + self._tokens // 20:
-            self._count_numbers(sentences)
-        if len(self._first_in) < _SENTENCES_REMEMBERED:
-            self._remember(sentences)
+    def _add(self, batch: Batch) -> None:
+        sizes = np.diff(batch.starts)
+        self._tokens += len(batch.tokens)
+        for token in batch.tokens[batch.starts[:-1][sizes == 1]].tolist():
+            self._lone_words.add(repr(batch.words[token]))
+        if len(sizes) and self._tokens_searched <= 100_000 + self._tokens // 20:
+            self._count_numbers(batch)
 
-    def _count_numbers(self, sentences: list[Sentence]) -> None:
-        for sentence in sentences:
-            numbers = len(_NUMBER.findall(f" {' '.join(sentence.tokens)} "))
-            self._numbers += numbers
-            self._tokens_searched += len(sentence.tokens)
-            self._numeric = max(self._numeric, (numbers, sentence.text))
+        words = np.fromiter(map(hash, batch.words), np.int64, len(batch.words)).view(np.uint64)
+        tokens, firsts = words[batch.tokens], batch.part_starts()
+        part_starts = batch.starts[firsts]
+        has_room = len(self._first_in) < _SENTENCES_REMEMBERED
+        keys = _hashes(tokens, batch.starts) if has_room else []
+        about = _hashes(tokens, part_starts), np.diff(part_starts).tolist(), firsts.tolist()
+        for part, key, size, first in zip(batch.parts, *about, strict=False):
+            if part.is_first:
+                self._end_document()
+                self._document = _Document(part.start.name)
+            if size:
+                self._document.hash = hash((self._document.hash, key))
+                self._document.tokens += size
+            if len(self._first_in) < _SENTENCES_REMEMBERED:
+                self._tokens_remembered += size
+                for number in range(first, first + part.sentences):
+                    if keys[number] in self._first_in:
+                        self._repeat(keys[number], batch.texts[number], int(sizes[number]))
+                    else:
+                        self._first_in[keys[number]] = self._document
 
-    def _remember(self, sentences: list[Sentence]) -> None:
-        document = self._document
-        for sentence in sentences:
-            key = hash(tuple(sentence.tokens))
-            self._tokens_remembered += len(sentence.tokens)
-            if key not in self._first_in:
-                self._first_in[key] = document
-                continue
-            self._repeats[key] += 1
-            if self._repeats[key] == 2:
-                self._repeated[key] = sentence
-            if self._first_in[key] is not document:
-                self._borrowed[self._first_in[key]] += len(sentence.tokens)
+    def _count_numbers(self, batch: Batch) -> None:
+        is_number = np.array([bool(_NUMBER.fullmatch(word)) for word in batch.words], np.int64)
+        numbers = np.add.reduceat(is_number[batch.tokens], batch.starts[:-1])
+        self._numbers += int(numbers.sum())
+        self._tokens_searched += len(batch.tokens)
+        self._numeric = max(self._numeric, (int(numbers.max()), batch.texts[numbers.argmax()]))
+
+    def _repeat(self, key: int, text: str, tokens: int) -> None:
+        self._repeats[key] += 1
+        if self._repeats[key] == 2:
+            self._repeated[key] = text, tokens
+        if self._first_in[key] is not self._document:
+            self._borrowed[self._first_in[key]] += tokens
 
     def _end_document(self) -> None:
         document, sources = self._document, self._borrowed.most_common(1) if self._borrowed else []
@@ -129,24 +137,33 @@ class SentenceInspector:
         usual = 1 + self._repeats.total() / max(len(self._first_in), 1)
         counts = {key: self._repeats[key] + 1 for key in self._repeated}
         weights = {
-            key: count * len(self._repeated[key].tokens)
+            key: count * self._repeated[key][1]
             for key, count in counts.items()
-            if count >= 2 * usual and len(self._repeated[key].tokens) >= 2
+            if count >= 2 * usual and self._repeated[key][1] >= 2
         }
         if not weights:
             return
         key = max(weights, key=weights.__getitem__)
         heaviest = sum(sorted(weights.values())[-10:])
         is_everywhere = 2 * counts[key] >= self._documents_remembered >= 5
-        is_notice = is_everywhere and len(self._repeated[key].tokens) >= 6
+        is_notice = is_everywhere and self._repeated[key][1] >= 6
         is_notice = is_notice and counts[key] <= 2 * self._documents_remembered
         if heaviest > REPEATED_LINES * self._tokens_remembered or is_notice:
-            text = self._repeated[key].text
+            text = self._repeated[key][0]
             pattern = r"\s+".join(map(re.escape, text.split()))
             yield (
                 f"The line {text[:80]!r} comes {counts[key]:,} times or more; if it is a notice "
                 f"or a heading, {flag_with('--strip', pattern)} removes it."
             )
+
+
+def _hashes(tokens: NDArray[np.uint64], starts: Offsets) -> list[int]:
+    """One for each stretch, from the hashes of its tokens and their order."""
+    places = np.arange(len(tokens)) - np.repeat(starts[:-1], np.diff(starts))
+    mixed = (tokens + places.astype(np.uint64)) * _ODD
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * _ODD
+    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(mixed ^ (mixed >> np.uint64(32)))])
+    return list(np.diff(sums[starts]).tolist())
 
 
 @dataclass(eq=False, slots=True)

@@ -1,21 +1,23 @@
 """The steps from a corpus's input to its documents.
 
-    input -> chunks of text -> prepared text -> sentences -> prepared sentences -> documents
+    input -> chunks of text -> prepared text -> batches of sentences -> prepared sentences
 
 An input is files (`inputs.file_chunks`), or anything else that gives events
-(`inputs.checked_chunks`). Each later step takes a stream of chunks and gives one.
+(`inputs.checked_chunks`). Each later step takes a stream and gives one.
 """
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby
-from operator import itemgetter
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.account import Account
+from wordstab.ingest.corpora.batches import Batch, Part, as_documents, gathered, packed, unpacked
 from wordstab.ingest.corpora.chunks import SentenceChunk, TextChunk, held_back
 from wordstab.ingest.corpora.documents import Document
+from wordstab.ingest.corpora.formats.interface import Start
 from wordstab.ingest.corpora.inputs import file_chunks
 from wordstab.ingest.corpora.inspection import SentenceInspector
 from wordstab.ingest.corpora.metadata import Describer
@@ -23,6 +25,7 @@ from wordstab.ingest.corpora.preparing import duplicates, hyphens, phrases, remo
 from wordstab.ingest.corpora.sentences import SentenceMaker, with_tags_in_tokens
 from wordstab.ingest.corpora.symptoms import TextInspector, settled
 from wordstab.ingest.corpora.tokenizer import MAX_TOKEN_CHARACTERS
+from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import check_encoding
 from wordstab.messages import counted
 from wordstab.reading import ReadingOptions
@@ -35,13 +38,13 @@ def read_corpus(
 ) -> Iterator[Document]:
     """The documents that have words. Read each one's sentences before asking for the next."""
     reading = Reading(options, language)
-    return reading.documents(file_chunks(paths, options, language, reading.account))
+    return as_documents(reading.batches(reading.chunks(paths)))
 
 
 class Reading:
     """One reading of a corpus. Once it is over, its attributes say what it did."""
 
-    def __init__(self, options: ReadingOptions, language: str | None) -> None:
+    def __init__(self, options: ReadingOptions, language: str | None, jobs: int | None = 1) -> None:
         if options.encoding:
             check_encoding(options.encoding)
         if options.metadata_key and not options.metadata:
@@ -51,29 +54,34 @@ class Reading:
         self.has_lemmatized = False
         self._patterns = removing.compile_patterns(options.strip)
         self._describer = Describer(options)
+        self._workers = Workers(jobs)
+        self._overlong = self._respelled = 0
 
-    def documents(self, chunks: Iterator[TextChunk]) -> Iterator[Document]:
-        opening, _ = held_back(chunks)
-        asked, self.options = self.options, settled(self.options, opening)
-        chunks = chain(opening, chunks)
-        del opening
-        maker = SentenceMaker(self.options, self.language)
-        texts, sentences = TextInspector(self.options), SentenceInspector(self.options)
+    def chunks(self, paths: Sequence[Path]) -> Generator[TextChunk, None, None]:
+        return file_chunks(paths, self.options, self.language, self.account, self._workers)
 
-        prepared = texts.watching(self._prepared_text(chunks))
-        tokenized = map(maker, prepared)
-        yield from self._grouped(sentences.watching(self._prepared_sentences(tokenized, maker)))
+    def batches(self, chunks: Iterator[TextChunk]) -> Generator[Batch, None, None]:
+        """The documents that have words, with all their metadata."""
+        with closing(self._workers):
+            opening, _ = held_back(chunks)
+            asked, self.options = self.options, settled(self.options, opening)
+            chunks = chain(opening, chunks)
+            del opening
+            maker = SentenceMaker(self.options, self.language)
+            texts, sentences = TextInspector(self.options), SentenceInspector(self.options)
+
+            batches = self._tokenized(texts.watching(self._prepared_text(chunks)), maker)
+            yield from self._described(sentences.watching(self._prepared(batches, maker)))
 
         self._describer.finish()
         self.account.records.check()
         self.account.warn()
-        self.has_lemmatized = maker.has_lemmatized
         if self.options.fold_letters and not asked.fold_letters:
             log.info("Folded ligatures and the long s; --keep-letters keeps them.")
-        if self.options.spellings and not maker.spellings.count:
+        if self.options.spellings and not self._respelled:
             log.warning("No variant in the first column of %s occurs.", self.options.spellings)
-        if overlong := maker.tokenizer.overlong:
-            tokens = counted(overlong, "token")
+        if self._overlong:
+            tokens = counted(self._overlong, "token")
             log.warning("Dropped %s of over %d characters.", tokens, MAX_TOKEN_CHARACTERS)
         for warning in chain(texts.warnings(), sentences.warnings()):
             log.warning("%s", warning)
@@ -89,10 +97,16 @@ class Reading:
             chunks = hyphens.with_hyphens_joined(chunks)
         return chunks
 
-    def _prepared_sentences(
-        self, chunks: Iterable[SentenceChunk], maker: SentenceMaker
-    ) -> Iterable[SentenceChunk]:
-        options = self.options
+    def _tokenized(self, chunks: Iterable[TextChunk], maker: SentenceMaker) -> Iterator[Batch]:
+        for made in self._workers.map(maker, gathered(chunks), maker.may_travel):
+            self._overlong += made.overlong
+            self._respelled += made.respelled
+            self.has_lemmatized |= made.has_lemmatized
+            yield made.batch
+
+    def _prepared(self, batches: Iterable[Batch], maker: SentenceMaker) -> Iterable[Batch]:
+        options, unchanged = self.options, unpacked(batches)
+        chunks: Iterable[SentenceChunk] = unchanged
         if options.drop_duplicates or options.drop_near_duplicates:
             chunks = duplicates.without_duplicates(chunks, options.drop_near_duplicates)
         if options.phrases:
@@ -102,22 +116,19 @@ class Reading:
             chunks = phrases.with_found_phrases(chunks, self.language)
         if options.unit == "lemma-pos":
             chunks = map(with_tags_in_tokens, chunks)
-        return chunks
+        return batches if chunks is unchanged else map(packed, gathered(chunks))
 
-    def _grouped(self, chunks: Iterable[SentenceChunk]) -> Iterator[Document]:
-        for _, group in groupby(_numbered(chunks), key=itemgetter(0)):
-            _, first = next(group)
-            name, own = first.start
-            rest = (sentence for _, chunk in group for sentence in chunk.items)  # noqa: B031
-            yield Document(
-                name, chain(first.items, rest), self._describer.describe(first.file, name, own)
-            )
-
-
-def _numbered(chunks: Iterable[SentenceChunk]) -> Iterator[tuple[int, SentenceChunk]]:
-    """The chunks that have sentences, each with the number of its document."""
-    number = 0
-    for chunk in chunks:
-        number += chunk.is_first
-        if chunk.items:
-            yield number, chunk
+    def _described(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        """Without the parts that have no sentences. A document's first part has its metadata."""
+        is_new = False
+        for batch in batches:
+            parts = []
+            for file, start, is_first, sentences in batch.parts:
+                is_new |= is_first
+                if sentences:
+                    if is_new:
+                        start = Start(start.name, self._describer.describe(file, *start))
+                    parts.append(Part(file, start, is_new, sentences))
+                    is_new = False
+            if parts:
+                yield batch._replace(parts=parts)

@@ -12,17 +12,18 @@ from wordstab.arrays import UNIVERSAL_TAGS, Offsets
 from wordstab.db.conditions import matching_documents
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.errors import InputError
+from wordstab.ingest.corpora.batches import Batch, as_batches
 from wordstab.ingest.corpora.documents import Document, Sentence
 
 
-def selected(folder: CorpusFolder, origin: Mapping[str, Any]) -> Iterator[Document]:
+def selected(folder: CorpusFolder, origin: Mapping[str, Any]) -> Iterator[Batch]:
     """Those that a subset's `where`, `max_tokens` and `seed` choose."""
     documents = folder.documents().read_all()
     chosen = matching_documents(documents, origin.get("where"))
     if "max_tokens" in origin:
         sizes = documents["tokens"].to_numpy()
         chosen = _within(origin["max_tokens"], chosen, sizes, origin["seed"])
-    return _decoded(folder, documents, chosen)
+    return as_batches(_decoded(folder, documents, chosen))
 
 
 def _within(max_tokens: int, documents: Offsets, sizes: Offsets, seed: int) -> Offsets:

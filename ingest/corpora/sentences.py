@@ -1,11 +1,14 @@
 """The step that tokenises. What it gives for a chunk depends on no other chunk."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, compress, count, groupby
+from typing import Any, NamedTuple
 
+from wordstab.ingest.corpora.batches import Batch, packed
 from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk, TextChunk
 from wordstab.ingest.corpora.documents import Sentence, within_limit
-from wordstab.ingest.corpora.formats.interface import Passage, Words
+from wordstab.ingest.corpora.formats.interface import Item, Passage, Words
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer, why_no_lemmas
 from wordstab.ingest.corpora.preparing.replacing import Replacements
 from wordstab.ingest.corpora.preparing.spelling import fold_letters, read_spellings
@@ -22,33 +25,47 @@ def tokenizer_for(options: ReadingOptions, language: str | None) -> Tokenizer:
     )
 
 
+class Made(NamedTuple):
+    batch: Batch
+    overlong: int  # tokens dropped for their length
+    respelled: int
+    has_lemmatized: bool
+
+
 class SentenceMaker:
     """Cuts text into sentences and words, and then folds, respells and lemmatises the words."""
 
     def __init__(self, options: ReadingOptions, language: str | None) -> None:
-        self.tokenizer = tokenizer_for(options, language)
-        self.has_lemmatized = False
+        self._tokenizer = tokenizer_for(options, language)
         self._options, self._language = options, language
         self._folded, self._lemmas = Memo(fold_letters), Memo(self._lemma)
-        self.spellings = Replacements({})
+        self._spellings = Replacements({})
         if options.spellings:
-            self.spellings = read_spellings(options.spellings, self._cuts)
+            self._spellings = read_spellings(options.spellings, self._cuts)
 
-    def __call__(self, chunk: TextChunk) -> SentenceChunk:
-        first = chunk.items[0]
-        lacks_lemmas = not (isinstance(first, Words) and first.lemmas)
-        sentences = list(chain.from_iterable(map(self._sentences, chunk.items)))
-        if self._options.fold_letters:
-            sentences = _mapped(sentences, self._folded)
-        sentences = self.spellings.applied(sentences)
-        if self._options.unit != "form" and lacks_lemmas:
-            sentences, self.has_lemmatized = _mapped(sentences, self._lemmas), True
-        return Chunk(chunk.file, chunk.start, chunk.is_first, sentences)
+    def __call__(self, chunks: Sequence[TextChunk]) -> Made:
+        self._tokenizer.overlong = self._spellings.count = 0
+        batch = packed([self._chunk(chunk) for chunk in chunks])
+        has_lemmatized = any(map(self._needs_lemmas, chunks))
+        return Made(batch, self._tokenizer.overlong, self._spellings.count, has_lemmatized)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker makes its own once, and so remembers the words of its earlier batches."""
+        return _workers_maker, (self._options, self._language)
+
+    def may_travel(self, chunks: Sequence[TextChunk]) -> bool:
+        """Whether a worker should get them.
+
+        Words that are already cut cost more to send than to use. Spellings and lemmas need tables,
+        which every worker would have to hold.
+        """
+        needs_tables = self._options.spellings or self._options.unit != "form"
+        return not needs_tables and isinstance(chunks[0].items[0], Passage)
 
     def token_sequences(self, typed: str) -> list[tuple[str, ...]]:
         """The tokens that words in a user's list may have become in the corpus."""
         found = [Sentence("", list(tokens)) for tokens in self._cuts(typed)]
-        found = self.spellings.applied(found)
+        found = self._spellings.applied(found)
         if self._options.unit != "form" and not why_no_lemmas(self._language):
             found = _mapped(found, self._lemmas) + found
         return [tuple(each.tokens) for each in found]
@@ -56,33 +73,59 @@ class SentenceMaker:
     def _cuts(self, typed: str) -> list[tuple[str, ...]]:
         """Running text has two tokens for "to-day", and a file of tokens has one."""
         typed = fold_letters(typed) if self._options.fold_letters else typed
-        cuts = self.tokenizer.words(typed), filter(None, self.tokenizer.tokens(typed.split()))
+        cuts = self._tokenizer.words(typed), filter(None, self._tokenizer.tokens(typed.split()))
         return list(filter(None, dict.fromkeys(map(tuple, cuts))))
 
-    def _sentences(self, item: Passage | Words) -> Iterator[Sentence] | list[Sentence]:
-        if isinstance(item, Words):
-            return word_sentences(item, self.tokenizer, self._options.unit != "form")
-        text = item.text.replace("\n", " ")
-        if item.written is not None:
-            return self.tokenizer.prepared_sentences(text, item.written, item.is_one_sentence)
-        if item.is_one_sentence:
-            return self.tokenizer.sentence(text)
-        return [] if text.isspace() else self.tokenizer.sentences(text)
+    def _chunk(self, chunk: TextChunk) -> SentenceChunk:
+        sentences = list(chain.from_iterable(self._sentences(chunk.items)))
+        if self._options.fold_letters:
+            sentences = _mapped(sentences, self._folded)
+        sentences = self._spellings.applied(sentences)
+        if self._needs_lemmas(chunk):
+            sentences = _mapped(sentences, self._lemmas)
+        return Chunk(chunk.file, chunk.start, chunk.is_first, sentences)
+
+    def _needs_lemmas(self, chunk: TextChunk) -> bool:
+        first = chunk.items[0]
+        return self._options.unit != "form" and not (isinstance(first, Words) and first.lemmas)
+
+    def _sentences(self, items: Iterable[Item]) -> Iterator[Iterable[Sentence]]:
+        tokenizer = self._tokenizer
+        for is_running, group in groupby(items, _is_running_text):
+            if is_running:
+                yield tokenizer.sentences(*(item.text.replace("\n", " ") for item in group))
+                continue
+            for item in group:
+                if isinstance(item, Words):
+                    yield word_sentences(item, tokenizer, self._options.unit != "form")
+                elif item.written is None:
+                    yield tokenizer.sentence(item.text.replace("\n", " "))
+                else:
+                    text = item.text.replace("\n", " ")
+                    yield tokenizer.prepared_sentences(text, item.written, item.is_one_sentence)
 
     def _lemma(self, token: str) -> str:
         assert self._language
-        return self.tokenizer.token(lemmatizer(self._language)(token)) or token
+        return self._tokenizer.token(lemmatizer(self._language)(token)) or token
+
+
+@lru_cache(maxsize=1)
+def _workers_maker(options: ReadingOptions, language: str | None) -> SentenceMaker:
+    return SentenceMaker(options, language)
+
+
+def _is_running_text(item: Item) -> bool:
+    return isinstance(item, Passage) and not item.is_one_sentence and item.written is None
 
 
 def word_sentences(words: Words, tokenizer: Tokenizer, as_lemmas: bool = False) -> list[Sentence]:
     """None if it has no words, and several if it is too long."""
     tokens = tokenizer.tokens(words.lemmas if as_lemmas and words.lemmas else words.forms)
     tags = words.tags
-    kept = [
-        place
-        for place, token in enumerate(tokens)
-        if token and (tokenizer.keep_punctuation or not tags or tags[place] != "PUNCT")
-    ]
+    if tags and not tokenizer.keep_punctuation:
+        kept = [place for place, token in enumerate(tokens) if token and tags[place] != "PUNCT"]
+    else:
+        kept = list(compress(count(), tokens))
     whole = Sentence(words.written, tokens, tags, words.heads, words.relations)
     return within_limit(whole, kept, words.forms)
 

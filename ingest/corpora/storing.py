@@ -15,10 +15,11 @@ from wordstab.db.inputs import refuse_replacing
 from wordstab.db.names import check_name
 from wordstab.db.records import Corpus
 from wordstab.errors import ChangedMeanwhileError, InputError, NotFoundError
-from wordstab.ingest.corpora.documents import Document
+from wordstab.ingest.corpora.batches import Batch
 from wordstab.ingest.corpora.english import english_pos, reads_as_english
 from wordstab.ingest.corpora.selection import selected
-from wordstab.ingest.corpora.token_ids import encode_documents
+from wordstab.ingest.corpora.token_ids import encode_batches
+from wordstab.ingest.corpora.workers import rare_collections
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 def store_corpus(
     database: Database,
     name: str,
-    documents: Iterable[Document],
+    batches: Iterable[Batch],
     *,
     language: str | None,
     origin: Mapping[str, Any],
@@ -35,13 +36,13 @@ def store_corpus(
 ) -> Row:
     """Store a corpus and return its row of `corpora`. The same content again changes nothing.
 
-    `origin` is read after the last document, so a reader may fill it in as it goes.
+    `origin` is read after the last batch, so a reader may fill it in as it goes.
     """
     check_name(name)
     database.check_if_present()
     parent_id = parent.corpus_id if parent else None
     with database.files.scratch() as scratch:
-        new = _encoded(name, documents, language, origin, scratch)
+        new = _encoded(name, batches, language, origin, scratch)
         recut = _Recut(_family(database, name), scratch)
         if recut.stored and _difference(recut.stored[0], new, parent_id):
             recut.cut_from(recut.stored[0], new)
@@ -63,15 +64,16 @@ def store_corpus(
 
 def _encoded(
     name: str,
-    documents: Iterable[Document],
+    batches: Iterable[Batch],
     language: str | None,
     origin: Mapping[str, Any],
     scratch: Path,
 ) -> NewCorpus:
-    encoded = encode_documents(documents, scratch / uuid.uuid4().hex)
+    with rare_collections():
+        encoded = encode_batches(batches, scratch / uuid.uuid4().hex)
     if not encoded.words:
         raise InputError(f"{name!r} would be empty: 0 words were found in its input.")
-    if language is None and reads_as_english(encoded.words, encoded.frequencies.tolist()):
+    if language is None and reads_as_english(encoded.words, encoded.frequencies):
         log.info("Taking the language of %r as English; --language sets another.", name)
         language = "eng"
     by_count = sorted(encoded.tag_counts.items(), key=lambda each: (-each[1], each[0]))
@@ -137,8 +139,8 @@ class _Recut:
     def cut_from(self, old: Corpus, new: NewCorpus) -> None:
         for subset in (each for each in self.stored if each.parent_corpus_id == old.corpus_id):
             try:
-                documents = selected(CorpusFolder(new.staged, new.name), subset.origin)
-                again = _encoded(subset.name, documents, new.language, subset.origin, self._scratch)
+                batches = selected(CorpusFolder(new.staged, new.name), subset.origin)
+                again = _encoded(subset.name, batches, new.language, subset.origin, self._scratch)
             except InputError as error:
                 if isinstance(error, NotFoundError) or old.tokens_digest != new.tokens_digest:
                     self._outcomes.append((subset, None))

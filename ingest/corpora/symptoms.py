@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from wordstab.ingest.corpora.chunks import TextChunk, text_of
+from wordstab.ingest.corpora.chunks import TextChunk, characters_of, text_of
 from wordstab.ingest.corpora.formats.interface import Passage
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS
 from wordstab.ingest.corpora.preparing.spelling import OLD_LETTERS
@@ -162,7 +162,7 @@ class TextInspector:
         for chunk in chunks:
             if self._searched <= _ALWAYS_SEARCHED + self._seen // 10:
                 self._search(chunk)
-            self._seen += sum(len(item[0]) for item in chunk.items)
+            self._seen += characters_of(chunk)
             yield chunk
 
     def warnings(self) -> Iterator[str]:

@@ -1,10 +1,10 @@
-"""Documents into a corpus folder, in memory that grows with the vocabulary alone."""
+"""Batches into a corpus folder, in memory that grows with the vocabulary alone."""
 
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import count, repeat
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +12,11 @@ import numpy as np
 from wordstab.arrays import UNIVERSAL_TAGS, Counts
 from wordstab.db.corpus_files import CorpusWriter
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.documents import Document, Sentence
+from wordstab.ingest.corpora.batches import Batch
 
-_TOKENS_A_CHUNK = 200_000
 _DOCUMENTS_A_CHUNK = 10_000
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(UNIVERSAL_TAGS)}
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ class EncodedFolder:
     is_parsed: bool
 
 
-def encode_documents(documents: Iterable[Document], folder: Path) -> EncodedFolder:
-    """Write the documents that have any tokens to a new folder."""
+def encode_batches(batches: Iterable[Batch], folder: Path) -> EncodedFolder:
+    """Write them to a new folder. Each of their parts has sentences."""
     with CorpusWriter(folder) as writer:
         encoder = _Encoder(writer)
-        for document in documents:
-            encoder.add(document)
+        for batch in batches:
+            encoder.add(batch)
         encoder.finish()
     return EncodedFolder(
         folder,
@@ -47,7 +47,7 @@ def encode_documents(documents: Iterable[Document], folder: Path) -> EncodedFold
         encoder.documents,
         encoder.sentences,
         list(encoder.ids),
-        encoder.frequencies,
+        encoder.frequencies[: len(encoder.ids)],
         np.concatenate(encoder.first_sentences),
         encoder.tag_counts,
         encoder.is_parsed,
@@ -65,83 +65,88 @@ class _Encoder:
         self._is_annotated: bool | None = None
         self._relations: dict[str, int] = defaultdict(count().__next__)
         self._writer = writer
-        self._waiting: list[Sentence] = []
-        self._written_tokens = 0
-        self._waiting_documents: list[tuple[int, str, int, int, str]] = []
-        self._document_ends: list[int] = [0]
+        # Of the documents that wait to be written: name, metadata, first sentence and first token.
+        self._waiting: list[tuple[str, str, int, int]] = []
         writer.extend("sentence_starts", [0])
 
-    def add(self, document: Document) -> None:
-        first_sentence, first_token = self.sentences, self.tokens
-        for sentence in document.sentences:
-            self._check_kind(sentence, document)
-            self._waiting.append(sentence)
-            self.sentences += 1
-            self.tokens += len(sentence.tokens)
-            if self.tokens - self._written_tokens >= _TOKENS_A_CHUNK:
-                self._write_sentences()
-        if self.sentences == first_sentence:
-            return
-        self.documents += 1
-        sizes = (self.sentences - first_sentence, self.tokens - first_token)
-        metadata = json.dumps(dict(document.metadata), ensure_ascii=False)
-        self._waiting_documents.append((self.documents, document.name, *sizes, metadata))
-        self._document_ends.append(self.sentences)
-        if len(self._waiting_documents) >= _DOCUMENTS_A_CHUNK:
-            self._write_documents()
+    def add(self, batch: Batch) -> None:
+        self._check_kind(batch)
+        firsts = batch.part_starts()[:-1]
+        places = zip(firsts.tolist(), batch.starts[firsts].tolist(), strict=True)
+        for (_, start, is_first, _), (sentence, token) in zip(batch.parts, places, strict=True):
+            if is_first:
+                place = self.sentences + sentence, self.tokens + token
+                if len(self._waiting) >= _DOCUMENTS_A_CHUNK:
+                    self._write_documents(*place)
+                self._waiting.append((start.name, _as_json(dict(start.metadata)), *place))
+        self._write_sentences(batch)
+        if self._is_annotated:
+            self._write_annotations(batch)
 
     def finish(self) -> None:
-        self._write_sentences()
-        self._write_documents()
+        if self._waiting:
+            self._write_documents(self.sentences, self.tokens)
+            self._writer.extend("document_starts", [self.sentences])
         self._writer.add_rows("words", list(self.ids))
         self._writer.add_rows("relation_names", list(self._relations))
 
-    def _check_kind(self, sentence: Sentence, document: Document) -> None:
-        is_annotated = sentence.tags is not None
-        if self._is_annotated not in (None, is_annotated):
+    def _check_kind(self, batch: Batch) -> None:
+        kinds = [tags is not None for tags, _, _ in batch.annotations or ()] or [False]
+        if self._is_annotated is None:
+            self._is_annotated = kinds[0]
+        if (other := not self._is_annotated) in kinds:
+            part = np.searchsorted(batch.part_starts(), kinds.index(other), "right") - 1
             raise InputError(
-                f"{document.name}: the corpus mixes tagged text, such as CoNLL-U, with plain text; "
-                "pick one kind of file with --include."
+                f"{batch.parts[part].start.name}: the corpus mixes tagged text, such as CoNLL-U, "
+                "with plain text; pick one kind of file with --include."
             )
-        self._is_annotated = is_annotated
 
-    def _write_documents(self) -> None:
-        if self._waiting_documents:
-            self._writer.add_rows("documents", *zip(*self._waiting_documents, strict=True))
-            self._writer.extend("document_starts", self._document_ends)
-            self._waiting_documents, self._document_ends = [], []
+    def _write_documents(self, end_sentence: int, end_token: int) -> None:
+        names, metadata, sentences, tokens = zip(*self._waiting, strict=True)
+        numbers = range(self.documents + 1, self.documents + len(names) + 1)
+        sizes = np.diff([[*sentences, end_sentence], [*tokens, end_token]]).tolist()
+        self._writer.add_rows("documents", numbers, names, *sizes, metadata)
+        self._writer.extend("document_starts", sentences)
+        self.documents += len(names)
+        self._waiting = []
 
-    def _write_sentences(self) -> None:
-        sentences, self._waiting = self._waiting, []
-        if not sentences:
-            return
-        words = list(chain.from_iterable(sentence.tokens for sentence in sentences))
-        tokens = np.fromiter(map(self.ids.__getitem__, words), np.int32, len(words))
-        ends = np.cumsum([len(sentence.tokens) for sentence in sentences])
+    def _write_sentences(self, batch: Batch) -> None:
+        known = len(self.ids)
+        ids = np.fromiter(map(self.ids.__getitem__, batch.words), np.int32, len(batch.words))
+        # A batch numbers words by first use, so each first stands where the maximum reaches it.
+        new = np.flatnonzero(ids >= known)
+        first_uses = np.searchsorted(np.maximum.accumulate(batch.tokens), new)
+        ends = batch.starts[1:]
+        self.first_sentences.append(self.sentences + np.searchsorted(ends, first_uses, "right"))
+        if len(self.ids) > len(self.frequencies):
+            self.frequencies = np.pad(self.frequencies, (0, len(self.ids)))
+        self.frequencies[ids] += np.bincount(batch.tokens)
 
-        # Ids rise in order of first use, so a new word first stands where the maximum reaches it.
-        new_ids = np.arange(len(self.frequencies), len(self.ids))
-        first_uses = np.searchsorted(np.maximum.accumulate(tokens), new_ids)
-        sentences_before = self.sentences - len(sentences)
-        self.first_sentences.append(sentences_before + np.searchsorted(ends, first_uses, "right"))
-        self.frequencies = np.pad(self.frequencies, (0, len(new_ids)))
-        self.frequencies += np.bincount(tokens, minlength=len(self.ids))
+        self._writer.extend("tokens", ids[batch.tokens])
+        self._writer.extend("sentence_starts", self.tokens + ends)
+        self._writer.add_rows("sentences", batch.texts)
+        self.sentences += len(batch.texts)
+        self.tokens += len(batch.tokens)
 
-        self._writer.extend("tokens", tokens)
-        self._writer.extend("sentence_starts", self._written_tokens + ends)
-        self._writer.add_rows("sentences", [sentence.text for sentence in sentences])
-        self._written_tokens = self.tokens
-        if self._is_annotated:
-            self._write_annotations(sentences, words)
-
-    def _write_annotations(self, sentences: list[Sentence], words: list[str]) -> None:
-        tags = [tag for each in sentences for tag in each.tags or ()]
-        heads = [head for each in sentences for head in each.heads or [0] * len(each.tokens)]
-        relations = [
-            name for each in sentences for name in each.relations or [""] * len(each.tokens)
-        ]
-        self.tag_counts.update(each for each in zip(words, tags, strict=True) if each[1])
+    def _write_annotations(self, batch: Batch) -> None:
+        assert batch.annotations
+        tags: list[int] = []
+        heads: list[int] = []
+        relations: list[str] = []
+        for (own_tags, own_heads, names), size in zip(
+            batch.annotations, np.diff(batch.starts).tolist(), strict=True
+        ):
+            tags += map(_TAG_NUMBERS.get, own_tags or (), repeat(-1))
+            heads += own_heads or [0] * size
+            relations += names or [""] * size
+        numbers = np.array(tags)
+        pairs = (batch.tokens.astype(np.int64) * len(UNIVERSAL_TAGS) + numbers)[numbers >= 0]
+        for pair, uses in zip(
+            *np.array(np.unique(pairs, return_counts=True)).tolist(), strict=True
+        ):
+            word, tag = divmod(pair, len(UNIVERSAL_TAGS))
+            self.tag_counts[batch.words[word], UNIVERSAL_TAGS[tag]] += uses
         self.is_parsed |= any(heads)
-        self._writer.extend("tags", [_TAG_NUMBERS.get(tag, -1) for tag in tags])
+        self._writer.extend("tags", numbers)
         self._writer.extend("heads", heads)
-        self._writer.extend("relations", [self._relations[name] for name in relations])
+        self._writer.extend("relations", list(map(self._relations.__getitem__, relations)))

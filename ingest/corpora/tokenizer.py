@@ -3,11 +3,11 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from html.entities import html5
 from itertools import chain
 from typing import TypeVar
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
@@ -21,7 +21,14 @@ FILLER = "\xad"
 # Soft hyphens, byte-order marks, word joiners and direction marks are not part of a spelling.
 _INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 _SPELLING = str.maketrans("’‘", "''", _INVISIBLE)
-_AROUND_WORDS = ".,;:!?()[]\"'“”‘’-—"
+_needs_respelling = re.compile(f"[’‘{_INVISIBLE}]").search
+AROUND_WORDS = ".,;:!?()[]\"'“”„«»‹›¿¡-–—…।،؛؟።፣"
+# Scripts whose words end at spaces alone: Latin to Armenian, Arabic to Sinhala, Georgian, Ethiopic,
+# Cherokee, and the accented forms of Latin and Greek. Hebrew has its own rules for quotes.
+_ALPHABETS = (
+    range(0x590), range(0x600, 0xE00), range(0x10A0, 0x1100), range(0x1200, 0x1400),
+    range(0x1E00, 0x2000),
+)  # fmt: skip
 _DOTLESS_I = str.maketrans("Iİ", "ıi")
 _ESCAPE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 _STRAY_MARKUP = re.compile(
@@ -51,12 +58,12 @@ class Tokenizer:
         self._tokens = Memo(lambda word: self.token(word) or "")
 
     def words(self, text: str) -> list[str]:
-        return self._words(self._clean(text))
+        return self._words(self._clean(text).split())
 
-    def sentences(self, text: str) -> Iterator[Sentence]:
-        """The sentences that have words. A line end always ends one."""
-        for span in self.sentence_spans(self._clean(text)):
-            yield from self._sentence(span)
+    def sentences(self, *texts: str) -> Iterator[Sentence]:
+        """The sentences that have words. A line end, or the end of a text, always ends one."""
+        spans = self.sentence_spans("\n".join(map(self._clean, texts)))
+        return chain.from_iterable(map(self._sentence, spans))
 
     def sentence(self, text: str) -> list[Sentence]:
         """Text known to be one sentence: none if it has no words, several if it is too long."""
@@ -99,7 +106,7 @@ class Tokenizer:
     def _ends_sentence(self, tail: str) -> bool:
         if self.tokenized and not tail[-1].isspace():
             return False
-        last = _SHORT_LAST_WORD.search(tail)
+        last = tail.endswith(" ") and _SHORT_LAST_WORD.search(tail)
         return not (last and _is_abbreviation(last[1], self._locale))
 
     def _fold(self, word: str) -> str:
@@ -109,30 +116,35 @@ class Tokenizer:
             word = word.translate(_DOTLESS_I)
         return normalize("NFC", word.lower())
 
-    def _words(self, text: str) -> list[str]:
+    def _words(self, stretches: list[str]) -> list[str]:
         # No word spans white space, so ICU sees each distinct stretch between spaces just once.
-        return list(chain.from_iterable(map(self._chunks.__getitem__, text.split())))
+        return list(chain.from_iterable(map(self._chunks.__getitem__, stretches)))
 
     def _sentence(self, text: str, written: str = "") -> list[Sentence]:
-        tokens = self._words(text)
+        stretches = text.split()
+        tokens = self._words(stretches)
+        if not tokens:
+            return []
         if len(tokens) <= MAX_SENTENCE_TOKENS:
-            shown = normalize("NFC", " ".join((written or text).split()))
-            return [Sentence(shown, tokens)] if tokens else []
+            shown = " ".join(written.split() if written else stretches)
+            return [Sentence(normalize("NFC", shown), tokens)]
         starts = range(0, len(tokens), MAX_SENTENCE_TOKENS)
         parts = (tokens[start : start + MAX_SENTENCE_TOKENS] for start in starts)
         return [Sentence(" ".join(part), part) for part in parts]
 
     def _split_chunk(self, chunk: str) -> tuple[str, ...]:
+        if self.tokenized:
+            return tuple(filter(None, [self.token(chunk)]))
         # Most chunks are one plain word, perhaps with punctuation around it, and need no ICU.
-        bare = chunk if self.tokenized or self.keep_punctuation else chunk.strip(_AROUND_WORDS)
-        if bare.isascii() and bare.isalpha() and len(bare) <= MAX_TOKEN_CHARACTERS:
+        chunk = _respell(chunk)
+        bare = chunk if self.keep_punctuation else chunk.strip(AROUND_WORDS)
+        if is_plain_word(bare) and len(bare) <= MAX_TOKEN_CHARACTERS:
             return (self._fold(bare),) if bare == chunk else self._chunks[bare]
-        words = [chunk]
-        if not self.tokenized:
-            segments = WordBreaker(_respell(chunk), self._locale)
+        words: Iterable[str] = WordBreaker(chunk, self._locale)
+        if "_" in chunk or "\u200b" in chunk:
             # ICU counts "_" as a letter, but around a word it marks italics.
-            words = [segment.strip("_\u200b") or segment.strip("\u200b") for segment in segments]
-        return tuple(filter(None, map(self.token, words)))
+            words = [word.strip("_\u200b") or word.strip("\u200b") for word in words]
+        return tuple(filter(None, map(self._tokens.__getitem__, words)))
 
     def _clean(self, text: str, keep_length: bool = False) -> str:
         """Scraped text is full of "<br />", "&lt;" and "&amp;quot;", which would become words."""
@@ -147,7 +159,22 @@ class Tokenizer:
 
 
 def _respell(word: str) -> str:
-    return word if word.isascii() else normalize("NFC", word.translate(_SPELLING))
+    if word.isascii():
+        return word
+    return normalize("NFC", word.translate(_SPELLING) if _needs_respelling(word) else word)
+
+
+def is_plain_word(text: str) -> bool:
+    """Whether ICU surely takes it for one word."""
+    return (text.isascii() and text.isalpha()) or bool(_plain_word().fullmatch(text))
+
+
+@cache
+def _plain_word() -> re.Pattern[str]:
+    characters = [chr(code) for block in _ALPHABETS for code in block]
+    letters, marks = ("".join(c for c in characters if category(c)[0] == kind) for kind in "LM")
+    run = f"[{letters}][{letters}{marks}]*"
+    return re.compile(f"{run}(?:'{run})*|[가-힣]+")
 
 
 def _character(escape: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -45,11 +46,10 @@ class Text:
             raise FileError(self.location, _NOT_TEXT)
         self.encoding = check_encoding(encoding) if encoding else _detect(source)
         self.guessed = not encoding and self.encoding != "utf-8"  # worth telling the user
-        codec = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
-        self._stream = io.TextIOWrapper(source.stream, codec, _MARK_STRAYS)
+        self._stream = io.TextIOWrapper(source.stream, self.encoding, _MARK_STRAYS)
         try:
-            start = io.TextIOWrapper(io.BytesIO(source.head), codec, errors="replace")
-            self.sample = start.read(PIECE_CHARACTERS).removeprefix("\ufeff")  # its start
+            start = io.TextIOWrapper(io.BytesIO(source.head), self.encoding, errors="replace")
+            self.sample = start.read(PIECE_CHARACTERS).lstrip("\ufeff")  # its start
         except UnicodeError as error:
             raise undecodable(self.location, self.encoding) from error
         if self.sample.count("\0") > len(self.sample) // 20:
@@ -62,25 +62,44 @@ class Text:
 
     def pieces(self, size: int = PIECE_CHARACTERS) -> Iterator[str]:
         """Lines with their ends. One of more than `size` characters comes in several pieces."""
-        line = 1
-        try:
-            piece = self._stream.readline(size).removeprefix("\ufeff")
-            while piece:
-                if ("\0" in piece or not piece.isascii()) and (stray := _STRAY.search(piece)):
-                    raise _stray_byte(self.location, self.encoding, stray, line)
-                yield piece
-                line += piece[-1] == "\n"
-                piece = self._stream.readline(size)
-        except UnicodeError as error:
-            raise undecodable(self.location, self.encoding) from error
+        return chain.from_iterable(self._blocks(size))
 
     def lines(self) -> Iterator[str]:
         """Whole lines with their ends."""
-        for number, line in enumerate(self.pieces(MAX_LINE_CHARACTERS + 1), 1):
-            if len(line) > MAX_LINE_CHARACTERS:
-                reason = f"is longer than {MAX_LINE_CHARACTERS:,} characters; split it"
-                raise FileError(self.location, reason, number)
-            yield line
+        return chain.from_iterable(self._blocks(MAX_LINE_CHARACTERS + 1, are_whole=True))
+
+    def _blocks(self, size: int, are_whole: bool = False) -> Iterator[list[str]]:
+        """Many pieces at a time, since a step of Python for each short line would be slow."""
+        line, is_start = 1, True
+        try:
+            while block := self._stream.read(min(size, PIECE_CHARACTERS)):
+                if is_start:
+                    block, is_start = block.lstrip("\ufeff"), False
+                pieces = io.StringIO(block).readlines()
+                if pieces and pieces[-1][-1] != "\n":
+                    rest = self._stream.readline(size - len(pieces[-1]))
+                    pieces[-1] += rest
+                    block += rest
+                if "\0" in block or not (block.isascii() or _is_unicode(block)):
+                    for number, piece in enumerate(pieces, line):
+                        if stray := _STRAY.search(piece):
+                            raise _stray_byte(self.location, self.encoding, stray, number)
+                if are_whole and pieces and len(pieces[-1]) >= size:
+                    reason = f"is longer than {MAX_LINE_CHARACTERS:,} characters; split it"
+                    raise FileError(self.location, reason, line + len(pieces) - 1)
+                line += len(pieces) - (not block.endswith("\n"))
+                del block
+                yield pieces
+        except UnicodeError as error:
+            raise undecodable(self.location, self.encoding) from error
+
+
+def _is_unicode(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
 
 
 def _stray_byte(location: str, encoding: str, stray: re.Match[str], line: int) -> FileError:

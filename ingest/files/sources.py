@@ -36,12 +36,13 @@ MAX_NESTING = 8  # layers of archive and compression: a .tar.gz has two
 
 # Reddit's dumps have a window of 2 GiB, which a decoder refuses unless it is told otherwise.
 _open_zstd = partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
-    rb"\xfd7zXZ\x00": lzma.open,
-    rb"\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18": _open_zstd,
+_DECOMPRESSORS: dict[re.Pattern[bytes], Callable[[IO[bytes]], Any]] = {
+    re.compile(rb"\x1f\x8b"): gzip.open,
+    re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P)"): bz2.open,
+    re.compile(rb"\xfd7zXZ\x00"): lzma.open,
+    re.compile(rb"\x28\xb5\x2f\xfd|\x50\x2a\x4d\x18"): _open_zstd,
 }
+_HIDDEN = re.compile(r"(?:^|[/\\])(?:\.(?!\.?(?:[/\\]|\Z))|__MACOSX(?:[/\\]|\Z))")
 _PACKED = re.compile(r"\.(gz|bz2|xz|zstd?|zip|tar|tgz|tbz2?|txz|tzst)$", re.IGNORECASE)
 
 
@@ -63,7 +64,7 @@ def walk(
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder.")
-        if _is_database(path):
+        if is_database(path):
             raise InputError(f"{path}: belongs to a database; name the files to read.")
     walker = _Walker(include, exclude, on_skip, on_hidden, on_progress, digests)
     # Several paths keep as much of their names as tells them apart. Links keep their own.
@@ -104,7 +105,7 @@ def matches(name: str, globs: Sequence[str]) -> bool:
     return any(fnmatchcase(stretch, pattern) for stretch in stretches for pattern in patterns)
 
 
-def _is_database(path: Path) -> bool:
+def is_database(path: Path) -> bool:
     """Told by name, since closing any handle on a database drops this process's lock on it."""
     target = os.path.realpath(path) if path.is_symlink() else str(path)
     database = re.sub(r"\.(wal|files)$", "", target)
@@ -135,14 +136,14 @@ class _Walker:
     ) -> Iterator[Source]:
         with self._skipping(str(path)):
             if path.is_dir():
-                if path.resolve() in above:
+                if (real := path.resolve()) in above:
                     raise FileError(str(path), "is a link to a folder above it")
                 for child in sorted(path.iterdir(), key=lambda child: child.name):
-                    if _is_database(child):
+                    if is_database(child):
                         continue
                     inner = _join(name, child.name)
                     if self._wanted(inner, child.name, str(child), child.is_dir()):
-                        yield from self.path(child, inner, above=(*above, path.resolve()))
+                        yield from self.path(child, inner, above=(*above, real))
                 return
             if not named and not path.is_file():
                 raise FileError(str(path), "is not a regular file")
@@ -168,7 +169,7 @@ class _Walker:
                 f"{self.meter.location}: archives nest over {MAX_NESTING} deep; unpack it first."
             )
         for signature, decompress in _DECOMPRESSORS.items():
-            if re.match(signature, source.head):
+            if signature.match(source.head):
                 name = without_compression(source.name)
                 with decompress(source.stream) as stream:
                     inner = WatchedStream(stream, source.location, self.meter.unpack).as_source(
@@ -228,13 +229,11 @@ class _Walker:
                 pass
 
     def _wanted(self, name: str, member: str, location: str, is_folder: bool = False) -> bool:
-        may_hold_more = is_folder or _PACKED.search(name)
         if matches(name, self.exclude):
             return False
-        if self.include and not may_hold_more and not matches(name, self.include):
+        if self.include and not (is_folder or _PACKED.search(name) or matches(name, self.include)):
             return False
-        parts = _join("", member).split("/")
-        if any(part.startswith(".") or part == "__MACOSX" for part in parts):
+        if _HIDDEN.search(member):
             self.on_hidden(NotATextError(location, "is hidden"))
             return False
         return True

@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,6 +21,7 @@ from backports.zstd import ZstdError
 from wordstab.errors import InputError
 
 HEAD_BYTES = 1 << 20
+_BUFFER_BYTES = 1 << 16
 READ_ERRORS = (
     OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error, ZstdError,
     NotImplementedError, ValueError,  # zipfile's answers to a damaged version or name
@@ -65,7 +67,7 @@ class Source:
     path: Path | None = None  # for an uncompressed file on disk
     named: bool = False  # the user named it, as against finding it in a folder or archive
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return posixpath.splitext(self.name)[1].lower()
 
@@ -97,7 +99,10 @@ class WatchedStream(io.RawIOBase):
         self._replay = io.BytesIO(self.head)
 
     def as_source(self, name: str) -> Source:
-        return Source(name, self._location, io.BufferedReader(self, 1 << 16), self.head)
+        if len(self.head) < _BUFFER_BYTES:  # the head is all, as with most files of a large corpus
+            self.position = len(self.head)
+            return Source(name, self._location, self._replay, self.head)
+        return Source(name, self._location, io.BufferedReader(self, _BUFFER_BYTES), self.head)
 
     def readable(self) -> bool:
         return True

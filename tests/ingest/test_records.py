@@ -10,6 +10,7 @@ from backports import zstd
 
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.account import Account
+from wordstab.ingest.corpora.batches import as_documents
 from wordstab.ingest.corpora.formats import json_records, parquet_records
 from wordstab.ingest.corpora.formats.interface import CorpusInput
 from wordstab.ingest.corpora.formats.records import record_events
@@ -205,5 +206,7 @@ def test_a_table_in_memory_goes_through_the_same_steps():
     reading = Reading(ReadingOptions(), None)
     table = CorpusInput("table", "The table", reading.options, Tokenizer(), Account())
     records = parquet_records.arrow_records(pa.Table.from_pylist(PLAIN).to_batches(), "The table")
-    documents = reading.documents(checked_chunks(table, record_events(table, records), None))
+    documents = as_documents(
+        reading.batches(checked_chunks(table, record_events(table, records), None))
+    )
     assert [" ".join(s.tokens) for each in documents for s in each.sentences] == NINE

@@ -5,7 +5,7 @@ import pytest
 
 import wordstab
 from wordstab.db import Database
-from wordstab.ingest.corpora import token_ids
+from wordstab.ingest.corpora import batches, token_ids
 from wordstab.ingest.languages.codes import iso639_3
 
 from made_up_text import write_corpus
@@ -28,7 +28,7 @@ def test_the_stored_corpus_is_the_text_however_it_is_chunked(db, rows, tmp_path,
         line.split() for file in sorted(folder.iterdir()) for line in file.read_text().splitlines()
     ]
     with monkeypatch.context() as patch:
-        patch.setattr(token_ids, "_TOKENS_A_CHUNK", 97)
+        patch.setattr(batches, "BATCH_CHARACTERS", 500)
         patch.setattr(token_ids, "_DOCUMENTS_A_CHUNK", 7)
         row = wordstab.ingest_corpus("c", folder, format="sentences", db=db)
     assert (row["documents"], row["sentences"], row["language"]) == (60, 720, None)

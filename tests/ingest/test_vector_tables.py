@@ -4,12 +4,15 @@ import json
 import logging
 import pickle
 import uuid
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+
+from wordstab.ingest.vectors.formats import arrow
 
 from vector_files import (
     LISTS,
@@ -267,3 +270,15 @@ def test_the_callers_array_is_left_as_it_was():
 )
 def test_refusals_in_memory(given, options, message):
     assert_refused(given, message, **options)
+
+
+def test_a_database_among_the_parts_is_never_opened(tmp_path, monkeypatch):
+    table = pa.table({"word": WORDS, "vector": LISTS})
+    (tmp_path / "a.duckdb.files").mkdir()
+    for name in ("part.parquet", "a.duckdb", "a.duckdb.wal", "a.duckdb.files/run.parquet"):
+        pq.write_table(table, tmp_path / name)
+    opened, open_path = [], Path.open
+    monkeypatch.setattr(Path, "open", lambda path, *a: opened.append(path) or open_path(path, *a))
+    assert_reads(tmp_path)
+    assert set(opened) <= {tmp_path / "part.parquet"}
+    assert arrow.parts_in(tmp_path) == [tmp_path / "part.parquet"]

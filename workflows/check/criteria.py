@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import get_args
 
+from wordstab.arguments import check_top
 from wordstab.errors import InputError
 from wordstab.reading import Metric
 
@@ -43,7 +44,8 @@ class Criteria:
                 raise InputError(
                     f"{_flag(name)} is {share:g}; give a share from 0 to 1, such as 0.6."
                 )
-        least = {"top": 0, "seed": 0, "bands": 0, "sample": 1, "max_sample": self.sample or 1}
+        check_top(self.top)
+        least = {"seed": 0, "bands": 0, "sample": 1, "max_sample": self.sample or 1}
         for name, smallest in least.items():
             if (value := getattr(self, name)) is not None and value < smallest:
                 raise InputError(f"{_flag(name)} is {value}; give {smallest:,} or more.")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wordstab.ingest.corpora.account import Account
 from wordstab.ingest.corpora.tokenizer import Tokenizer
+from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.streams import Source
 from wordstab.reading import ReadingOptions
@@ -63,6 +64,7 @@ class CorpusInput:
 @dataclass
 class CorpusFile(CorpusInput):
     source: Source
+    workers: Workers  # for a format that is slow to parse
     guessed_encoding: str | None = None  # set once `text` proves not to be UTF-8
 
     @cached_property

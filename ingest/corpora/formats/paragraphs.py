@@ -44,12 +44,17 @@ class Paragraph:
         if self._pieces:
             self._pieces[-1] = self._pieces[-1].rstrip(HYPHENS).rstrip()
 
-    def end(self) -> list[Passage]:
-        return [Passage(self._take(), self.is_one_sentence)] if self._pieces else []
+    def end(self, last: str = "") -> list[Passage]:
+        """What is left, with a `last` piece."""
+        passages = self.add(last) if last else []
+        if self._pieces:
+            passages.append(Passage(self._take(), self.is_one_sentence))
+        return passages
 
     def _take(self) -> str:
         text = "".join(self._pieces)
         self._pieces, self._size = [], 0
-        if not text.isascii() and not self._tokenizer.tokenized:
+        is_wrapped = text.find("\n") < len(text) - 1 or text.endswith("\xad\n")
+        if is_wrapped and not text.isascii() and not self._tokenizer.tokenized:
             text = _WRAP_INSIDE_WORD.sub("", text)
         return text

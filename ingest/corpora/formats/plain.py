@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
+from math import ceil
 
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Passage, Start
 from wordstab.ingest.corpora.formats.paragraphs import Paragraph
@@ -16,6 +17,7 @@ STOPS = ".!?…。！？।؟۔።"
 # How COHA and COCA start a text.
 TEXT_MARK = re.compile(r"(?:@@|##)(\d+)(?!\S)")
 
+_EACH_STOP = tuple(STOPS)
 _INNER_STOP = re.compile(f"[{STOPS}][{re.escape(CLOSERS)}]* +\\S|[。！？].")
 _FIRST_WORD = re.compile(r"\s*(\S+)")
 _ID = re.compile(r"\d+|(?=[\w.:/#-]*\d)(?=[\w.:/#-]*[A-Za-z])\w[\w.:/#-]{2,100}\w")
@@ -112,19 +114,21 @@ def _have_words(lines: list[str]) -> bool:
 
 
 def ends_with_stop(text: str) -> bool:
-    return text.rstrip(CLOSERS).endswith(tuple(STOPS))
+    return text.rstrip(CLOSERS).endswith(_EACH_STOP)
 
 
 def _text(pieces: Iterable[str], sample: list[str], tokenizer: Tokenizer) -> Iterator[Passage]:
-    if not tokenizer.tokenized and _is_wrapped(sample):
-        yield from _unwrap(pieces, _width(sample), tokenizer)
-        return
+    width = _width(sample)
+    if not tokenizer.tokenized and _is_wrapped(sample, width):
+        return _unwrap(pieces, width, tokenizer)
+    return _by_line(pieces, tokenizer)
+
+
+def _by_line(pieces: Iterable[str], tokenizer: Tokenizer) -> Iterator[Passage]:
     paragraph = Paragraph(tokenizer)
     paragraph.is_one_sentence = tokenizer.tokenized
     for piece in pieces:
-        yield from paragraph.add(piece)
-        if piece.endswith("\n"):
-            yield from paragraph.end()
+        yield from paragraph.end(piece) if piece[-1] == "\n" else paragraph.add(piece)
     yield from paragraph.end()
 
 
@@ -135,9 +139,9 @@ def _unwrap(pieces: Iterable[str], width: int, tokenizer: Tokenizer) -> Iterator
     for piece in pieces:
         words = piece.lstrip()
         indent = len(piece) - len(words)
-        if previous.endswith("\n"):
+        if not words[:1].islower() and previous[-1:] == "\n":
             short = len(previous) + len(words.partition(" ")[0]) < width / 2
-            if not words or ((short or indent > previous_indent) and not words[0].islower()):
+            if not words or short or indent > previous_indent:
                 yield from paragraph.end()
         yield from paragraph.add(piece)
         previous, previous_indent = piece, indent
@@ -146,25 +150,29 @@ def _unwrap(pieces: Iterable[str], width: int, tokenizer: Tokenizer) -> Iterator
 
 def _width(lines: list[str]) -> int:
     """The length of the long lines, leaving aside the odd address or table row."""
-    lengths = sorted(len(line.rstrip()) for line in lines if line.strip())
+    lengths = sorted(filter(None, map(len, map(str.rstrip, lines))))
     return lengths[len(lengths) * 9 // 10] if lengths else 0
 
 
-def _is_wrapped(lines: list[str]) -> bool:
+def _is_wrapped(lines: list[str], width: int) -> bool:
     """Whether lines stop at a margin, and sentences elsewhere."""
-    width = _width(lines)
     if width > MAX_WRAP_WIDTH:
         return False
-    followed = unfinished = full = stops = 0
-    for line, following in pairwise([*map(str.rstrip, lines), ""]):
-        if not line:
-            continue
-        finished = ends_with_stop(line)
-        stops += bool(_INNER_STOP.search(line)) or (finished and following[:1] in " \t")
-        if following:
-            followed += 1
-            if not finished:
-                unfinished += 1
-                full += len(line) + 1 + len(following.split(None, 1)[0]) >= 0.8 * width
-    punctuated = stops * 1000 >= sum(map(len, lines))
-    return punctuated and 3 * unfinished >= followed and 2 * full >= unfinished > 0
+    pairs = [pair for pair in pairwise([*map(str.rstrip, lines), ""]) if pair[0]]
+    followed = [pair for pair in pairs if pair[1]]
+    unfinished = [pair for pair in followed if not pair[0].rstrip(CLOSERS).endswith(_EACH_STOP)]
+    if not unfinished or 3 * len(unfinished) < len(followed):
+        return False
+    reaches = (len(line) + 1 + len(after.split(None, 1)[0]) for line, after in unfinished)
+    if not _has_enough((reach >= 0.8 * width for reach in reaches), len(unfinished) / 2):
+        return False
+    stops = (
+        (after[:1] in " \t" and ends_with_stop(line)) or _INNER_STOP.search(line)
+        for line, after in pairs
+    )
+    return _has_enough(stops, sum(map(len, lines)) / 1000)
+
+
+def _has_enough(cases: Iterable[object], least: float) -> bool:
+    """Whether so many are true. It looks no further than it must."""
+    return len(list(islice(filter(None, cases), ceil(least)))) >= least

@@ -1,6 +1,7 @@
 """Which reader a file gets."""
 
 import re
+from collections.abc import Callable
 
 from wordstab.ingest.corpora.formats import (
     markup,
@@ -101,7 +102,7 @@ def _told(file: CorpusFile) -> str | None:
     if file.source.head.startswith(b"PAR1\x15") or file.source.suffix == ".parquet":
         return "parquet"
     start = file.text.sample.lstrip()
-    return _match(_SIGNATURES, start) or _SUFFIXES.get(file.source.suffix) or _match(_STARTS, start)
+    return _by_signature(start) or _SUFFIXES.get(file.source.suffix) or _by_start(start)
 
 
 def _has_token_header(file: CorpusFile) -> bool:
@@ -110,5 +111,16 @@ def _has_token_header(file: CorpusFile) -> bool:
     return "form" in roles and (len(roles) > 1 or file.source.suffix == ".csv")
 
 
-def _match(patterns: dict[str, str], start: str) -> str | None:
-    return next((found for pattern, found in patterns.items() if re.match(pattern, start)), None)
+def _first_of(patterns: dict[str, str]) -> Callable[[str], str | None]:
+    """A function that gives the value of the first pattern that a text starts with."""
+    values = list(patterns.values())
+    whole = re.compile("|".join(f"(?P<_{place}>{each})" for place, each in enumerate(patterns)))
+
+    def value(start: str) -> str | None:
+        found = whole.match(start)
+        return values[int(found.lastgroup[1:])] if found and found.lastgroup else None
+
+    return value
+
+
+_by_signature, _by_start = _first_of(_SIGNATURES), _first_of(_STARTS)

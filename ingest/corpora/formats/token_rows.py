@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import unescape
+from itertools import islice
 from typing import NamedTuple
 
 from wordstab.ingest.corpora.formats.interface import CorpusInput, Events, Start, Words
@@ -88,11 +89,13 @@ def without_pos(lemma: str) -> str:
 
 def are_single_words(source: CorpusInput, cells: Sequence[str]) -> bool:
     """Spaces alone do not tell, since a Chinese sentence has none."""
-    single = (
-        " " not in cell and (cell.isascii() or len(source.tokenizer.words(cell)) <= 2)
+    several = (
+        cell
         for cell in cells
+        if " " in cell or not (cell.isascii() or len(source.tokenizer.words(cell)) <= 2)
     )
-    return sum(single) > 0.8 * len(cells)
+    too_many = -(-len(cells) // 5)
+    return len(list(islice(several, too_many))) < too_many
 
 
 def named_document(name: str, metadata: Mapping[str, str]) -> Start:

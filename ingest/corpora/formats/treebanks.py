@@ -6,20 +6,21 @@ nothing uses, and takes several times as long.
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from functools import lru_cache
+from itertools import groupby, islice
 
 from wordstab.arrays import UNIVERSAL_TAGS
 from wordstab.ingest.corpora.documents import Sentence
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start, Words
 from wordstab.ingest.corpora.sentences import word_sentences
-from wordstab.ingest.corpora.tokenizer import Tokenizer
+from wordstab.ingest.corpora.tokenizer import Memo, Tokenizer
 from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.streams import FileError
 
 MAX_SENTENCE_LINES = 100_000
 
 _COMMENT = re.compile(r"#\s*(newdoc(?: id)?|text|meta::[^\s=]+)\s*(?:=\s*(.*))?$")
-_NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # a multiword token or an empty node
+_NOT_A_WORD = re.compile(r"\d+[-.]\d+\t")  # a multiword token or an empty node
 _TAGS = {tag: tag for tag in UNIVERSAL_TAGS} | {"CONJ": "CCONJ"}
 
 
@@ -34,67 +35,105 @@ def parse_conllu(text: Text, tokenizer: Tokenizer) -> Iterator[Start | Sentence]
 
 
 def _events(text: Text) -> Iterator[Start | Words]:
-    words: list[list[str]] = []  # the fields of each
-    lines: list[int] = []
-    written = ""
     name: str | None = None
-    metadata: dict[str, str] = {}
-    for number, line in enumerate(chain(text.lines(), [""]), 1):
-        fields = line.strip().split("\t")
-        if fields[0] == str(len(words) + 1) and len(fields) == 10:
-            if len(words) == MAX_SENTENCE_LINES:
+    written, metadata = "", {}
+    for first, lines in _blocks(text):
+        rows = [line for line in lines if line[0] != "#"]
+        for number, line in enumerate(lines, first):
+            if line[0] == "#" and (comment := _COMMENT.match(line)):
+                key, value = comment[1], comment[2] or ""
+                if key == "text":
+                    written = value
+                elif key.startswith("newdoc"):
+                    name = value or f"{text.source.name}:{number}"
+                else:
+                    metadata[key.removeprefix("meta::")] = value
+        try:
+            words = _words(written, rows)
+        except ValueError:
+            raise _fault(text.location, first, lines) from None
+        if words:
+            if name:
+                yield Start(name, metadata)
+            yield words
+            written, name, metadata = "", None, {}
+
+
+def _blocks(text: Text) -> Iterator[tuple[int, list[str]]]:
+    """The lines between blank ones, stripped, with the number of the first."""
+    number = 1
+    for is_filled, group in groupby(map(str.strip, text.lines()), bool):
+        while lines := list(islice(group, MAX_SENTENCE_LINES + 1)):
+            if is_filled and len(lines) > MAX_SENTENCE_LINES:
                 reason = f"is in a sentence of over {MAX_SENTENCE_LINES:,} words; split it"
-                raise FileError(text.location, reason, number)
-            words.append(fields)
-            lines.append(number)
-        elif not fields[0]:
-            if words:
-                if name:
-                    yield Start(name, metadata)
-                heads = _heads(text.location, words, lines)
-                yield _words(written, words, heads)
-                words, lines, written, name, metadata = [], [], "", None, {}
-        elif not line.startswith("#"):
-            _check_is_no_word(text.location, fields, number)
-        elif comment := _COMMENT.match(line.strip()):
-            key, value = comment[1], comment[2] or ""
-            if key == "text":
-                written = value
-            elif key.startswith("newdoc"):
-                name = value or f"{text.source.name}:{number}"
-            else:
-                metadata[key.removeprefix("meta::")] = value
+                raise FileError(text.location, reason, number + MAX_SENTENCE_LINES)
+            if is_filled:
+                yield number, lines
+            number += len(lines)
 
 
-def _check_is_no_word(location: str, fields: list[str], line: int) -> None:
-    if len(fields) != 10:
-        reason = f"has {len(fields)} tab-separated fields where CoNLL-U has 10; mend the line"
-        raise FileError(location, reason, line)
-    if not _NOT_A_WORD.fullmatch(fields[0]):
-        reason = f"word {fields[0][:20]!r} is out of order; end each sentence with a blank line"
-        raise FileError(location, reason, line)
-
-
-def _heads(location: str, words: list[list[str]], lines: list[int]) -> list[int] | None:
-    """None for a sentence that is not parsed."""
-    typed = [word[6] for word in words]
-    heads = [int(head) if head.isdecimal() and len(head) < 10 else -1 for head in typed]
-    if min(heads) < 0 or max(heads) > len(words):
-        for line, cell, head in zip(lines, typed, heads, strict=True):
-            if cell != "_" and not 0 <= head <= len(words):
-                reason = f"has the head {cell[:20]} in a sentence of {len(words)} words; mend it"
-                raise FileError(location, reason, line)
-    return heads if max(heads) >= 0 else None
-
-
-def _words(written: str, words: list[list[str]], heads: list[int] | None) -> Words:
-    _, forms, lemmas, typed_tags, _, _, _, relations, _, _ = zip(*words, strict=True)
-    tags = [_TAGS.get(tag.upper(), "") for tag in typed_tags]
+def _words(written: str, rows: list[str]) -> Words | None:
+    """A sentence's columns, split all at once. A ValueError leaves it to `_fault` to say why."""
+    cells = _cells(rows)
+    if cells[::10] != _numbers(len(rows)):
+        rows = [row for row in rows if not _NOT_A_WORD.match(row)]
+        cells = _cells(rows)
+        if cells[::10] != _numbers(len(rows)):
+            raise ValueError
+    if not rows:
+        return None
+    forms, lemmas = cells[1::10], cells[2::10]
+    if "_" in lemmas:
+        lemmas = [form if each == "_" else each for form, each in zip(forms, lemmas, strict=True)]
+    tags = list(map(_tags.__getitem__, cells[3::10]))
+    heads = list(map(_heads.__getitem__, cells[6::10]))
+    if max(heads) > len(rows):
+        raise ValueError
+    is_parsed = max(heads) >= 0
     return Words(
         written or " ".join(forms),
         forms,
-        [form if lemma == "_" else lemma for form, lemma in zip(forms, lemmas, strict=True)],
+        lemmas,
         tags if any(tags) else None,
-        heads,
-        relations if heads else None,
+        heads if is_parsed else None,
+        cells[7::10] if is_parsed else None,
     )
+
+
+def _cells(rows: list[str]) -> list[str]:
+    cells = "\t".join(rows).split("\t") if rows else []
+    if len(cells) != 10 * len(rows):
+        raise ValueError
+    return cells
+
+
+@lru_cache(maxsize=256)
+def _numbers(count: int) -> list[str]:
+    return [str(number) for number in range(1, count + 1)]
+
+
+def _head(cell: str) -> int:
+    """-1 for none, and too large a number for one that is no number."""
+    return int(cell) if cell.isdecimal() and len(cell) < 10 else -1 if cell == "_" else 10**10
+
+
+_tags, _heads = Memo(lambda cell: _TAGS.get(cell.upper(), "")), Memo(_head)
+
+
+def _fault(location: str, first: int, lines: list[str]) -> FileError:
+    heads: dict[int, str] = {}  # by line
+    for number, line in enumerate(lines, first):
+        fields = line.split("\t")
+        if line[0] == "#":
+            continue
+        if len(fields) != 10:
+            reason = f"has {len(fields)} tab-separated fields where CoNLL-U has 10; mend the line"
+            return FileError(location, reason, number)
+        if fields[0] == str(len(heads) + 1):
+            heads[number] = fields[6]
+        elif not _NOT_A_WORD.match(line):
+            reason = f"word {fields[0][:20]!r} is out of order; end each sentence with a blank line"
+            return FileError(location, reason, number)
+    number = next(number for number, cell in heads.items() if _head(cell) > len(heads))
+    reason = f"has the head {heads[number][:20]} in a sentence of {len(heads)} words; mend it"
+    return FileError(location, reason, number)

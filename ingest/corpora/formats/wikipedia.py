@@ -2,7 +2,11 @@
 
 import html
 import re
+from collections.abc import Iterator
+from functools import partial
 
+from wordstab.ingest.corpora.batches import gathered
+from wordstab.ingest.corpora.chunks import Chunk, TextChunk
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Passage, Start
 from wordstab.ingest.corpora.formats.paragraphs import Paragraph
 from wordstab.ingest.corpora.formats.records import read_json
@@ -18,6 +22,19 @@ _FILE_AND_CATEGORY_KEYS = ("6", "14")
 
 def read_dump(file: CorpusFile) -> Events:
     hidden = {"file", "image", "category"}  # links that show no words in the article
+    groups = gathered(_articles(file, hidden))
+    for articles in file.workers.map(partial(_as_plain_text, hidden), groups):
+        for start, text in articles:
+            yield start
+            yield from map(Passage, text.split("\n"))
+
+
+def _as_plain_text(hidden: set[str], articles: list[TextChunk]) -> list[tuple[Start, str]]:
+    return [(each.start, plain_text(each.items[0].text, hidden)) for each in articles]
+
+
+def _articles(file: CorpusFile, hidden: set[str]) -> Iterator[TextChunk]:
+    """Each with its wikitext. The names that the dump's header gives are added to `hidden`."""
     page: dict[str, str] = {}
     pieces: list[str] = []
     size, key = 0, None
@@ -40,8 +57,8 @@ def read_dump(file: CorpusFile) -> Events:
             page["text"] = "".join(pieces)  # the last revision's
         elif event.name == "page" and _is_article(page):
             title = page.get("title", "")
-            yield Start(title or file.source.name, {"id": page.get("id", ""), "title": title})
-            yield from map(Passage, plain_text(page.get("text", ""), hidden).split("\n"))
+            start = Start(title or file.source.name, {"id": page.get("id", ""), "title": title})
+            yield Chunk(file.name, start, True, [Passage(page.get("text", ""))])
 
 
 def read_extracted(file: CorpusFile) -> Events:

@@ -1,7 +1,6 @@
 """The words that a reader of a Wikipedia article sees."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 _NOT_PROSE = frozenset(
@@ -19,16 +18,30 @@ _LONE_LINK = re.compile(r"^\[\[[^][|:\n]+:[^][\s][^][\n]*\]\][ \t]*$", re.MULTIL
 _CONVERSION = re.compile(r"-\{(?:([A-Za-z;\s-]*)\|)?([^{}]*)\}-")
 _VARIANT = re.compile(r"(?:^|;|=>)\s*([a-z]{2,3}(?:-[A-Za-z]+)?)\s*:([^;]*)")
 _SIMPLIFIED_CHINESE = ("zh-hans", "zh-cn", "zh-sg")
+_OPENERS = frozenset(
+    ["TemplateOpen", "ArgumentOpen", "WikilinkOpen", "ExternalLinkOpen", "HTMLEntityStart",
+     "HeadingStart", "CommentStart", "TagOpenOpen"]
+)  # fmt: skip
+_CLOSERS = frozenset(
+    ["TemplateClose", "ArgumentClose", "WikilinkClose", "ExternalLinkClose", "HTMLEntityEnd",
+     "HeadingEnd", "CommentEnd", "TagCloseSelfclose", "TagCloseClose"]
+)  # fmt: skip
 
 
 def plain_text(wikitext: str, hidden: set[str]) -> str:
     """`hidden` has the prefixes of links that show no words."""
-    import mwparserfromhell
-
     text = _CONVERSION.sub(_one_variant, _LONE_LINK.sub("", _NOISE.sub("", wikitext)))
     # Bold and italic marks are often unbalanced, which derails the parser.
-    text = "\n".join(map(_without_emphasis, text.split("\n")))
-    return "".join(_visible(mwparserfromhell.parse(text), hidden))
+    text = "\n".join(_without_emphasis(line) if "''" in line else line for line in text.split("\n"))
+    return _visible(_tokens(text), hidden)
+
+
+def _tokens(text: str) -> list[Any]:
+    """The parser's flat list. The tree that it would build from that takes five times as long."""
+    import mwparserfromhell.parser.tokenizer
+
+    parser: Any = mwparserfromhell.parser
+    return list((parser.CTokenizer or parser.tokenizer.Tokenizer)().tokenize(text))
 
 
 def _without_emphasis(line: str) -> str:
@@ -62,23 +75,50 @@ def _one_variant(conversion: re.Match[str]) -> str:
     return str([*preferred, *variants.values(), body][0])
 
 
-def _visible(code: Any, hidden: set[str]) -> Iterator[str]:
+def _visible(tokens: list[Any], hidden: set[str]) -> str:
     """Like the library's strip_code, which would keep footnotes, tables and image options."""
-    for node in code.nodes if code else ():
-        match type(node).__name__:
-            case "Text":
-                yield node.value
-            case "HTMLEntity":
-                yield str(node)
-            case "Template":
-                yield _APOSTROPHE_TEMPLATES.get(str(node.name).strip(), "")
-            case "Heading" | "ExternalLink":
-                yield from _visible(node.title, hidden)
-            case "Wikilink":
-                prefix, colon, target = str(node.title).strip().partition(":")
-                translation = not node.text and _LANGUAGE_PREFIX.fullmatch(prefix)
-                is_hidden = prefix.strip().lower() in hidden or (prefix and _MEDIA.search(target))
-                if not (colon and (is_hidden or translation)):
-                    yield from _visible(node.text or node.title, hidden)
-            case "Tag" if str(node.tag).lower() not in _NOT_PROSE:
-                yield from " " if node.self_closing else _visible(node.contents, hidden)
+    section: list[str] = []
+    # The sections of each open node, such as a link's target and its label.
+    nodes = [[section]]
+    for token in tokens:
+        kind = type(token).__name__
+        if kind == "Text":
+            section.append(token["text"])
+        elif kind in _OPENERS:
+            nodes.append([section := []])
+        elif kind in _CLOSERS:
+            shown = _shown(kind, nodes.pop(), hidden)
+            section = nodes[-1][-1]
+            section.append(shown)
+        elif kind in ("HTMLEntityNumeric", "HTMLEntityHex"):
+            section.append(token.get("char", "#"))
+        else:
+            nodes[-1].append(section := [])
+    return "".join(section)
+
+
+def _shown(closer: str, sections: list[list[str]], hidden: set[str]) -> str:
+    first = "".join(sections[0])
+    match closer:
+        case "TemplateClose":
+            return _APOSTROPHE_TEMPLATES.get(first.strip(), "")
+        case "WikilinkClose":
+            label = "".join(sections[-1]) if len(sections) > 1 else ""
+            prefix, colon, target = first.strip().partition(":")
+            if colon:
+                is_translation = not label and _LANGUAGE_PREFIX.fullmatch(prefix)
+                is_media = prefix and _MEDIA.search(target)
+                if is_translation or is_media or prefix.strip().lower() in hidden:
+                    return ""
+            return label if len(sections) > 1 and sections[-1] else first
+        case "HTMLEntityEnd":
+            return f"&{first};"
+        case "HeadingEnd":
+            return first
+        case "ExternalLinkClose" if len(sections) > 1:
+            return "".join(sections[1])
+        case "TagCloseSelfclose" if first.lower() not in _NOT_PROSE:
+            return " "
+        case "TagCloseClose" if first.lower() not in _NOT_PROSE:
+            return "".join(sections[-2])  # which the name in the closing tag follows
+    return ""

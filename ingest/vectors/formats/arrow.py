@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from wordstab.ingest.files.sources import is_database
 from wordstab.ingest.files.streams import FileError, Source, unreadable
 from wordstab.ingest.vectors.columns import Kind, is_bytes, kind_of, labels_of, vector_columns
 from wordstab.ingest.vectors.formats.cells import add_listed
@@ -27,6 +28,7 @@ from wordstab.ingest.vectors.rows import (
 
 _BATCH_ROWS = 2048
 _BYTES_AS = {"float32": "<f4", "float16": "<u2", "bfloat16": "<u2", "bits": "u1"}
+_SUFFIXES = (".parquet", ".parq", ".pq")
 _SPARK_VECTOR = ["type", "size", "indices", "values"]
 
 Batches = Callable[[list[str]], Iterable[Any]]  # of these columns
@@ -39,12 +41,15 @@ def read_parquet(source: Source, options: VectorOptions) -> Rows:
 
 def parts_in(folder: Path) -> list[Path]:
     """The Parquet files under a folder, without what Spark and others keep beside them."""
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and not any(n[0] in "._" for n in path.relative_to(folder).parts)
-        if path.suffix.lower() in (".parquet", ".parq", ".pq") or _starts_as_parquet(path)
-    ]
+    parts = []
+    for path in sorted(folder.iterdir()):
+        if path.name[0] in "._" or is_database(path):
+            continue
+        if path.is_dir():
+            parts += [] if path.is_symlink() else parts_in(path)
+        elif path.is_file() and (path.suffix.lower() in _SUFFIXES or _starts_as_parquet(path)):
+            parts.append(path)
+    return parts
 
 
 def read_folder(folder: Path, options: VectorOptions) -> Rows:

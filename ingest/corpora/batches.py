@@ -1,0 +1,100 @@
+"""Batches, in which sentences travel and are stored: many chunks, with tokens as arrays."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, groupby, islice, pairwise
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from wordstab.arrays import Ids, Offsets
+from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk, size_of
+from wordstab.ingest.corpora.documents import Document, Sentence
+from wordstab.ingest.corpora.formats.interface import Item, Start
+
+BATCH_CHARACTERS = 400_000
+_SENTENCES_A_CHUNK = 1000
+
+_Item = TypeVar("_Item", bound=Item | Sentence)
+_Annotation = tuple[Sequence[str] | None, Sequence[int] | None, Sequence[str] | None]
+
+
+class Part(NamedTuple):
+    """What a batch has of one chunk."""
+
+    file: str
+    start: Start
+    is_first: bool
+    sentences: int
+
+
+class Batch(NamedTuple):
+    parts: list[Part]
+    texts: list[str]  # one for each sentence
+    words: list[str]  # in order of first use
+    tokens: Ids  # places in `words`
+    starts: Offsets  # of each sentence in `tokens`, and then their end
+    annotations: list[_Annotation] | None  # each sentence's tags, heads and relations, if any has
+
+    def part_starts(self) -> Offsets:
+        """The number of each part's first sentence, and then their end."""
+        return np.cumsum([0, *(part.sentences for part in self.parts)])
+
+
+def gathered(chunks: Iterable[Chunk[_Item]]) -> Iterator[list[Chunk[_Item]]]:
+    """The chunks in lists of about BATCH_CHARACTERS."""
+    held: list[Chunk[_Item]] = []
+    size = 0
+    for chunk in chunks:
+        held.append(chunk)
+        if (size := size + size_of(chunk)) >= BATCH_CHARACTERS:
+            yield held
+            held, size = [], 0
+    if held:
+        yield held
+
+
+def packed(chunks: Sequence[SentenceChunk]) -> Batch:
+    parts = [Part(file, start, is_first, len(items)) for file, start, is_first, items in chunks]
+    sentences = list(chain.from_iterable(chunk.items for chunk in chunks))
+    texts, tokens, tags, heads, relations = zip(*sentences, strict=True) if sentences else [()] * 5
+    starts = np.cumsum([0, *map(len, tokens)])
+    places: dict[str, int] = defaultdict(count().__next__)
+    numbers = map(places.__getitem__, chain.from_iterable(tokens))
+    array = np.fromiter(numbers, np.int32, starts[-1])
+    annotations = list(zip(tags, heads, relations, strict=True)) if any(tags + heads) else None
+    return Batch(parts, list(texts), list(places), array, starts, annotations)
+
+
+def unpacked(batches: Iterable[Batch]) -> Iterator[SentenceChunk]:
+    for batch in batches:
+        words = np.array(batch.words, object)[batch.tokens].tolist()
+        tokens = (words[start:end] for start, end in pairwise(batch.starts.tolist()))
+        sentences = map(Sentence, batch.texts, tokens, *zip(*batch.annotations or (), strict=True))
+        for file, start, is_first, size in batch.parts:
+            yield Chunk(file, start, is_first, list(islice(sentences, size)))
+
+
+def as_batches(documents: Iterable[Document]) -> Iterator[Batch]:
+    """The documents that have sentences."""
+
+    def chunks() -> Iterator[SentenceChunk]:
+        for document in documents:
+            start, is_first = Start(document.name, document.metadata), True
+            sentences = iter(document.sentences)
+            while items := list(islice(sentences, _SENTENCES_A_CHUNK)):
+                yield Chunk("", start, is_first, items)
+                is_first = False
+
+    return map(packed, gathered(chunks()))
+
+
+def as_documents(batches: Iterable[Batch]) -> Iterator[Document]:
+    """Read each one's sentences before asking for the next."""
+    number = 0
+    numbered = ((number := number + chunk.is_first, chunk) for chunk in unpacked(batches))
+    for _, group in groupby(numbered, key=itemgetter(0)):
+        _, first = next(group)
+        rest = (sentence for _, chunk in group for sentence in chunk.items)  # noqa: B031
+        yield Document(first.start.name, chain(first.items, rest), first.start.metadata)
