@@ -20,7 +20,7 @@ _SECTIONS = {
         "compare", "check", "axis", "similarity", "association", "advise", "spaces"
     ),
     "Studies": ("run", "analyze", "evaluate", "fetch"),
-    "Getting results out": ("sql", "export", "vectors", "plot", "publish"),
+    "Getting results out": ("sql", "export", "vectors", "plot", "report", "publish"),
     "The database": ("list", "remove", "merge"),
 }  # fmt: skip
 

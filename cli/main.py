@@ -23,6 +23,7 @@ from wordstab.cli import (  # noqa: F401
     fetch,
     languages,
     lexicons,
+    report,
     site,
     spaces,
     study,

@@ -63,6 +63,8 @@ def put_corpus(session: Session, new: NewCorpus, parent_id: int | None) -> int:
     facts: Row = {"language": new.language, "parent_corpus_id": parent_id, "folder": file}
     old = session.find("store.corpora", corpus=new.name)
     if old and facts.items() <= old.items():
+        if "inputs" in new.origin and "inputs" not in old["origin"]:  # the first release had none
+            session.update("store.corpora", {"origin": dict(new.origin)}, corpus=new.name)
         return int(old["corpus_id"])
     facts |= {"origin": dict(new.origin), "tokens": new.tokens, "types": len(new.words)} | {
         name: getattr(new, name)

@@ -77,6 +77,12 @@ def name_languages(session: Session, names: Callable[[], Mapping[str, str]]) -> 
         session.append("store.language_names", table)
 
 
+def wals_matches(session: Session) -> dict[str, str]:
+    """The entries that were given to languages in place of their own, as `put_wals` takes them."""
+    rows = session.select("store.wals_overrides", "iso639_3")
+    return {row["iso639_3"]: row["wals_code"] or "none" for row in rows}
+
+
 def put_wals(
     session: Session, atlas: Mapping[str, pa.Table], matches: Mapping[str, str], replace: bool
 ) -> None:

@@ -152,7 +152,7 @@ def _insert(session: Session, ensemble_id: int, run: NewRun) -> None:
     found = run.found
     facts = replace(
         run.facts,
-        versions=run.facts.versions or _versions(),
+        versions=run.facts.versions or installed_versions(),
         created_at=run.facts.created_at or datetime.now(UTC).replace(tzinfo=None),
     )
     run_id = session.insert(
@@ -186,5 +186,5 @@ def _add_neighbors(session: Session, run_id: int, ids: Ids, found: SearchedSpace
 
 
 @cache
-def _versions() -> dict[str, str]:
+def installed_versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}

@@ -52,6 +52,7 @@ from .workflows.check.gate import check as check
 from .workflows.demo import demo as demo
 from .workflows.evaluate import evaluate as evaluate
 from .workflows.import_vectors import ingest_vectors as ingest_vectors
+from .workflows.report.writing import report as report
 from .workflows.study import run_study as run_study
 
 __version__: str

@@ -22,6 +22,7 @@ from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
 from wordstab.db.vector_files import read_vectors_file
 from wordstab.depths import Depths, Ks
 from wordstab.errors import InputError
+from wordstab.ingest.recording import recorded
 from wordstab.ingest.vectors.options import ForEach, RowIds, VectorOptions
 from wordstab.ingest.vectors.reading import VectorSource, as_sources
 from wordstab.ingest.vectors.staging import StagedVectors, stage_vectors
@@ -35,6 +36,7 @@ _SETTINGS = {"algorithm": "imported"}
 _MANY_COPIES, _MANY_TIES = 0.01, 0.1  # as shares of the words, and of their neighbours
 
 
+@recorded("ensemble")
 def ingest_vectors(
     name: str,
     files: VectorSource | Iterable[VectorSource],

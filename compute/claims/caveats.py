@@ -63,11 +63,10 @@ def _is_in_blocks(ensemble: Ensemble) -> bool:
     return bool(corpus and block_size(corpus.documents, corpus.sentences))
 
 
-def of_series(series: Series) -> Iterator[Caveat]:
-    yield from of_ensembles(series.ensembles)
+def of_training(ensembles: Sequence[Ensemble]) -> Iterator[Caveat]:
     crowded = [
         each.name
-        for each in series.ensembles
+        for each in ensembles
         if each.is_trained and undertrained_cosine(each.settings, each.runs[0].space())
     ]
     if crowded:
@@ -76,6 +75,11 @@ def of_series(series: Series) -> Iterator[Caveat]:
             f"The vectors of {named(crowded)} have hardly moved apart, so cosines say more of "
             "frequency than of meaning. Train with more --epochs.",
         )
+
+
+def of_series(series: Series) -> Iterator[Caveat]:
+    yield from of_ensembles(series.ensembles)
+    yield from of_training(series.ensembles)
     if series.is_compared:
         yield from _of_differences(series)
 

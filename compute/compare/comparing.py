@@ -170,7 +170,8 @@ class WordByWord(Analysis):
             "runs": "tested against the differences between their own runs",
             "none": "not tested",
         }
-        return f"{self.a} and {self.b} were compared word by word, and {test[self.noise]}."
+        sides = f"The ensembles {self.a} and {self.b}"
+        return f"{sides} were compared word by word, and {test[self.noise]}."
 
     def settled(self, session: Session) -> Self:
         noise = _noise([require_finished(session, name) for name in (self.a, self.b)], self.splits)

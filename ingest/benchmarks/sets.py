@@ -19,6 +19,7 @@ from wordstab.ingest.benchmarks.splits import SPLIT_WORD, scored_split, split_of
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.languages.codes import iso639_3
+from wordstab.ingest.recording import recorded
 
 MAX_LABELS = 1000
 
@@ -29,6 +30,7 @@ _TYPES = (_WORDS, _WORDS, pa.float64(), pa.string(), _WORDS, pa.bool_())
 _File = tuple[str, Task, list[Item]]
 
 
+@recorded("benchmark")
 def ingest_benchmark(
     name: str,
     paths: Paths,

@@ -17,11 +17,13 @@ from wordstab.ingest.files.decoding import check_encoding
 from wordstab.ingest.files.streams import FileError, refuse, without_compression
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.languages.names import store_language_names
+from wordstab.ingest.recording import recorded
 from wordstab.messages import first_few
 
 log = logging.getLogger(__name__)
 
 
+@recorded("corpus")
 def ingest_bibles(
     paths: Paths,
     *,

@@ -1,6 +1,5 @@
 """A user's text as a corpus."""
 
-import hashlib
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import asdict, dataclass
@@ -17,6 +16,7 @@ from wordstab.ingest.corpora.objects import told_apart
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.storing import store_corpus
+from wordstab.ingest.files.digests import checksum
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.reading import ReadingOptions
 from wordstab.reports import Report
@@ -125,7 +125,7 @@ def _origin(source: list[Path] | InMemory, reading: Reading) -> Row:
     else:
         inputs = [{"name": name, **digests.of([p])} for name, p in zip(names, paths, strict=True)]
     inputs += [
-        {"name": path.name, "sha256": _sha256(path)}
+        {"name": path.name, **checksum(path)}
         for path in reading.options.files.values()
         if path.is_file()  # a pipe cannot be read again
     ]
@@ -137,8 +137,3 @@ def _origin(source: list[Path] | InMemory, reading: Reading) -> Row:
         for option, value in asdict(reading.options).items()
         if value != getattr(ReadingOptions, option)
     }
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,9 +1,10 @@
 """The SHA-256 of a user's inputs, taken while they are read."""
 
 import hashlib
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -34,8 +35,29 @@ class Digests:
         files = sorted(file for path in paths for file in self._files[path])
         if len(paths) == len(files) == 1 and not paths[0].is_dir():
             return {"sha256": files[0][1]}
-        listing = "".join(f"{digest}  {name}\n" for name, digest in files)
-        return {"sha256": hashlib.sha256(listing.encode()).hexdigest(), "files": len(files)}
+        return _of_listing(files)
+
+
+def checksum(path: Path) -> dict[str, Any]:
+    """The same for a file, or all files of a folder, by reading it again. A pipe has none."""
+    with suppress(OSError):
+        if path.is_file():
+            return {"sha256": _sha256(path)}
+        if path.is_dir():
+            names = [it.relative_to(path) for it in path.rglob("*") if it.is_file()]
+            shown = [it.as_posix() for it in names if not any(p[0] == "." for p in it.parts)]
+            return _of_listing([(name, _sha256(path / name)) for name in sorted(shown)])
+    return {}
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _of_listing(files: list[tuple[str, str]]) -> dict[str, Any]:
+    listing = "".join(f"{digest}  {name}\n" for name, digest in files)
+    return {"sha256": hashlib.sha256(os.fsencode(listing)).hexdigest(), "files": len(files)}
 
 
 class _Hashing:

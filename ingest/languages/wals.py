@@ -13,6 +13,7 @@ from wordstab.errors import InputError, did_you_mean
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.languages.names import store_language_names
 from wordstab.ingest.languages.wals_layouts import Atlas, read_atlas
+from wordstab.ingest.recording import recorded
 from wordstab.reports import Report
 
 Matches = Mapping[str, str] | Iterable[str] | str | None
@@ -26,6 +27,7 @@ class WalsSummary(Report):
     matches: list[Row]  # of `corpus_languages`
 
 
+@recorded("wals")
 def ingest_wals(
     path: PathLike,
     *,

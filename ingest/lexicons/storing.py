@@ -21,6 +21,7 @@ from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, formats
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
+from wordstab.ingest.recording import recorded
 from wordstab.messages import first_few
 from wordstab.progress import progress_bar
 
@@ -50,6 +51,7 @@ class _Lexicon:
         return table.sort_by([(name, "ascending") for name in Entry._fields])
 
 
+@recorded("lexicon")
 def ingest_lexicon(
     paths: Paths,
     *,

@@ -16,11 +16,13 @@ from wordstab.ingest.benchmarks.named_sets import data_files, digest, numbered_t
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.paraphrases.formats import Pair, read_pairs
+from wordstab.ingest.recording import recorded
 
 _LINKS = pa.list_(pa.list_(pa.int32()))
 _TYPES = (pa.string(), pa.string(), pa.float64(), pa.float64(), pa.bool_(), _LINKS, _LINKS)
 
 
+@recorded("paraphrases")
 def ingest_paraphrases(
     name: str,
     paths: Paths,

@@ -1,0 +1,38 @@
+"""How something was read from a user's files, kept for as long as it has that content."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wordstab.db import results
+from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.database import Database
+from wordstab.db.inputs import Input, InputKind
+from wordstab.db.session import Row, Session
+
+
+@dataclass(frozen=True)
+class Ingestion(Analysis):
+    """A corpus of `ingest_corpus` has none, since its `origin` says the same."""
+
+    kind, version, named_by = "ingestion", 1, ("makes", "made")
+
+    makes: InputKind
+    made: str
+    reader: str  # its kind in a study file
+    arguments: Row  # those that were given, besides paths
+    # Rows of argument, name and sha256, and for a folder the number of its files. No local path.
+    files: Sequence[Row]
+
+    def inputs(self) -> list[Input]:
+        return [Input(self.makes, self.made)]
+
+    def describe(self) -> None:
+        return None
+
+    def compute(self, database: Database) -> Tables:
+        return {}
+
+
+def load_ingestions(session: Session) -> dict[Input, Ingestion]:
+    stored = [Ingestion(**it.settings) for it in results.load_results(session, kind=Ingestion.kind)]
+    return {Input(each.makes, each.made): each for each in stored}

@@ -1,0 +1,74 @@
+"""Noting which files an `ingest_` function read, and how, so that a report can say so."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterator, Mapping
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from wordstab.arguments import as_path, plain
+from wordstab.db import Database, Row, results
+from wordstab.db.ingestions import Ingestion
+from wordstab.db.inputs import WALS, InputKind
+from wordstab.ingest.files.digests import checksum
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+_PATHS = ("paths", "path", "files", "ids", "index", "vref")
+_NOT_OF_READING = ("db", "jobs", "replace", "study")
+
+
+def recorded(
+    makes: InputKind,
+) -> Callable[[Callable[_Arguments, _Result]], Callable[_Arguments, _Result]]:
+    """What the function makes is named by the rows that it returns, or else by its `name`."""
+
+    def decorate(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+        signature, reader = inspect.signature(function), function.__name__.removeprefix("ingest_")
+
+        @wraps(function)
+        def call(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+            bound = signature.bind(*args, **kwargs)
+            given = bound.arguments
+            given |= {key: list(it) for key, it in given.items() if isinstance(it, Iterator)}
+            result = function(*bound.args, **bound.kwargs)
+            files = [file for key in _PATHS for file in _files(key, given.get(key))]
+            options = {
+                key: option
+                for key, value in given.items()
+                if key not in (*_PATHS, *_NOT_OF_READING)
+                and (option := _as_json(value)) not in (signature.parameters[key].default, [])
+            }
+            names = (
+                [row[makes] for row in result]
+                if isinstance(result, list)
+                else [given.get("name", WALS.name)]
+            )
+            notes = [Ingestion(makes, name, reader, options, files) for name in names]
+            results.run(Database(given.get("db")), notes)
+            return result
+
+        return call
+
+    return decorate
+
+
+def _files(argument: str, given: Any) -> list[Row]:
+    items = given if isinstance(given, list | tuple | set) else [given]
+    if all(item is None for item in items):
+        return []
+    # A list of strings may be the ids themselves, and no file's name.
+    if not all(isinstance(it, str | os.PathLike) and os.path.exists(as_path(it)) for it in items):  # noqa: PTH110
+        return [{"argument": argument, "name": f"{argument} in memory", "in_memory": True}]
+    paths = map(as_path, items)
+    return [{"argument": argument, "name": it.resolve().name, **checksum(it)} for it in paths]
+
+
+def _as_json(value: Any) -> Any:
+    value = plain(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, str | int | float | None):
+        return value
+    return [_as_json(each) for each in value]

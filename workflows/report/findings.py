@@ -1,0 +1,112 @@
+"""The results: for each section, its sentences, tables, charts and caveats."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from wordstab.compute.claims.caveats import of_ensembles, of_training
+from wordstab.db import Row, Session
+from wordstab.db.records import Ensemble
+from wordstab.depths import headline_k
+from wordstab.progress import with_progress
+from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
+from wordstab.publish.charts.registry import CHARTS
+from wordstab.publish.charts.rendering import render
+from wordstab.workflows.report.blocks import Block, Heading, Items, Paragraph, Picture
+from wordstab.workflows.report.scope import Scope
+from wordstab.workflows.report.sections import SECTIONS, STABILITY, Section
+from wordstab.workflows.report.tables import Table, count, rows_about, text
+
+_CHARTED_ROWS = 3
+_OVERVIEW = Table(
+    "The mean stability of each ensemble's words.",
+    "paper/mean_stability",
+    [
+        text("ensemble"),
+        text("varied", "vary"),
+        count("runs"),
+        count("words"),
+        count("k"),
+        *STABILITY,
+    ],
+)
+
+
+@dataclass
+class Findings:
+    session: Session
+    scope: Scope
+    top: int
+    folder: str  # as the report refers to it
+    format: str  # of the charts
+    charts: dict[str, bytes] = field(default_factory=dict)  # by file name
+
+    def blocks(self) -> Iterator[Block]:
+        if several := [each for each in self.scope.ensembles if len(each.runs) > 1]:
+            yield Heading("Stability", 2)
+            yield _OVERVIEW.grid([self._mean(each) for each in several])
+            at_hand = [each for each in several if each.runs[0].path.exists()]
+            yield from caveats(
+                [it.sentence for it in (*of_ensembles(several), *of_training(at_hand))]
+            )
+        for section, subject in with_progress("Writing", self._subjects(), "section"):
+            if body := list(self._section(section, subject)):
+                yield Heading(section.title.format_map(subject), 2)
+                yield from body
+
+    def _mean(self, ensemble: Ensemble) -> Row:
+        k = headline_k(ensemble.ks)
+        (row,) = self.session.rows(_OVERVIEW.source, ensemble_id=ensemble.ensemble_id, k=k)
+        about = {"ensemble": ensemble.name, "vary": ensemble.vary, "runs": len(ensemble.runs)}
+        return row | about | {"k": k}
+
+    def _subjects(self) -> list[tuple[Section, Row]]:
+        """Results with one subject, such as an ensemble's benchmarks, share a section."""
+        scope = self.scope
+        things = [
+            ("ensemble", {"name": each.name, "ks": each.ks})
+            for each in scope.ensembles
+            if ("ensemble", each.name) in scope.shown and len(each.runs) > 1
+        ]
+        things += [(kind, {"name": name}) for kind, name in scope.shown if kind == "study"]
+        things += [(each.kind, each.settings) for each in scope.analyses]
+        found: list[tuple[Section, Row]] = []
+        for kind, section in SECTIONS.items():
+            for settings in (settings for its_kind, settings in things if its_kind == kind):
+                if (pair := (section, section.subject(settings))) not in found:
+                    found.append(pair)
+        return found
+
+    def _section(self, section: Section, subject: Row) -> Iterator[Block]:
+        summaries = rows_about(self.session, section.summary, subject) if section.summary else []
+        yield from (Paragraph(section.says(row)) for row in summaries)
+        rows: list[Row] = []
+        for table in section.tables:
+            if rows := table.rows(self.session, subject, self.top):
+                yield table.grid(rows)
+        warned = [sentence for row in summaries for sentence in section.warns(row)]
+        if "kind" in subject:
+            warned += [
+                row["sentence"] for row in rows_about(self.session, "caveats", subject, ["place"])
+            ]
+        yield from caveats(warned)
+        for name in section.charts:
+            columns = SUBJECTS[CHARTS[name].subject][1]
+            is_whole = subject.keys() >= set(columns)
+            for about in [subject] if is_whole else rows[:_CHARTED_ROWS]:
+                with suppress(NothingToDrawError):
+                    yield self._picture(name, {it: about[it] for it in columns}, subject.get("k"))
+
+    def _picture(self, name: str, subject: Row, k: int | None) -> Picture:
+        chart = CHARTS[name]
+        content = render(chart, Data(self.session.select, subject, k), self.format)
+        file = f"{len(self.charts) + 1:02}-{name}.{self.format}"
+        self.charts[file] = content
+        caption = f"{chart.title} ({', '.join(subject.values())}). {chart.caption}"
+        return Picture(f"{self.folder}/{file}", caption)
+
+
+def caveats(sentences: Sequence[str]) -> Iterator[Block]:
+    if sentences:
+        yield Paragraph("Caveats:")
+        yield Items(sentences)

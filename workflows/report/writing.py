@@ -1,0 +1,160 @@
+"""Putting a report together, and writing it without losing anything of the user's."""
+
+import hashlib
+import json
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from wordstab.arguments import Names, PathLike, as_names, as_path, check_top
+from wordstab.db import Database, DatabasePath, Session
+from wordstab.db.names import names_of
+from wordstab.errors import ConflictError, InputError
+from wordstab.folders import replacing
+from wordstab.messages import first_few
+from wordstab.reports import Report
+from wordstab.workflows.report import latex, markdown
+from wordstab.workflows.report.blocks import Block, Heading, Items, Paragraph
+from wordstab.workflows.report.findings import Findings
+from wordstab.workflows.report.methods import methods
+from wordstab.workflows.report.record import gaps, record
+from wordstab.workflows.report.references import Bibliography
+from wordstab.workflows.report.repeating import study_file
+from wordstab.workflows.report.scope import scope_of
+from wordstab.workflows.report.sources import sources_of
+
+log = logging.getLogger(__name__)
+
+# By the file's ending: its writer, and the format of its charts.
+_FORMATS: dict[str, tuple[Callable[[Sequence[Block]], str], str]] = {
+    ".md": (markdown.write, "png"),
+    ".markdown": (markdown.write, "png"),
+    ".tex": (latex.write, "pdf"),
+}
+_STUDY, _BIBLIOGRAPHY, _MANIFEST = "study.toml", "references.bib", ".wordstab-report.json"
+
+
+@dataclass(frozen=True)
+class WrittenReport(Report):
+    path: Path
+    study_file: Path
+    bibliography: Path
+    charts: list[Path]
+    ensembles: list[str]
+    analyses: list[str]  # each as its kind and subject
+    gaps: list[str]  # why the study file may not repeat the work as it stands
+
+
+def report(
+    names: Names,
+    output: PathLike,
+    *,
+    top: int = 20,
+    replace: bool = False,
+    db: DatabasePath = None,
+) -> WrittenReport:
+    """Write the methods, results, caveats and sources of stored work, as Markdown or LaTeX.
+
+    `names` are those of ensembles, studies, analyses or corpora, or globs. An analysis is also
+    included if all that it reads is named. `output` ends in .md or .tex, and a folder beside it
+    gets the charts, the references and a study file that repeats the work. `top` limits each
+    ranked list of words. Only `replace` overwrites a file that someone else wrote or edited.
+    """
+    check_top(top)
+    path, patterns = as_path(output), as_names(names)
+    if not patterns:
+        raise InputError("Name an ensemble, a study or an analysis; `wordstab list` shows them.")
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"Cannot write {path.name}; give an --output ending in .md or .tex.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}; make it, or give another --output.")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; give --output the name of a file.")
+    write, chart_format = _FORMATS[path.suffix.lower()]
+    folder = path.with_name(_folder_name(path))
+    if not replace:
+        _require_unedited(path, folder)
+
+    with Database(db).read() as session:
+        scope, works = scope_of(session, patterns), Bibliography()
+        sources = sources_of(session, scope)
+        findings = Findings(session, scope, top, folder.name, chart_format)
+        blocks = [
+            Heading(f"Report on {first_few(scope.names)}", 0),
+            Heading("Methods"),
+            *methods(scope, sources, works),
+            Heading("Results"),
+            *findings.blocks(),
+            Heading("Repeating the work"),
+            *record(scope, sources, f"{folder.name}/{_STUDY}"),
+            *_references(works),
+        ]
+        study = study_file(scope, sources, _unused_study(session))
+
+    text = write(blocks).encode()
+    files = findings.charts | {_STUDY: study.encode(), _BIBLIOGRAPHY: works.bibtex().encode()}
+    digests = {name: _digest(it) for name, it in (files | {f"../{path.name}": text}).items()}
+    with replacing(folder, lambda it: [*_manifest(it), _MANIFEST]) as new:
+        for name, content in files.items():
+            (new / name).write_bytes(content)
+        (new / _MANIFEST).write_text(json.dumps(digests, indent=1), encoding="utf-8")
+        (new / "report").write_bytes(text)
+        (new / "report").replace(path)
+    for gap in (missing := gaps(scope, sources)):
+        log.warning("%s", gap)
+    return WrittenReport(
+        path,
+        folder / _STUDY,
+        folder / _BIBLIOGRAPHY,
+        [folder / name for name in findings.charts],
+        [each.name for each in scope.ensembles],
+        [f"{each.kind} {each.subject}" for each in scope.analyses],
+        missing,
+    )
+
+
+def _references(works: Bibliography) -> Iterator[Block]:
+    yield Heading("References")
+    yield Items(works.entries())
+    yield Paragraph(
+        "The sources of the texts, and of any other data not named here, are to be added."
+    )
+
+
+def _unused_study(session: Session) -> str:
+    """So that the study file changes no study if it is run on this database."""
+    taken = names_of(session, "study")
+    names = ("report" if number == 1 else f"report-{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def _folder_name(path: Path) -> str:
+    """paper-tex-files for paper.tex. Links and LaTeX get no character that they would mind."""
+    stem = re.sub(r"[^A-Za-z0-9_-]", "", path.stem).lstrip("-")
+    mark = "" if stem == path.stem else _digest(path.stem.encode(errors="replace"))[:6]
+    return "-".join(filter(None, [stem, mark, path.suffix[1:], "files"]))
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _manifest(folder: Path) -> dict[str, str]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads((folder / _MANIFEST).read_text(encoding="utf-8")))
+    return {}
+
+
+def _require_unedited(path: Path, folder: Path) -> None:
+    written = _manifest(folder)
+    files = {f"../{path.name}": path} | {it: folder / it for it in written if "/" not in it}
+    for name, file in files.items():
+        if file.is_file() and _digest(file.read_bytes()) != written.get(name):
+            raise ConflictError(
+                f"{file} exists, and is not as `wordstab report` left it; give another --output, "
+                "or --replace."
+            )
