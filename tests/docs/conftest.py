@@ -52,7 +52,8 @@ def _add_corpora(folder, words, random):
     documents = topic_documents(topics=TOPICS, words_a_topic=WORDS_A_TOPIC, sentences=30)
     texts = {1790 + 4 * number: [*map(spelled, each)] for number, each in enumerate(documents)}
     for year, sentences in texts.items():
-        _write(folder / "sotu" / f"{year}_some_one_n.txt", sentences)
+        term = year // 8
+        _write(folder / "sotu" / f"{year}_speaker_{term}_{'dr'[term % 2]}.txt", sentences)
         _write(folder / "novels" / f"ENG{year}.txt", sentences)
     shutil.copytree(folder / "sotu", folder / "texts")
     shutil.make_archive(folder / "sotu", "xztar", folder / "sotu")

@@ -29,13 +29,15 @@ NOT_RUN = {
     "WORDSTAB_KILLS=": "faults/test_faults.py::test_a_kill_at_a_random_moment",
     "python benchmarks/": "test_docs.py::test_benchmarks_exist_and_take_their_flags",
 }
-NEEDS_TORCH = re.compile(r"--tagger (frozen|tuned)|analyze paraphrases|plot (tuning-shift|layers)")
+NEEDS_TORCH = re.compile(r"--tagger (frozen|tuned)|analyze paraphrases|--encoder|plot (tuning-shift|layers)")
 BERT, SMALL_ENCODER = "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"
 
 # Flags that take the place of a command's own. Of two here, the later wins.
 SMALLER = {
     "wordstab train ": "--runs 3 --jobs 1",
     "wordstab train '*'": "--runs 2 --dim 8",
+    "wordstab contrast ": "--jobs 1 --min-count 5",
+    "wordstab timeline ": "--jobs 1 --min-count 5",
     "wordstab compare ": "--splits 5 --jobs 1",
     "wordstab run ": "--jobs 1",
     "wordstab evaluate ": "--epochs 1 --jobs 1",
@@ -49,11 +51,11 @@ SMALLER_STUDY = ("[[ensembles]]\n", "[[ensembles]]\nruns = 2\nepochs = 1\n")
 
 # What a page takes for granted.
 CORPUS = "wordstab ingest corpus speeches sotu --name-pattern '{year}_{president}_{party}'"
+SOTU = CORPUS.replace("speeches", "sotu")
 SPEECHES = [CORPUS, "wordstab train speeches --study my-study"]
 BEFORE = {
-    "comparing.md": [
-        *commands(DOCS / "tutorial.md", ("wordstab ingest", "wordstab train")),
-    ],
+    "comparing.md": [SOTU],
+    "contrasts.md": [SOTU],
     "explaining.md": [*SPEECHES, "wordstab train speeches --window 2 --study my-study"],
     "publishing.md": SPEECHES,
     "sql.md": [
