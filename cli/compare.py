@@ -154,7 +154,7 @@ def _is_shifted(row: "Row") -> bool:
 def _line(row: "Row", result: "Comparison") -> "Row":
     line = {
         "word": row["word"],
-        "change": Figure(f"{row['change']:.2f}"),
+        "change": Figure(f"{row['change']:z.2f}"),
         "agreement": round(row["agreement"], 3),
     }
     if result.tested_words:

@@ -175,7 +175,7 @@ def _print_listing(
 def _test_line(row: "Row", is_listed: bool) -> "Row":
     line = {
         "word": row["word"],
-        "change": Figure(f"{row['change']:.2f}"),
+        "change": Figure(f"{row['change']:z.2f}"),
         "95% interval": _interval(row),
     }
     if not is_listed:
@@ -189,12 +189,12 @@ def _test_line(row: "Row", is_listed: bool) -> "Row":
 
 
 def _interval(row: "Row") -> str:
-    return f"{row['change_low']:.2f} to {row['change_high']:.2f}"
+    return f"{row['change_low']:z.2f} to {row['change_high']:.2f}"
 
 
 def _say_heading(row: "Row", when: str = "") -> None:
     verdict = when if is_significant(row["q_value"]) else "within chance"
-    figures = f"change {row['change']:.2f} ({_interval(row)}), q {row['q_value']:.2g}"
+    figures = f"change {row['change']:z.2f} ({_interval(row)}), q {row['q_value']:.2g}"
     say()
     typer.secho(printable(row["word"]), bold=True, nl=False)
     say(f": {', '.join(filter(None, (figures, verdict)))}")

@@ -58,6 +58,18 @@ class _WithoutPandas:
             raise ModuleNotFoundError(name=name)
 
 
+def _keep_only(group: typer.Typer, words: list[str]) -> None:
+    """Typer builds every command before it runs one, which takes as long as a quick one does."""
+    name = words[0] if words else ""
+    commands = [it for it in group.registered_commands if (it.name or it.callback.__name__) == name]  # type: ignore[union-attr]
+    groups = [it for it in group.registered_groups if it.name == name]
+    if commands or groups:
+        group.registered_commands, group.registered_groups = commands, groups
+    for each in groups:
+        if each.typer_instance:
+            _keep_only(each.typer_instance, words[1:])
+
+
 def main() -> None:
     # Words come in every script, whatever the locale says.
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -66,6 +78,7 @@ def main() -> None:
         sys.meta_path.insert(0, _WithoutPandas())
     # Imports make objects by the hundred thousand, none of them garbage.
     gc.set_threshold(100_000)
+    _keep_only(app, sys.argv[1:])
     try:
         app()
     finally:

@@ -7,8 +7,10 @@ import uuid
 from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from filelock import BaseFileLock, FileLock, Timeout
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 log = logging.getLogger(__name__)
 
@@ -19,8 +21,10 @@ class SideFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
 
-    def lock(self, name: str) -> BaseFileLock:
+    def lock(self, name: str) -> "BaseFileLock":
         """A lock that the system frees when its process dies."""
+        from filelock import FileLock  # commands that only read never need it
+
         (self.root / "locks").mkdir(parents=True, exist_ok=True)
         return FileLock(self.root / "locks" / name)
 
@@ -28,7 +32,7 @@ class SideFolder:
     def scratch(self) -> Iterator[Path]:
         """A temporary folder on the same disk. Those that killed processes left are cleared."""
         for left in self.root.glob("scratch/*"):
-            with suppress(Timeout), self.lock(left.name).acquire(blocking=False):
+            with suppress(TimeoutError), self.lock(left.name).acquire(blocking=False):
                 self._clear_scratch(left)
         folder = self.root / "scratch" / uuid.uuid4().hex
         try:

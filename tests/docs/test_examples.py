@@ -29,7 +29,9 @@ NOT_RUN = {
     "WORDSTAB_KILLS=": "faults/test_faults.py::test_a_kill_at_a_random_moment",
     "python benchmarks/": "test_docs.py::test_benchmarks_exist_and_take_their_flags",
 }
-NEEDS_TORCH = re.compile(r"--tagger (frozen|tuned)|analyze paraphrases|--encoder|plot (tuning-shift|layers)")
+NEEDS_TORCH = re.compile(
+    r"--tagger (frozen|tuned)|analyze paraphrases|--encoder|plot (tuning-shift|layers)"
+)
 BERT, SMALL_ENCODER = "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"
 
 # Flags that take the place of a command's own. Of two here, the later wins.
