@@ -9,15 +9,26 @@ OLD_DUCKDB := .venv/duckdb-1.4
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml requirements.lock
-	@echo "Installing into .venv, which takes a minute or two."
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.lock
-	$(BIN)/pip install --quiet --no-deps --editable .
-	touch $@
+# setuptools warns of every editable install that maps folders.
+QUIET_INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --disable-pip-version-check
 
-demo: install
-	$(BIN)/wordstab demo
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml requirements.lock | $(BIN)/pip
+	@echo "Installing into .venv, which takes a minute or two."
+	$(BIN)/pip install --quiet --requirement requirements.lock
+	$(QUIET_INSTALL) --no-deps --editable .
+	touch $@ .venv/runnable
+
+# Without the tools for development.
+.venv/runnable: pyproject.toml requirements.lock | $(BIN)/pip
+	@echo "Installing into .venv, which takes about a minute."
+	@$(QUIET_INSTALL) --constraint requirements.lock --editable .
+	@touch $@
+
+demo: .venv/runnable
+	@$(BIN)/wordstab demo
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow and not neural"

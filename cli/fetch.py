@@ -14,7 +14,7 @@ from wordstab.cli.output import counted, say, suggest
 @app.command()
 def fetch(
     collection: Annotated[
-        Literal["bibles", "wals", "lexicons", "benchmarks"], Argument(help="What to download.")
+        Literal["bibles", "sotu", "wals", "lexicons", "benchmarks"], Argument(help="What to download.")
     ],
     mirror: Annotated[
         str | None, Option(help="A folder or URL to take the files from, in place of GitHub.")
@@ -28,13 +28,16 @@ def fetch(
     ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Download Bibles, WALS, lexicons or benchmarks."""
+    """Download Bibles, speeches, WALS, lexicons or benchmarks."""
     fetched = wordstab.fetch(collection, mirror=mirror, include=include, cache=cache)
     files = counted(len(fetched.files), "file")
     say(f"{files} in {fetched.folder}: {fetched.downloaded:,} new, and all hashes checked.")
     for credit in fetched.credits:
         say(credit)
-    if collection != "benchmarks":
+    if collection == "sotu":
+        pattern = ("--name-pattern", "{year}_{president}_{party}", "--language", "en")
+        suggest(db, "ingest", "corpus", "sotu", str(fetched.folder), *pattern)
+    elif collection != "benchmarks":
         suggest(
             db, "ingest", "lexicon" if collection == "lexicons" else collection, str(fetched.folder)
         )

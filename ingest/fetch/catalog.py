@@ -10,6 +10,10 @@ CREDITS = {
         "*": "The Bible in 100 languages: Christos Christodoulopoulos and Mark Steedman (2015). "
         "CC0 1.0.",
     },
+    "sotu": {
+        "*": "State of the Union addresses: works of the US government, in the public domain, "
+        "compiled by the stdlib authors. PDDL 1.0 and CC0.",
+    },
     "wals": {
         "*": "The World Atlas of Language Structures Online: Matthew S. Dryer and Martin "
         "Haspelmath, editors (2013), https://wals.info. CC BY 4.0.",
