@@ -19,8 +19,8 @@ def main(corpus: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
 
-        def measure(label: str, *words: str, repeats: int = 1) -> float:
-            times = [timed([*WORDSTAB, *words], folder=folder) for _ in range(repeats)]
+        def measure(label: str, *words: str, repeats: int = 1, start=WORDSTAB) -> float:
+            times = [timed([*start, *words], folder=folder) for _ in range(repeats)]
             median = sorted(times, key=lambda each: each["wall"])[repeats // 2]
             print(label + ": {wall:.2f} s wall, {cpu:.2f} s CPU, {MB} MB".format(**median))
             return median["cpu"]
@@ -44,6 +44,10 @@ def main(corpus: str) -> None:
             print(f"    {tokens:,} tokens, {cpu / tokens * 1e6:.2f} CPU seconds a million")
         measure("train", "train", "c", "--db", "1.duckdb")
         measure("word", "word", "c", "government", "--db", "1.duckdb", repeats=5)
+        measure("list", "list", "--db", "1.duckdb", repeats=5)
+        measure("sql", "sql", "select 1", "--db", "1.duckdb", repeats=5)
+        imports = "import duckdb, numpy, pyarrow, typer"
+        measure(imports, "-c", imports, repeats=5, start=[sys.executable])
         measure("export", "export", "parquet", "--db", "1.duckdb")
         measure("demo", "demo", "--no-serve")
 

@@ -21,7 +21,7 @@ from pathlib import Path
 WORDSTAB = [sys.executable, "-m", "wordstab"]
 
 
-def plain_script(text: Path, algorithm: str, trained: int) -> None:
+def plain_script(text: Path, algorithm: str, dim: int, trained: int) -> None:
     """What a researcher would write, with gensim's fastest input and every core."""
     import faiss
     import numpy as np
@@ -38,6 +38,7 @@ def plain_script(text: Path, algorithm: str, trained: int) -> None:
         model = Word2Vec(
             corpus_file="tokens.txt",
             sg=int(algorithm == "skipgram"),
+            vector_size=dim,
             seed=seed,
             workers=os.cpu_count(),
         )
@@ -81,14 +82,18 @@ def main() -> None:
     parser.add_argument(
         "--script-runs", type=int, default=5, help="train fewer with gensim, and count the rest"
     )
+    parser.add_argument("--dim", type=int, default=100)
+    parser.add_argument("--bible", type=Path, help="the same text, for `ingest bibles` to read")
     parser.add_argument("--plain", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.plain:
-        return plain_script(arguments.text, arguments.plain, arguments.script_runs)
+        return plain_script(arguments.text, arguments.plain, arguments.dim, arguments.script_runs)
     text = str(arguments.text)
     for algorithm in arguments.algorithms:
         ingest = [*WORDSTAB, "ingest", "corpus", "c", "--format", "sentences"]
-        train = [*WORDSTAB, "train", "c", "--algorithm", algorithm]
+        dim = f"--dim={arguments.dim}"
+        train = [*WORDSTAB, "train", "*", "--algorithm", algorithm, dim]
+        bibles = arguments.bible and [*WORDSTAB, "ingest", "bibles", str(arguments.bible.resolve())]
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             warm = ["--db", "warm.duckdb"]
@@ -97,9 +102,9 @@ def main() -> None:
                 [*train, "--runs", "1", "--min-count", "1", *warm],
                 folder=folder,
             )
-            ours = timed([*ingest, text], train, folder=folder)
+            ours = timed(bibles or [*ingest, text], train, folder=folder)
             script = [sys.executable, __file__, text, f"--script-runs={arguments.script_runs}"]
-            peer = timed([*script, "--plain", algorithm], folder=folder)
+            peer = timed([*script, dim, "--plain", algorithm], folder=folder)
             for clock, seconds in json.loads((folder / "a_run.json").read_text()).items():
                 peer[clock] += (5 - arguments.script_runs) * seconds
         for clock in ("wall", "cpu"):

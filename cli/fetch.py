@@ -14,7 +14,8 @@ from wordstab.cli.output import counted, say, suggest
 @app.command()
 def fetch(
     collection: Annotated[
-        Literal["bibles", "sotu", "wals", "lexicons", "benchmarks"], Argument(help="What to download.")
+        Literal["bibles", "sotu", "wals", "lexicons", "benchmarks"],
+        Argument(help="What to download."),
     ],
     mirror: Annotated[
         str | None, Option(help="A folder or URL to take the files from, in place of GitHub.")
