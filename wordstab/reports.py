@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, fields
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from wordstab.errors import InputError
-from wordstab.tables import Table, as_row, as_table, block, cell_html, rows_html
+from wordstab.tables import LONG_TEXT, Table, as_row, as_table, block, cell_html, rows_html
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,18 +49,19 @@ class Report:
         return {name: found[name] for name in sorted(found, key=self.main_table.__ne__)}
 
     def _repr_html_(self) -> str:
-        tables, parts = self._tables(), []
-        facts, folded = [], {name: rows_html(rows) for name, rows in tables.items() if rows}
-        for name, value in as_row(self).items():
+        tables, values = self._tables(), as_row(self)
+        folded = {name: rows_html(rows, values) for name, rows in tables.items() if rows}
+        facts, lines = [f"<code>{type(self).__name__}</code>"], []
+        for name, value in values.items():
             if isinstance(value, Report):
                 folded[name] = value._repr_html_()
             elif name not in tables and (text := cell_html(value)):
-                facts.append(f"<b>{name}</b>&nbsp;{text}")
+                (lines if len(text) > LONG_TEXT else facts).append(f"<b>{name}</b>&nbsp;{text}")
+        parts = [f"<p>{'<br>'.join([' · '.join(facts), *lines])}</p>"]
         for name, html in folded.items():
             is_open = name in (next(iter(tables), None), "caveats")
             parts.append(f"<details{' open' * is_open}><summary>{name}</summary>{html}</details>")
-        summary = f"<p><code>{type(self).__name__}</code> {' · '.join(facts)}</p>"
-        return block(summary + "".join(parts))
+        return block("".join(parts))
 
 
 def _with_plain_lists(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

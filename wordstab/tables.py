@@ -13,8 +13,9 @@ from wordstab.messages import counted, first_few
 if TYPE_CHECKING:
     import pandas as pd
 
-ROWS_SHOWN = 20
-_LONGEST_CELL = 200
+ROWS_SHOWN = 10
+LONG_TEXT = 40  # characters, from which a cell may wrap
+_LONGEST_CELL = 300
 _ITEMS_SHOWN = 10
 # Jupyter and Colab would set text between two dollar signs as mathematics.
 _NO_MATHEMATICS = "tex2jax_ignore mathjax_ignore"
@@ -68,13 +69,13 @@ def block(html: str) -> str:
     return f'<div class="{_NO_MATHEMATICS}" style="overflow-x: auto">{html}</div>'
 
 
-def rows_html(rows: Sequence[Any]) -> str:
-    """The first rows, without the columns that no row fills."""
-    first = list(map(as_row, rows[:ROWS_SHOWN]))
+def rows_html(rows: Sequence[Any], said: Mapping[str, Any] | None = None) -> str:
+    """The first rows, without the columns that are empty or only repeat what is `said` above."""
+    first, said = list(map(as_row, rows[:ROWS_SHOWN])), said or {}
     names = [
         name
         for name in dict.fromkeys(name for row in first for name in row)
-        if any(as_row(row).get(name) is not None for row in rows)
+        if any(as_row(row).get(name) not in (None, said.get(name)) for row in rows)
     ]
     return _table_html(names, [[row.get(name) for name in names] for row in first], len(rows))
 
@@ -86,8 +87,10 @@ def _table_html(names: Sequence[str], lines: Sequence[Sequence[Any]], total: int
     ]
 
     def row(tag: str, cells: Sequence[Any]) -> str:
-        pairs = zip(cells, sides, strict=True)
-        parts = (f'<{tag} style="text-align: {to}">{cell_html(it)}</{tag}>' for it, to in pairs)
+        parts = []
+        for html, side in zip(map(cell_html, cells), sides, strict=True):
+            width = "min-width: 25em" if len(html) > LONG_TEXT else "white-space: nowrap"
+            parts.append(f'<{tag} style="text-align: {side}; {width}">{html}</{tag}>')
         return f"<tr>{''.join(parts)}</tr>"
 
     size = counted(total, "row")

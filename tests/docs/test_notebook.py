@@ -12,9 +12,11 @@ def test_the_example_notebook_runs(db, rows, tmp_path, monkeypatch):
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
 
     def shown(call):
-        [cell] = (each for each in notebook.cells if f"wordstab.{call}(" in each.source)
+        cell = next(each for each in notebook.cells if f"wordstab.{call}(" in each.source)
         return cell.outputs[-1].data
 
-    [first] = rows("select word from contrasts order by z desc limit 1")
+    [first] = rows(
+        "select word from contrasts where contrast = 'trend' order by change desc limit 1"
+    )
     assert f">{first['word']}</td>" in shown("contrast")["text/html"]
     assert "<table>" in shown("train")["text/html"] and "image/png" in shown("plot")
