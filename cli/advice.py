@@ -25,7 +25,12 @@ def advise(
     *,
     printer: Printer,
 ) -> None:
-    """Say which words are reliable, and how many runs to use."""
+    """Say which words are reliable, and how many runs to use.
+
+    \b
+    Example:
+      wordstab advise speeches --min-stability 0.6
+    """
     advice = wordstab.advise(ensemble, min_stability=min_stability, max_error=max_error, k=k, db=db)
     if printer.prints_data(advice.bands, whole=advice):
         return

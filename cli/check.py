@@ -122,7 +122,12 @@ def check(
     *,
     printer: Printer,
 ) -> None:
-    """Exit with 1 if too many neighbours or words are gone."""
+    """Exit with 1 if too many neighbours or words are gone.
+
+    \b
+    Example:
+      wordstab check old.parquet new.parquet --min-overlap 0.6
+    """
     prints_markdown = str(markdown) == "-"
     if prints_markdown and (printer.as_csv or printer.as_json):
         raise InputError("Give --markdown a file, since --csv or --json prints already.")

@@ -62,7 +62,12 @@ def axis(
     *,
     printer: Printer,
 ) -> None:
-    """Place words on an axis, such as from men to women."""
+    """Place words on an axis, such as from men to women.
+
+    \b
+    Example:
+      wordstab axis late peace,friendship war,enemy --words army,treaty
+    """
     result = wordstab.axis(
         ensemble,
         word_set(negative, encoding),
@@ -147,7 +152,12 @@ def similarity(
     *,
     printer: Printer,
 ) -> None:
-    """Show two words' cosine and ranks, with intervals."""
+    """Show two words' cosine and ranks, with intervals.
+
+    \b
+    Example:
+      wordstab similarity late war enemy
+    """
     result = wordstab.similarity(
         ensemble,
         word,
@@ -201,7 +211,12 @@ def association(
     *,
     printer: Printer,
 ) -> None:
-    """Test whether X leans to A, and Y to B (WEAT)."""
+    """Test whether X leans to A, and Y to B (WEAT).
+
+    \b
+    Example:
+      wordstab association late army,navy schools,teachers war,enemy family,children
+    """
     result = wordstab.association(
         ensemble,
         *(word_set(each, encoding) for each in (x, y, a, b)),

@@ -55,7 +55,12 @@ def compare(
     *,
     printer: Printer,
 ) -> None:
-    """Find the words that differ between two ensembles."""
+    """Find the words that differ between two ensembles.
+
+    \b
+    Example:
+      wordstab compare speeches narrow --top 10
+    """
     result = wordstab.compare(
         a,
         b,

@@ -42,6 +42,10 @@ def ingest_paraphrases(
     """Read pairs of phrases, for probing an encoder.
 
     Reads PPDB 2.0 rules and ratings, MRPC, MultiMWA, jacana's JSON, and tables of pairs.
+
+    \b
+    Example:
+      wordstab ingest paraphrases ppdb ppdb-sample.tsv
     """
     row = wordstab.ingest_paraphrases(
         name,
@@ -85,6 +89,10 @@ def analyze_paraphrases(
     """Run an encoder over paraphrases, layer by layer.
 
     Needs the extra `neural`. After an interruption, the same command goes on.
+
+    \b
+    Example:
+      wordstab analyze paraphrases ppdb google-bert/bert-base-uncased
     """
     report = wordstab.analyze_paraphrases(
         paraphrases,
@@ -109,7 +117,13 @@ def baseline(
     *,
     printer: Printer,
 ) -> None:
-    """Score an ensemble on rated paraphrases, beside encoders."""
+    """Score an ensemble on rated paraphrases, beside encoders.
+
+    \b
+    Example:
+      wordstab ingest paraphrases ppdb ppdb-sample.tsv
+      wordstab analyze baseline ppdb speeches
+    """
     rows = wordstab.analyze_baseline(paraphrases, ensemble, db=db)
     if not printer.prints_data(rows):
         print_table(rows)

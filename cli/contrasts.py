@@ -81,7 +81,12 @@ def contrast(
     *,
     printer: Printer,
 ) -> None:
-    """Find the words that groups of documents use differently."""
+    """Find the words that groups of documents use differently.
+
+    \b
+    Example:
+      wordstab contrast speeches --by year --breaks 1870
+    """
     result = wordstab.contrast(
         corpus,
         other,
@@ -135,7 +140,12 @@ def timeline(
     *,
     printer: Printer,
 ) -> None:
-    """Find the words whose use changed over time, and when."""
+    """Find the words whose use changed over time, and when.
+
+    \b
+    Example:
+      wordstab timeline speeches --by year --words energy,security
+    """
     result = wordstab.timeline(
         corpus,
         by=by,
@@ -189,7 +199,12 @@ def uses(
     *,
     printer: Printer,
 ) -> None:
-    """Read the sentences in which a word stands."""
+    """Read the sentences in which a word stands.
+
+    \b
+    Example:
+      wordstab uses speeches liberty --where 'year < 1900'
+    """
     from wordstab.compute.contrasts.uses import COLUMNS
 
     if top is None and not (printer.as_csv or printer.as_json):

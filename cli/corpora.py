@@ -101,7 +101,12 @@ def corpus(
     replace: Replace = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Read text into a corpus."""
+    """Read text into a corpus.
+
+    \b
+    Example:
+      wordstab ingest corpus posts posts.csv --text-column message
+    """
     given = locals()
     options = {field.name: given[field.name] for field in fields(ReadingOptions)}
     if preview:
@@ -127,7 +132,12 @@ def subset(
     replace: Replace = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Make a corpus of some of another's documents."""
+    """Make a corpus of some of another's documents.
+
+    \b
+    Example:
+      wordstab ingest subset first-years speeches --where 'year < 1820'
+    """
     _report(
         wordstab.ingest_subset(
             name, corpus, where=where, max_tokens=max_tokens, seed=seed, replace=replace, db=db

@@ -31,7 +31,12 @@ _LISTED = {
 @app.command("list")
 @with_formats
 def list_contents(db: Db = DEFAULT_DB, *, printer: Printer) -> None:
-    """List the corpora, ensembles and all else that is stored."""
+    """List the corpora, ensembles and all else that is stored.
+
+    \b
+    Example:
+      wordstab list
+    """
     contents = wordstab.list_contents(db=db)
     if printer.prints_data(contents):
         return
@@ -59,7 +64,12 @@ def remove(
     language: Annotated[str | None, Option(help="Which of the lexicons with this name.")] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Remove something, with all results from it."""
+    """Remove something, with all results from it.
+
+    \b
+    Example:
+      wordstab remove ensemble narrow
+    """
     if len(words) > 2:
         raise InputError("Remove one thing at a time: `wordstab remove [KIND] NAME`.")
     kind = words[0] if len(words) == 2 else None
@@ -75,7 +85,13 @@ def merge(
     *,
     printer: Printer,
 ) -> None:
-    """Add another database's results to this one."""
+    """Add another database's results to this one.
+
+    \b
+    Example:
+      wordstab ingest corpus novels novels --db other.duckdb
+      wordstab merge other.duckdb
+    """
     added = wordstab.merge(other, db=db)
     if printer.prints_data(added, columns=("kind", "name")):
         return
@@ -97,7 +113,12 @@ def sql(
     *,
     printer: Printer,
 ) -> None:
-    """Run SQL on the database. `show tables` lists the relations."""
+    """Run SQL on the database. `show tables` lists the relations.
+
+    \b
+    Example:
+      wordstab sql "select ensemble, runs from ensembles"
+    """
     from wordstab.db.user_sql import streamed
 
     if spreadsheet and printer.as_json:

@@ -20,7 +20,12 @@ def demo(
     ] = True,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Run the main job on a piece of Wikipedia."""
+    """Run the main job on a piece of Wikipedia.
+
+    \b
+    Example:
+      wordstab demo --no-serve
+    """
     found = wordstab.demo(db=db)
     say(f"{found.corpus['documents']} articles, {found.corpus['tokens']:,} tokens.")
     for summary in found.ensembles:

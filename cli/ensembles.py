@@ -111,7 +111,12 @@ def train(
     *,
     printer: Printer,
 ) -> None:
-    """Train ensembles, and measure every word's stability."""
+    """Train ensembles, and measure every word's stability.
+
+    \b
+    Example:
+      wordstab train speeches --vary bootstrap --dim 50 --runs 3
+    """
     summaries = wordstab.train(
         corpora,
         name=name,
@@ -178,7 +183,12 @@ def vectors(
     replace: Replace = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Make an ensemble of your own vectors."""
+    """Make an ensemble of your own vectors.
+
+    \b
+    Example:
+      wordstab ingest vectors mine run1.vec run2.vec run3.vec
+    """
     report_ensemble(
         wordstab.ingest_vectors(
             name,

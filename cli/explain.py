@@ -42,7 +42,12 @@ def words(
     *,
     printer: Printer,
 ) -> None:
-    """Find which features of a word explain its stability."""
+    """Find which features of a word explain its stability.
+
+    \b
+    Example:
+      wordstab analyze words speeches --without senses
+    """
     report = wordstab.analyze_words(
         ensemble, k=k, min_count=min_count, all_words=all_words, without=without, db=db
     )
@@ -89,7 +94,12 @@ def pairs(
     *,
     printer: Printer,
 ) -> None:
-    """Weigh word, data and algorithm over pairs of ensembles."""
+    """Weigh word, data and algorithm over pairs of ensembles.
+
+    \b
+    Example:
+      wordstab analyze pairs my-study
+    """
     report = wordstab.analyze_pairs(study, k=k, alpha=alpha, without=without, db=db)
     if printer.prints_data(report.weights, whole=report):
         return
@@ -132,7 +142,12 @@ def zones(
     *,
     printer: Printer,
 ) -> None:
-    """Cluster the most stable words, and see if runs agree."""
+    """Cluster the most stable words, and see if runs agree.
+
+    \b
+    Example:
+      wordstab analyze zones speeches --top 100 --clusters 5
+    """
     report = wordstab.analyze_zones(
         ensemble, k=k, top=top, clusters=clusters, min_count=min_count, all_words=all_words, db=db
     )
@@ -162,7 +177,12 @@ def choice_of_k(
     *,
     printer: Printer,
 ) -> None:
-    """See how much the number of neighbours matters."""
+    """See how much the number of neighbours matters.
+
+    \b
+    Example:
+      wordstab analyze k speeches
+    """
     report = wordstab.analyze_k(
         ensemble, against=against, min_count=min_count, all_words=all_words, db=db
     )
@@ -190,7 +210,12 @@ def settings(
     *,
     printer: Printer,
 ) -> None:
-    """Compare each changed setting with chance alone."""
+    """Compare each changed setting with chance alone.
+
+    \b
+    Example:
+      wordstab analyze settings my-study --baseline speeches
+    """
     report = wordstab.analyze_settings(
         study, baseline=baseline, k=k, min_count=min_count, all_words=all_words, db=db
     )
@@ -226,7 +251,13 @@ def concreteness(
     *,
     printer: Printer,
 ) -> None:
-    """Relate the concreteness of nouns to their stability."""
+    """Relate the concreteness of nouns to their stability.
+
+    \b
+    Example:
+      wordstab ingest lexicon lexicons/norms.csv
+      wordstab analyze concreteness speeches
+    """
     report = wordstab.analyze_concreteness(ensemble, k=k, min_count=min_count, db=db)
     if printer.prints_data(report.correlations, whole=report):
         return

@@ -22,7 +22,12 @@ def export(
     ] = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Write the results as Parquet files with a manifest."""
+    """Write the results as Parquet files with a manifest.
+
+    \b
+    Example:
+      wordstab export parquet --skip-empty
+    """
     files = wordstab.export_parquet(directory, relation=relation, skip_empty=skip_empty, db=db)
     relations = counted(len({file["relation"] for file in files}), "relation")
     rows = counted(sum(file["rows"] for file in files), "row")

@@ -29,7 +29,12 @@ def fetch(
     ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Download Bibles, speeches, WALS, lexicons or benchmarks."""
+    """Download Bibles, speeches, WALS, lexicons or benchmarks.
+
+    \b
+    Example:
+      wordstab fetch wals --cache data
+    """
     fetched = wordstab.fetch(collection, mirror=mirror, include=include, cache=cache)
     files = counted(len(fetched.files), "file")
     say(f"{files} in {fetched.folder}: {fetched.downloaded:,} new, and all hashes checked.")

@@ -52,6 +52,10 @@ def bibles(
     """Read Bible translations, a corpus each.
 
     Reads verse tables, eBible text, USFM, and CES, OSIS, USFX, USX and Zefania XML.
+
+    \b
+    Example:
+      wordstab ingest bibles data/bibles --testament new --suffix=-nt
     """
     rows = wordstab.ingest_bibles(
         paths,
@@ -96,7 +100,12 @@ def wals(
     *,
     printer: Printer,
 ) -> None:
-    """Read WALS, and match the corpora's languages to it."""
+    """Read WALS, and match the corpora's languages to it.
+
+    \b
+    Example:
+      wordstab ingest wals data/wals --match bod=tmo
+    """
     summary = wordstab.ingest_wals(path, match=match, encoding=encoding, replace=replace, db=db)
     columns = ("corpus", "iso639_3", "wals_code", "wals_name", "wals_features", "matched_by")
     if printer.prints_data(summary.matches, whole=summary, columns=columns):
@@ -135,6 +144,13 @@ def languages(
     """Test whether typology predicts a language's stability.
 
     --csv prints the weights, and --json the whole report.
+
+    \b
+    Example:
+      wordstab ingest bibles data/bibles --suffix=-bible
+      wordstab ingest wals data/wals
+      wordstab train '*-bible' --runs 2 --study bibles
+      wordstab analyze languages bibles --bootstraps 100
     """
     report = wordstab.analyze_languages(
         study,

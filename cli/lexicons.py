@@ -33,6 +33,10 @@ def lexicon(
 
     Takes tagged text (word/tag) and its tag map, CoNLL-U, WordNet's index and exception files,
     CMUdict, stopword lists, and any table with a column of words.
+
+    \b
+    Example:
+      wordstab ingest lexicon lexicons/norms.csv
     """
     rows = wordstab.ingest_lexicon(
         paths,

@@ -42,7 +42,12 @@ def publish(
     ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Write a site that stock Datasette can serve."""
+    """Write a site that stock Datasette can serve.
+
+    \b
+    Example:
+      wordstab publish site --ensemble speeches --title Speeches
+    """
     site = wordstab.publish_site(
         directory,
         ensemble=ensemble or None,
@@ -71,7 +76,12 @@ def serve(
     examples: Examples = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Browse the database as a site on this machine."""
+    """Browse the database as a site on this machine.
+
+    \b
+    Example:
+      wordstab serve --port 8001
+    """
     try:
         wordstab.serve(host=host, port=port, examples=examples, db=db)
     except KeyboardInterrupt:
@@ -95,7 +105,12 @@ def plot(
     *,
     printer: Printer,
 ) -> None:
-    """Write one of the site's charts as SVG, PNG or PDF."""
+    """Write one of the site's charts as SVG, PNG or PDF.
+
+    \b
+    Example:
+      wordstab plot neighbors speeches liberty -o liberty.pdf
+    """
     if chart is not None:
         say(f"Wrote {wordstab.plot(chart, *names or (), output=output, k=k, db=db)}")
     elif not printer.prints_data(kinds := wordstab.list_charts()):

@@ -33,7 +33,12 @@ def vectors(
     replace: Annotated[bool, Option("--replace", help="Overwrite the file.")] = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Write the consensus vectors, or one run's, to a file."""
+    """Write the consensus vectors, or one run's, to a file.
+
+    \b
+    Example:
+      wordstab vectors speeches consensus.vec
+    """
     written = wordstab.export_vectors(
         ensemble, path, run=run, format=format, replace=replace, db=db
     )
@@ -56,7 +61,12 @@ def spaces(
     *,
     printer: Printer,
 ) -> None:
-    """Measure how alike whole runs are, in six ways."""
+    """Measure how alike whole runs are, in six ways.
+
+    \b
+    Example:
+      wordstab spaces speeches
+    """
     rows = wordstab.spaces(ensemble, other, k=k, db=db)
     if printer.prints_data(rows):
         return

@@ -30,7 +30,12 @@ def run(
     *,
     printer: Printer,
 ) -> None:
-    """Run a whole study: inputs, ensembles and analyses."""
+    """Run a whole study: inputs, ensembles and analyses.
+
+    \b
+    Example:
+      wordstab run novels.toml --dry-run
+    """
     steps = wordstab.run_study(
         file, data=data, dry_run=dry_run, jobs=jobs, scheduler=scheduler, replace=replace, db=db
     )

@@ -46,6 +46,10 @@ def benchmark(
     """Read rated pairs, labelled texts or a treebank.
 
     Files with "test" or "dev" in their names are those splits.
+
+    \b
+    Example:
+      wordstab ingest benchmark email UD_English-EWT --document-ids 'email*'
     """
     row = wordstab.ingest_benchmark(
         name,
@@ -87,7 +91,12 @@ def evaluate(
     *,
     printer: Printer,
 ) -> None:
-    """Score every run on similarity, classification and tagging."""
+    """Score every run on similarity, classification and tagging.
+
+    \b
+    Example:
+      wordstab evaluate speeches wordsim353
+    """
     rows = wordstab.evaluate(ensemble, benchmarks, tagger=tagger, epochs=epochs, jobs=jobs, db=db)
     if printer.prints_data(rows):
         return

@@ -25,7 +25,12 @@ def word(
     *,
     printer: Printer,
 ) -> None:
-    """Show a word's stability, and which of its neighbours hold."""
+    """Show a word's stability, and which of its neighbours hold.
+
+    \b
+    Example:
+      wordstab word speeches liberty
+    """
     report = wordstab.word(ensemble, word, k=k, sentences=sentences, db=db)
     about = {"word": report.word, "stability": report.stability, "std_error": report.std_error}
     if printer.prints_data([about | row for row in report.neighbors], whole=report):

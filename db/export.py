@@ -42,7 +42,14 @@ def export_parquet(
 ) -> list[Row]:
     """Write every public relation, or the named ones, and return a row for each file.
 
-    `skip_empty` leaves out the files that would have no rows. The manifest names their relations.
+    Args:
+        directory: A new folder, or an earlier export to replace.
+        relation: Write only these relations.
+        skip_empty: Leave out the files that would have no rows. The manifest names their relations.
+
+    Example:
+        >>> [file["path"] for file in wordstab.export_parquet("parquet", relation="stabilities")]
+        ['stabilities.parquet']
     """
     views = {each.name: each for each in definitions() if each.is_public and each.kind == "view"}
     names = sorted(set(as_names(relation) or views))

@@ -35,7 +35,18 @@ class WordReport(Report):
 def word(
     ensemble: str, word: str, *, k: int | None = None, sentences: int = 3, db: DatabasePath = None
 ) -> WordReport:
-    """A word's stability, how many runs have each of its neighbours, and sentences that use it."""
+    """A word's stability, how many runs have each of its neighbours, and sentences that use it.
+
+    Args:
+        ensemble: The name of an ensemble.
+        word: The word, or the id of an imported vector.
+        k: How many neighbours to compare. By default, 10.
+        sentences: How many sentences to quote from the corpus.
+
+    Example:
+        >>> found = wordstab.word("speeches", "liberty")
+        >>> in_all_runs = [row["neighbor"] for row in found.neighbors if row["support"] == 1]
+    """
     if not 0 <= sentences <= MAX_EXAMPLES:
         raise InputError(f"--sentences is {sentences}; give 0 to {MAX_EXAMPLES:,}.")
     with Database(db).read() as session:

@@ -50,6 +50,14 @@ def merge(other: PathLike, *, db: DatabasePath = None) -> list[Row]:
     """Add all that another database has and this one lacks, and return a row for each addition.
 
     A name with different content in the two is refused, and then nothing is added.
+
+    Args:
+        other: The database to take results from.
+
+    Example:
+        >>> stored = wordstab.ingest_corpus("novels", "novels", db="other.duckdb")
+        >>> [row["name"] for row in wordstab.merge("other.duckdb")]
+        ['novels']
     """
     source, target = Database(other, may_upgrade=False), Database(db)
     if source.exists() and target.exists() and target.path.samefile(source.path):

@@ -18,9 +18,18 @@ def remove(
 ) -> list[Row]:
     """Remove something with all results from it, and return the kind and name of what went.
 
-    `kind` is needed where a name stands for several things, and `language` where it stands for
-    several lexicons. A corpus that has ensembles or subsets goes only with `cascade`. A study's
-    ensembles stay. Any analysis can be removed by its kind and subject, as in the view `analyses`.
+    A study's ensembles stay. Any analysis can be removed by its kind and subject, as in the view
+    `analyses`.
+
+    Args:
+        name: The name of what to remove.
+        kind: Its kind, such as "corpus", where the name stands for several things.
+        cascade: Remove a corpus's ensembles and subsets too. Without it, such a corpus is refused.
+        language: Its language, where the name stands for several lexicons.
+
+    Example:
+        >>> "narrow" in [row["name"] for row in wordstab.remove("narrow")]
+        True
     """
     database = Database(db)
     with database.read() as session:

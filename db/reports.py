@@ -51,6 +51,11 @@ def summarize(session: Session, name: str) -> EnsembleSummary:
 
 
 def list_contents(*, db: DatabasePath = None) -> list[Row]:
-    """A row for each thing that has a name: corpora, ensembles, studies, axes and so on."""
+    """A row for each thing that has a name: corpora, ensembles, studies, axes and so on.
+
+    Example:
+        >>> "speeches" in [row["name"] for row in wordstab.list_contents()]
+        True
+    """
     with Database(db).read() as session:
         return session.rows("report/contents")

@@ -20,7 +20,18 @@ Parameters = Sequence[Any] | Mapping[str, Any] | None
 def query(
     sql: str, parameters: Parameters = None, *, write: bool = False, db: DatabasePath = None
 ) -> "pa.Table":
-    """Run SQL, read-only unless `write`, and return the last result as an Arrow table."""
+    """Run SQL, read-only unless `write`, and return the last result as an Arrow table.
+
+    Args:
+        sql: One or more statements.
+        parameters: A list of values for each `?`, or a mapping for each `$name`.
+        write: Allow changes to the database.
+
+    Example:
+        >>> sql = "select runs from ensembles where ensemble = ?"
+        >>> wordstab.query(sql, ["speeches"]).to_pylist()
+        [{'runs': 5}]
+    """
     with _executed(sql, parameters, write, db) as result:
         return result.to_arrow_table()
 

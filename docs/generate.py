@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 import typer
@@ -38,11 +39,13 @@ def command_reference() -> Iterator[str]:
         context = typer.Context(command, terminal_width=1000, max_content_width=1000)
         records = [each.get_help_record(context) for each in command.params if each.name != "db"]
         usage = " ".join([name, *command.collect_usage_pieces(context)])
-        yield f"### {name}\n\n{command.help}\n\n    {usage}"
+        about, _, example = command.help.partition("\n\n\b\nExample:\n")
+        yield f"### {name}\n\n{about}\n\n    {usage}"
         if records:
             yield table(
                 ["argument", "meaning"], [[f"`{a}`", " ".join(b.split())] for a, b in records]
             )
+        yield f"```sh\n{dedent(example)}\n```"
 
 
 def sql_reference() -> Iterator[str]:
@@ -66,18 +69,24 @@ def sql_reference() -> Iterator[str]:
 def python_reference() -> Iterator[str]:
     for name in sorted(wordstab.__all__, key=lambda name: (name[0].isupper(), name)):
         thing = getattr(wordstab, name)
-        yield f"### {name}\n\n{inspect.getdoc(thing)}"
+        text, _, example = inspect.getdoc(thing).partition("\n\nExample:\n")
+        about, _, arguments = text.partition("\n\nArgs:\n")
+        yield f"### {name}\n\n{about}"
         if isinstance(thing, type) and issubclass(thing, Exception):
             continue
         signature = inspect.signature(thing)
         plain = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
         yield f"```python\n{name}{inspect.Signature(plain)}\n```"
+        if explained := re.findall(r"(?m)^    (\w+): (.*(?:\n {8}.*)*)", arguments):
+            rows = [[f"`{each}`", " ".join(meaning.split())] for each, meaning in explained]
+            yield table(["argument", "meaning"], rows)
         result = next(
             iter(getattr(signature.return_annotation, "__args__", ())), signature.return_annotation
         )
         if is_dataclass(result):
             names = ", ".join(f"`{field.name}`" for field in fields(result))
             yield f"`{result.__name__}` has {names}."
+        yield f"```pycon\n{dedent(example)}\n```"
 
 
 PAGES = {"commands.md": command_reference, "sql.md": sql_reference, "python.md": python_reference}

@@ -49,12 +49,25 @@ def publish_site(
 ) -> Site:
     """Write a site for `datasette DIRECTORY`, in place of any that wordstab wrote there before.
 
-    `ensemble` takes names or globs; nothing that depends on another ensemble is published.
-    `license` and `source` are text or addresses. `examples` quotes the corpora on the words'
-    pages and the paraphrase sets in their tables. `documents` adds the documents' names and
-    metadata. `base_url` is a prefix to serve it under, such as "/words/", and `allow_sql` says
-    whether visitors may run SQL of their own. Both are kept in the folder's settings.json, whose
-    values stay when the site is published again.
+    `base_url` and `allow_sql` are kept in the folder's settings.json, whose values stay when the
+    site is published again.
+
+    Args:
+        directory: A new or empty folder, or an earlier site.
+        ensemble: Publish only these ensembles, given as names or globs. Nothing that depends on
+            another ensemble is published.
+        title: The site's title.
+        description: A paragraph for the home page.
+        license: The data's licence, or its address.
+        source: Credit for the data, or its address.
+        examples: Quote the corpora's sentences, and the paraphrase sets.
+        documents: Include the documents' names and metadata.
+        base_url: A prefix to serve the site under, such as "/words/".
+        allow_sql: Whether visitors may run SQL of their own.
+
+    Example:
+        >>> wordstab.publish_site("site", ensemble="speeches", title="Speeches").ensembles
+        1
     """
     database, target = Database(db), as_path(directory)
     with database.read() as session:

@@ -24,7 +24,12 @@ from wordstab.word_lists import look_up
 
 
 def list_charts() -> list[Row]:
-    """The kinds of chart that `plot` draws, and what each is drawn for."""
+    """The kinds of chart that `plot` draws, and what each is drawn for.
+
+    Example:
+        >>> "neighbors" in [row["chart"] for row in wordstab.list_charts()]
+        True
+    """
     return [
         {"chart": name, "for": chart.subject, "shows": chart.title, "view": chart.relation}
         for name, chart in CHARTS.items()
@@ -40,8 +45,19 @@ def plot(
 ) -> ChartFile:
     """Write a chart of a word, an ensemble, a study or an analysis, and return its path.
 
-    The suffix of `output` chooses SVG, PNG or PDF. The path also has the matplotlib `figure`,
-    which you can restyle and then `save`.
+    The path also has the matplotlib `figure`, which you can restyle and then `save`.
+
+    Args:
+        chart: A kind of chart, as `list_charts` gives them.
+        names: What to draw it for: a study, an ensemble and a word, and so on.
+        output: The file to write, ending in .svg, .png or .pdf. By default, CHART.svg.
+        k: How many neighbours to compare. By default, 10.
+
+    Example:
+        >>> chart = wordstab.plot("neighbors", "speeches", "liberty", output="liberty.svg")
+        >>> chart.figure.set_size_inches(6, 4)
+        >>> chart.save("liberty.pdf").name
+        'liberty.pdf'
     """
     if chart not in CHARTS:
         hint = did_you_mean(chart, CHARTS) or " `wordstab plot` lists them."

@@ -15,7 +15,16 @@ log = logging.getLogger(__name__)
 def serve(
     *, host: str = "127.0.0.1", port: int = 8001, examples: bool = False, db: DatabasePath = None
 ) -> None:
-    """Serve the database as it is now, until interrupted. Port 0 takes any free port."""
+    """Serve the database as it is now, until interrupted. Port 0 takes any free port.
+
+    Args:
+        host: The address to listen on.
+        port: The port; 0 takes any free one.
+        examples: Quote the corpora's sentences, and the paraphrase sets.
+
+    Example:
+        >>> served = wordstab.serve(port=8001)
+    """
     import uvicorn
     from datasette.app import Datasette
 

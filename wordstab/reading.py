@@ -20,30 +20,65 @@ Metric = Literal["cosine", "dot", "l2"]
 
 @dataclass(frozen=True, kw_only=True)
 class ReadingOptions:
-    format: CorpusFormat | None = None  # by default, told from each file's name and start
+    """How `ingest_corpus` and `preview_corpus` read their input. They take these as keywords.
+
+    Args:
+        format: The files' format. By default, it is told from each file's name and start.
+        include: Read only the files whose path within their folder or archive matches these globs.
+        exclude: Leave out the files that match these globs.
+        strict: Refuse a file that cannot be read, and do not skip it.
+        text_column: The columns or fields that hold text, with dots for a nested field.
+        text_element: The XML element that holds the running text.
+        metadata: The file of a table that has a row for each document.
+        metadata_key: That table's column of document names.
+        name_pattern: Where file names hold metadata, as in "{year}_{president}_{party}".
+        keep_case: Do not put words in lower case.
+        keep_punctuation: Keep punctuation marks as tokens.
+        tokenized: Split text at white space alone.
+        unit: What a token is: a "form", a "lemma", or "lemma-pos" for a lemma with its tag.
+        token_columns: The columns of a file with a token a line and no header, as in
+            "word,tag,lemma".
+        strip: Regular expressions for what is not text, and is removed.
+        drop_gutenberg: Remove Project Gutenberg's header and licence.
+        drop_urls: Remove web addresses. By default, only if the corpus's start has many.
+        join_hyphens: Rejoin the words that a line end broke.
+        fold_letters: Make ligatures and the long s plain. By default, only if there are many.
+        spellings: The file of a table of variants and their standard spellings.
+        phrases: The file of a list of phrases, each of which becomes one token.
+        find_phrases: Join the words that mostly come together.
+        drop_duplicates: Drop the documents that have the same tokens as an earlier one.
+        drop_near_duplicates: Also drop those that nearly do.
+
+    Example:
+        >>> preview = wordstab.preview_corpus(texts=["Keep It!"], keep_case=True)
+        >>> preview.first_documents[0]["sentences"]
+        [['Keep', 'It']]
+    """
+
+    format: CorpusFormat | None = None
     encoding: str | None = None
-    include: tuple[str, ...] = ()  # globs on a file's path within its folder or archive
+    include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    strict: bool = False  # refuse an unreadable file instead of skipping it
-    text_column: str | tuple[str, ...] | None = None  # with dots for a nested field
-    text_element: str | None = None  # the XML element that holds the running text
-    metadata: Path | None = None  # a table with a row for each document
-    metadata_key: str | None = None  # its column of document names
-    name_pattern: str | None = None  # metadata in file names: "{year}_{president}_{party}"
+    strict: bool = False
+    text_column: str | tuple[str, ...] | None = None
+    text_element: str | None = None
+    metadata: Path | None = None
+    metadata_key: str | None = None
+    name_pattern: str | None = None
     keep_case: bool = False
     keep_punctuation: bool = False
-    tokenized: bool = False  # split at white space alone
+    tokenized: bool = False
     unit: Unit = "form"
-    token_columns: str | None = None  # of a token a line with no header: "word,tag,lemma"
-    strip: tuple[str, ...] = ()  # regular expressions for what is not text
-    drop_gutenberg: bool = False  # Project Gutenberg's header and licence
-    drop_urls: bool | None = None  # by default, if the corpus's start has many
-    join_hyphens: bool = False  # rejoin words that a line end broke
-    fold_letters: bool | None = None  # ligatures and the long s; by default, as for `drop_urls`
-    spellings: Path | None = None  # a table of variants and their standard spellings
-    phrases: Path | None = None  # a list of phrases, each of which becomes one token
+    token_columns: str | None = None
+    strip: tuple[str, ...] = ()
+    drop_gutenberg: bool = False
+    drop_urls: bool | None = None
+    join_hyphens: bool = False
+    fold_letters: bool | None = None
+    spellings: Path | None = None
+    phrases: Path | None = None
     find_phrases: bool = False
-    drop_duplicates: bool = False  # documents with the same tokens as an earlier one
+    drop_duplicates: bool = False
     drop_near_duplicates: bool = False
 
     @property

@@ -54,7 +54,34 @@ def flag(setting: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """An ensemble's settings. `None` stands for the algorithm's own default."""
+    """An ensemble's settings. `None` stands for the algorithm's own default.
+
+    Args:
+        algorithm: What to train: "skipgram", "cbow", "fasttext", "glove" or "ppmi".
+        engine: "native" or "gensim". By default, native where there is one.
+        vary: What differs between runs: "seed", "order", "bootstrap" or "sample". For claims about
+            language, use "bootstrap".
+        dim: The vectors' dimensions.
+        window: How many words on each side are a word's context.
+        min_count: Leave out the words that occur less often than this.
+        epochs: How many passes to make over the text, or "auto" to choose by the corpus's size.
+        seed: Another seed gives an independent ensemble.
+        negatives: How many negative samples each pair gets.
+        subsample: Thin out the words that are a larger share of the text than this.
+        learning_rate: The rate at the start. By default 0.025, and 0.05 for GloVe.
+        smoothing: The exponent of the contexts' counts.
+        singular_exponent: The exponent of PPMI's singular values.
+        contexts: Skip-gram's contexts: "window", or "deps" or "deps+" for a parsed corpus.
+        curriculum: Which sentences come first: as "given", the "shortest" or the "longest".
+        batching: Train each batch alone ("basic"), or with all those before it ("cumulative").
+        batches: How many batches the text is cut into. Each is trained for all epochs.
+        sample_size: How many sentences each sample has. By default, as many as fit.
+        shared: The share of a sample that all runs have.
+
+    Example:
+        >>> wordstab.Settings(algorithm="cbow", dim=300).name_for("speeches")
+        'speeches-cbow-dim300'
+    """
 
     algorithm: AlgorithmName = "skipgram"
     engine: Engine | None = None

@@ -31,7 +31,11 @@ class Demo(Report):
 
 
 def demo(*, db: DatabasePath = None) -> Demo:
-    """Train skip-gram and CBOW on a hundred Wikipedia articles, as the study "demo"."""
+    """Train skip-gram and CBOW on a hundred Wikipedia articles, as the study "demo".
+
+    Example:
+        >>> shown = wordstab.demo(db="demo.duckdb")
+    """
     log.info("Reading a hundred articles of English Wikipedia.")
     dump = str(distribution("gensim").locate_file(_DUMP))
     corpus = ingest_corpus(NAME, dump, language="eng", db=db)

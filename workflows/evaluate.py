@@ -30,9 +30,15 @@ def evaluate(
 ) -> list[Row]:
     """Score every run, and return the rows of `quality_and_stability`.
 
-    `ensemble` and `benchmarks` take names or globs; by default, all benchmarks that suit the
-    corpus's language. `tagger` is any of linear, frozen and tuned; the last two are the BiLSTM,
-    which trains for `epochs`.
+    Args:
+        ensemble: Names of ensembles, or globs.
+        benchmarks: Names of benchmarks, or globs. By default, all that suit the corpus's language.
+        tagger: Any of "linear", "frozen" and "tuned". The last two are a BiLSTM, which needs the
+            extra `neural`.
+        epochs: How many passes the BiLSTM makes over the treebank.
+
+    Example:
+        >>> scores = wordstab.evaluate("speeches", "wordsim353").to_pandas()
     """
     database, workers = Database(db), job_count(jobs)
     taggers = checked_taggers(as_names(tagger) or ["linear"], epochs)

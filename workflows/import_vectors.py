@@ -58,10 +58,29 @@ def ingest_vectors(
 ) -> EnsembleSummary:
     """Store vector files as an ensemble, one run a file. The same files, then more, extend it.
 
-    In place of a file, a run may be a pair of ids and a matrix, a matrix with `ids`, a mapping from
-    ids to vectors, gensim's KeyedVectors, an Arrow table or a DataFrame. The keywords for reading
-    take one value for all runs, or a list with one for each. `corpus` names the stored corpus that
-    they were trained on, which gives their words frequencies.
+    The arguments from `format` to `encoding`, apart from `allow_pickle`, take one value for all
+    runs or a list with one for each.
+
+    Args:
+        name: A name for the ensemble.
+        files: The runs. In place of a file, a run may be a pair of ids and a matrix, a matrix with
+            `ids`, a mapping from ids to vectors, gensim's KeyedVectors, an Arrow table or a
+            DataFrame.
+        corpus: The stored corpus that they were trained on, which gives their words frequencies.
+        k: How many neighbours to compare: one number or several. By default, 10 and 25.
+        depth: How many neighbours to store for each word and run. By default, 25.
+        approximate: Search a large vocabulary faster, at the price of missing a few neighbours.
+        study: Put the ensemble in this study.
+        format: The vectors' format. By default, it is told from the content.
+        allow_pickle: Load pickles, such as gensim's models. Loading one runs its code.
+        ids: The ids of a matrix's rows, as a list or a file.
+        id_column: A table's column of ids.
+        vector_column: The column, array or tensor that holds the vectors.
+        dtype: What whole numbers or bytes stand for, such as "bfloat16" or "bits".
+
+    Example:
+        >>> wordstab.ingest_vectors("mine", ["run1.vec", "run2.vec", "run3.vec"]).runs
+        3
     """
     check_name(name)
     if study is not None:

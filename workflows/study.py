@@ -44,7 +44,14 @@ def run_study(
 ) -> list[Step]:
     """Do what is left of a study, and return its steps. A dry run only lists them.
 
-    The file's paths are relative to `data`, or else to the file.
+    Args:
+        file: A study file, in TOML.
+        data: The folder that the file's paths start from. By default, the file's own.
+        dry_run: Only list what is done and what is left.
+
+    Example:
+        >>> wordstab.run_study("novels.toml", dry_run=True)[0].status
+        'to do'
     """
     path = as_path(file)
     study = read_study(path, as_path(data) if data else path.parent)

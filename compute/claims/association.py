@@ -61,8 +61,24 @@ def association(
 ) -> Association:
     """Whether the targets X lie nearer than the targets Y to the attributes A, rather than B.
 
-    Words that some run lacks are left out of all runs, with a warning. Each ensemble of `against`
-    gets its difference from the first, as for `axis`.
+    Words that some run lacks are left out of all runs, with a warning.
+
+    Args:
+        ensemble: The name of an ensemble.
+        x: The first target words.
+        y: The second target words.
+        a: The first attribute words.
+        b: The second attribute words.
+        against: Other ensembles. Each gets its difference from the first, on the words that all
+            have.
+        match_sizes: For a difference, first train a bootstrap ensemble of a larger corpus again at
+            the smallest corpus's size.
+        name: A name to store the result under. By default, one is made from what was asked.
+
+    Example:
+        >>> targets = ["army", "navy", "troops"], ["schools", "teachers", "students"]
+        >>> attributes = ["war", "enemy"], ["family", "children"]
+        >>> effect = wordstab.association("late", *targets, *attributes).effect_size
     """
     asked = Weat(
         ensemble=ensemble,

@@ -62,10 +62,24 @@ def axis(
 ) -> Axis:
     """Each word's mean cosine to the positive words less that to the negative, with its interval.
 
-    Each ensemble of `against` gets its difference from the first, on the words that all have. A
-    bootstrap ensemble of a larger corpus is first trained again at the smallest one's size, unless
-    `match_sizes` is false. Without `words`, all content words are stored, or `all_words`. The `top`
-    at each end are then returned, or with `against` those that moved furthest each way.
+    Args:
+        ensemble: The name of an ensemble.
+        negative: The words of one pole.
+        positive: The words of the other pole.
+        words: The words to place on the axis. By default, all content words are stored.
+        against: Other ensembles. Each gets its difference from the first, on the words that all
+            have.
+        top: Without `words`, how many to return from each end. With `against`, they are those that
+            moved furthest each way.
+        all_words: Without `words`, take function words too.
+        match_sizes: For a difference, first train a bootstrap ensemble of a larger corpus again at
+            the smallest corpus's size.
+        name: A name to store the result under. By default, one is made from what was asked.
+
+    Example:
+        >>> placed = wordstab.axis("late", "peace,friendship", "war,enemy", words="army,treaty")
+        >>> sorted(placed.to_pandas().word)
+        ['army', 'treaty']
     """
     check_top(top)
     asked = WordsOnAxis(

@@ -56,7 +56,20 @@ def similarity(
 ) -> Similarity:
     """Two words' cosine and their ranks among each other's neighbours, with intervals.
 
-    Each ensemble of `against` gets its difference from the first, as for `axis`.
+    Args:
+        ensemble: The name of an ensemble.
+        word: A word.
+        other: Another word.
+        against: Other ensembles. Each gets its difference from the first, on the words that all
+            have.
+        match_sizes: For a difference, first train a bootstrap ensemble of a larger corpus again at
+            the smallest corpus's size.
+        name: A name to store the result under. By default, one is made from what was asked.
+
+    Example:
+        >>> cosine = wordstab.similarity("late", "war", "enemy").cosine
+        >>> cosine.low <= cosine.mean <= cosine.high
+        True
     """
     asked = PairOfWords(
         ensemble=ensemble,

@@ -80,9 +80,20 @@ def compare(
 ) -> Comparison:
     """Compare two ensembles word by word, and test each word's change against noise.
 
-    Ensembles trained on two corpora are tested against `splits` random splits of both together,
-    which are trained here; 0 leaves the test out. Others are tested against their own runs.
-    All words are tested and stored; `words` and `top` choose those whose rows are returned.
+    Ensembles trained on two corpora are tested against random splits of both together, which are
+    trained here. Others are tested against their own runs.
+
+    Args:
+        a: The first ensemble, such as that of the earlier period.
+        b: The second ensemble.
+        k: How many neighbours to compare: one number or several. By default, 10 and 25.
+        splits: How many random splits to train; 0 leaves the test out.
+        min_count: Test only the words that each of two corpora has this often.
+        words: Return the rows of these words alone. All words are still tested and stored.
+        top: Return only so many words.
+
+    Example:
+        >>> changes = wordstab.compare("speeches", "narrow", k=10, top=20).to_pandas()
     """
     _check_options(a, b, splits, min_count)
     check_top(top)

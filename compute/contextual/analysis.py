@@ -44,9 +44,17 @@ def analyze_paraphrases(
 ) -> ParaphrasesAnalysis:
     """Store phrase and word cosines for every layer of a Hugging Face model, or what is left.
 
-    `model` is a name on the hub or a folder. `device` is by default a GPU if there is one.
-    A phrase is the mean of its words, or with `special_tokens` that of all its pieces, [CLS] and
-    [SEP] included. That result is stored beside the other, as MODEL+special-tokens.
+    Args:
+        paraphrases: The name of a paraphrase set.
+        model: A model's name on the Hugging Face hub, or its folder.
+        special_tokens: Take a phrase as the mean of all its pieces, [CLS] and [SEP] included, and
+            not of its words. That result is stored beside the other, as MODEL+special-tokens.
+        device: Where the model runs, such as "cpu" or "cuda:1". By default, a GPU if there is one.
+        threads: How many threads it may use. By default, one for each core.
+
+    Example:
+        >>> stored = wordstab.ingest_paraphrases("ppdb", "ppdb-sample.tsv")
+        >>> probed = wordstab.analyze_paraphrases("ppdb", "google-bert/bert-base-uncased")
     """
     if threads is not None and threads < 1:
         raise InputError(f"--threads is {threads}; give 1 or more.")

@@ -15,7 +15,16 @@ from wordstab.errors import InputError
 
 
 def analyze_baseline(paraphrases: str, ensemble: str, *, db: DatabasePath = None) -> list[Row]:
-    """Store the cosines of averaged vectors, and return rows of `paraphrase_correlations`."""
+    """Store the cosines of averaged vectors, and return rows of `paraphrase_correlations`.
+
+    Args:
+        paraphrases: The name of a paraphrase set with ratings.
+        ensemble: The ensemble whose word vectors are averaged.
+
+    Example:
+        >>> stored = wordstab.ingest_paraphrases("ppdb", "ppdb-sample.tsv")
+        >>> correlations = wordstab.analyze_baseline("ppdb", "speeches")
+    """
     with results.current(Database(db), Baseline(paraphrases, ensemble)) as (session, _):
         return session.rows("contextual/baseline", paraphrases=paraphrases, ensemble=ensemble)
 

@@ -53,10 +53,28 @@ def contrast(
 ) -> ContrastResult:
     """Test every word for whether groups of documents use it differently, and store the result.
 
-    The groups are two corpora, or the values of the metadata column `by`. Numbers and dates are
-    tested for a trend, unless `groups`, `breaks` or `step` divide them. `within` names columns to
-    hold fixed, and `cluster` the column of what was sampled, such as the speaker. With `words`,
-    only those are tested. `show` chooses the words whose sides and sentences are returned.
+    Args:
+        corpus: The name of a corpus.
+        other: A second corpus, if the two corpora are the groups.
+        by: The metadata column whose values are the groups. Numbers and dates are tested for a
+            trend, unless `groups`, `breaks` or `step` divide them.
+        groups: Compare only these values of the column.
+        breaks: The numbers or dates at which periods start.
+        step: The length of a period, such as 10, or for dates "6m", "2w" or "10d".
+        within: Columns to hold fixed, such as "genre", or "year:10" for decades.
+        cluster: The column of what was really sampled, such as the speaker.
+        name: A name to store the result under. By default, one is made from what was asked.
+        words: Test only these words.
+        min_count: How many uses a word needs on each side to be tested.
+        encoder: Read the `words` with this Hugging Face model, given by its name or its folder.
+        max_uses: How many uses of each word the encoder reads. By default, 400.
+        device: Where the encoder runs, such as "cpu" or "cuda".
+        show: The words whose sides and sentences are returned.
+        top: Return only so many words.
+
+    Example:
+        >>> found = wordstab.contrast("speeches", by="year", breaks=[1870], name="periods")
+        >>> changed = found.to_pandas().query("q_value < 0.05")
     """
     if (by is None) == (other is None):
         raise InputError("Say what to compare: either --by COLUMN, or a second corpus.")

@@ -46,8 +46,28 @@ def timeline(
 ) -> TimelineResult:
     """Test every word for whether its use moved over time, date the change, and store the result.
 
-    `by` is a metadata column of numbers or dates. `breaks` or `step` choose the periods in which
-    a word's path is shown, and change neither the test nor the onset. The rest is as in `contrast`.
+    `breaks` and `step` choose the periods in which a word's path is shown. They change neither the
+    test nor the onset.
+
+    Args:
+        corpus: The name of a corpus.
+        by: The metadata column of years, other numbers or dates.
+        breaks: The numbers or dates at which periods start.
+        step: The length of a period, such as 10, or for dates "6m", "2w" or "10d".
+        within: Columns to hold fixed, such as "genre", or "year:10" for decades.
+        cluster: The column of what was really sampled, such as the speaker.
+        name: A name to store the result under. By default, one is made from what was asked.
+        words: Test only these words.
+        min_count: How many uses a word needs on each side to be tested.
+        encoder: Read the `words` with this Hugging Face model, given by its name or its folder.
+        max_uses: How many uses of each word the encoder reads. By default, 400.
+        device: Where the encoder runs, such as "cpu" or "cuda".
+        show: The words whose paths and sentences are returned.
+        top: Return only so many words.
+
+    Example:
+        >>> found = wordstab.timeline("speeches", by="year", words=["energy", "security"])
+        >>> onsets = found.to_pandas()[["word", "onset", "q_value"]]
     """
     asked = Timeline(
         name=name,

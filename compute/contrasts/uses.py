@@ -51,9 +51,20 @@ def uses(
 ) -> UsesResult:
     """Count a word's uses, and return them with their sentences and their documents' metadata.
 
-    `near` keeps the uses that have another word within `window` places in their sentence, and
-    `where` is a SQL condition on metadata. `by` groups them by a column, in periods if that holds
-    numbers or dates. `top` keeps so many of each group, evenly spread.
+    Args:
+        corpus: The name of a corpus.
+        word: The word.
+        near: Keep only the uses that have this word nearby in their sentence.
+        window: How many places away `near` may be.
+        where: A SQL condition on the documents' metadata.
+        by: A metadata column to group the uses by. Numbers and dates are grouped in periods.
+        breaks: The numbers or dates at which periods start.
+        step: The length of a period, such as 10, or for dates "6m", "2w" or "10d".
+        top: Keep so many uses of each group, evenly spread.
+
+    Example:
+        >>> len(wordstab.uses("speeches", "liberty", where="year < 1900", top=3).rows)
+        3
     """
     check_top(top)
     if window < 1:

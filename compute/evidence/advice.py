@@ -45,7 +45,18 @@ def advise(
     k: int | None = None,
     db: DatabasePath = None,
 ) -> Advice:
-    """From which frequency words reach `min_stability`, and the runs that reach `max_error`."""
+    """From which frequency words reach `min_stability`, and the runs that reach `max_error`.
+
+    Args:
+        ensemble: The name of an ensemble.
+        min_stability: The stability from which a word counts as reliable.
+        max_error: The standard error that a word's stability should stay under.
+        k: How many neighbours to compare. By default, 10.
+
+    Example:
+        >>> advice = wordstab.advise("speeches", min_stability=0.6)
+        >>> by_frequency = advice.to_pandas()
+    """
     for flag, share in (("--min-stability", min_stability), ("--max-error", max_error)):
         if not 0 < share <= 1:
             raise InputError(f"{flag} is {share}; give a share above 0 and up to 1.")

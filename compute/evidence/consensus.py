@@ -52,7 +52,16 @@ def ensemble_space(ensemble: str, run: int | None, db: DatabasePath) -> Space:
 def keyed_vectors(
     ensemble: str, *, run: int | None = None, db: DatabasePath = None
 ) -> "KeyedVectors":
-    """The ensemble's consensus vectors, or one run's as they were trained, for use with gensim."""
+    """The ensemble's consensus vectors, or one run's as they were trained, for use with gensim.
+
+    Args:
+        ensemble: The name of an ensemble.
+        run: One run's number, from 1. By default, the consensus of all runs.
+
+    Example:
+        >>> len(wordstab.keyed_vectors("speeches").most_similar("liberty", topn=3))
+        3
+    """
     from gensim.models import KeyedVectors
 
     space = ensemble_space(ensemble, run, db)

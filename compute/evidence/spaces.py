@@ -24,6 +24,15 @@ def spaces(
     """Measure each pair of an ensemble's runs, or each run of it against each of `other`.
 
     Returns their rows of `space_measures`. Only the first 20 runs of an ensemble take part.
+
+    Args:
+        ensemble: The name of an ensemble.
+        other: A second ensemble. By default, the first one's runs are measured against each other.
+        k: How many neighbours to compare.
+
+    Example:
+        >>> len(wordstab.spaces("speeches"))  # the pairs of five runs
+        10
     """
     Depths.of(k)
     asked = SpaceMeasures(ensemble, ensemble if other is None else other, k)

@@ -45,7 +45,15 @@ def analyze_k(
 ) -> KAnalysis:
     """Correlate the words' stability between values of k from 1 to 100.
 
-    With `against`, it is their overlap with another ensemble, and either may have a single run.
+    Args:
+        ensemble: The name of an ensemble.
+        against: Another ensemble. The words' overlap with it is then used in place of their
+            stability, and either may have a single run.
+        min_count: Leave out the words that occur less often than this.
+        all_words: Take all words, and not only content words.
+
+    Example:
+        >>> best = wordstab.analyze_k("speeches").best_k
     """
     asked = ChoiceOfK(ensemble, None if against == ensemble else against, min_count, all_words)
     with results.current(Database(db), asked) as (session, settled):

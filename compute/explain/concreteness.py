@@ -47,7 +47,17 @@ class ConcretenessAnalysis(Report):
 def analyze_concreteness(
     ensemble: str, *, k: int | None = None, min_count: int = 5, db: DatabasePath = None
 ) -> ConcretenessAnalysis:
-    """Relate the rated nouns' concreteness to their frequency, stability and neighbours."""
+    """Relate the rated nouns' concreteness to their frequency, stability and neighbours.
+
+    Args:
+        ensemble: The name of an ensemble.
+        k: How many neighbours to compare. By default, 25.
+        min_count: Leave out the words that occur less often than this.
+
+    Example:
+        >>> stored = wordstab.ingest_lexicon("lexicons/norms.csv")
+        >>> correlations = wordstab.analyze_concreteness("speeches").to_pandas()
+    """
     with results.current(Database(db), Concreteness(ensemble, k, min_count)) as (session, settled):
         summary = session.select("concreteness_summary", ensemble=ensemble)[0]
     correlations = [

@@ -54,7 +54,17 @@ def analyze_pairs(
     without: Names | None = None,
     db: DatabasePath = None,
 ) -> PairsAnalysis:
-    """Fit a row for each word that the study's ensembles share, and ordered pair of them."""
+    """Fit a row for each word that the study's ensembles share, and ordered pair of them.
+
+    Args:
+        study: The name of a study.
+        k: How many neighbours to compare. By default, 10.
+        alpha: The ridge penalty.
+        without: Features to leave out of the model.
+
+    Example:
+        >>> weights = wordstab.analyze_pairs("my-study").to_pandas()
+    """
     if not (math.isfinite(alpha) and alpha >= 0):
         raise InputError(f"--alpha is {alpha}; give 0 or more.")
     left_out = sorted(set(as_names(without)))

@@ -49,7 +49,17 @@ def analyze_settings(
 ) -> SettingsAnalysis:
     """Compare a baseline with each ensemble of the study that differs from it in one setting.
 
-    The default baseline is the ensemble of several runs that has the most such variants.
+    Args:
+        study: The name of a study.
+        baseline: The ensemble to compare with. By default, the one of several runs that has the
+            most such variants.
+        k: How many neighbours to compare. By default, 25.
+        min_count: Leave out the words that occur less often than this.
+        all_words: Take all words, and not only content words.
+
+    Example:
+        >>> wordstab.analyze_settings("my-study", baseline="speeches").baseline
+        'speeches'
     """
     asked = SettingEffects(study, baseline, k, min_count, all_words)
     with results.current(Database(db), asked) as (session, settled):

@@ -59,7 +59,15 @@ def analyze_words(
 ) -> WordsAnalysis:
     """Regress stability on the words' features, with a model for each run.
 
-    It looks at nouns, names, verbs, adjectives and adverbs unless `all_words` is set.
+    Args:
+        ensemble: The name of an ensemble.
+        k: How many neighbours to compare. By default, 25.
+        min_count: Leave out the words that occur less often than this.
+        all_words: Take all words, and not only content words.
+        without: Features to leave out of the model.
+
+    Example:
+        >>> features = wordstab.analyze_words("speeches", without="senses").to_pandas()
     """
     asked = WordRegression(ensemble, k, min_count, all_words, sorted(set(as_names(without))))
     with results.current(Database(db), asked) as (session, _):

@@ -47,7 +47,19 @@ def analyze_zones(
     all_words: bool = False,
     db: DatabasePath = None,
 ) -> ZonesAnalysis:
-    """Cluster the `top` most stable words in each run, and see how far the runs agree."""
+    """Cluster the `top` most stable words in each run, and see how far the runs agree.
+
+    Args:
+        ensemble: The name of an ensemble.
+        k: How many neighbours to compare. By default, 25.
+        top: How many of the most stable words to cluster.
+        clusters: How many clusters to make.
+        min_count: Leave out the words that occur less often than this.
+        all_words: Take all words, and not only content words.
+
+    Example:
+        >>> zones = wordstab.analyze_zones("speeches", top=100, clusters=5).to_pandas()
+    """
     if not 3 <= top <= MAX_WORDS:
         raise InputError(f"--top is {top}; give 3 to {MAX_WORDS:,}.")
     if not 2 <= clusters < top:

@@ -41,8 +41,20 @@ def analyze_languages(
 ) -> LanguagesAnalysis:
     """Test whether WALS features predict the languages' stability, and store the models.
 
-    A language's score is the mean over its corpora, or with `best_translation` the highest.
-    `average_with` names a second study, such as one of Wikipedias, whose scores are averaged in.
+    Args:
+        study: The name of a study whose corpora are in many languages.
+        k: How many neighbours to compare. By default, 10.
+        best_translation: Score a language by its most stable corpus, and not by their mean.
+        average_with: A second study, such as one of Wikipedias, whose scores are averaged in.
+        alpha: The ridge penalty. By default, the one that best predicts a held-out language.
+        bootstraps: How many resamples give the weights' errors.
+        seed: The seed of the resamples and shuffles.
+
+    Example:
+        >>> names = [row["corpus"] for row in wordstab.ingest_bibles("data/bibles")]
+        >>> typology = wordstab.ingest_wals("data/wals")
+        >>> trained = wordstab.train(names, runs=2, study="bibles")
+        >>> verdict = wordstab.analyze_languages("bibles", bootstraps=100).verdict
     """
     _check_options(study, average_with, alpha, bootstraps, seed)
     k = 10 if k is None else k

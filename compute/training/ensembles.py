@@ -52,8 +52,21 @@ def train(
 ) -> list[EnsembleSummary]:
     """Train an ensemble on each corpus, or only its missing runs, and return their summaries.
 
-    A corpus may be a glob, such as "eng-*". `settings` are the fields of `Settings`.
-    `scheduler` is the address of a Dask cluster to train on.
+    Args:
+        corpora: Names of corpora, or globs such as "eng-*".
+        name: A name for the ensemble. By default, the corpus's name with any settings that you
+            change.
+        runs: How many runs the ensemble has. Raise it later to add more.
+        k: How many neighbours to compare: one number or several. By default, 10 and 25.
+        depth: How many neighbours to store for each word and run. By default, 25.
+        approximate: Search a large vocabulary faster, at the price of missing a few neighbours.
+        study: Put the ensemble in this study.
+        settings: The fields of `Settings`, such as `vary="bootstrap"`.
+
+    Example:
+        >>> [summary] = wordstab.train("speeches", algorithm="cbow", dim=50, runs=3)
+        >>> summary.ensemble
+        'speeches-cbow-dim50'
     """
     chosen, depths, database = (
         from_keywords(Settings, settings),

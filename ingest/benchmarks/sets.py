@@ -48,7 +48,21 @@ def ingest_benchmark(
 ) -> Row:
     """Read rated pairs, labelled texts or a treebank, and return its row of `benchmarks`.
 
-    `document_ids` is a glob on the ids of a treebank's documents.
+    Args:
+        name: A name for the benchmark.
+        paths: Files, folders or archives.
+        task: What it tests. By default, this is told from the files.
+        language: Its ISO 639 code. `evaluate` skips the benchmark for other languages.
+        text_column: The column of text, or the two columns of a pair. Without a header they are
+            column1, column2 and so on.
+        rating_column: The column of ratings.
+        label_column: The column of labels.
+        document_ids: Keep those documents of a treebank whose ids match this glob.
+        include: Read only the files that match these globs.
+
+    Example:
+        >>> wordstab.ingest_benchmark("email", "UD_English-EWT", document_ids="email*")["task"]
+        'tagging'
     """
     check_name(name)
     if task not in (None, *get_args(Task)):

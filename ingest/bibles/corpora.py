@@ -41,9 +41,21 @@ def ingest_bibles(
 ) -> list[Row]:
     """Store each Bible as a corpus named as its file plus `suffix`, and return a row for each.
 
-    A Bible with fewer than `min_verses` in the chosen `testament` is left out, and so is one with
-    more than `max_verses` in all. A file that cannot be read is skipped with a warning, unless
-    `strict`.
+    Args:
+        paths: Files, folders or archives.
+        testament: Keep only the "old" or the "new" one.
+        min_verses: Leave out a Bible that has fewer verses in the chosen testament.
+        max_verses: Leave out a Bible that has more verses in all.
+        suffix: What to add to each corpus's name.
+        language: The ISO 639 code of them all. By default, it comes from the index or from each
+            file.
+        index: A table with the columns file and iso639_3. By default, index.csv beside the Bibles.
+        vref: eBible's list of references. By default, vref.txt beside the Bibles.
+        strict: Refuse a file that cannot be read, and do not skip it with a warning.
+
+    Example:
+        >>> [row["corpus"] for row in wordstab.ingest_bibles("data/bibles/eng-kjv.tsv")]
+        ['eng-kjv']
     """
     if testament not in (None, "old", "new"):
         raise InputError(f"--testament is {testament!r}; give old or new.")

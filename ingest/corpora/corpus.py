@@ -52,11 +52,20 @@ def ingest_corpus(
 ) -> Row:
     """Read files, a table or texts into a corpus, and return its row of `corpora`.
 
-    `paths` is files, folders or archives. In their place it takes a pandas or Polars DataFrame, an
-    Arrow table, a Series or an iterable of token lists. Each row is then a document, and its other
-    columns are its metadata. A list of strings names files there, so give plain texts as `texts`.
-    `options` are the fields of `ReadingOptions`, such as `text_column="body"`. A large corpus is
-    tokenised by `jobs` processes, one for each core by default, and is the same with any number.
+    Args:
+        name: A name for the corpus.
+        paths: Files, folders or archives. In their place it takes a pandas or Polars DataFrame, an
+            Arrow table, a Series or an iterable of token lists. Each row is then a document, and
+            its other columns are its metadata.
+        texts: Plain texts, each of which is a document. In `paths`, a list of strings names files.
+        language: The ISO 639 code of the language, such as "en" or "fra".
+        options: The fields of `ReadingOptions`, such as `text_column="body"`.
+
+    Example:
+        >>> wordstab.ingest_corpus("posts", "posts.csv", text_column="message")["corpus"]
+        'posts'
+        >>> wordstab.ingest_corpus("sayings", texts=["Time is money.", "Less is more."])["tokens"]
+        6
     """
     source, reading = _source(paths, texts), _reading(language, options, jobs)
     origin: Row = {}
@@ -77,6 +86,16 @@ def preview_corpus(
     """What `ingest_corpus` would read from the start of its input. It stores nothing.
 
     It gives the same warnings, for about the first 500,000 words.
+
+    Args:
+        paths: Files, folders, archives or a table, as for `ingest_corpus`.
+        texts: Plain texts, each of which is a document.
+        language: The ISO 639 code of the language, such as "en" or "fra".
+        options: The fields of `ReadingOptions`.
+
+    Example:
+        >>> wordstab.preview_corpus(texts=["Don't stop. Go on!"]).first_documents[0]["sentences"]
+        [["don't", 'stop'], ['go', 'on']]
     """
     reading = _reading(language, options)
     chunks = _chunks(_source(paths, texts), reading)

@@ -19,8 +19,16 @@ def ingest_subset(
 ) -> Row:
     """Make a corpus of another's documents, and return its row of `corpora`.
 
-    `where` is a SQL condition on their metadata. `max_tokens` keeps a random choice of the
-    matching documents that fits in that many tokens.
+    Args:
+        name: A name for the new corpus.
+        corpus: The corpus to take documents from.
+        where: A SQL condition on the documents' metadata.
+        max_tokens: Keep a random choice of the matching documents that fits in this many tokens.
+        seed: The seed of that choice.
+
+    Example:
+        >>> wordstab.ingest_subset("first-years", "speeches", where="year < 1820")["parent"]
+        'speeches'
     """
     if where is None and max_tokens is None:
         raise InputError("Say which documents to keep, with --where or --max-tokens.")

@@ -42,7 +42,15 @@ def fetch(
 ) -> Fetched:
     """Download what the cache lacks of bibles, sotu, wals, lexicons or benchmarks.
 
-    A `mirror`, a folder or URL, has each file at REPO/COMMIT/PATH, or is a copy of a cache.
+    Args:
+        collection: What to download.
+        mirror: A folder or URL to take the files from. It has each at REPO/COMMIT/PATH, or is a
+            copy of a cache.
+        include: Fetch only the files that match these globs.
+        cache: The folder to keep them in. By default, your cache folder.
+
+    Example:
+        >>> fetched = wordstab.fetch("wals", cache="data")
     """
     wanted = _wanted(collection, as_names(include))
     origin = origin_at(None if mirror is None else os.fspath(mirror))

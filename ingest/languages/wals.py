@@ -38,8 +38,13 @@ def ingest_wals(
 ) -> WalsSummary:
     """Read a CLDF release of WALS or its wide export. The same content again changes nothing.
 
-    `match` gives languages another entry than their own, as {"bod": "tmo"} or ["bod=tmo"]: a WALS
-    code, a Glottocode, "none", or "auto" to undo an earlier match.
+    Args:
+        path: The release's folder or archive, or the wide CSV file.
+        match: Gives languages another entry than their own, as {"bod": "tmo"} or ["bod=tmo"]. An
+            entry is a WALS code, a Glottocode, "none", or "auto" to undo an earlier match.
+
+    Example:
+        >>> matches = wordstab.ingest_wals("data/wals").to_pandas()
     """
     database = Database(db)
     database.check_if_present()

@@ -66,6 +66,17 @@ def ingest_lexicon(
     """Store the lexicons in these files, folders or archives, and return their rows of `lexicons`.
 
     They give features to the words of every corpus in the language, stored before or after.
+
+    Args:
+        paths: Files, folders or archives.
+        language: The ISO 639 code of the words' language.
+        name: A name for the lexicon. By default, that of the file, folder or archive.
+        format: The files' format. By default, it is told from each file's name and start.
+        word_column: A table's column of words.
+
+    Example:
+        >>> [row["lexicon"] for row in wordstab.ingest_lexicon("lexicons/norms.csv")]
+        ['norms']
     """
     if format is not None and format not in formats.READERS:
         raise InputError(f"--format is {format!r}; choose one of {', '.join(formats.READERS)}.")

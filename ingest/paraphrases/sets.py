@@ -40,7 +40,21 @@ def ingest_paraphrases(
 ) -> Row:
     """Read pairs of phrases, and return their row of `paraphrase_sets`.
 
-    `min_words` applies to a pair's longer phrase. `sample` draws the same pairs every time.
+    Args:
+        name: A name for the set.
+        paths: Files, folders or archives.
+        language: The ISO 639 code of the phrases' language, which picks the lexicons.
+        text_column: The column of text, or the two columns of a pair. Without a header they are
+            column1, column2 and so on.
+        rating_column: The column of ratings.
+        label_column: The column of labels.
+        min_words: Keep the pairs whose longer phrase has at least this many words.
+        sample: Keep this many pairs. They are drawn at random, but are the same every time.
+        include: Read only the files that match these globs.
+
+    Example:
+        >>> wordstab.ingest_paraphrases("ppdb", "ppdb-sample.tsv", sample=20)["pairs"]
+        20
     """
     check_name(name)
     if sample is not None and not 1 <= sample <= MAX_ROWS:

@@ -63,11 +63,49 @@ def check(
 ) -> CheckResult:
     """Whether B keeps enough of A's items, and enough of their neighbours among the shared items.
 
-    A side is anything that `ingest_vectors` reads, or the name of an ensemble. `queries` and the
-    keywords for reading take one value for both sides, or a list with A's and B's. Each of the
-    named `word_lists` must pass by itself. `min_slice_overlap` is one share, or a share for each
-    slice's name with "*" for the rest. The result is true if the check passes. It is stored only
-    if a `series` is named.
+    The result is true if the check passes. `queries`, and the arguments from `format` to
+    `query_vector_column`, take one value for both sides or a list with A's and B's.
+
+    Args:
+        a: The old vectors: anything that `ingest_vectors` reads, or the name of an ensemble.
+        b: The new vectors, likewise.
+        min_overlap: The least mean share of its neighbours that an item must keep, from 0 to 1.
+        k: How many neighbours to compare. With a list, the check must pass at each.
+        min_coverage: The least share of A's items that B must have.
+        metric: How nearness is measured: "cosine", "dot" or "l2".
+        words: Check only these items.
+        word_lists: Lists of items by name, each of which must pass by itself.
+        queries: Vectors to search for, in place of the items themselves.
+        slice_by: Columns, each of whose values must pass by itself.
+        bands: How many slices a column of many numbers is cut into; 0 gives one for each value.
+        metadata: The file of a table that has the ids and the columns to slice by.
+        metadata_key: That table's column of ids.
+        min_slice_overlap: One share for all slices, or a share for each slice's name, with "*" for
+            the rest. By default, `min_overlap`.
+        min_slice_coverage: The least coverage of every slice. By default, `min_coverage`.
+        max_new_share: The greatest share of B's neighbours that new items may take.
+        sample: Search for this many items at random, and for more while the verdict is in doubt.
+        max_sample: Raise `UndecidedError` if so many items still leave it in doubt.
+        seed: The seed of the sample.
+        error_rate: The greatest chance that a sample gives a wrong verdict.
+        copy_distance: Vectors this near, as a share of the usual spacing, count once. By default,
+            0.01.
+        top: How many of the worst items to list.
+        format: The vectors' format. By default, it is told from the content.
+        ids: The ids of a matrix's rows, as a list or a file.
+        id_column: A table's column of ids.
+        vector_column: The column, array or tensor that holds the vectors.
+        dtype: What whole numbers or bytes stand for, such as "bfloat16" or "bits".
+        allow_pickle: Load pickles, such as gensim's models. Loading one runs its code.
+        query_ids: As `ids`, for the queries.
+        query_id_column: As `id_column`, for the queries.
+        query_vector_column: As `vector_column`, for the queries.
+        series: Store the result in this series of checks. Without it, nothing is stored.
+        release: The result's name in that series. By default, B's name.
+
+    Example:
+        >>> wordstab.check("old.parquet", "new.parquet", min_overlap=0.6).passed
+        True
     """
     database = Database(db)
     if series is not None:
