@@ -28,7 +28,12 @@ def report(
     ] = False,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Write methods, results and caveats for a paper."""
+    """Write methods, results and caveats for a paper.
+
+    \b
+    Example:
+      wordstab report speeches -o report.md
+    """
     written = wordstab.report(names, output, top=top, replace=replace, db=db)
     say(f"Wrote {written.path}.")
     for heading, covered in (("Ensembles", written.ensembles), ("Analyses", written.analyses)):

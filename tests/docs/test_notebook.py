@@ -20,3 +20,5 @@ def test_the_example_notebook_runs(db, rows, tmp_path, monkeypatch):
     )
     assert f">{first['word']}</td>" in shown("contrast")["text/html"]
     assert "<table>" in shown("train")["text/html"] and "image/png" in shown("plot")
+    report = shown("report")["text/markdown"]
+    assert first["word"] in report and "in memory" in report

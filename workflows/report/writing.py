@@ -59,10 +59,18 @@ def report(
 ) -> WrittenReport:
     """Write the methods, results, caveats and sources of stored work, as Markdown or LaTeX.
 
-    `names` are those of ensembles, studies, analyses or corpora, or globs. An analysis is also
-    included if all that it reads is named. `output` ends in .md or .tex, and a folder beside it
-    gets the charts, the references and a study file that repeats the work. `top` limits each
-    ranked list of words. Only `replace` overwrites a file that someone else wrote or edited.
+    A folder beside the report gets the charts, the references and a study file that repeats the
+    work. Only `replace` overwrites a file that someone else wrote or edited.
+
+    Args:
+        names: Names of ensembles, studies, analyses or corpora, or globs. An analysis is also
+            included if all that it reads is named.
+        output: The file to write, ending in .md or .tex.
+        top: How many words each ranked list has.
+
+    Example:
+        >>> wordstab.report("speeches", "report.md").path.name
+        'report.md'
     """
     check_top(top)
     path, patterns = as_path(output), as_names(names)
