@@ -33,7 +33,7 @@ def recorded(
             given = bound.arguments
             given |= {key: list(it) for key, it in given.items() if isinstance(it, Iterator)}
             result = function(*bound.args, **bound.kwargs)
-            files = [file for key in _PATHS for file in _files(key, given.get(key))]
+            files = [file for key in _PATHS if key in given for file in _files(key, given)]
             options = {
                 key: option
                 for key, value in given.items()
@@ -54,15 +54,20 @@ def recorded(
     return decorate
 
 
-def _files(argument: str, given: Any) -> list[Row]:
-    items = given if isinstance(given, list | tuple | set) else [given]
-    if all(item is None for item in items):
-        return []
-    # A list of strings may be the ids themselves, and no file's name.
-    if not all(isinstance(it, str | os.PathLike) and os.path.exists(as_path(it)) for it in items):  # noqa: PTH110
+def _files(argument: str, given: Row) -> list[Row]:
+    items = _items(given[argument])
+    paths = [as_path(it) for it in items if isinstance(it, str | os.PathLike)]
+    # A list of strings may be the ids themselves, even where those are names of files.
+    are_ids = argument == "ids" and len(items) > len(_items(given["files"]))
+    if are_ids or len(paths) < len(items) or not all(map(os.path.exists, paths)):
         return [{"argument": argument, "name": f"{argument} in memory", "in_memory": True}]
-    paths = map(as_path, items)
     return [{"argument": argument, "name": it.resolve().name, **checksum(it)} for it in paths]
+
+
+def _items(value: Any) -> list[Any]:
+    """Without the blanks that stand for no file."""
+    items = value if isinstance(value, list | tuple | set) else [value]
+    return [it for it in items if it is not None and not (isinstance(it, str) and not it)]
 
 
 def _as_json(value: Any) -> Any:
@@ -71,4 +76,4 @@ def _as_json(value: Any) -> Any:
         return dict(value)
     if isinstance(value, str | int | float | None):
         return value
-    return [_as_json(each) for each in value]
+    return ["" if each is None else _as_json(each) for each in value]  # TOML has no null

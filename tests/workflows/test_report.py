@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tomllib
 from html import unescape
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -312,6 +313,16 @@ def test_files_of_one_name_and_data_from_python(db, tmp_path, write_vectors):
     assert inputs[0]["files"] == ["v.vec", "2/v.vec"]
     assert f"{sha256(files[1])}  2/v.vec" in written.path.read_text()
     assert len(written.gaps) == 1 and "'array' came from Python" in written.gaps[0]
+
+
+def test_ids_that_name_files_are_not_taken_for_files(db, tmp_path):
+    ids = [str(tmp_path / f"{name}.jpg") for name in "abcd"]
+    for each in ids:
+        Path(each).write_text("a picture")
+    np.save(tmp_path / "v.npy", np.random.default_rng(0).standard_normal((4, 3)))
+    wordstab.ingest_vectors("pictures", tmp_path / "v.npy", ids=ids, k=1, depth=1, db=db)
+    text = wordstab.report("pictures", tmp_path / "v.md", db=db).path.read_text()
+    assert sha256(tmp_path / "v.npy") in text and "ids in memory" in text and "a.jpg" not in text
 
 
 def test_every_kind_of_analysis_has_a_section_whose_works_are_known():

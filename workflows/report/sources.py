@@ -150,6 +150,10 @@ def _folder_for(name: str) -> str:
 
 def _with_files(source: Source, files: list[File]) -> Source:
     source.files = files
+    if any(each.sha256 is None for each in files):
+        source.gap = (
+            "has an input with no checksum, since it was a pipe or could not be read again."
+        )
     for each in (each for each in files if each.in_memory):
         told, each.name = each.name, f"{_folder_for(source.made[0])}-{each.argument}.parquet"
         source.gap = (
