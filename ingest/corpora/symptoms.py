@@ -26,7 +26,7 @@ class Symptom(NamedTuple):
 
 def _stripped(what: str, pattern: str, rate: float, other: str = "") -> Symptom:
     remedy = f"{flag_with('--strip', pattern)} removes them{other}"
-    return Symptom(what, re.compile(pattern), rate, remedy)
+    return Symptom(what, re.compile(pattern, re.MULTILINE), rate, remedy)
 
 
 _TAGS = "NN[SP12]?|VB[DGNZ]?|VV[DGNZ0]|DT|JJ|NOUN|VERB|DET|ADP|nn[s12]?|vbd|vvd|jj"
@@ -116,6 +116,28 @@ SYMPTOMS = (
         "--format subtitles reads those, and "
         + flag_with("--strip", r"\d+(:\d\d)+([.,]\d+)?")
         + " removes others",
+    ),
+    Symptom(
+        "columns that tabs separate, which all become words",
+        re.compile(r"\t(?<=\S\t)\S"),
+        20_000,
+        "--format tokens reads a token a line, and --format csv a table",
+    ),
+    _stripped(
+        "escapes or commands, which become words", r"\\[nrt](?![a-z]+\{)|\\[a-z]+(?=\{)", 2000
+    ),
+    _stripped("labels, which become words", r"__label__\S+", 500),
+    _stripped(
+        "mail headers, which become words",
+        r"^(?:From|To|Cc|Date|Subject|Message-I[Dd]|Content-[\w-]+|X-[\w-]+): .*",
+        1000,
+    ),
+    Symptom(
+        "words that are cut into pieces",
+        re.compile(r"@@ (?<=[^\W\d_]@@ )|▁\w| ##[^\W\d_]"),
+        5000,
+        "use the text from before a subword tokeniser, or keep the pieces with --tokenized",
+        "tokenized",
     ),
     _stripped("retweets that are cut short", r"^RT @\w+:[^…]{0,200}…$", 300),
     Symptom(

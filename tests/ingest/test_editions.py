@@ -217,3 +217,35 @@ def test_a_mangled_file_is_read_or_refused_in_one_line(read_small, name):
             )
         except InputError as error:
             assert "\n" not in str(error)
+
+
+WORDS = ["The", "boats", "left", "the", "harbour.", "Gulls", "followed", "the", "boats."]
+
+
+def elements(template, items):
+    return "".join(map(template.format, items))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<PARAGRAPH><LINE>{}</LINE><LINE>{}</LINE></PARAGRAPH>".format(
+            *(elements('<WORD coords="1,2">{}</WORD>', each) for each in (WORDS[:3], WORDS[3:]))
+        ),
+        "<par><line><formatting>{}</formatting></line><line><formatting>{}</formatting></line></par>".format(
+            *(
+                elements("\n<charParams>{}</charParams>", " ".join(each))
+                for each in (WORDS[:3], WORDS[3:])
+            )
+        ),
+        "".join(
+            "<sentence><tokens>"
+            + elements("<token><word>{0}</word><lemma>{0}</lemma><POS>NN</POS></token>", each)
+            + "</tokens><parse>(ROOT (S))</parse></sentence>"
+            for each in (WORDS[:5], WORDS[5:])
+        ),
+    ],
+    ids=["DjVu", "ABBYY", "CoreNLP"],
+)
+def test_xml_with_an_element_for_each_word_or_letter(read_small, body):
+    assert read_small("a.xml", f"<document>{body}</document>").words == NINE

@@ -36,6 +36,9 @@ FAULTS = {
     "attached to its words": each_word(r"\g<0>/nn").replace(".", " ./. "),
     "attached to its": each_word(r"\g<0>_NN1").replace(".", " ._. "),
     "times, as in": "\n".join(f"{text}\n1:0{n}:15.200" for n, text in enumerate(TEXTS)),
+    "escapes or commands": r"\n".join(TEXTS) + r" \emph{north}",
+    "labels, which": "\n".join(f"__label__pos {text}" for text in TEXTS),
+    "mail headers": "\n".join(f"Subject: boats {n}\n\n{text}" for n, text in enumerate(TEXTS)),
     "retweets": json.dumps([*TEXTS, "RT @ann: The boats left the har…"]),
     "exactly repeat": json.dumps(TEXTS + TEXTS[:2]),
     "mostly repeat": json.dumps(TEXTS + [f"{text} More." for text in TEXTS[:3]]),
@@ -64,6 +67,8 @@ def test_the_flag_in_a_warning_cures_it(tmp_path, run, db, fault):
         ("Le garÃ§on est dÃ©jÃ  lÃ .", "garbled"),
         ("Das Verſpro\uf502ene kam.", "private font"),
         ('var posts = [{"id": 1, "text": "The boats"}]', "fields of JSON"),
+        ("The bo@@ ats left the har@@ bour .", "cut into pieces"),
+        ("boats left\tBoote gingen\ngulls came\tMöwen kamen", "columns that tabs"),
         ("The DT boats NNS left VBD.", "parts of speech among"),
     ],
 )

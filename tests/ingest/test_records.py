@@ -210,3 +210,9 @@ def test_a_table_in_memory_goes_through_the_same_steps():
         reading.batches(checked_chunks(table, record_events(table, records), None))
     )
     assert [" ".join(s.tokens) for each in documents for s in each.sentences] == NINE
+
+
+def test_segments_of_a_text_that_was_read_are_not_unread(read_small, warnings):
+    record = {"text": ". ".join(NINE), "segments": [{"text": f" {each}"} for each in NINE]}
+    assert " ".join(read_small("a.json", json.dumps(record)).words) == " ".join(NINE)
+    assert not warnings()

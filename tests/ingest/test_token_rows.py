@@ -197,3 +197,15 @@ def test_a_real_treebank_gives_the_same_as_a_table_and_as_vertical_text(real_dat
     lines = ("".join("{form}\t{upos}\t{lemma}\n".format(**word) for word in tree) for tree in trees)
     vertical = read_small("a.txt", "\n".join(lines), unit="lemma-pos").sentences
     assert [each.tokens for each in vertical] == [each.tokens for each in expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        written("{w}\t名詞,一般,*,*,{lemma}", after="EOS\n"),
+        written("{s}-{n}\t0-3\t{w}\t_", "#FORMAT=WebAnno TSV 3.3\n\n", "#Text=A b {s}.\n", "\n"),
+    ],
+    ids=["MeCab", "WebAnno"],
+)
+def test_tools_with_marks_of_their_own(read_small, text):
+    assert read_small("a.txt", text).words == NINE

@@ -16,8 +16,21 @@ def _names(names: str) -> frozenset[str]:
 _TEI = _names("tei tei.2")
 _PARAGRAPHS = _names("p s sentence l head ab u item li h1 h2 h3 h4 h5 h6 td th cell dd dt speaker")
 _BLOCKS = _PARAGRAPHS | _names("div body lg sp tr blockquote section article pre")
-_INLINE = _names("hi emph foreign w c pc mw pb lb cb milestone i b em strong span a sub sup")
-_SPACED = _names("w lb cb br gap space token pause vocal kinesic incident")
+_INLINE = _names(
+    "hi emph foreign w word c pc mw pb lb cb milestone i b em strong span a sub sup formatting "
+    "charparams"
+)
+_SPACED = _names("w word lb cb br gap space token pause vocal kinesic incident")
+_SCANNED_PARAGRAPHS = _names("par paragraph")  # of ABBYY and DjVu, in which a <line> only wraps
+# What taggers such as CoreNLP write beside a word, and beside a sentence.
+_ANNOTATIONS = {
+    "token": _names(
+        "lemma pos tag ner normalizedner characteroffsetbegin characteroffsetend speaker timex "
+        "sentiment truecase truecasetext"
+    ),
+    "sentence": _names("parse dependencies basic-dependencies collapsed-dependencies"),
+    "document": _names("coreference"),
+}
 _NOT_TEXT = _names("teiheader script style")
 _NOT_TEI_TEXT = _NOT_TEXT | _names(
     "note fw del figdesc rdg desc surplus metamark interp certainty witdetail am index"
@@ -36,7 +49,7 @@ class _Element:
 
 
 def read_xml(file: CorpusFile) -> Events:
-    if file.source.suffix in (".html", ".htm") or re.match(
+    if file.source.suffix in (".html", ".htm", ".hocr") or re.match(
         r"\s*<(!doctype )?html", file.text.sample, re.IGNORECASE
     ):
         return _read_html(file)
@@ -54,12 +67,16 @@ def _read_xml(file: CorpusFile) -> Events:
     for event in parse_xml(file.text):
         parent = stack[-1]
         if isinstance(event, str):
-            if parent.wanted and not parent.ignored:
+            # ABBYY has an element for each letter and space, so what lies between is no space.
+            is_layout = parent.name == "formatting" and "\n" in event and event.isspace()
+            if parent.wanted and not parent.ignored and not is_layout:
                 if words := event.rstrip():
                     yield from paragraph.add(words.lstrip() if joining else space + words)
                     parent.in_text, joining = True, False
                 space = event[len(words) :][:1] or space * (not words)
         elif isinstance(event, Open):
+            if event.name == "line" != chosen and parent.name in _SCANNED_PARAGRAPHS:
+                event = Open("lb", {})
             element = _enter(event.name, parent, chosen)
             stack.append(element)
             if len(seen) < 30 or event.name == chosen:
@@ -98,6 +115,7 @@ def _enter(name: str, parent: _Element, chosen: str) -> _Element:
         wanted = name == "body" or (wanted and name not in _TEI)
     ignored = parent.ignored or name in (_NOT_TEI_TEXT if in_tei else _NOT_TEXT)
     ignored = ignored or (parent.name == "choice" and name in _NOT_CHOSEN)
+    ignored = ignored or name in _ANNOTATIONS.get(parent.name, ())
     in_text = name in _PARAGRAPHS or name in _INLINE or (parent.in_text and name not in _BLOCKS)
     return _Element(name, wanted, ignored, in_tei, in_text)
 

@@ -56,6 +56,7 @@ _SUFFIXES = {
     ".conllu": "conllu",
     ".vrt": "tokens", ".vert": "tokens", ".wpl": "tokens", ".wlp": "tokens",
     ".xml": "xml", ".tei": "xml", ".html": "xml", ".htm": "xml", ".xhtml": "xml",
+    ".hocr": "xml", ".ttml": "xml", ".dfxp": "xml",
     ".srt": "subtitles", ".vtt": "subtitles", ".sbv": "subtitles",
 }  # fmt: skip
 _XML_ROOT = r"(?s:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^>]*>\s*)*+<(\w+:)?"

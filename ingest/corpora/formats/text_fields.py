@@ -87,7 +87,9 @@ def unread_texts(
             continue
         is_own = path in fields or find_column([path.rpartition(".")[2]], _INNER_TEXTS) is not None
         text = (text_of(value, path) or "") if is_own else ""
-        if _are_texts(source, [text], 1) and not any(start in text[:200] for start in starts):
+        is_read = any(start in text[:200] for start in starts)
+        is_read = is_read or any(text.strip() in each for each in read.values() if each)
+        if not is_read and _are_texts(source, [text], 1):
             yield path, text
 
 

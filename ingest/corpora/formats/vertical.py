@@ -32,8 +32,9 @@ from wordstab.ingest.languages.tagsets import tagset_of
 _TAG = re.compile(r"<(/?)([^\W\d][\w:.-]*)(\s[^<]*?)?(/?)>\s*$|<[!?].*>\s*$")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.*?) *-->")
-_COMMENT = re.compile(r"# [\w ]+ ?[=:][^\t]*$")
-_NUMBER = re.compile(r"(@@|##)?\d+")
+_COMMENT = re.compile(r"# [\w ]+ ?[=:][^\t]*$|#\w+=[^\t]*$")
+_NUMBER = re.compile(r"(@@|##)?\d+|\d+-\d+(\.\d+)?")  # WebAnno writes 2-1 for a token's place
+_END_OF_SENTENCE = "EOS"  # a line of its own, from MeCab and its kin
 _ENTITY_LABEL = re.compile(r"O|[BIES]-\w+")
 _DOCUMENTS = ("text", "doc", "document", "article", "speech", "file", "post")
 _SENTENCES = ("s", "sentence")
@@ -88,7 +89,7 @@ def _rows(file: CorpusFile, layout: _Layout) -> Iterator[Token | Start | None]:
                 yield Start(merged.get("id") or file.part(number), merged)
             elif element in _BREAKS or element == "g":
                 yield GLUE if element == "g" else None
-        elif line.isspace():
+        elif line.isspace() or (layout.width > 1 and line.rstrip("\n") == _END_OF_SENTENCE):
             yield None
         elif line[0] != "#" or not _COMMENT.match(line):
             cells = [*map(str.strip, layout.cells(line)), *padding]
@@ -143,6 +144,7 @@ def _layout(file: CorpusFile) -> _Layout | None:
     elif separator == "\t":
         is_evident = bool(tags) or has_labels or has_sentences or "lemma" in places
         is_evident = is_evident and all(are_single_words(file, each) for each in columns[:3])
+        is_evident = is_evident or _END_OF_SENTENCE in file.first_lines
     else:
         is_evident = has_sentences and (has_labels or len(set(tags)) > 2)
     return _Layout(cells, width, places, annotation, is_evident)
@@ -166,8 +168,10 @@ def _whole_line(line: str) -> list[str]:
 
 
 def _marks_sentences(lines: Sequence[str], rows: int, stops: int) -> bool:
-    """Whether <s> or blank lines end the sentences."""
-    if any(tag[2] in _SENTENCES for line in lines if (tag := _TAG.match(line.lower()))):
+    """Whether marks or blank lines end the sentences."""
+    if _END_OF_SENTENCE in lines or any(
+        tag[2] in _SENTENCES for line in lines if (tag := _TAG.match(line.lower()))
+    ):
         return True
     gaps = sum(bool(following and not line) for line, following in pairwise(map(str.strip, lines)))
     gaps -= not lines[0].strip()
@@ -175,6 +179,8 @@ def _marks_sentences(lines: Sequence[str], rows: int, stops: int) -> bool:
 
 
 def _is_structure(line: str) -> bool:
+    if line == _END_OF_SENTENCE:
+        return True
     return line[0] in "<@#" and any(each.match(line) for each in (_TAG, TEXT_MARK, _COMMENT))
 
 
