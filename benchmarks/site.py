@@ -1,6 +1,6 @@
 """Publishing time and memory, page times, and a load test, all on this machine.
 
-python benchmarks/site.py DATABASE FOLDER [--ensemble GLOB] [--seconds 30] [--reuse]
+python benchmarks/site.py DATABASE FOLDER [--ensemble GLOB] [--seconds 30] [--reuse] [--cpu]
 """
 
 import argparse
@@ -14,9 +14,10 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -39,6 +40,7 @@ select word, (
 ) as ensemble
 from (select word from site_words order by ensembles desc, frequency desc limit ?) as common
 """
+CHANGED_WORDS = "select timeline, word from timelines order by change desc limit ?"
 
 
 def publish(database: Path, folder: Path, ensembles: list[str]) -> None:
@@ -85,11 +87,13 @@ def addresses(folder: Path) -> dict[str, list[str]]:
             }
             row |= {"three": row["word"][:3], "list": 1, "typo": misspelled(row["word"], draw)}
         common = [dict(row) for row in connection.execute(COMMON_WORDS, [SAMPLES])]
+        changed = connection.execute(CHANGED_WORDS, [SAMPLES]).fetchall()
         ensembles = select(connection, "ensembles")
         example = urlencode(dict(saved("example-values")[0]))
         kinds = {
             "word": pages("/word", words, ensemble="ensemble", word="word"),
             "word, common": pages("/word", common, ensemble="ensemble", word="word"),
+            "word, timeline": pages("/word", changed, timeline="timeline", word="word"),
             "completion": pages(
                 "/wordstab/words-beginning.json", words, letters="start", ensemble="within"
             ),
@@ -104,6 +108,9 @@ def addresses(folder: Path) -> dict[str, list[str]]:
                 a="ensemble_a",
                 b="ensemble_b",
             ),
+            "contrast": pages("/contrast", saved("contrast-list"), contrast="contrast"),
+            "timeline": pages("/timeline", saved("timeline-list"), timeline="timeline"),
+            "axis": pages("/axis", select(connection, "axes"), axis="axis"),
             "languages": pages("/languages", saved("language-studies"), study="study"),
             "table": [f"/wordstab/{name}" for name in metadata["tables"] if "site_" not in name],
             "table, narrowed": [
@@ -122,7 +129,8 @@ def addresses(folder: Path) -> dict[str, list[str]]:
 
 
 @contextmanager
-def served(folder: Path) -> Iterator[int]:
+def served(folder: Path) -> Iterator[tuple[int, int]]:
+    """The port, and the server's process id."""
     with socket.create_server((HOST, 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-m", "datasette", str(folder), "-h", HOST, "-p", str(port)]
@@ -135,14 +143,23 @@ def served(folder: Path) -> Iterator[int]:
                         break
                 time.sleep(0.05)
             print(f"start: {time.perf_counter() - start:.1f} s")
-            yield port
+            yield port, server.pid
         finally:
             server.terminate()
 
 
-def fetch(connection: http.client.HTTPConnection, path: str) -> tuple[float, bool]:
+def cpu_clock(pid: int) -> Callable[[], float]:
+    """Seconds of CPU that all threads of another process have used. Linux alone numbers them so."""
+    return partial(time.clock_gettime, (~pid << 3) | 2)
+
+
+def fetch(
+    connection: http.client.HTTPConnection,
+    path: str,
+    clock: Callable[[], float] = time.perf_counter,
+) -> tuple[float, bool]:
     """Milliseconds, and whether the page came whole."""
-    start = time.perf_counter()
+    start = clock()
     try:
         connection.request("GET", path)
         response = connection.getresponse()
@@ -153,7 +170,7 @@ def fetch(connection: http.client.HTTPConnection, path: str) -> tuple[float, boo
         is_whole = False
     if not is_whole:
         print(f"failed: {path}")
-    return 1000 * (time.perf_counter() - start), is_whole
+    return 1000 * (clock() - start), is_whole
 
 
 def report(name: str, results: list[tuple[float, bool]]) -> None:
@@ -177,16 +194,23 @@ def main() -> None:
     parser.add_argument("--ensemble", action="append", default=[])
     parser.add_argument("--seconds", type=float, default=30, help="length of the load test")
     parser.add_argument("--reuse", action="store_true", help="measure the site in FOLDER as it is")
+    parser.add_argument(
+        "--cpu", action="store_true", help="time single requests by the server's CPU"
+    )
+    parser.add_argument("--only", default="", help="measure the kinds of page that begin so")
     options = parser.parse_args()
     if not options.reuse:
         publish(options.database, options.folder, options.ensemble)
-    kinds = addresses(options.folder)
-    with served(options.folder) as port:
+    kinds = {k: v for k, v in addresses(options.folder).items() if k.startswith(options.only)}
+    with served(options.folder) as (port, pid):
+        clock = cpu_clock(pid) if options.cpu else time.perf_counter
         print(f"{'milliseconds':18} requests   median      95%     most   errors")
         with closing(http.client.HTTPConnection(HOST, port, timeout=30)) as connection:
             for kind, paths in kinds.items():
                 repeated = paths * -(-40 // len(paths))
-                report(kind, [fetch(connection, path) for path in repeated])
+                report(kind, [fetch(connection, path, clock) for path in repeated])
+        if not options.seconds:
+            return
         until, mix = time.monotonic() + options.seconds, list(kinds.values())
         with ThreadPoolExecutor(CLIENTS) as pool:
             clients = [pool.submit(browse, port, mix, seed, until) for seed in range(CLIENTS)]

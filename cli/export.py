@@ -20,6 +20,9 @@ def export(
     skip_empty: Annotated[
         bool, Option("--skip-empty", help="Leave out the relations that have no rows.")
     ] = False,
+    examples: Annotated[
+        bool, Option("--examples", help="Include the sentences behind contrasts and timelines.")
+    ] = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write the results as Parquet files with a manifest.
@@ -28,7 +31,9 @@ def export(
     Example:
       wordstab export parquet --skip-empty
     """
-    files = wordstab.export_parquet(directory, relation=relation, skip_empty=skip_empty, db=db)
+    files = wordstab.export_parquet(
+        directory, relation=relation, skip_empty=skip_empty, examples=examples, db=db
+    )
     relations = counted(len({file["relation"] for file in files}), "relation")
     rows = counted(sum(file["rows"] for file in files), "row")
     megabytes = sum(file["size"] for file in files) / 1e6

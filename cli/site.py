@@ -24,6 +24,10 @@ def publish(
         list[str] | None,
         Option("--ensemble", help="Publish only this one; a name or glob, repeatable."),
     ] = None,
+    study: Annotated[
+        list[str] | None,
+        Option("--study", help="Publish only this study; a name or glob, repeatable."),
+    ] = None,
     title: Annotated[str | None, Option(help="The site's title.")] = None,
     description: Annotated[str | None, Option(help="A paragraph for the home page.")] = None,
     license: Annotated[str | None, Option(help="The data's licence, or its address.")] = None,
@@ -51,6 +55,7 @@ def publish(
     site = wordstab.publish_site(
         directory,
         ensemble=ensemble or None,
+        study=study or None,
         title=title,
         description=description,
         license=license,

@@ -22,6 +22,9 @@ MANIFEST = "datapackage.json"
 # readers guess the type of a value in a path, and would make a number of "007".
 PARTITIONED = ("neighbors", "consensus_neighbors")
 
+# They quote a corpus, which may not be its owner's to give away.
+SENTENCES = ("contrast_sentences", "timeline_sentences")
+
 _ROWS_A_GROUP = 500_000
 _FIELD_TYPES = {
     "boolean": pa.types.is_boolean,
@@ -38,6 +41,7 @@ def export_parquet(
     *,
     relation: Names | None = None,
     skip_empty: bool = False,
+    examples: bool = False,
     db: DatabasePath = None,
 ) -> list[Row]:
     """Write every public relation, or the named ones, and return a row for each file.
@@ -46,13 +50,15 @@ def export_parquet(
         directory: A new folder, or an earlier export to replace.
         relation: Write only these relations.
         skip_empty: Leave out the files that would have no rows. The manifest names their relations.
+        examples: Include the sentences behind contrasts and timelines, which quote the corpus.
 
     Example:
         >>> [file["path"] for file in wordstab.export_parquet("parquet", relation="stabilities")]
         ['stabilities.parquet']
     """
     views = {each.name: each for each in definitions() if each.is_public and each.kind == "view"}
-    names = sorted(set(as_names(relation) or views))
+    by_default = views.keys() - (() if examples else SENTENCES)
+    names = sorted(set(as_names(relation)) or by_default)
     for name in names:
         if name not in views:
             raise InputError(f"There is no relation {name!r}.{did_you_mean(name, views)}")

@@ -10,13 +10,16 @@ from wordstab.db.sql_files import definitions
 
 
 @contextmanager
-def only_ensembles(session: Session, names: Collection[str]) -> Iterator[None]:
+def only_ensembles(
+    session: Session, names: Collection[str], studies: Collection[str] = ()
+) -> Iterator[None]:
     """Make the session see the database as if every other ensemble had been removed.
 
+    The members of `studies` stay too. Another study stays only if it has one of the `names`.
     The views are defined again over filtered tables. Filtering their rows would not do: an
     average or a model has no column that says which ensembles went into it.
     """
-    hidden = _hidden_ids(session, names)
+    hidden = _hidden_ids(session, names, studies)
     tables = session.rows("site/stored_tables")
     places = {"original": tables[0]["database_name"], "overlay": f"chosen_{uuid.uuid4().hex}"}
     session.execute(
@@ -30,7 +33,9 @@ def only_ensembles(session: Session, names: Collection[str]) -> Iterator[None]:
     session.execute("site/leave_overlay", **places)
 
 
-def _hidden_ids(session: Session, names: Collection[str]) -> dict[tuple[str, str], set[int]]:
+def _hidden_ids(
+    session: Session, named: Collection[str], named_studies: Collection[str]
+) -> dict[tuple[str, str], set[int]]:
     """For each table and column, the ids whose rows a removal would take."""
     references = session.rows("catalog/references")
     hidden: dict[tuple[str, str], set[int]] = defaultdict(set)
@@ -48,14 +53,17 @@ def _hidden_ids(session: Session, names: Collection[str]) -> dict[tuple[str, str
     def others(table: str, column: str, kept: Collection[object]) -> list[Row]:
         return [row for row in session.select(f"store.{table}") if row[column] not in kept]
 
-    chosen = session.select("store.ensembles", ensemble=list(names))
     members = session.select("study_ensembles")
+    names = {*named, *(row["ensemble"] for row in members if row["study"] in named_studies)}
+    kept_studies = {*named_studies, *(row["study"] for row in members if row["ensemble"] in named)}
+    chosen = session.select("store.ensembles", ensemble=list(names))
     ensembles = others("ensembles", "ensemble", names)
     corpora = others("corpora", "corpus_id", {row["corpus_id"] for row in chosen})
-    studies = others("studies", "study", {m["study"] for m in members if m["ensemble"] in names})
+    studies = others("studies", "study", kept_studies)
     changed = (
         {("ensemble", row["ensemble"]) for row in ensembles}
         | {("corpus", row["corpus"]) for row in corpora}
+        | {("study", row["study"]) for row in studies}
         | {("study", row["study"]) for row in members if row["ensemble"] not in names}
     )
     inputs = session.select("store.analysis_inputs")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wordstab.arguments import Names, PathLike, as_path
 from wordstab.db import Database, DatabasePath
+from wordstab.db.export import SENTENCES
 from wordstab.db.names import matching
 from wordstab.db.overlay import only_ensembles
 from wordstab.errors import InputError
@@ -20,8 +21,9 @@ from wordstab.publish.settings import SETTINGS_FILE, site_settings
 from wordstab.publish.tables import write_tables
 
 _SKELETON = Path(__file__).parent / "skeleton"
-# These hold the text of a paraphrase set, which may not be the publisher's to give away.
-_QUOTING = ("phrase_cosines", "word_cosines")
+# These hold text, which may not be the publisher's to give away.
+_QUOTING = ("phrase_cosines", "word_cosines", *SENTENCES)
+_OF_DOCUMENTS = ("documents", *(f"{view}.metadata" for view in SENTENCES))
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ def publish_site(
     directory: PathLike,
     *,
     ensemble: Names | None = None,
+    study: Names | None = None,
     title: str | None = None,
     description: str | None = None,
     license: str | None = None,
@@ -55,12 +58,14 @@ def publish_site(
     Args:
         directory: A new or empty folder, or an earlier site.
         ensemble: Publish only these ensembles, given as names or globs. Nothing that depends on
-            another ensemble is published.
+            another ensemble, or on a corpus that only others were trained on, is published.
+        study: Publish only these studies and their ensembles, likewise.
         title: The site's title.
         description: A paragraph for the home page.
         license: The data's licence, or its address.
         source: Credit for the data, or its address.
-        examples: Quote the corpora's sentences, and the paraphrase sets.
+        examples: Quote the corpora's sentences, also for contrasts and timelines, and the
+            paraphrase sets.
         documents: Include the documents' names and metadata.
         base_url: A prefix to serve the site under, such as "/words/".
         allow_sql: Whether visitors may run SQL of their own.
@@ -71,16 +76,16 @@ def publish_site(
     """
     database, target = Database(db), as_path(directory)
     with database.read() as session:
-        chosen = matching(session, "ensemble", ensemble)
-    if ensemble is not None and not chosen:
+        chosen = matching(session, "ensemble", ensemble), matching(session, "study", study)
+    if (ensemble, study) != (None, None) and not any(chosen):
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
     settings = site_settings(target, base_url, allow_sql)
     with replacing(target, stamp(database, examples)) as folder:
         with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as session:
             session.run("site/spill", folder=spill)
-            with only_ensembles(session, chosen) if chosen else nullcontext():
+            with only_ensembles(session, *chosen) if any(chosen) else nullcontext():
                 quoted = example_sentences(session) if examples else ()
-                withheld = [*(() if examples else _QUOTING), *(() if documents else ["documents"])]
+                withheld = [*(() if examples else _QUOTING), *(() if documents else _OF_DOCUMENTS)]
                 tables = write_tables(session, folder / DATABASE_FILE, quoted, withheld)
         charts = store_charts(folder / DATABASE_FILE)
         shutil.copytree(
@@ -90,7 +95,7 @@ def publish_site(
             copy_function=shutil.copyfile,
             dirs_exist_ok=True,
         )
-        about = About(title, description, license, source)
+        about = About(title, description, license, source, examples)
         files = configuration(folder, tables, charts, about) | {SETTINGS_FILE: settings}
         for name, content in files.items():
             (folder / name).write_text(json.dumps(content, indent=1))

@@ -18,7 +18,16 @@ from wordstab.significance import LEVEL
 
 DATABASE_FILE = f"{DATABASE}.db"
 
-_FACETS = ("study", "ensemble", "model", "algorithm", "vary", "language", "family", "k", "pos")
+_FACETS = (
+    *("study", "contrast", "timeline", "axis", "ensemble", "model"),
+    *("algorithm", "vary", "language", "family", "k", "pos", "shape"),
+)
+# A facet of a table's own names would only repeat its rows.
+_OWN = (
+    ("ensemble", "ensembles"),
+    ("contrast", "contrast_summary"),
+    ("timeline", "timeline_summary"),
+)
 # A facet reads every row. A larger table gets a list of its ensembles or corpora instead.
 _FACETED_UP_TO_ROWS = 30_000
 
@@ -29,6 +38,7 @@ class About:
     description: str | None
     license: str | None
     source: str | None
+    quotes: bool  # whether the site has the texts' sentences
 
 
 def configuration(
@@ -63,6 +73,7 @@ def _metadata(tables: Sequence[Table], about: About, size: int) -> dict[str, Any
     }
     site = {
         "introduction": about.description,
+        "quotes": about.quotes,
         "version": version("wordstab"),
         "published": date.today().isoformat(),
         "bytes": size,
@@ -83,7 +94,7 @@ def _metadata(tables: Sequence[Table], about: About, size: int) -> dict[str, Any
 
 def _table(table: Table) -> dict[str, Any]:
     is_faceted = table.rows is not None and 1 < table.rows <= _FACETED_UP_TO_ROWS
-    facets = [name for name in _FACETS if name in table.columns and f"{name}s" != table.name]
+    facets = [name for name in _FACETS if name in table.columns and (name, table.name) not in _OWN]
     topic, command = topic_of(table.name)
     return {
         "description": table.description,

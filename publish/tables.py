@@ -25,10 +25,13 @@ from wordstab.publish.skeleton.plugins.wordstab_search import backwards, fold
 # These have a row for each neighbour. The site unpacks them from neighbor_lists when asked.
 UNPACKED = ("neighbors", "consensus_neighbors")
 # The columns that pages look rows up by, in the order of a table's index.
-_KEYS = ("study", "ensemble", "ensemble_a", "ensemble_b", "subject", "model", "corpus", "word", "k")
+_KEYS = (
+    *("contrast", "timeline", "axis", "study", "ensemble", "ensemble_a", "ensemble_b"),
+    *("subject", "model", "corpus", "word", "k"),
+)
 _INDEXED_FROM_ROWS = 500
 _BATCH_ROWS = 50_000
-_TYPES = {pa.int64(): "integer", pa.float64(): "real", pa.string(): "text"}
+_TYPES = {"BIGINT": "integer", "DOUBLE": "real", "VARCHAR": "text"}
 
 
 @dataclass(frozen=True)
@@ -47,13 +50,10 @@ class Table:
 def write_tables(
     session: Session, path: Path, examples: Iterable[pa.RecordBatch], withheld: Collection[str]
 ) -> list[Table]:
+    """What is `withheld`, a view or a `view.column`, is left empty."""
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(sql_text("queries/site/schema"))
-    views = [
-        each
-        for each in definitions()
-        if each.is_public and each.kind == "view" and each.name not in withheld
-    ]
+    views = [each for each in definitions() if each.is_public and each.kind == "view"]
     described: dict[str, dict[str, str]] = {}
     for column in session.rows("catalog/columns"):
         described.setdefault(column["relation"], {})[column["name"]] = column["description"]
@@ -62,10 +62,11 @@ def write_tables(
             for setting in sql_text("queries/site/unjournaled").split(";"):
                 cursor.execute(setting)
             tables = [
-                _copy(session, cursor, view, described[view.name])
+                _copy(session, cursor, view, described[view.name], withheld)
                 for view in with_progress("Copying views", views, "view")
             ]
-            tables += [make(session, cursor) for make in (_pack, _list_words, _add_to_ensembles)]
+            additions = _pack, _list_words, _add_to_ensembles, _add_to_corpora, _list_tested_words
+            tables += [make(session, cursor) for make in additions]
             tables.append(_quote(cursor, examples))
             cursor.execute(sql_text("queries/site/statistics"))
             return tables
@@ -78,15 +79,25 @@ def _keys(columns: Iterable[str]) -> list[str]:
     return [key for key in _KEYS if key in names]
 
 
-def _copy(session: Session, cursor: Any, view: Definition, columns: dict[str, str]) -> Table:
+def _copy(
+    session: Session,
+    cursor: Any,
+    view: Definition,
+    columns: dict[str, str],
+    withheld: Collection[str],
+) -> Table:
     if view.name in UNPACKED:
         return Table(view.name, view.description, columns, None, view.body)
     # With the word, the keys nearly always tell the rows apart, and sorting by more is slow.
     order = dict.fromkeys([*_keys(columns), *(() if "word" in columns else columns)])
-    batches = session.stream(view.qualified_name, _plain, _BATCH_ROWS, *order)
-    types = {each.name: _TYPES[each.type] for each in batches.schema}
+    kinds = session.column_types(view.qualified_name)
+    types = {name: _TYPES[_plain(kind)[-1]] for name, kind in kinds.items()}
     cursor.execute(statement("site/create_table", table=view.name, types=types))
-    rows = _fill(cursor, view.name, batches, _keys(columns))
+    if view.name in withheld:
+        return Table(view.name, view.description, columns, 0, view.body)
+    kept = [name for name in types if f"{view.name}.{name}" not in withheld]
+    batches = session.stream(view.qualified_name, _plain, _BATCH_ROWS, *order)
+    rows = _fill(cursor, view.name, (batch.select(kept) for batch in batches), _keys(columns))
     return Table(view.name, view.description, columns, rows, view.body)
 
 
@@ -144,7 +155,7 @@ def _add_to_ensembles(session: Session, cursor: Any) -> Table:
         k = headline_k([each["k"] for each in measured[name]]) if name in measured else 0
         values = {
             "ensemble": name,
-            "language_name": language and language_names().get(language, language),
+            "language_name": _language_name(language),
             "t_quantile": stdtrit(row["runs"] - 1, 0.975) if row["runs"] > 1 else None,
             **session.rows("site/ensemble_extras", ensemble=name, k=k)[0],
         }
@@ -161,6 +172,38 @@ def _add_to_ensembles(session: Session, cursor: Any) -> Table:
             "std_error": "Jackknife error of its mean stability, at 10 or else its smallest k.",
         },
         _fill(cursor, "site_ensembles", map(extras, session.select("ensembles", "ensemble"))),
+    )
+
+
+def _add_to_corpora(session: Session, cursor: Any) -> Table:
+    def named(row: Row) -> pa.RecordBatch:
+        name = _language_name(row.pop("language"))
+        return pa.RecordBatch.from_pylist([row | {"language_name": name}])
+
+    return Table(
+        "site_corpora",
+        "One row per corpus that has a contrast or a timeline.",
+        {
+            "corpus": "Name of the corpus.",
+            "language_name": "English name of its language.",
+            "is_lowercased": "Whether none of its words has a capital.",
+            "min_count": "The lowest minimum count among its contrasts and timelines.",
+        },
+        _fill(cursor, "site_corpora", map(named, session.rows("site/tested_corpora"))),
+    )
+
+
+def _language_name(code: str | None) -> str | None:
+    return code and language_names().get(code, code)
+
+
+def _list_tested_words(session: Session, cursor: Any) -> Table:
+    batches = session.batches("site/tested_words", _BATCH_ROWS)
+    return Table(
+        "site_tested_words",
+        "One row per corpus and word that one of its contrasts or timelines has.",
+        {"corpus": "Name of the corpus.", "word": "The word."},
+        _fill(cursor, "site_tested_words", batches, ["corpus", "word"]),
     )
 
 

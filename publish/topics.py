@@ -11,7 +11,8 @@ _TOPICS = (
         "run_word_features",
     ),
     ("Words and their neighbours", "wordstab publish DIR --examples", "example_sentences"),
-    ("What was trained", "wordstab ingest corpus NAME PATH", "corpora documents"),
+    ("What was trained", "wordstab ingest corpus NAME PATH", "corpora"),
+    ("What was trained", "wordstab publish DIR --documents", "documents"),
     ("What was trained", "wordstab train CORPUS", "ensembles runs"),
     (
         "Summaries of an ensemble",
@@ -26,6 +27,7 @@ _TOPICS = (
         "stability_by_setting",
     ),
     ("Studies", "wordstab analyze settings STUDY", "setting_*"),
+    ("Who differs, and since when", "wordstab publish DIR --examples", "*_sentences"),
     ("Who differs, and since when", "wordstab contrast CORPUS --by COLUMN", "contrast*"),
     ("Who differs, and since when", "wordstab timeline CORPUS --by COLUMN", "timeline*"),
     ("Comparisons", "wordstab compare A B", "comparison*"),
@@ -69,6 +71,7 @@ _TOPICS = (
         "benchmarks task_scores quality_* word_pair_errors similarity_error_* tagging_error*",
     ),
     ("Contextual encoders", "wordstab ingest paraphrases NAME PATH", "paraphrase_sets"),
+    ("Contextual encoders", "wordstab publish DIR --examples", "phrase_cosines word_cosines"),
     (
         "Contextual encoders",
         "wordstab analyze paraphrases SET MODEL",

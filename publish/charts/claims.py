@@ -127,7 +127,7 @@ def _one_figure(rows: list[Row], value: str, title: str) -> Figure:
 
 
 def _series(axes: Axes, rows: Sequence[Row], value: str) -> None:
-    """A bar is the interval of the difference, so it misses the first's level when p < 0.05."""
+    """A bar is the difference's interval, so a significant one misses the first's level."""
     levels = [row[f"matched_{value}"] for row in rows]
     low, high = (
         levels[0] + np.array([row[name] for row in rows], float)
@@ -153,7 +153,7 @@ def _with_caveats(figure: Figure, row: Row) -> Figure:
 
 _SERIES = "Bars are 95% intervals of the difference from the first ensemble, whose level is dashed."
 _ONE_FIGURE = f"For one ensemble: each run, the mean and its 95% interval. For a series: {_SERIES}"
-_AGAINST = "differences, from `wordstab axis --against`"
+_AGAINST = "differences, from `wordstab axis ENSEMBLE NEGATIVE POSITIVE --against OTHER`"
 CHARTS = {
     "axis": Chart(
         "axis",

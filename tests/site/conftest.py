@@ -1,3 +1,4 @@
+import json
 from random import Random
 from types import SimpleNamespace
 
@@ -10,7 +11,7 @@ from wordstab.db import Database
 from wordstab.publish import building
 
 from made_up_languages import make_typology, plant_study, write_wals
-from made_up_text import write_corpus
+from made_up_text import topic_documents, write_corpus
 from stand_in import StandIn, encode
 from visiting import served
 
@@ -106,6 +107,8 @@ def study(tmp_path_factory):
     _import("moved", folder, words, runs(moved), db, k=[5, 10], study=ODD_NAME)
     _import("single", folder, words, [space], db)
     wordstab.compare(ODD_NAME, "moved", db=db)
+    wordstab.axis(ODD_NAME, ["w1", ".."], ["w2", "a/b"], against="moved", name="odd/axis", db=db)
+    wordstab.axis("open", "t0w0,t0w1", "t1w0,t1w1", words="t0w3,t1w3,t2w3", name="topics", db=db)
 
     values, about = make_typology()
     values = {code: known | {"26A": known["1A"]} for code, known in list(values.items())[2:22]}
@@ -182,4 +185,40 @@ def polyglot_site(polyglot, publish_quickly, tmp_path_factory):
 @pytest.fixture(scope="session")
 def reader(polyglot_site):
     with served(polyglot_site) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def speeches(tmp_path_factory):
+    """A database with contrasts and timelines, and no ensemble. Do not change it.
+
+    "mouse" moves from topic 1 to topic 2 in 1890. The party <i>b</i> uses "$x$" in topic 4, and
+    the other in topic 3. So it is with "the", which is no content word.
+    """
+    db, random, records = tmp_path_factory.mktemp("speeches") / "speeches.duckdb", Random(0), []
+    for number, sentences in enumerate(topic_documents(documents=80, sentences=40)):
+        year, party = 1850 + number, ("a", "<i>b</i>")[number % 2]
+        added = {f"t{1 + (year >= 1890)}": ["mouse"], f"t{3 + number % 2}": ["$x$", "the"]}
+        for place, words in enumerate(map(str.split, sentences)):
+            for word in added.get(words[0][:2], []):
+                words.insert(random.randrange(len(words)), word)
+            sentences[place] = " ".join(words)
+        text = "\n".join([*sentences, *["t0w0 zeppelin t0w1"] * (number < 3)])
+        about = {"year": year, "day": f"{year}-07-01", "party": party}
+        records.append({"text": text, "quarter": "wxyz"[number // 20], **about})
+    file = db.with_name("speeches.jsonl")
+    file.write_text("".join(json.dumps(record) + "\n" for record in records))
+    wordstab.ingest_corpus("speeches", file, tokenized=True, language="en", db=db)
+    shared = {"jobs": 1, "db": db}
+    wordstab.timeline("speeches", by="year", step=10, name="years", **shared)
+    wordstab.timeline("speeches", by="day", words="mouse,zeppelin", name="days", **shared)
+    wordstab.contrast("speeches", by="party", name=ODD_NAME, **shared)
+    wordstab.contrast("speeches", by="quarter", words="mouse,t0w0", name="quarters", **shared)
+    return db
+
+
+@pytest.fixture(scope="session")
+def historian(speeches, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("speeches") / "site"
+    with served(wordstab.publish_site(folder, examples=True, db=speeches).directory) as client:
         yield client

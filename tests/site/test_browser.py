@@ -11,7 +11,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 # Charts of many panels scroll sideways. All others must be whole.
 WIDER_THAN_A_PHONE = {
-    *("effects", "pairs", "curriculum", "word-breakdowns"),
+    *("effects", "pairs", "curriculum", "word-breakdowns", "axis-series"),
     *("ranking", "map", "histograms", "size", "typology-weights"),
 }
 
@@ -26,8 +26,9 @@ def browser():
 
 
 @pytest.fixture
-def tab(browser, client):
+def tab(request, browser):
     """A phone's tab, which must meet no error, no dialog and no other host."""
+    client = request.getfixturevalue(getattr(request, "param", "client"))
     address, faults = str(client.base_url), []
     tab = browser.new_page(base_url=address, viewport={"width": 375, "height": 700})
     tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
@@ -139,7 +140,7 @@ def test_every_kind_of_page_fits_a_phone(study, tab):
         *("/", "/ensembles", "/ensemble?ensemble=open", "/studies", "/study?study=both"),
         *("/comparisons", f"/comparison?{urlencode({'a': study.odd_name, 'b': 'moved'})}"),
         *("/word?word=كتاب", "/word?word=t1w3", "/search?q=t", "/languages"),
-        *("/search?q=ECOLE", "/guide"),
+        *("/search?q=ECOLE", "/guide", "/axes", "/axis?axis=odd/axis"),
         *("/encoders", "/encoder?paraphrases=made&encoder=stand/in"),
         *("/wordstab", "/wordstab/stabilities", "/wordstab/ensemble-ranking?k=10"),
     ]:
@@ -150,3 +151,27 @@ def test_every_kind_of_page_fits_a_phone(study, tab):
             "all => all.filter(it => it.scrollWidth > it.clientWidth).map(it => it.parentNode.id)"
         )
         assert set(cut_off) <= WIDER_THAN_A_PHONE, path
+
+
+@pytest.mark.parametrize("tab", ["historian"], indirect=True)
+def test_the_keyboard_finds_a_words_timeline_on_a_phone(tab):
+    tab.goto("/timeline?timeline=years")
+    tab_to(tab, ".finder input")
+    tab.keyboard.type("MO")
+    expect(tab.get_by_role("option")).to_have_text(["mouse"], timeout=30_000)
+    for key in ("ArrowDown", "Enter"):
+        tab.keyboard.press(key)
+    tab.wait_for_url("**/timeline?*q=mouse*")
+    tab_to(tab, "#words tbody a")
+    tab.keyboard.press("Enter")
+    expect(tab.locator("span.onset")).to_have_text("1890", timeout=30_000)
+    line, onset = (tab.locator(each).bounding_box() for each in ("polyline", "span.onset"))
+    assert line["width"] > 250 and line["height"] > 100
+    assert abs(onset["x"] + onset["width"] / 2 - line["x"] - line["width"] / 2) < 20
+    for path in [
+        *("/", "/timelines", "/timeline?timeline=days", "/contrast?contrast=quarters"),
+        "/word?timeline=days&word=mouse",
+    ]:
+        assert tab.goto(path).ok, path
+        tab.locator("details").evaluate_all("all => all.forEach(it => it.open = true)")
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 375, path

@@ -73,11 +73,12 @@ def test_the_interval_of_a_rank_correlation_covers_the_truth():
 @pytest.mark.parametrize(
     ("path", "results"),
     [
-        ("/word?ensemble=moved&word=<script>alert(1)</script>&k=5", 2),
+        ("/word?ensemble=moved&word=<script>alert(1)</script>&k=5", 3),
         ("/ensemble?ensemble=open", 4),
         ("/comparison?a=moved&b=<b>../a%26b=$x$ 100%25&page=2", 1),
         ("/study?study=both", 2),
         ("/languages", 2),
+        ("/axis?axis=odd/axis&order=negative", 1),
         ("/encoder?paraphrases=made&encoder=stand/in", 1),
     ],
 )

@@ -139,6 +139,8 @@ def test_a_subset_is_published_without_its_parent(polyglot, publish_quickly, tmp
     "options",
     [
         {"ensemble": "open"},
+        {"study": "both"},
+        {"study": "<b>*", "ensemble": "single"},
         {"ensemble": "secret*", "documents": True},
         {"ensemble": "single", "examples": True},
         {"ensemble": "moved", "allow_sql": False},

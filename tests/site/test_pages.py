@@ -7,7 +7,6 @@ import pytest
 
 import wordstab
 from wordstab.publish import building
-from wordstab.publish.charts import claims
 from wordstab.publish.charts.registry import CHARTS
 
 from visiting import csv_rows, page, texts
@@ -212,13 +211,13 @@ def test_every_link_to_sql_and_data_works_and_has_rows(study, client):
     paths = [
         *("/", "/studies", "/languages", "/study?study=both", "/ensemble?ensemble=open"),
         *("/word?ensemble=open&word=t1w3", "/word?ensemble=moved&word=007"),
-        "/encoder?paraphrases=made&encoder=stand/in",
+        *("/encoder?paraphrases=made&encoder=stand/in", "/axes", "/axis?axis=odd/axis"),
         f"/comparison?{urlencode({'a': study.odd_name, 'b': 'moved'})}",
     ]
     pages = [page(client, path) for path in paths]
     drawn = {name for html in pages for name in html.xpath("//figure[.//svg]/@id")}
-    for_papers = claims.CHARTS.keys() | {"neighbors", "releases", "contrast", "timeline"}
-    assert CHARTS.keys() - drawn - for_papers == {"algorithms", "gender", "tuning-shift"}
+    elsewhere = {"neighbors", "releases", "similarity", "association", "contrast", "timeline"}
+    assert CHARTS.keys() - drawn - elsewhere == {"algorithms", "gender", "tuning-shift"}
     links = [html.xpath("//*[@class='sources']/a[2]/@href") for html in pages]
     assert all(links)
     for link in {link for some in links for link in some}:

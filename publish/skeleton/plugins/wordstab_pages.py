@@ -27,20 +27,24 @@ class Section(NamedTuple):
 
 
 SECTIONS = (
-    Section("Ensembles", ("ensembles", "ensemble", "word")),
+    Section("Ensembles", ("ensembles", "ensemble"), "ensemble-list"),
     Section("Studies", ("studies", "study"), "study-list"),
     Section("Comparisons", ("comparisons", "comparison"), "comparison-list"),
+    Section("Contrasts", ("contrasts", "contrast"), "contrast-list"),
+    Section("Timelines", ("timelines", "timeline"), "timeline-list"),
+    Section("Axes", ("axes", "axis"), "axis-list"),
     Section("Languages", ("languages",), "language-studies"),
     Section("Encoders", ("encoders", "encoder"), "encoding-list"),
     Section("Data", ("data",)),
     Section("Guide", ("guide",)),
 )
-PAGES = ("search", *(page for section in SECTIONS for page in section.pages))
+PAGES = ("search", "word", *(page for section in SECTIONS for page in section.pages))
 DATABASE = "wordstab"
 PLUGIN = "wordstab"
 _ROWS_A_PAGE = 30
 _WORD_COLUMNS = ("word", "neighbor")
 _ENSEMBLE_COLUMNS = ("ensemble", "ensemble_a", "ensemble_b")
+_ANALYSIS_COLUMNS = ("contrast", "timeline")
 
 
 def link(datasette: Any, page: str, /, **arguments: Any) -> str:
@@ -231,8 +235,10 @@ def render_cell(row: sqlite3.Row, value: Any, column: str, datasette: Any) -> An
     if not isinstance(value, str):
         return None
     if column in _WORD_COLUMNS:
-        ensemble = next((row[name] for name in _ENSEMBLE_COLUMNS if name in row.keys()), None)  # noqa: SIM118
-        return anchor(value, "word", ensemble=ensemble, word=value)
+        columns = [each for each in (*_ENSEMBLE_COLUMNS, *_ANALYSIS_COLUMNS) if each in row.keys()]  # noqa: SIM118
+        where = {each.partition("_")[0]: row[each] for each in columns[:1]}
+        return anchor(value, "word", **where, word=value)
     if column in _ENSEMBLE_COLUMNS:
         return anchor(value, "ensemble", ensemble=value)
-    return anchor(value, "study", study=value) if column == "study" else None
+    has_page = column in ("study", "axis", *_ANALYSIS_COLUMNS)
+    return anchor(value, column, **{column: value}) if has_page else None

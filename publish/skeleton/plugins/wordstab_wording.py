@@ -3,6 +3,7 @@
 # mypy: allow-untyped-decorators
 import json
 import math
+import re
 import shlex
 from typing import Any
 
@@ -90,6 +91,12 @@ def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
+def without_remedy(warning: str) -> str:
+    """A warning may end with the flag that would fix it, which is of no use to a reader."""
+    clauses = re.fullmatch(r"(.+)[;.] (.+)", warning)
+    return f"{clauses[1]}." if clauses and " --" in f" {clauses[2]}" else warning
+
+
 def correlation_interval(spearman: float, pairs: int) -> tuple[float, float]:
     """The 95% interval of a rank correlation, by Bonett and Wright's standard error."""
     if pairs <= 3 or abs(spearman) >= 1:
@@ -112,5 +119,5 @@ def prepare_jinja2_environment(env: Any) -> None:
     filters = (setup_name, feature_name, percent, number, counted, listed, marked)
     env.filters.update({each.__name__: each for each in filters})
     env.filters.update(from_json=json.loads, shell_word=shlex.quote)
-    env.filters.update(correlation_interval=correlation_interval)
+    env.filters.update(correlation_interval=correlation_interval, without_remedy=without_remedy)
     env.globals.update(parts_of_speech=PARTS_OF_SPEECH)

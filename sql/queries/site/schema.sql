@@ -16,6 +16,12 @@ create table site_ensembles (
     std_error real
 );
 
+create table site_corpora (
+    corpus text primary key, language_name text, is_lowercased integer, min_count integer
+);
+
+create table site_tested_words (corpus text, word text);
+
 create table site_charts (
     chart text, subject text, svg text, rows text, primary key (subject, chart)
 );

@@ -1,13 +1,17 @@
--- One row per word that some run has, with its highest frequency in those runs' corpora.
+-- One row per word that some run, contrast or timeline has, with its highest frequency in their corpora.
 with known as (
-    select distinct ensemble_id, word_id
+    select distinct ensemble_id, corpus_id, word_id
     from store.run_words
     join store.runs using (run_id)
+    join store.ensembles using (ensemble_id)
+    union
+    select null, corpus_id, word_id
+    from store.change_words
+    join store.change_designs using (analysis_id)
 )
 
-select word, max(frequency) as frequency, count(*) as ensembles
+select word, max(frequency) as frequency, count(ensemble_id) as ensembles
 from known
-join store.ensembles using (ensemble_id)
 left join store.corpus_words using (corpus_id, word_id)
 join store.words using (word_id)
 group by word

@@ -1,10 +1,10 @@
 -- The words of a comparison, from the most changed
--- Those that pass the test come first, by the size of their change. With some letters, only the words
--- that begin with them.
+-- Those that pass the test come first, and among them content words, by the size of their change. With
+-- some letters, only the words that begin with them.
 with ranked as (
     select
         row_number() over (
-            order by q_value is null, is_significant(q_value) desc, change desc, word
+            order by q_value is null, is_significant(q_value) desc, is_content desc, change desc, word
         ) as place,
         rowid as row
     from comparisons
@@ -12,7 +12,7 @@ with ranked as (
 )
 
 select
-    place, word, change, z, q_value, overlap, floor,
+    place, word, change, z, q_value, is_content, overlap, floor,
     frequency_a, frequency_b, frequency_ratio, lost, gained
 from ranked
 cross join comparisons on comparisons.rowid = row

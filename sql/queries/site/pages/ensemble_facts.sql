@@ -1,7 +1,7 @@
 -- One ensemble
 -- Its settings and corpus, with a row for each k that was measured, the usual one first.
 select
-    ensembles.*, corpora.language, language_name, corpora.tokens, corpora.documents,
+    ensembles.*, corpora.language, language_name, corpora.tokens, corpora.documents, parent,
     coalesce(scores.k, min(depth, 10)) as k, scores.words, scores.mean_stability,
     scores.median_stability, scores.mean_std_error, t_quantile,
     iif(scores.k = first_value(scores.k) over (order by scores.k != 10, scores.k), std_error, null)

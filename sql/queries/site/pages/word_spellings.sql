@@ -1,30 +1,47 @@
 -- What some letters may stand for
 -- Each word with those letters, whatever its case or accents, in each ensemble that learned it or whose
--- corpus has it. It is exact if it differs in nothing, or in capitals that the ensemble does not keep.
+-- corpus has it. A row without an ensemble is for a corpus's contrasts and timelines. A word is exact if
+-- it differs in nothing, or in capitals that are not kept there.
 with candidates as (
     select word from site_words where folded = fold(:letters)
     union values (as_stored(:letters)), (lowercase(:letters, null)), (lowercase(:letters, 'tur'))
 ),
 
+places as (
+    select ensemble, corpus, language_name, is_lowercased, setup, vary, runs, min_count
+    from ensembles
+    join site_ensembles using (ensemble)
+    where :ensemble in ('', ensemble)
+    union all
+    select null, corpus, language_name, is_lowercased, null, null, null, min_count
+    from site_corpora
+    where :ensemble = ''
+),
+
 found as (
     select
-        candidates.word, ensembles.ensemble, ensembles.corpus, language_name, setup, vary, runs,
+        candidates.word, ensemble, places.corpus, language_name, setup, vary, runs,
         min_count, features.frequency,
-        exists (
-            select 1 from neighbor_lists
-            where ensemble = ensembles.ensemble and word = candidates.word
-        ) as is_learned,
+        iif(
+            ensemble is null,
+            exists (
+                select 1 from site_tested_words where corpus = places.corpus and word = candidates.word
+            ),
+            exists (
+                select 1 from neighbor_lists where ensemble = places.ensemble and word = candidates.word
+            )
+        ) as has_page,
         candidates.word in (:letters, as_stored(:letters))
             or is_lowercased and candidates.word = lowercase(:letters, language) as is_exact
     from candidates
-    cross join ensembles
-    join site_ensembles using (ensemble)
+    cross join places
     left join corpora using (corpus)
     left join word_features as features
-        on ensembles.corpus = features.corpus and candidates.word = features.word
-    where :ensemble in ('', ensembles.ensemble)
+        on places.corpus = features.corpus and candidates.word = features.word
 )
 
 select * from found
-where is_learned or is_exact and frequency is not null
-order by is_exact desc, word = :letters desc, runs = 1, frequency desc, runs desc, ensemble
+where has_page or is_exact and frequency is not null
+order by
+    is_exact desc, word = :letters desc, ensemble is null, runs = 1, frequency desc, runs desc,
+    ensemble, corpus

@@ -1,0 +1,63 @@
+"""The geometry of what pages draw themselves, since there are too many words to store charts."""
+
+# mypy: allow-untyped-decorators
+from typing import Any, NamedTuple
+
+from datasette import hookimpl
+
+Row = dict[str, Any]
+
+_LOWEST, _HIGHEST = -1, 2  # positions; noise takes a rare word's band further
+_LABELLED_PERIODS = 4
+
+
+class Scale(NamedTuple):
+    """Gives a value's place between two ends, from 0 to 100."""
+
+    start: float
+    end: float
+
+    def __call__(self, value: float) -> float:
+        share = (value - self.start) / ((self.end - self.start) or 1)
+        return round(100 * min(max(share, 0), 1), 2)
+
+
+class Path(NamedTuple):
+    across: Scale
+    down: Scale
+    line: str
+    band: str
+    ticks: list[Row]
+
+
+def path_through(periods: list[Row], word: Row) -> Path | None:
+    """A word's periods as SVG's lists of points, in a square of 100."""
+    points = [each for each in periods if each["position"] is not None]
+    if len(points) < 2:
+        return None
+    times = [each["period_middle"] for each in points]
+    half_a_period = (times[-1] - times[0]) / (len(times) - 1) / 2
+    across = Scale(
+        periods[0]["period"], max(times[-1] + half_a_period, word["onset_high"] or times[-1])
+    )
+    down = Scale(
+        min(max(1.2, *(each["position_high"] for each in points)), _HIGHEST),
+        max(min(-0.2, *(each["position_low"] for each in points)), _LOWEST),
+    )
+
+    def listed(column: str, rows: list[Row]) -> str:
+        return " ".join(f"{across(row['period_middle'])},{down(row[column])}" for row in rows)
+
+    band = f"{listed('position_low', points)} {listed('position_high', points[::-1])}"
+    # Periods may be of any length, so ticks go by the room that they have.
+    ticks = periods[:1]
+    for period in periods:
+        room = across(period["period"]) - across(ticks[-1]["period"])
+        if room >= 100 / (_LABELLED_PERIODS + 1) and across(period["period"]) < 90:
+            ticks.append(period)
+    return Path(across, down, listed("position", points), band, ticks)
+
+
+@hookimpl
+def prepare_jinja2_environment(env: Any) -> None:
+    env.globals.update(scale=Scale, path_through=path_through)

@@ -1,0 +1,56 @@
+import numpy as np
+
+import wordstab
+from wordstab.db import Database
+from wordstab.db.overlay import only_ensembles
+
+from visiting import csv_rows, page, texts
+
+WORDS = "//*[@id='words']//tbody//th/a"
+
+
+def test_an_axis_ranks_its_words_from_either_end(study, client):
+    html = page(client, page(client, "/axes").xpath("//a[. = 'topics']/@href")[0])
+    assert texts(html, "//*[@id='design']") == [
+        "3 listed words were placed between t0w0, t0w1 (negative) and t1w0, t1w1 (positive), "
+        "in open."
+    ]
+    assert texts(html, WORDS) == ["t1w3", "t2w3", "t0w3"]
+    assert "luck of which texts" in " ".join(texts(html, "//*[@class='warning']"))
+    other_end = page(client, html.xpath("//a[. = 'negative end']/@href")[0])
+    assert texts(other_end, WORDS) == ["t0w3", "t2w3", "t1w3"]
+    missing = page(client, "/axis", axis="topics", q="t5w5")
+    assert "only the words that its author listed" in texts(missing, "//*[@id='unlisted']")[0]
+    page(client, "/axis?axis=gone", 404)
+
+
+def test_a_words_page_cites_its_score(study, client):
+    sql = "select score, low, high from axis_scores where axis = 'topics' and word = 't1w3'"
+    (row,) = wordstab.query(sql, db=study.db).to_pylist()
+    html = page(client, "/word", ensemble="open", word="t1w3")
+    (cited,) = texts(html, "//*[@id='axes']//*[@class='citation']")
+    assert "scores {score:.3f} (95% interval {low:.3f} to {high:.3f})".format(**row) in cited
+    assert "luck of which texts" in cited
+
+
+def test_a_series_leads_with_the_planted_move(client):
+    html = page(client, "/axis", axis="odd/axis")
+    assert texts(html, WORDS)[0] == "$x$" and not html.xpath("//main//script | //b")
+    rows = csv_rows(client, html.xpath("//*[@id='words']//*[@class='sources']/a[2]/@href")[0])
+    assert [row["word"] for row in rows[:30]] == texts(html, WORDS) and len(rows) > 100
+    first = page(client, html.xpath("//*[@class='choices']/a/@href")[0])
+    scores = [each.split()[0] for each in texts(first, "//td[@data-heading='Score']")]
+    assert np.all(np.diff([float(each.replace("−", "-")) for each in scores]) <= 0)
+    assert texts(page(client, "/axis", axis="odd/axis", q="中"), WORDS) == ["中文"]
+
+
+def test_an_axis_is_hidden_with_any_of_its_ensembles(study):
+    def shown(ensembles, studies=()):
+        with Database(study.db).read() as session, only_ensembles(session, ensembles, studies):
+            return [
+                {row[column] for row in session.select(view)}
+                for view, column in [("axes", "axis"), ("caveats", "name"), ("studies", "study")]
+            ]
+
+    assert shown(["open", "moved"]) == [{"topics"}, {"topics"}, {"both", study.odd_name}]
+    assert shown([], [study.odd_name]) == [{"odd/axis"}, {"odd/axis"}, {study.odd_name}]
