@@ -3,12 +3,11 @@
     python benchmarks/claims.py DATA [--work FOLDER]
 
 The two parts are ingested and trained as a user would do it. The claims are computed without being
-stored. Finished cases are kept in the work folder, so an interrupted benchmark goes on.
+stored. Runs and finished cases are kept in the work folder, so an interrupted benchmark goes on.
 """
 
 import json
 import logging
-import shutil
 from dataclasses import replace
 from itertools import pairwise
 
@@ -29,8 +28,6 @@ from wordstab.db.corpora import require_corpus
 from wordstab.db.ensembles import require_finished
 
 CORPORA = {
-    "reviews": ("english/reviews-movies/movie_reviews.zip", {"format": "sentences"}),
-    "speeches": ("english/speeches-sotu/sotu.tar.xz", {}),
     "encyclopedia": ("english/encyclopedia-wikipedia/wikipedia.tar.xz", {}),
 }
 TOKENS, AXES, PAIRS, TESTS, POLE = 1_200_000, 20, 50, 50, 4
@@ -51,81 +48,83 @@ def whole(name, options):
         return require_corpus(session, name).folder.load(), guide
 
 
-def trained(parts, folder):
-    """A database with the bootstrap ensembles "a" and "b", and the words that all runs have."""
-    db, spaces = folder / "parts.duckdb", []
-    for name, part in zip("ab", parts, strict=True):
-        (folder / name).mkdir(parents=True, exist_ok=True)
-        tokens = np.array(part.words, object)[part.tokens]
-        lines = [" ".join(tokens[start:end]) for start, end in pairwise(part.sentence_starts)]
-        for number, (start, end) in enumerate(pairwise(part.document_starts)):
-            (folder / name / f"{number:05}.txt").write_text("\n".join(lines[start:end]), "utf-8")
-        wordstab.ingest_corpus(name, folder / name, format="sentences", tokenized=True, db=db)
+class Parts:
+    """A corpus dealt at random into "a", which has the given share of it, and "b"."""
+
+    def __init__(self, name, share, options):
+        self.corpus, self.guide = whole(name, options)
+        self.seed = derive_seed(name, share)
+        self.folder = options.work / f"{name} {share}"
+        self.database = Database(self.folder / "parts.duckdb")
+        dealt = splits.deal(self.corpus, share, self.seed)
+        self.a, self.b = (splits.documents_of(self.corpus, each) for each in dealt)
+        shared = set(common_words([*self.trained("a", self.a), *self.trained("b", self.b)]))
+        # The commonest words but for the first twenty, among which a user would choose.
+        self.common = [word for word in self.guide.words if word in shared][20:620]
+        self.random = np.random.default_rng(self.seed)
+        self.axes = [self.drawn(2 * POLE) for _ in range(AXES)]
+
+    def drawn(self, shape):
+        return self.random.choice(self.common, shape, replace=False).tolist()
+
+    def trained(self, name, part):
+        """The runs of its bootstrap ensemble."""
+        db, folder = self.database.path, self.folder / name
+        if not (db.exists() and name in [row["name"] for row in wordstab.list_contents(db=db)]):
+            folder.mkdir(parents=True, exist_ok=True)
+            tokens = np.array(part.words, object)[part.tokens]
+            lines = [" ".join(tokens[start:end]) for start, end in pairwise(part.sentence_starts)]
+            for number, (start, end) in enumerate(pairwise(part.document_starts)):
+                (folder / f"{number:05}.txt").write_text("\n".join(lines[start:end]), "utf-8")
+            wordstab.ingest_corpus(name, folder, format="sentences", tokenized=True, db=db)
         wordstab.train(name, name=name, vary="bootstrap", k=1, depth=1, jobs=1, db=db)
-        with Database(db).read() as session:
-            spaces += require_finished(session, name).spaces()
-    return Database(db), common_words(spaces)
+        with self.database.read() as session:
+            return list(require_finished(session, name).spaces())
 
+    def differences(self, kind, measure, ensemble="a", match_sizes=True, **words):
+        against = {"against": ["b"], "match_sizes": match_sizes}
+        claim = kind(ensemble=ensemble, **against, name="", jobs=1, **words)
+        rows = claim.compute(self.database)["figures"].to_pylist()
+        return [row for row in rows if row["measure"] == measure and row["place"] == 2]
 
-def differences(database, kind, measure, match_sizes=True, **words):
-    claim = kind(ensemble="a", against=["b"], match_sizes=match_sizes, name="", jobs=1, **words)
-    rows = claim.compute(database)["figures"].to_pylist()
-    return [row for row in rows if row["measure"] == measure and row["place"] == 2]
-
-
-def on_axis(database, poles, match_sizes=True):
-    words = {"negative": poles[:POLE], "positive": poles[POLE:], "words": None, "all_words": True}
-    return differences(database, WordsOnAxis, "score", match_sizes, **words)
+    def on_axis(self, poles, **options):
+        words = {"negative": poles[:POLE], "positive": poles[POLE:], "words": None}
+        return self.differences(WordsOnAxis, "score", **words, all_words=True, **options)
 
 
 def covered(rows):
     return round(np.mean([row["difference_low"] <= 0 <= row["difference_high"] for row in rows]), 3)
 
 
-def null_case(name, share, options):
-    corpus, guide = whole(name, options)
-    seed = derive_seed(name, share)
-    parts = [splits.documents_of(corpus, each) for each in splits.deal(corpus, share, seed)]
-    database, shared = trained(parts, options.work / "case")
-    random = np.random.default_rng(seed)
-    # The commonest words but for the first twenty, among which a user would choose.
-    common = [word for word in guide.words if word in set(shared)][20:620]
-    axes = [random.choice(common, 2 * POLE, replace=False).tolist() for _ in range(AXES)]
-    by_axis = [on_axis(database, poles) for poles in axes]
-    common = [word for word in common if word in {row["word"] for row in by_axis[0]}]
-    third = nearest_neighbors(restricted(guide, common), 3).rows[:, 2]
-    related = [(common[i], common[third[i]]) for i in random.permutation(len(common))[:PAIRS]]
-    tests = [random.choice(common, (4, 6), replace=False).tolist() for _ in range(TESTS)]
-
-    def cosines(match_sizes):
-        return [
-            differences(database, PairOfWords, "cosine", match_sizes, word=word, other=other)[0]
-            for word, other in related
-        ]
-
-    effects = [
-        differences(database, Weat, "effect_size", **dict(zip("xyab", sets, strict=True)))[0]
-        for sets in tests
-    ]
-    found = {
+def axes(parts, match_sizes=True):
+    by_axis = [parts.on_axis(poles, match_sizes=match_sizes) for poles in parts.axes]
+    return {
         "words": len(by_axis[0]),
-        "axis": covered([row for rows in by_axis for row in rows]),
+        "covered": covered([row for rows in by_axis for row in rows]),
         "by_axis": sorted(map(covered, by_axis)),
         "axes_with_a_finding": sum(any(row["q_value"] < 0.05 for row in it) for it in by_axis),
-        "similarity": covered(cosines(True)),
-        "association": covered(effects),
     }
-    if share == 0.2:
-        unmatched = [row for poles in axes for row in on_axis(database, poles, False)]
-        found["unmatched"] = {"axis": covered(unmatched), "similarity": covered(cosines(False))}
-    return found
 
 
-def planted_case(name, share, options):
-    corpus, guide = whole(name, options)
-    seed = derive_seed(name, share, "planted")
-    random = np.random.default_rng(seed)
-    a, b = (splits.documents_of(corpus, each) for each in splits.deal(corpus, 1 - share, seed))
+def unmatched_axes(parts):
+    return axes(parts, match_sizes=False)
+
+
+def pairs_and_sets(parts):
+    """Similarities of words and their third neighbours, and associations of random sets."""
+    scored = {row["word"] for row in parts.on_axis(parts.axes[0])}
+    common = parts.common = [word for word in parts.common if word in scored]
+    third = nearest_neighbors(restricted(parts.guide, common), 3).rows[:, 2]
+    related = [(common[i], common[third[i]]) for i in parts.random.permutation(len(common))[:PAIRS]]
+    tests = [dict(zip("xyab", parts.drawn((4, 6)), strict=True)) for _ in range(TESTS)]
+    cosines = [parts.differences(PairOfWords, "cosine", word=a, other=b)[0] for a, b in related]
+    effects = [parts.differences(Weat, "effect_size", **sets)[0] for sets in tests]
+    return {"similarity": covered(cosines), "association": covered(effects)}
+
+
+def planted(parts):
+    corpus, guide, a, b = parts.corpus, parts.guide, parts.a, parts.b
+    random = np.random.default_rng(derive_seed(parts.seed, "planted"))
     ids = {word: number for number, word in enumerate(corpus.words)}
     counts = np.minimum(*(np.bincount(it.tokens, minlength=len(ids)) for it in (a, b)))
     # Each pole is a common word and its neighbours, as a user's would be.
@@ -139,19 +138,19 @@ def planted_case(name, share, options):
     size = len(EXCHANGED) * PAIRS_A_SHARE
     tenth = max(len(pool) // 10, size)
     ends = [random.choice(end, size, replace=False) for end in (order[:tenth], order[-tenth:])]
-    tokens, groups = b.tokens.copy(), {}
+    tokens, groups = a.tokens.copy(), {}
     for number, pair in enumerate(zip(*ends, strict=True)):
         exchanged = EXCHANGED[number % len(EXCHANGED)]
         for word, other in (pair, pair[::-1]):
-            uses = (b.tokens == ids[pool[word]]) & (random.random(len(tokens)) < exchanged)
+            uses = (a.tokens == ids[pool[word]]) & (random.random(len(tokens)) < exchanged)
             tokens[uses], groups[pool[word]] = ids[pool[other]], f"exchanged {exchanged}"
     frequent = [word for word in pool if word not in groups and counts[ids[word]] >= 60]
     rare_word = int(np.argmin(counts))
     for word in random.choice(frequent, THINNED, replace=False).tolist():
-        tokens[(b.tokens == ids[word]) & (random.random(len(tokens)) < 2 / 3)] = rare_word
+        tokens[(a.tokens == ids[word]) & (random.random(len(tokens)) < 2 / 3)] = rare_word
         groups[word] = "made rarer"
-    database, _ = trained([a, replace(b, tokens=tokens)], options.work / "case")
-    rows = on_axis(database, poles)
+    parts.trained("planted", replace(a, tokens=tokens))
+    rows = parts.on_axis(poles, ensemble="planted")
     found = {"poles": poles}
     for group in [*dict.fromkeys(groups.values()), "untouched"]:
         own = [row for row in rows if groups.get(row["word"], "untouched") == group]
@@ -164,29 +163,26 @@ def planted_case(name, share, options):
     return found
 
 
-# The measure, the corpus, and the smaller part's share.
+# The corpus, the smaller part's share, and what to measure.
 CASES = [
-    (null_case, "encyclopedia", 0.5),
-    (null_case, "encyclopedia", 0.2),
-    (planted_case, "encyclopedia", 0.5),
-    (null_case, "reviews", 0.5),
-    (null_case, "reviews", 0.2),
-    (planted_case, "reviews", 0.5),
-    (null_case, "speeches", 0.5),
-    (null_case, "speeches", 0.2),
+    ("encyclopedia", 0.2, [axes, planted, unmatched_axes]),
+    ("encyclopedia", 0.5, [axes, pairs_and_sets, planted]),
+    ("encyclopedia", 0.2, [pairs_and_sets]),
 ]
 
 
 def main():
     options = arguments(__doc__)
     logging.getLogger("wordstab").setLevel(logging.ERROR)
-    for measure, name, share in CASES:
-        title = f"{measure.__name__} {name} {share}"
-        kept = options.work / f"{title}.json"
-        if not kept.exists():
-            shutil.rmtree(options.work / "case", ignore_errors=True)
-            kept.write_text(json.dumps(measure(name, share, options)))
-        print(title, kept.read_text(), flush=True)
+    for name, share, measures in CASES:
+        parts = None
+        for measure in measures:
+            title = f"{name} {share} {measure.__name__}"
+            kept = options.work / f"{title}.json"
+            if not kept.exists():
+                parts = parts or Parts(name, share, options)
+                kept.write_text(json.dumps(measure(parts)))
+            print(title, kept.read_text(), flush=True)
 
 
 if __name__ == "__main__":

@@ -61,7 +61,8 @@ def test_every_query_and_template_is_used():
             if path.parent.name == "pages":
                 assert canned in texts or canned in pages or f"{canned}.json" in pages, name
             elif path.parent.name == "results":
-                assert path.stem in {*Analysis.kinds, "models"}, name
+                stored_as = {each.stored_as or each.kind for each in Analysis.kinds.values()}
+                assert path.stem in {*stored_as, "models"}, name
             elif path.parent.name not in ("saved", "digests"):
                 assert name.removesuffix(".sql") in texts or name in included, name
 

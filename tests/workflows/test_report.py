@@ -311,6 +311,7 @@ def test_files_of_one_name_and_data_from_python(db, tmp_path, write_vectors):
     written = wordstab.report(["files", "array"], tmp_path / "v.md", db=db)
     inputs = tomllib.loads(written.study_file.read_text())["inputs"]
     assert inputs[0]["files"] == ["v.vec", "2/v.vec"]
+    assert inputs[1]["files"] == ["array-1.parquet"]
     assert f"{sha256(files[1])}  2/v.vec" in written.path.read_text()
     assert len(written.gaps) == 1 and "'array' came from Python" in written.gaps[0]
 

@@ -1,7 +1,7 @@
 """Where a report's data came from, as the inputs of a study file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import get_args
 
 from wordstab.db import Row, Session
@@ -12,7 +12,9 @@ from wordstab.db.reference import wals_matches
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.files.digests import checksum
 from wordstab.ingest.languages.codes import iso639_3
+from wordstab.messages import first_few
 from wordstab.reading import FILE_OPTIONS, CorpusFormat, ReadingOptions
+from wordstab.workflows.report.blocks import joined
 from wordstab.workflows.report.scope import Scope
 from wordstab.workflows.study_steps import INPUTS
 
@@ -67,7 +69,7 @@ def sources_of(session: Session, scope: Scope) -> list[Source]:
         # Lexicons of two languages may share a name, and only the last has a note.
         if note and (reader != "lexicon" or _language(note) == guess["language"]):
             source = Source(note.reader, [thing.name], dict(note.arguments))
-            return _with_files(source, [File(**each) for each in note.files])
+            return _with_files(source, [File(**each) for each in note.files], len(files))
         unknown = [File(INPUTS[reader].paths[0], name) for name in files]
         return Source(reader, [thing.name], guess, unknown, _UNRECORDED)
 
@@ -148,18 +150,26 @@ def _folder_for(name: str) -> str:
     return "".join(each if each.isalnum() or each in "-_" else "-" for each in name)
 
 
-def _with_files(source: Source, files: list[File]) -> Source:
-    source.files = files
-    if any(each.sha256 is None for each in files):
+def _with_files(source: Source, files: list[File], runs: int = 1) -> Source:
+    """What came from Python gets the names of files that could take its place."""
+    stem, told, stand_ins = _folder_for(source.made[0]), [], []
+    endings = {"ids": ["-ids.txt"], "files": [f"-{run + 1}.parquet" for run in range(runs)]}
+    for each in files:
+        if each.in_memory:
+            names = [stem + ending for ending in endings.get(each.argument, [".parquet"])]
+            source.files += [replace(each, name=name) for name in names]
+            told.append(each.name)
+            stand_ins += names
+        else:
+            source.files.append(each)
+    if told:
         source.gap = (
-            "has an input with no checksum, since it was a pipe or could not be read again."
+            f"came from Python ({joined(told)}), and not from files. To repeat the work, save that "
+            f"data as {first_few(stand_ins)}, or ingest it in Python and take its entry out of the "
+            "study file."
         )
-    for each in (each for each in files if each.in_memory):
-        told, each.name = each.name, f"{_folder_for(source.made[0])}-{each.argument}.parquet"
-        source.gap = (
-            f"came from Python ({told}), and not from a file. To repeat the work, save that data "
-            f"as {each.name}, or ingest it in Python and take its entry out of the study file."
-        )
+    elif any(each.sha256 is None for each in files):
+        source.gap = "has an input with no checksum, since that was a pipe."
     return source
 
 

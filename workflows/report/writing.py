@@ -96,7 +96,7 @@ def report(
             Heading("Methods"),
             *methods(scope, sources, works),
             Heading("Results"),
-            *findings.blocks(),
+            *(list(findings.blocks()) or [Paragraph("Nothing has been measured yet.")]),
             Heading("Repeating the work"),
             *record(scope, sources, f"{folder.name}/{_STUDY}"),
             *_references(works),
