@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import pyarrow as pa
 
-from wordstab.arguments import plain
+from wordstab.annotations import plain
 from wordstab.db.inputs import Input
 from wordstab.db.session import Session
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from wordstab.arguments import plain
+from wordstab.annotations import plain
 from wordstab.db.files import SideFolder
 from wordstab.db.sql_files import sql_text
 from wordstab.db.templates import statement

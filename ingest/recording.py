@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-from wordstab.arguments import as_path, plain
+from wordstab.annotations import plain
+from wordstab.arguments import as_path
 from wordstab.db import Database, Row, results
 from wordstab.db.ingestions import Ingestion
 from wordstab.db.inputs import WALS, InputKind

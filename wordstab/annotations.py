@@ -185,7 +185,7 @@ def _is_table(value: Any) -> bool:
 
 
 def _takes_a_path(kinds: Sequence[Any]) -> bool:
-    return os.PathLike in map(get_origin, kinds)
+    return any(getattr(kind, "__origin__", None) is os.PathLike for kind in kinds)
 
 
 def _choices(kind: Any) -> list[str]:

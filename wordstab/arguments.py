@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from wordstab.annotations import NAMES, checked
-from wordstab.annotations import plain as plain
 from wordstab.errors import InputError, did_you_mean
 
 _Options = TypeVar("_Options")

@@ -51,7 +51,8 @@ class Report:
     def _repr_html_(self) -> str:
         tables, values = self._tables(), as_row(self)
         folded = {name: rows_html(rows, values) for name, rows in tables.items() if rows}
-        facts, lines = [f"<code>{type(self).__name__}</code>"], []
+        facts = [f"<code>{type(self).__name__}</code>"]
+        lines: list[str] = []
         for name, value in values.items():
             if isinstance(value, Report):
                 folded[name] = value._repr_html_()

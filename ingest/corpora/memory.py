@@ -46,7 +46,9 @@ class InMemory:
         records = chain(first, records)
         column = _token_column(source, first)
         events = _tokens(source, records, column) if column else record_events(source, records)
-        yield from checked_chunks(source, events, language)
+        chunks = checked_chunks(source, events, language)
+        account.formats["tokens" if column else source.format or "texts"] += 1
+        yield from chunks
 
     def described(self) -> dict[str, Any]:
         """Its entry among the inputs of a corpus, once it is read."""
@@ -97,8 +99,9 @@ def _sentences(cell: Any) -> list[list[Any]]:
 def _tokens(source: CorpusInput, records: Iterable[Record], column: str) -> Events:
     for number, fields in records:
         cell = fields.get(column)
-        sentences = _sentences(cell) if isinstance(cell, list | None) else [[None]]
-        if not all(isinstance(token, str) for each in sentences for token in each):
+        sentences = _sentences(cell) if isinstance(cell, list) else []
+        are_strings = all(isinstance(token, str) for each in sentences for token in each)
+        if not (are_strings and isinstance(cell, list | None)):
             raise FileError(source.location, f"row {number:,} is not a list of strings like others")
         metadata = metadata_of(fields)
         place = find_column(list(metadata), NAME_COLUMNS)

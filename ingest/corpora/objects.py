@@ -27,7 +27,8 @@ def told_apart(paths: Any, texts: Any) -> tuple[Any, Any]:
     if paths is None or isinstance(paths, str | os.PathLike):
         return _not_a_text(paths), texts
     if isinstance(paths, Mapping):
-        are_files = _is_path(key := next(iter(paths), None)) and os.path.isfile(key)  # noqa: PTH113
+        key = next(iter(paths), "")
+        are_files = _is_path(key) and os.path.isfile(key)  # noqa: PTH113
         return (paths, None) if are_files else (None, paths)
     if hasattr(type(paths), "columns") or not isinstance(paths, Iterable):
         return None, paths

@@ -36,7 +36,7 @@ def drawn(chart: Chart, data: Data) -> Figure:
 
 def saved(figure: Figure, format: str, **options: Any) -> bytes:
     file = io.BytesIO()
-    options = {"metadata": FORMATS[format], "transparent": format == "svg"} | options
+    options = {"metadata": FORMATS[format], "transparent": format == "svg", **options}
     # The reader of an SVG file supplies the fonts.
     with _own_style(), nullcontext() if format == "svg" else _added_fonts(figure):
         figure.savefig(file, format=format, **options)

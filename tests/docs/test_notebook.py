@@ -15,8 +15,8 @@ def test_the_example_notebook_runs(db, rows, tmp_path, monkeypatch):
         cell = next(each for each in notebook.cells if f"wordstab.{call}(" in each.source)
         return cell.outputs[-1].data
 
-    [first] = rows(
-        "select word from contrasts where contrast = 'trend' order by change desc limit 1"
+    first, *_ = rows(
+        "select word from contrasts where contrast = 'trend' order by q_value >= 0.05, change desc"
     )
     assert f">{first['word']}</td>" in shown("contrast")["text/html"]
     assert "<table>" in shown("train")["text/html"] and "image/png" in shown("plot")

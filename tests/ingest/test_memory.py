@@ -63,6 +63,11 @@ def test_token_lists_are_not_cut_again(kind):
     assert each("sentences", read(kind(TOKENS))) == [[tokens] for tokens in TOKENS]
 
 
+def test_it_is_recorded_whether_the_text_came_as_tokens():
+    assert wordstab.preview_corpus(TOKENS).formats == {"tokens": 1}
+    assert wordstab.preview_corpus(texts=TEXTS).formats == {"texts": 1}
+
+
 def test_a_column_of_tokens_keeps_the_rows_metadata():
     frame = pd.DataFrame({"cut": [TOKENS, None, TOKENS[:1]], "year": [1, 2, 3]})
     found = read(frame, text_column="cut")
