@@ -5,12 +5,13 @@ import sqlite3
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from wordstab.arguments import PathLike
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import require_word
-from wordstab.db.names import require, require_analysis
+from wordstab.db.names import Kind, require, require_analysis
 from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.progress import with_progress
@@ -98,8 +99,9 @@ def _stored_subject(session: Session, subject: str, names: tuple[str, ...]) -> t
         require_analysis(session, subject, names[0])
         return names
     if subject != "encoding":
+        kind = cast(Kind, "ensemble" if subject == "comparison" else subject)
         for name in names:
-            require(session, "ensemble" if subject == "comparison" else subject, name)
+            require(session, kind, name)
         reverse = {"ensemble_a": names[-1], "ensemble_b": names[0]}
         is_reversed = subject == "comparison" and session.find("comparison_summary", **reverse)
         return names[::-1] if is_reversed else names

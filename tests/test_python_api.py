@@ -68,6 +68,7 @@ def test_every_argument_of_every_function_is_checked(name):
         (lambda: wordstab.train(pd.Series(["We hold these."])), "`corpora`.*`ingest_corpus`"),
         (lambda: wordstab.word("topics", "t1w1", k="10"), "`k` is '10'; give a whole number"),
         (lambda: wordstab.word(["topics"], "t1w1"), "`ensemble` is a list; give a string"),
+        (lambda: wordstab.word("\udcff", "t1w1"), "`ensemble` .* give valid Unicode"),
         (lambda: wordstab.compare("a", "b", words=Path("a.txt")), "`words` is a Path"),
         (lambda: wordstab.ingest_corpus("a", "a", format="txt"), "`format` is 'txt'; give one of"),
         (lambda: wordstab.ingest_corpus("a", "a", format="CSV"), "Did you mean 'csv'"),

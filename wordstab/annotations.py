@@ -5,6 +5,7 @@ pydantic could do this, but importing it would slow the start of every command.
 
 import numbers
 import os
+import re
 import reprlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -29,6 +30,7 @@ _NOUNS: dict[Any, tuple[str, str]] = {
     os.PathLike: ("a path", "paths"),
 }
 _LONGEST_FILE_NAME = 255
+_SURROGATE = re.compile(r"[\ud800-\udfff]")  # what is left of bytes that could not be decoded
 
 
 class _MisfitError(Exception):
@@ -108,6 +110,10 @@ def _single(value: Any, kind: type) -> Any:
     elif kind is float:
         if is_number and value == value:
             return value if isinstance(value, int) else float(value)
+    elif kind is str and isinstance(value, str):
+        if not _SURROGATE.search(value):
+            return value
+        raise _MisfitError(value, "give valid Unicode text")
     elif kind is Path:
         if isinstance(value, str | os.PathLike):
             return Path(_path(value)).expanduser()
