@@ -55,16 +55,21 @@ def gathered(chunks: Iterable[Chunk[_Item]]) -> Iterator[list[Chunk[_Item]]]:
         yield held
 
 
+def numbered(strings: Iterable[str]) -> tuple[list[str], Ids]:
+    """The distinct strings in order of first use, and each one's place among those."""
+    places: dict[str, int] = defaultdict(count().__next__)
+    array = np.fromiter(map(places.__getitem__, strings), np.int32)
+    return list(places), array
+
+
 def packed(chunks: Sequence[SentenceChunk]) -> Batch:
     parts = [Part(file, start, is_first, len(items)) for file, start, is_first, items in chunks]
     sentences = list(chain.from_iterable(chunk.items for chunk in chunks))
     texts, tokens, tags, heads, relations = zip(*sentences, strict=True) if sentences else [()] * 5
     starts = np.cumsum([0, *map(len, tokens)])
-    places: dict[str, int] = defaultdict(count().__next__)
-    numbers = map(places.__getitem__, chain.from_iterable(tokens))
-    array = np.fromiter(numbers, np.int32, starts[-1])
+    words, array = numbered(chain.from_iterable(tokens))
     annotations = list(zip(tags, heads, relations, strict=True)) if any(tags + heads) else None
-    return Batch(parts, list(texts), list(places), array, starts, annotations)
+    return Batch(parts, list(texts), words, array, starts, annotations)
 
 
 def unpacked(batches: Iterable[Batch]) -> Iterator[SentenceChunk]:
@@ -93,8 +98,8 @@ def as_batches(documents: Iterable[Document]) -> Iterator[Batch]:
 def as_documents(batches: Iterable[Batch]) -> Iterator[Document]:
     """Read each one's sentences before asking for the next."""
     number = 0
-    numbered = ((number := number + chunk.is_first, chunk) for chunk in unpacked(batches))
-    for _, group in groupby(numbered, key=itemgetter(0)):
+    chunks = ((number := number + chunk.is_first, chunk) for chunk in unpacked(batches))
+    for _, group in groupby(chunks, key=itemgetter(0)):
         _, first = next(group)
         rest = (sentence for _, chunk in group for sentence in chunk.items)  # noqa: B031
         yield Document(first.start.name, chain(first.items, rest), first.start.metadata)

@@ -22,6 +22,7 @@ NEAR_DUPLICATES = 0.1
 REPEATED_LINES = 0.05
 
 _MOSTLY = 0.7  # of a near duplicate lies in sentences of earlier documents
+_WORDS_IN_A_PATTERN = 40
 _SENTENCES_REMEMBERED = 200_000
 _DOCUMENTS_REMEMBERED = 1_000_000
 _NUMBER_PATTERN = r"\b\d[\d.,:]*\b"
@@ -150,7 +151,9 @@ class SentenceInspector:
         is_notice = is_notice and counts[key] <= 2 * self._documents_remembered
         if heaviest > REPEATED_LINES * self._tokens_remembered or is_notice:
             text = self._repeated[key][0]
-            pattern = r"\s+".join(map(re.escape, text.split()))
+            words = text.split()
+            pattern = r"\s+".join(map(re.escape, words[:_WORDS_IN_A_PATTERN]))
+            pattern += ".*" * (len(words) > _WORDS_IN_A_PATTERN)
             yield (
                 f"The line {text[:80]!r} comes {counts[key]:,} times or more; if it is a notice "
                 f"or a heading, {flag_with('--strip', pattern)} removes it."

@@ -1,18 +1,22 @@
 """The step that tokenises. What it gives for a chunk depends on no other chunk."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, compress, count, groupby
+from itertools import chain, compress, count, groupby, starmap
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from wordstab.ingest.corpora.batches import Batch, packed
+import numpy as np
+
+from wordstab.arrays import MAX_SENTENCE_TOKENS
+from wordstab.ingest.corpora.batches import Batch, Part, numbered, packed
 from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk, TextChunk
 from wordstab.ingest.corpora.documents import Sentence, within_limit
-from wordstab.ingest.corpora.formats.interface import Item, Passage, Words
+from wordstab.ingest.corpora.formats.interface import Passage, Words
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer, why_no_lemmas
 from wordstab.ingest.corpora.preparing.replacing import Replacements
 from wordstab.ingest.corpora.preparing.spelling import fold_letters, read_spellings
-from wordstab.ingest.corpora.tokenizer import Memo, Tokenizer
+from wordstab.ingest.corpora.tokenizer import Memo, Span, Tokenizer, shown
 from wordstab.reading import ReadingOptions
 
 
@@ -45,7 +49,10 @@ class SentenceMaker:
 
     def __call__(self, chunks: Sequence[TextChunk]) -> Made:
         self._tokenizer.overlong = self._spellings.count = 0
-        batch = packed([self._chunk(chunk) for chunk in chunks])
+        batch = self._at_once(chunks)
+        if batch is None:
+            self._tokenizer.overlong = 0
+            batch = packed([self._chunk(chunk) for chunk in chunks])
         has_lemmatized = any(map(self._needs_lemmas, chunks))
         return Made(batch, self._tokenizer.overlong, self._spellings.count, has_lemmatized)
 
@@ -60,7 +67,7 @@ class SentenceMaker:
         which every worker would have to hold.
         """
         needs_tables = self._options.spellings or self._options.unit != "form"
-        return not needs_tables and isinstance(chunks[0].items[0], Passage)
+        return not needs_tables and all(isinstance(each.items[0], Passage) for each in chunks)
 
     def token_sequences(self, typed: str) -> list[tuple[str, ...]]:
         """The tokens that words in a user's list may have become in the corpus."""
@@ -76,8 +83,45 @@ class SentenceMaker:
         cuts = self._tokenizer.words(typed), filter(None, self._tokenizer.tokens(typed.split()))
         return list(filter(None, dict.fromkeys(map(tuple, cuts))))
 
+    def _at_once(self, chunks: Sequence[TextChunk]) -> Batch | None:
+        """What `_chunk` gives for each, with one look-up a token. None where that cannot do."""
+        if self._options.fold_letters or not self.may_travel(chunks):
+            return None
+        spans = [list(self._spans(chunk)) for chunk in chunks]
+        texts, written = zip(("", ""), *chain.from_iterable(spans), strict=True)
+        cut = list(map(str.split, texts))
+        ends = np.cumsum(list(map(len, cut)))  # from 0, thanks to the empty span in front
+        if np.diff(ends, prepend=0).max() > MAX_SENTENCE_TOKENS:
+            return None
+        distinct, stretches = numbered(chain.from_iterable(cut))
+        words_of = self._tokenizer.words_of_each(distinct)
+        words, places = numbered(chain.from_iterable(words_of))
+
+        # Each stretch stands for a run of `places`, and those runs in a row are the tokens.
+        run_ends = np.cumsum([0, *map(len, words_of)])
+        sizes = np.diff(run_ends)[stretches]
+        before = np.concatenate([[0], np.cumsum(sizes)])
+        offsets = np.repeat(run_ends[stretches] - before[:-1], sizes)
+        tokens = places[offsets + np.arange(len(offsets))]
+        lengths = np.diff(before[ends], prepend=0)
+        if self._tokenizer.overlong or lengths.max() > MAX_SENTENCE_TOKENS:
+            return None
+
+        has_words = lengths > 0
+        counts = np.diff(np.cumsum(has_words)[np.cumsum([0, *map(len, spans)])]).tolist()
+        parts = [Part(*chunk[:3], size) for chunk, size in zip(chunks, counts, strict=True)]
+        examples = list(compress(map(shown, cut, written), has_words.tolist()))
+        starts = np.concatenate([[0], before[ends][has_words]])
+        return Batch(parts, examples, words, tokens, starts, None)
+
     def _chunk(self, chunk: TextChunk) -> SentenceChunk:
-        sentences = list(chain.from_iterable(self._sentences(chunk.items)))
+        tokenizer, as_lemmas = self._tokenizer, self._options.unit != "form"
+        words = (item for item in chunk.items if isinstance(item, Words))
+        found = chain(
+            starmap(tokenizer.cut, self._spans(chunk)),
+            (word_sentences(each, tokenizer, as_lemmas) for each in words),
+        )
+        sentences = list(chain.from_iterable(found))
         if self._options.fold_letters:
             sentences = _mapped(sentences, self._folded)
         sentences = self._spellings.applied(sentences)
@@ -89,20 +133,16 @@ class SentenceMaker:
         first = chunk.items[0]
         return self._options.unit != "form" and not (isinstance(first, Words) and first.lemmas)
 
-    def _sentences(self, items: Iterable[Item]) -> Iterator[Iterable[Sentence]]:
-        tokenizer = self._tokenizer
-        for is_running, group in groupby(items, _is_running_text):
-            if is_running:
-                yield tokenizer.sentences(*(item.text.replace("\n", " ") for item in group))
-                continue
-            for item in group:
-                if isinstance(item, Words):
-                    yield word_sentences(item, tokenizer, self._options.unit != "form")
-                elif item.written is None:
-                    yield tokenizer.sentence(item.text.replace("\n", " "))
-                else:
-                    text = item.text.replace("\n", " ")
-                    yield tokenizer.prepared_sentences(text, item.written, item.is_one_sentence)
+    def _spans(self, chunk: TextChunk) -> Iterator[Span]:
+        """A chunk holds passages or words, never both."""
+        passages = [item for item in chunk.items if isinstance(item, Passage)]
+        for (is_one, written), group in groupby(passages, itemgetter(1, 2)):
+            texts = [each.text.replace("\n", " ") for each in group]
+            if written is None:
+                yield from self._tokenizer.spans(texts, is_one)
+            else:
+                for text in texts:
+                    yield from self._tokenizer.prepared_spans(text, written, is_one)
 
     def _lemma(self, token: str) -> str:
         assert self._language
@@ -112,10 +152,6 @@ class SentenceMaker:
 @lru_cache(maxsize=1)
 def _workers_maker(options: ReadingOptions, language: str | None) -> SentenceMaker:
     return SentenceMaker(options, language)
-
-
-def _is_running_text(item: Item) -> bool:
-    return isinstance(item, Passage) and not item.is_one_sentence and item.written is None
 
 
 def word_sentences(words: Words, tokenizer: Tokenizer, as_lemmas: bool = False) -> list[Sentence]:

@@ -13,7 +13,7 @@ from wordstab.ingest.corpora.preparing.spelling import OLD_LETTERS
 from wordstab.messages import flag_with
 from wordstab.reading import ReadingOptions
 
-_ALWAYS_SEARCHED = 1_000_000  # characters; of the rest, a tenth
+_ALWAYS_SEARCHED = 500_000  # characters; of the rest, one in 25
 
 
 class Symptom(NamedTuple):
@@ -182,7 +182,7 @@ class TextInspector:
 
     def watching(self, chunks: Iterable[TextChunk]) -> Iterator[TextChunk]:
         for chunk in chunks:
-            if self._searched <= _ALWAYS_SEARCHED + self._seen // 10:
+            if self._searched <= _ALWAYS_SEARCHED + self._seen // 25:
                 self._search(chunk)
             self._seen += characters_of(chunk)
             yield chunk

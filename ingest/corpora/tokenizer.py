@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from html.entities import html5
-from itertools import chain
+from itertools import chain, repeat, starmap
 from typing import TypeVar
 from unicodedata import category, normalize
 
@@ -37,6 +37,7 @@ _STRAY_MARKUP = re.compile(
 _SHORT_LAST_WORD = re.compile(r"(?<![\w'’])([^\W\d_]{1,4}\.) +$")
 has_letter_or_digit = re.compile(r"[^\W_]").search
 _Value = TypeVar("_Value")
+Span = tuple[str, str]  # a sentence's text, and what was written if it has been prepared
 
 
 class Tokenizer:
@@ -60,23 +61,41 @@ class Tokenizer:
     def words(self, text: str) -> list[str]:
         return self._words(self._clean(text).split())
 
-    def sentences(self, *texts: str) -> Iterator[Sentence]:
-        """The sentences that have words. A line end, or the end of a text, always ends one."""
-        spans = self.sentence_spans("\n".join(map(self._clean, texts)))
-        return chain.from_iterable(map(self._sentence, spans))
+    def sentences(self, text: str) -> Iterator[Sentence]:
+        """The sentences that have words. A line end always ends one."""
+        return chain.from_iterable(starmap(self.cut, self.spans([text])))
 
     def sentence(self, text: str) -> list[Sentence]:
         """Text known to be one sentence: none if it has no words, several if it is too long."""
-        return self._sentence(self._clean(text))
+        return self.cut(self._clean(text))
 
-    def prepared_sentences(self, text: str, written: str, is_one: bool) -> Iterator[Sentence]:
-        """The sentences of `text`, each shown as the same stretch of `written`."""
+    def spans(self, texts: Iterable[str], is_one: bool = False) -> Iterator[Span]:
+        """The sentences of several texts, or each text as one, not yet cut into words."""
+        clean = map(self._clean, texts)
+        return zip(clean if is_one else self.sentence_spans("\n".join(clean)), repeat(""))
+
+    def prepared_spans(self, text: str, written: str, is_one: bool) -> Iterator[Span]:
+        """The sentences of `text`, each with the same stretch of `written`."""
         text = self._clean(text, keep_length=True)
         start = 0
         for span in [text] if is_one else self.sentence_spans(text):
             first, last = len(span) - len(span.lstrip()), len(span.rstrip())
-            yield from self._sentence(span, self._clean(written[start + first : start + last]))
+            yield span, self._clean(written[start + first : start + last])
             start += len(span)
+
+    def cut(self, text: str, written: str = "") -> list[Sentence]:
+        """A span as a sentence: none if it has no words, several if it is too long."""
+        stretches = text.split()
+        tokens = self._words(stretches)
+        if len(tokens) <= MAX_SENTENCE_TOKENS:
+            return [Sentence(shown(stretches, written), tokens)] if tokens else []
+        starts = range(0, len(tokens), MAX_SENTENCE_TOKENS)
+        parts = (tokens[start : start + MAX_SENTENCE_TOKENS] for start in starts)
+        return [Sentence(" ".join(part), part) for part in parts]
+
+    def words_of_each(self, stretches: Iterable[str]) -> list[tuple[str, ...]]:
+        """For stretches of a span that have no white space."""
+        return list(map(self._chunks.__getitem__, stretches))
 
     def token(self, word: str) -> str | None:
         """A word that is already cut out, as it is stored, or None if it is dropped."""
@@ -106,7 +125,9 @@ class Tokenizer:
     def _ends_sentence(self, tail: str) -> bool:
         if self.tokenized and not tail[-1].isspace():
             return False
-        last = tail.endswith(" ") and _SHORT_LAST_WORD.search(tail)
+        # Most sentences end in a longer word, which shows sooner than a search would.
+        may_be_short = tail.endswith(" ") and not (tail[-7:-2].isalpha() and len(tail) > 6)
+        last = may_be_short and _SHORT_LAST_WORD.search(tail)
         return not (last and _is_abbreviation(last[1], self._locale))
 
     def _fold(self, word: str) -> str:
@@ -119,18 +140,6 @@ class Tokenizer:
     def _words(self, stretches: list[str]) -> list[str]:
         # No word spans white space, so ICU sees each distinct stretch between spaces just once.
         return list(chain.from_iterable(map(self._chunks.__getitem__, stretches)))
-
-    def _sentence(self, text: str, written: str = "") -> list[Sentence]:
-        stretches = text.split()
-        tokens = self._words(stretches)
-        if not tokens:
-            return []
-        if len(tokens) <= MAX_SENTENCE_TOKENS:
-            shown = " ".join(written.split() if written else stretches)
-            return [Sentence(normalize("NFC", shown), tokens)]
-        starts = range(0, len(tokens), MAX_SENTENCE_TOKENS)
-        parts = (tokens[start : start + MAX_SENTENCE_TOKENS] for start in starts)
-        return [Sentence(" ".join(part), part) for part in parts]
 
     def _split_chunk(self, chunk: str) -> tuple[str, ...]:
         if self.tokenized:
@@ -156,6 +165,11 @@ class Tokenizer:
         if "<" in text or "\x1b" in text:
             text = _STRAY_MARKUP.sub(" ", text)
         return _ESCAPE.sub(_character, text) if "&" in text else text
+
+
+def shown(stretches: list[str], written: str) -> str:
+    """A span as an example, from what white space cuts it into, or from how it was written."""
+    return normalize("NFC", " ".join(written.split() if written else stretches))
 
 
 def _respell(word: str) -> str:

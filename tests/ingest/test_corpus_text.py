@@ -161,13 +161,13 @@ def test_a_long_line_keeps_its_sentences(read):
 def test_memory_does_not_grow_with_a_line(tmp_path, monkeypatch):
     monkeypatch.setattr(chunks, "HELD_CHARACTERS", 1000)
     path = tmp_path / "line.txt"
-    path.write_text("internationalisations " * 500_000)
+    path.write_text("internationalisations " * 700_000)
     tracemalloc.start()
     documents = read_corpus([path], ReadingOptions(), None)
     tokens = sum(len(sentence.tokens) for d in documents for sentence in d.sentences)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert tokens == 500_000
+    assert tokens == 700_000
     assert peak < path.stat().st_size / 2
 
 

@@ -2,6 +2,7 @@ import bz2
 import logging
 import multiprocessing
 import os
+import random
 import signal
 from concurrent.futures import wait
 from contextlib import closing
@@ -14,7 +15,11 @@ from icu4py.breakers import WordBreaker
 import wordstab
 from wordstab.errors import InputError, WordstabError
 from wordstab.ingest.corpora import batches, workers
+from wordstab.ingest.corpora.chunks import Chunk
+from wordstab.ingest.corpora.formats.interface import Passage, Start
+from wordstab.ingest.corpora.sentences import SentenceMaker
 from wordstab.ingest.corpora.tokenizer import AROUND_WORDS, Tokenizer, is_plain_word
+from wordstab.reading import ReadingOptions
 
 from made_up_text import write_corpus
 
@@ -95,6 +100,29 @@ def test_no_worker_starts_for_little_work_or_in_a_daemon(monkeypatch, is_small):
 def test_jobs_are_one_or_more(tmp_path, db):
     with pytest.raises(InputError, match="--jobs is 0"):
         wordstab.ingest_corpus("c", write_corpus(tmp_path / "text"), jobs=0, db=db)
+
+
+PIECES = ["Boat", "a-b", " ", " ", ". ", "Mr. ", "\n", "—", "我们使用", "&amp;", "x" * 101, "é!"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_batch_has_the_sentences_of_its_passages_taken_singly(seed):
+    draw = random.Random(seed)
+    pieces = PIECES if seed % 4 == 0 else [each for each in PIECES if len(each) < 100]
+
+    def passage():
+        return Passage("".join(draw.choices(pieces, k=draw.randrange(12))), draw.random() < 0.3)
+
+    documents = [[passage() for _ in range(draw.randint(1, 3))] for _ in range(3)]
+    chunks = [Chunk("", Start("a"), True, passages) for passages in documents]
+    made, tokenizer = SentenceMaker(ReadingOptions(), None)(chunks), Tokenizer()
+    for passages, chunk in zip(documents, batches.unpacked([made.batch]), strict=True):
+        expected = []
+        for text, is_one, _ in passages:
+            cut = tokenizer.sentence if is_one else tokenizer.sentences
+            expected += cut(text.replace("\n", " "))
+        assert chunk.items == expected
+    assert made.overlong == tokenizer.overlong
 
 
 def test_the_shortcut_for_plain_words_agrees_with_icu():
