@@ -8,8 +8,10 @@ from typer import Option
 import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.options import DEFAULT_DB, Db
-from wordstab.cli.output import percent, say, suggest
+from wordstab.cli.output import percent, print_table, say, suggest
 from wordstab.cli.site import serve
+
+_CONTRASTED_WORDS, _CONTEXT_WORDS = 8, 3
 
 
 @app.command()
@@ -20,7 +22,7 @@ def demo(
     ] = True,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Run the main job on a piece of Wikipedia.
+    """Run the main job and a contrast on a piece of Wikipedia.
 
     \b
     Example:
@@ -46,7 +48,24 @@ def demo(
         if neighbors := [row["neighbor"] for row in word.neighbors if row["runs"] == runs]:
             say(f"  in {runs} of {word.runs} runs: {', '.join(neighbors)}")
     say()
+    contrast = found.contrast
+    say(
+        f"Wikipedia and Australian news use {contrast.changed_words:,} of "
+        f"{contrast.tested_words:,} words differently. Among them:"
+    )
+    print_table(
+        [
+            {
+                "word": row["word"],
+                "near it in Wikipedia": ", ".join(row["context_a"][:_CONTEXT_WORDS]),
+                "near it in the news": ", ".join(row["context_b"][:_CONTEXT_WORDS]),
+            }
+            for row in contrast.rows[: contrast.changed_words]
+            if row["is_content"] and row["context_a"] and row["context_b"]
+        ][:_CONTRASTED_WORDS]
+    )
+    say()
     if serving and sys.stdout.isatty():
         serve(port=0, examples=True, db=db)
     else:
-        suggest(db, "serve")
+        suggest(db, "serve", "--examples")

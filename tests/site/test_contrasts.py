@@ -172,7 +172,10 @@ def test_a_contrast_is_published_with_the_ensembles_of_its_corpora(
             return {name for (name,) in connection.execute(names)}
 
     assert published(ensemble="late") == set()
-    assert {"years", "quarters", "halves"} - published(study="whole") == {"halves"}
+    assert "halves" not in published(ensemble=["speeches", "late"])
+    with served(tmp_path / "site") as client:
+        html = page(client, "/word", ensemble="late", word="mouse")
+        assert "years, which covers the larger corpus" in texts(html, "//*[@id='timelines']")[0]
     assert published(study="parts") == {"halves"}
     with served(tmp_path / "site") as client:
         html = page(client, "/word", ensemble="late", word="mouse")
