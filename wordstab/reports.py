@@ -56,7 +56,7 @@ class Report:
         for name, value in values.items():
             if isinstance(value, Report):
                 folded[name] = value._repr_html_()
-            elif name not in tables and (text := cell_html(value)):
+            elif name not in tables and (text := cell_html(value, is_whole=True)):
                 (lines if len(text) > LONG_TEXT else facts).append(f"<b>{name}</b>&nbsp;{text}")
         parts = [f"<p>{'<br>'.join([' · '.join(facts), *lines])}</p>"]
         for name, html in folded.items():

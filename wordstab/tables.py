@@ -4,7 +4,6 @@ import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
-from html import escape
 from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 from wordstab.errors import WordstabError
@@ -101,9 +100,11 @@ def _table_html(names: Sequence[str], lines: Sequence[Sequence[Any]], total: int
     return f"{table if names else ''}<p><small>{size}.</small></p>"
 
 
-def cell_html(value: Any) -> str:
+def cell_html(value: Any, is_whole: bool = False) -> str:
+    from html import escape
+
     text = _text(value)
-    return escape(text[:_LONGEST_CELL] + "…" * (len(text) > _LONGEST_CELL))
+    return escape(text if is_whole or len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…")
 
 
 def number_text(value: float) -> str:
@@ -117,5 +118,7 @@ def _text(value: Any) -> str:
         known = ((name, each) for name, each in as_row(value).items() if each is not None)
         return ", ".join(f"{name}: {_text(each)}" for name, each in known)
     if isinstance(value, list | tuple):
-        return first_few(list(map(_text, value)), _ITEMS_SHOWN)
+        texts = list(map(_text, value))
+        are_sentences = all(" " in text and text.endswith(".") for text in texts)
+        return " ".join(texts) if are_sentences else first_few(texts, _ITEMS_SHOWN)
     return "" if value is None else str(value)
