@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, islice
+from sys import intern
 
 from wordstab.arrays import UNIVERSAL_TAGS
 from wordstab.ingest.corpora.documents import Sentence
@@ -82,7 +83,8 @@ def _words(written: str, rows: list[str]) -> Words | None:
             raise ValueError
     if not rows:
         return None
-    forms, lemmas = cells[1::10], cells[2::10]
+    # Half a million words may be held back, and most of them are the same few.
+    forms, lemmas, relations = (list(map(intern, cells[place::10])) for place in (1, 2, 7))
     if "_" in lemmas:
         lemmas = [form if each == "_" else each for form, each in zip(forms, lemmas, strict=True)]
     tags = list(map(_tags.__getitem__, cells[3::10]))
@@ -96,7 +98,7 @@ def _words(written: str, rows: list[str]) -> Words | None:
         lemmas,
         tags if any(tags) else None,
         heads if is_parsed else None,
-        cells[7::10] if is_parsed else None,
+        relations if is_parsed else None,
     )
 
 
