@@ -152,9 +152,10 @@ def test_figures_and_caveats_are_those_that_are_stored(work):
         for each in table_after(text, "Words on the axis")
         if each[:2] == [("word", "t1w2"), ("ensemble", "late")]
     )
-    assert cells[2:6] == [
+    assert cells[2:7] == [
         f"{row['score']:.3f}",
         f"{row['low']:.3f} to {row['high']:.3f}",
+        f"{row['matched_score']:.3f}",
         f"{row['difference']:.3f}",
         f"{row['difference_low']:.3f} to {row['difference_high']:.3f}",
     ]
