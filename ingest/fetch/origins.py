@@ -72,7 +72,7 @@ class Server:
 
     def _copy_rest(self, path: str, sink: Sink) -> bool:
         from requests import Session
-        from requests.adapters import HTTPAdapter, Retry
+        from requests.adapters import HTTPAdapter, Retry  # type: ignore[attr-defined]
 
         retry = Retry(
             _RETRIES, status_forcelist=_BUSY, backoff_factor=_BACKOFF_SECONDS, raise_on_status=False
