@@ -67,7 +67,7 @@ def gained(source, draws, share):
         corpus = source.with_tokens(tokens).corpus
         found = examine(corpus, trained_contexts(corpus), two_groups(levels))
         results.append(tally(found, counts_of(corpus), gainers=gainers, donors=donors))
-        sizes += [found[word][0].size.change for word in gainers]
+        sizes += [found[word][0].size.change for word in gainers if word in found]
     return {"median_change": round(float(np.median(sizes)), 2), "draws": results}
 
 
