@@ -74,7 +74,7 @@ def compare(
         db=db,
     )
     listed = {row["word"]: row for row in result.listed}
-    unknown = dict.fromkeys(next(iter(result.listed), ()))
+    unknown: Row = dict.fromkeys(next(iter(result.listed), ()))
     rows = [row | listed.get(row["word"], unknown | {"word": row["word"]}) for row in result.rows]
     if printer.prints_data(rows, whole=result):
         return

@@ -42,7 +42,7 @@ class Cells:
     @cached_property
     def rows(self) -> Vectors:
         """How far each cell lies from its stratum's mean, times its weight."""
-        return self.centred(self.means) * self.weights[:, None]
+        return np.asarray(self.centred(self.means) * self.weights[:, None])
 
     @cached_property
     def pairs(self) -> tuple[Offsets, Offsets, Floats]:

@@ -128,7 +128,7 @@ def documents_at(corpus: EncodedCorpus, places: Offsets) -> Offsets:
 
 def sentence_bounds(corpus: EncodedCorpus, places: Offsets) -> Offsets:
     """For each place, its sentence's first place and the one after its last."""
-    return corpus.sentence_starts[sentences_at(corpus, places)[:, None] + [0, 1]]
+    return np.asarray(corpus.sentence_starts[sentences_at(corpus, places)[:, None] + np.arange(2)])
 
 
 def places_of(corpus: EncodedCorpus, words: Sequence[int]) -> Iterator[Offsets]:

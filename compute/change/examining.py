@@ -12,6 +12,7 @@ from wordstab.compute.change import verdicts
 from wordstab.compute.change.cells import Cells, Uses, gather
 from wordstab.compute.change.company import Company, telling_uses
 from wordstab.compute.change.contexts import Contexts, damped, documents_at, places_of
+from wordstab.compute.change.kernels import Floats
 from wordstab.compute.change.layout import Layout
 from wordstab.compute.change.shuffling import shuffle
 from wordstab.compute.change.sizes import Background, Size, size
@@ -130,7 +131,7 @@ class Examination:
             sides[number] = Side(number, sides[number].uses, words, told)
         return [side for side in sides.values() if side.uses]
 
-    def _points(self, company: Company, labels: Doubles, counts: Counts) -> list[Point]:
+    def _points(self, company: Company, labels: Floats, counts: Counts) -> list[Point]:
         cells: Cells = company.cells
         totals, periods = np.bincount(self.parts, counts).astype(int), self.parts[cells.levels]
         positions, margins = path(cells, labels, periods, len(totals))

@@ -107,7 +107,7 @@ def _flipped(
 
     Shuffling the documents inside a cluster would take each for a witness of its own.
     """
-    signs = random.choice(np.float32([-1, 1]), (count, cells.clusters[-1] + 1))
+    signs = random.choice(np.array([-1, 1], np.float32), (count, cells.clusters[-1] + 1))
     signs[: int(is_first)] = 1
     levels = np.tile(cells.levels.astype(np.int32), (count, 1))
     signals = _signals(cells, contrasts, levels, signs.take(cells.clusters, axis=1))

@@ -232,7 +232,7 @@ class WordByWord(Analysis):
             ),
             "tests": table(
                 word=words,
-                change=scoring.change(vectors_a, vectors_b, frequencies),
+                change=scoring.change(verdicts.agreement, frequencies),
                 **asdict(verdicts),
                 **extra,
             ),
@@ -263,8 +263,8 @@ def _advise(sides: Sequence[Ensemble]) -> None:
         suited = replace(settings, epochs="auto").fitted_to(corpus.tokens).resolved_epochs
         if suited >= _TOO_FEW_EPOCHS * settings.resolved_epochs:
             log.warning(
-                f"{side.name!r} was trained for {counted(settings.resolved_epochs, 'epoch')}, too "
-                f"few for its size to order changes well; train with --epochs auto ({suited})."
+                f"{side.name!r} was trained for {counted(settings.resolved_epochs, 'epoch')}, "
+                f"which is few for a corpus of its size; train with --epochs auto ({suited})."
             )
 
 

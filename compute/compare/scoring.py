@@ -16,7 +16,6 @@ from wordstab.compute.compare.alignment import (
     centred,
     restricted,
     rows_of,
-    unit,
 )
 from wordstab.compute.compare.overlaps import shared_by_depth
 from wordstab.compute.compare.significance import Verdicts
@@ -118,11 +117,9 @@ def leave_unjudged(a: Sequence[Vectors], b: Sequence[Vectors], anchors: Mask) ->
     return Verdicts.untested(_between(a, b, anchors).mean(axis=0))
 
 
-def change(a: Sequence[Vectors], b: Sequence[Vectors], frequencies: Counts) -> Doubles:
-    """Each word's cosine distance once runs are aligned, less that of words as frequent."""
-    anchors = anchor_words(frequencies)
-    pairs = product(map(unit, a), list(map(unit, b)))
-    distances = 1 - np.mean([agreement(*pair, anchors) for pair in pairs], axis=0)
+def change(agreements: Doubles, frequencies: Counts) -> Doubles:
+    """Each word's cosine distance, less that of words as frequent."""
+    distances = 1 - agreements
     x, y = np.log1p(frequencies)
     terms = np.column_stack([np.ones(len(x)), x, y, x * x, x * y, y * y])
     terms = terms[:, : 1 + len(x) // significance.WORDS_A_COEFFICIENT]

@@ -88,7 +88,7 @@ def design_of(
         )
     layout = Layout.of(division.question, division.values, division.levels, strata, clusters)
     names = [column.name for column in held]
-    design = Design(by.name, names, sampled and sampled.name, division, layout, warnings)
+    design = Design(by.name, names, sampled.name if sampled else None, division, layout, warnings)
     warnings += _uncompared(design) + _few_arrangements(design)
     ignored = [it for it in metadata.columns() if it.name not in (by.name, *names, design.cluster)]
     warnings += hazards(by, layout, ignored, design.cluster is not None, names)

@@ -45,7 +45,8 @@ def into_groups(
     scale: Scale | None = None,
 ) -> Division:
     numbers = np.arange(len(labels))
-    return Division("groups", levels, numbers * 1.0, numbers * 1.0, numbers, labels, starts, scale)
+    values = numbers.astype(np.float64)
+    return Division("groups", levels, values, values, numbers, labels, starts, scale)
 
 
 def by_names(column: Column, chosen: Sequence[str] | None = None) -> Division:

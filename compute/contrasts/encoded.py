@@ -1,10 +1,7 @@
 """An encoder's vectors for chosen uses. Each use is encoded once, and kept."""
 
-import hashlib
-import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -25,14 +22,6 @@ from wordstab.db.records import Corpus
 from wordstab.progress import with_progress
 
 _USES_A_PART = 500
-
-
-def model_files(model: str) -> str | None:
-    """What tells a folder's model from one that is later saved in its place."""
-    if not os.path.isdir(model):  # noqa: PTH112, since Path raises on a name that is too long
-        return None
-    files = sorted((it.name, it.stat().st_size, it.stat().st_mtime) for it in Path(model).iterdir())
-    return hashlib.sha256(repr(files).encode()).hexdigest()[:16]
 
 
 def uses_to_encode(
@@ -57,6 +46,7 @@ class EncodedUses(Analysis):
     corpus: str
     model: str
     files: str | None
+    model_source: str = means()
     source: Corpus = means()
     batches: Sequence[Offsets] = means()  # of the places that are not stored yet
     device: str | None = means()
@@ -66,7 +56,7 @@ class EncodedUses(Analysis):
         return [Input("corpus", self.corpus)]
 
     def describe(self) -> str:
-        return f"Uses of words in {self.corpus} were encoded by {Path(self.model).name}."
+        return f"Uses of words in {self.corpus} were encoded by {self.model}."
 
     def is_whole(self, done: Collection[int], has_last: bool) -> bool:
         return all(_number(places) in done for places in self.batches)
@@ -77,7 +67,7 @@ class EncodedUses(Analysis):
         with torch_workers(1, job_count(self.jobs)) as worker:
             for places in with_progress("Encoding uses", self.batches, "batch"):
                 uses = quotations(folder, corpus, places)
-                vectors = worker.submit(encode_uses, self.model, self.device, uses).result()
+                vectors = worker.submit(encode_uses, self.model_source, self.device, uses).result()
                 rows = table(place=places, vector=as_lists(vectors))
                 yield Part(_number(places), {"vectors": rows}, is_last=True)
 
@@ -90,18 +80,19 @@ def encoded_contexts(
     database: Database,
     corpora: Sequence[Corpus],
     places: Offsets,
-    model: str,
+    model: tuple[str, str, str | None],
     device: str | None,
     jobs: int | None,
 ) -> GivenContexts:
-    """`places` run through the corpora in a row."""
+    """`places` run through the corpora in a row, and `model` is what `locate` gives."""
+    name, model_source, digest = model
     vectors, first = [], 0
     for corpus in corpora:
         own = places[(places >= first) & (places < first + corpus.tokens)] - first
         first += corpus.tokens
         if not len(own):
             continue
-        asked = EncodedUses(corpus.name, model, model_files(model))
+        asked = EncodedUses(corpus.name, name, digest, model_source=model_source)
         with database.read() as session:
             old = results.find_result(session, asked)
             known = old.analysis_id if old and old.is_of(asked) else -1

@@ -15,10 +15,11 @@ from wordstab.arrays import Counts, EncodedCorpus, Space
 from wordstab.compute.change.contexts import GivenContexts
 from wordstab.compute.change.examining import Finding, testable_words
 from wordstab.compute.compare.alignment import Mask
+from wordstab.compute.contextual.analysis import locate
 from wordstab.compute.contrasts.columns import Column, Metadata
 from wordstab.compute.contrasts.design import Design, design_of
 from wordstab.compute.contrasts.division import Division
-from wordstab.compute.contrasts.encoded import encoded_contexts, model_files, uses_to_encode
+from wordstab.compute.contrasts.encoded import encoded_contexts, uses_to_encode
 from wordstab.compute.contrasts.pooled import load_together, pooled_space
 from wordstab.compute.contrasts.tables import Outcome
 from wordstab.compute.contrasts.work import WordsTask
@@ -70,9 +71,10 @@ class Question(Analysis):
     cluster: str | None = None
     min_count: int = MIN_COUNT
     words: tuple[str, ...] | None = None
-    encoder: str | None = None
+    encoder: str | None = None  # once `checked`, its name, which is published and so is no path
     max_uses: int | None = None
     encoder_files: str | None = None
+    encoder_source: str = means("")
     may_replace: bool = means(False)
     device: str | None = means()
     jobs: int | None = means()
@@ -101,8 +103,9 @@ class Question(Analysis):
                     f"An encoder is too slow for every word; list up to {_MOST_ENCODED_WORDS:,} "
                     "with --words."
                 )
-            files, most = model_files(self.encoder), self.max_uses or MAX_USES
-            asked = replace(asked, encoder_files=files, max_uses=most)
+            encoder, source, digest = locate(self.encoder)
+            asked = replace(asked, encoder=encoder, encoder_source=source, encoder_files=digest)
+            asked = replace(asked, max_uses=self.max_uses or MAX_USES)
         name = asked._default_name() if self.name is None else self.name
         check_name(name)
         return replace(asked, name=name)
@@ -223,9 +226,8 @@ class Question(Analysis):
         if self.encoder and self.max_uses:
             require_extra("--encoder", "torch", "transformers")
             places = uses_to_encode(corpus, design, words, self.max_uses)
-            vectors = encoded_contexts(
-                database, corpora, places, self.encoder, self.device, self.jobs
-            )
+            model = self.encoder, self.encoder_source, self.encoder_files
+            vectors = encoded_contexts(database, corpora, places, model, self.device, self.jobs)
         else:
             vectors = pooled_space(database, corpora, self.scheduler)
         jobs = job_count(self.jobs, 0 if self.scheduler else _BYTES_A_WORKER)

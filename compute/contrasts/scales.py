@@ -149,7 +149,7 @@ def period_starts(
             f"That divides {scale.span(values[0], values[-1])} into {len(starts):,} "
             f"period{'s' * (len(starts) > 1)}; give a --step or --breaks for 2 to {MAX_PERIODS}."
         )
-    return starts
+    return np.asarray(starts)
 
 
 def stepped(scale: Scale, values: Doubles, step: str, flag: str) -> Doubles:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -72,7 +71,7 @@ class Outcome:
             "question": design.layout.question,
             "within_columns": list(design.within),
             "cluster_column": design.cluster,
-            "encoder": asked.encoder and Path(asked.encoder).name,
+            "encoder": asked.encoder,
             "is_dated": bool(scale and scale.is_dated),
             "is_listed": bool(asked.words),
             "min_count": asked.min_count,
@@ -94,7 +93,7 @@ class Outcome:
             yield "The texts differ throughout, so go by the size of a change and not by its q."
         if asked.encoder:
             yield (
-                f"The contexts are {Path(asked.encoder).name}'s vectors for up to "
+                f"The contexts are {asked.encoder}'s vectors for up to "
                 f"{asked.max_uses:,} uses of each word. Its changes are on a scale of their own."
             )
         if division.question == "trend":
@@ -155,7 +154,7 @@ class Outcome:
         # The change came after the last time that is surely before it, however long the gap.
         lows = np.array([division.scale.after(division.firsts[each.low - 1]) for each in timings])
         return {
-            "shape": pa.array(np.where(is_flagged, shapes, None), pa.string()),
+            "shape": pa.array(shapes, pa.string(), mask=~is_flagged),
             "turn": turns,
             "onset": np.where(is_flagged & (shapes != "drift"), turns, np.nan),
             "onset_low": np.where(is_flagged, lows, np.nan),

@@ -85,7 +85,8 @@ def uses(
     group_of[chosen] = division.part_of[chosen] % len(labels)
     documents = documents_at(encoded, places)
 
-    groups, shown = [], []
+    groups: list[Row] = []
+    shown = []
     for number in np.unique(group_of[chosen]):
         own = np.flatnonzero(group_of[documents] == number)
         tokens = int(metadata.tokens[group_of == number].sum())
@@ -108,8 +109,8 @@ def uses(
             strict=True,
         )
     ]
-    totals = (sum(group[name] for group in groups) for name in ("uses", "documents"))
-    return UsesResult(corpus, word, near, by, *totals, groups if by else [], rows)
+    found, holders = (sum(group[name] for group in groups) for name in ("uses", "documents"))
+    return UsesResult(corpus, word, near, by, found, holders, groups if by else [], rows)
 
 
 def _places(corpus: EncodedCorpus, typed: str, name: str) -> tuple[str, Offsets]:

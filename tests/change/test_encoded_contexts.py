@@ -65,6 +65,7 @@ def test_a_long_sentence_fits_a_model_that_counts_positions_from_two(banks, db, 
     model = tmp_path / "short"
     subprocess.run([sys.executable, "-c", SHORT_ROBERTA, MODEL, model], check=True)
     assert wordstab.contrast("banks", words="slept", encoder=str(model), **banks).tested_words == 1
+    assert str(tmp_path) not in str(wordstab.query("from analyses", db=db).to_pylist())
     (tmp_path / "pairs.csv").write_text(f"text1,text2\n{'so ' * 40}long,short\nthe cat,a cat\n")
     wordstab.ingest_paraphrases("long", tmp_path / "pairs.csv", db=db)
     wordstab.analyze_paraphrases("long", str(model), threads=1, db=db)

@@ -17,8 +17,8 @@
 -- frequency_z: The logarithm of that ratio, in standard deviations of the random splits.
 -- gained: Neighbours that B has and A lacks, the clearest first.
 -- lost: Neighbours that A has and B lacks, the clearest first.
--- change: Cosine distance between the word's aligned vectors, less that of words as frequent, so 0
---   for a typical word. A comparison that the first release stored has the fall in agreement here,
+-- change: How far the agreement falls below that of words as frequent, so 0 for a typical word.
+--   A comparison that the first release stored has the fall in agreement here,
 --   until it is run again.
 with changes as (
     select
