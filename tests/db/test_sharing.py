@@ -32,7 +32,8 @@ def test_the_api_works_beside_a_connection_and_leaves_its_lock(trained, tmp_path
         assert is_locked(trained) and is_locked(released)
 
 
-def test_a_read_only_connection_allows_reading_even_of_an_earlier_format(trained, released):
+def test_a_read_only_connection_allows_reading_even_of_an_earlier_format(trained, tmp_path):
+    released = unpacked(min(RELEASES), tmp_path / "released")
     for db, ensemble in ((trained, "topics"), (released, "early")):
         before = db.read_bytes()
         with duckdb.connect(db, read_only=True):
@@ -134,6 +135,8 @@ def test_training_needs_no_folder_for_compiled_code(trained, tmp_path):
 
 OLD_CLIENT = """
 import duckdb, sys
+
+from release_fixture import RELEASES, unpacked
 assert duckdb.__version__.startswith("1.4"), duckdb.__version__
 connection = duckdb.connect(sys.argv[1], read_only=True)
 views = connection.sql("show tables")

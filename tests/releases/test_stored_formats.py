@@ -8,6 +8,7 @@ import pytest
 
 import wordstab
 from wordstab.db import Database
+from wordstab.db.sql_files import migrations
 
 from release_fixture import RELEASES, SMALL, build, summary, unpacked
 
@@ -27,6 +28,11 @@ def empty_tables(db):
     with Database(db).read() as session:
         names = [row["name"] for row in session.rows("catalog/tables")]
         return {name for name in names if not session.select(f"store.{name}")}
+
+
+def test_this_format_has_a_fixture_that_fills_every_table(released):
+    assert max(RELEASES).name == f"format-{max(migrations()):04}.tar.xz"
+    assert not empty_tables(released)
 
 
 def test_the_migrations_make_the_fixtures_tables(released, trained_original):

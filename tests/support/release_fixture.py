@@ -18,7 +18,7 @@ from wordstab.db.sql_files import definitions, migrations
 
 from made_up_languages import make_typology, write_wals
 from made_up_text import topic_documents, write_corpus
-from stand_in import StandIn, encode
+from stand_in import StandIn, contrast_encoded, encode
 
 FOLDER = Path(__file__).parents[1] / "releases"
 RELEASES = sorted(FOLDER.glob("*.tar.xz"))
@@ -91,6 +91,7 @@ def _add_ensembles(inputs, db):
     asked = {"by": "year", "words": WORDS[:2], "jobs": 1, "db": db}
     wordstab.contrast("early", **asked)
     wordstab.timeline("early", **asked)
+    contrast_encoded("early", max_uses=40, **asked)
 
 
 def _add_claims(inputs, db):

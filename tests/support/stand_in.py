@@ -9,6 +9,7 @@ import pytest
 import wordstab
 from wordstab.compute.contextual import analysis, chunks, worker
 from wordstab.compute.contextual.cosines import Reading
+from wordstab.compute.contrasts import encoded, question
 
 
 def vectors(phrase):
@@ -34,6 +35,17 @@ class StandIn:
             raise KeyboardInterrupt
         self.seen += phrases
         return {p: Reading(vectors(p).astype("f4"), np.ones(len(p.split()), int)) for p in phrases}
+
+    def read_uses(self, uses):
+        return np.array([vectors("".join(use))[:, 0].mean(axis=0) for use in uses], "f4")
+
+
+def contrast_encoded(corpus, **asked):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(question, "require_extra", lambda *_: None)
+        patch.setattr(encoded, "torch_workers", lambda *_: ThreadPoolExecutor(1))
+        patch.setattr(worker, "_loaded", lambda *_: (StandIn(), {}))
+        return wordstab.contrast(corpus, encoder="stand-in", **asked)
 
 
 def encode(db, model, encoder):
