@@ -12,6 +12,7 @@ import wordstab
 from wordstab.db import Database
 
 from made_up_text import write_corpus
+from release_fixture import RELEASES, unpacked
 from stored import load_corpus, load_spaces
 
 
@@ -135,8 +136,6 @@ def test_training_needs_no_folder_for_compiled_code(trained, tmp_path):
 
 OLD_CLIENT = """
 import duckdb, sys
-
-from release_fixture import RELEASES, unpacked
 assert duckdb.__version__.startswith("1.4"), duckdb.__version__
 connection = duckdb.connect(sys.argv[1], read_only=True)
 views = connection.sql("show tables")
