@@ -165,7 +165,8 @@ def _print_listing(
         return
     say()
     print_table([_test_line(row, result.is_listed) | rest(row) for row in shown])
-    say("A change runs from 0 (the same company of words) to about 1 (unrelated company).")
+    if not result.encoder:
+        say("A change runs from 0 (the same company of words) to about 1 (unrelated company).")
     if result.is_listed:
         say("Detectable is about the least change that the test would find, four times in five.")
     elif len(rows) < len(passed):

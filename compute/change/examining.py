@@ -11,7 +11,13 @@ from wordstab.arrays import Counts, EncodedCorpus, Offsets
 from wordstab.compute.change import verdicts
 from wordstab.compute.change.cells import Cells, Uses, gather
 from wordstab.compute.change.company import Company, telling_uses
-from wordstab.compute.change.contexts import Contexts, damped, documents_at, places_of
+from wordstab.compute.change.contexts import (
+    Contexts,
+    GivenContexts,
+    damped,
+    documents_at,
+    places_of,
+)
 from wordstab.compute.change.kernels import Floats
 from wordstab.compute.change.layout import Layout
 from wordstab.compute.change.shuffling import shuffle
@@ -93,7 +99,7 @@ class Examination:
         contrast = when.onset - 1 if when else shuffled.clearest
         labels = layout.contrasts[cells.levels, contrast]
         own = self.background.taken_from(cells, labels, contrast, self.contexts.meaning)
-        measured = size(own, labels)
+        measured = size(own, labels, isinstance(self.contexts, GivenContexts))
         excess = verdicts.least_excess(shuffled.ratios, self.level / self.words)
 
         z = verdicts.standardised(shuffled.ratios)

@@ -3,6 +3,9 @@
 `change` is the squared distance between the sides' typical contexts over the sum of their squared
 lengths, which is the cosine distance when the two are equally long. Every square is estimated from
 products of *different* clusters, so noise adds nothing to it, however rare the word.
+
+For an encoder it is `pairwise`: the mean cosine distance between a use on one side and a use on the
+other, which agrees better with people there.
 """
 
 from dataclasses import dataclass, replace
@@ -51,14 +54,20 @@ class Size:
     high: float
     middle: float  # twice the squared length of the context halfway between the sides
     noise: float  # what chance adds to the squared distance
+    is_pairwise: bool
 
     def at_excess(self, excess: float) -> float:
         """The change that would raise the ratio of signal to noise by this much."""
-        distance = excess * self.noise
-        return distance / (self.middle + distance / 2)
+        return float(_change(excess * self.noise, self.middle, self.is_pairwise))
 
 
-def size(cells: Cells, labels: Floats) -> Size:
+def _change(distance: Any, middle: Any, is_pairwise: bool) -> Any:
+    if is_pairwise:
+        return 1 - middle / 2 + distance / 4
+    return distance / (middle + np.maximum(distance, 0) / 2)
+
+
+def size(cells: Cells, labels: Floats, is_pairwise: bool = False) -> Size:
     """With a label for each cell. The interval is the jackknife's, over clusters."""
     centred = cells.centred(labels[:, None])[:, 0]
     spreads, weights = (
@@ -79,14 +88,14 @@ def size(cells: Cells, labels: Floats) -> Size:
     middle = 2 * (length + 2 * to_middle * crossed + to_middle**2 * distance)
     # Contexts that noise could hide altogether are taken to be just visible.
     middle = np.maximum(middle, noise[0] / 4 + 1e-9)
-    changes = distance / (middle + distance.clip(0) / 2)
+    changes = _change(distance, middle, is_pairwise)
 
     change, others = float(changes[0]), changes[1:]
     error = np.sqrt(inflation * (len(others) - 1) * others.var())
     freedom = max(spread[0] ** 2 / (spreads**2).sum() - 1, 1)
     margin = float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * error)
     low, high = min(max(change - margin, 0), change), min(max(change + margin, 0), _OPPOSITE)
-    return Size(change, low, high, float(middle[0]), float(noise[0] / inflation))
+    return Size(change, low, high, float(middle[0]), float(noise[0] / inflation), is_pairwise)
 
 
 def _without_each(parts: NDArray[Any]) -> NDArray[Any]:

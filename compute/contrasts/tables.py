@@ -94,7 +94,8 @@ class Outcome:
         if asked.encoder:
             yield (
                 f"The contexts are {asked.encoder}'s vectors for up to "
-                f"{asked.max_uses:,} uses of each word. Its changes are on a scale of their own."
+                f"{asked.max_uses:,} uses of each word. A change is the mean cosine "
+                "distance between the two sides' uses, which is above 0 even if nothing changed."
             )
         if division.question == "trend":
             yield (

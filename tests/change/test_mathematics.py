@@ -185,6 +185,14 @@ def test_change_is_the_cosine_distance_at_any_frequency_and_its_interval_holds_i
     assert np.mean([each.low <= 1 - cosine <= each.high for each in sizes]) >= 0.89
 
 
+def test_an_encoders_change_is_the_mean_distance_between_the_sides_uses():
+    random, sides = np.random.default_rng(0), np.arange(200) % 2
+    vectors = random.normal(size=(200, DIM)) + random.normal(size=(2, DIM))[sides] + 1
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    found = size(cells_of(layout_of("groups", sides), vectors), sides.astype("f4"), True)
+    assert found.change == pytest.approx(1 - (vectors[::2] @ vectors[1::2].T).mean(), abs=0.005)
+
+
 def test_change_leaves_out_what_a_stratum_explains():
     random, changes = np.random.default_rng(5), []
     for _ in range(30):
