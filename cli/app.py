@@ -2,8 +2,10 @@
 
 import logging
 import os
+import re
 import sys
 import traceback
+from collections.abc import Container
 from typing import Any
 
 import typer
@@ -11,6 +13,7 @@ from typer.core import TyperGroup
 
 from wordstab.cli.repeats import refuse_dropped_repeats
 from wordstab.errors import InputError, WordstabError
+from wordstab.settings import flag
 
 CHECK_FAILED, BAD_INPUT, FAILED, INTERRUPTED = 1, 2, 3, 130
 _SECTIONS = {
@@ -55,6 +58,7 @@ class _Commands(TyperGroup):
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if not ctx.resilient_parsing:  # as it is while the shell completes a line
             refuse_dropped_repeats(ctx, self, args)
+        ctx.meta["flags"] = {word.partition("=")[0] for word in args}
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
@@ -76,10 +80,19 @@ class _Commands(TyperGroup):
             if os.environ.get("WORDSTAB_DEBUG") == "1":
                 traceback.print_exc()
             message, status = _explained(error)
+            message = _with_flags(message, ctx.meta.get("flags", ()))
             typer.echo(f"Error: {_one_line(message)}", err=True)
             raise typer.Exit(status) from None
         finally:
             log.removeHandler(notes)
+
+
+def _with_flags(message: str, given: Container[str]) -> str:
+    """The Python API names an argument, which the user of a command knows as a flag."""
+    named = re.match(r"The argument `(\w+)`", message)
+    if named and flag(named[1]) in given:
+        return flag(named[1]) + message[named.end() :]
+    return message
 
 
 def _explained(error: Exception) -> tuple[str, int]:

@@ -31,6 +31,7 @@ _FIELD_TYPES = {
     "integer": pa.types.is_integer,
     "number": pa.types.is_floating,
     "datetime": pa.types.is_timestamp,
+    "date": pa.types.is_date,
     "array": pa.types.is_list,
     "string": pa.types.is_string,
 }

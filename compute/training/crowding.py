@@ -36,5 +36,5 @@ def warn_of_undertraining(cosines: Mapping[str, float]) -> None:
         log.warning(
             f"In {named(list(cosines))}, two random words have a cosine of "
             f"{min(cosines.values()):.2f}{' or more' * (len(cosines) > 1)}: the vectors have "
-            "hardly moved apart. A small corpus needs more epochs; give --epochs auto."
+            "hardly moved apart. A small corpus needs more --epochs, as --epochs auto gives."
         )

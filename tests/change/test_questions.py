@@ -206,4 +206,4 @@ def test_auto_epochs_follow_the_size_of_the_text(run, db):
     asked = ("train", "few", "--dim", "8", "--runs", "1", "--epochs")
     assert "few-dim8-epochsauto" in run(*asked, "auto").stdout
     assert run(*asked, "100", "--name", "few-dim8-epochsauto").exit_code == 0
-    assert "give a whole number, or auto" in run(*asked, "many").stderr
+    assert "--epochs is 'many'; give a whole number or 'auto'" in run(*asked, "many").stderr

@@ -158,9 +158,9 @@ def test_built_in_sets_match_gensim_and_results_go_with_their_inputs(db, run, ro
     assert wordsim["mean_score"] == pytest.approx(expected[0], abs=1e-4)
     assert wordsim["coverage"] == pytest.approx(1 - missing / 100)
 
-    before = rows("from store.analyses where kind = 'evaluation'")
+    before = rows("from store.analyses where kind = 'evaluate'")
     assert "wordsim353" in run("evaluate", "own", "wordsim353").stdout
-    assert rows("from store.analyses where kind = 'evaluation'") == before
+    assert rows("from store.analyses where kind = 'evaluate'") == before
     wordstab.ingest_vectors("own", files, replace=True, db=db)
     assert not rows("from task_scores where ensemble = 'own'")
 
@@ -169,7 +169,8 @@ def test_a_replaced_benchmark_takes_its_scores_along(db, ingest, rows):
     ingest("replaced", table(rated(1)))
     wordstab.evaluate("topics", "replaced", db=db)
     ingest("replaced", table(rated(2)), replace=True)
-    assert not rows("from store.analysis_inputs where name = 'replaced'")
+    assert not rows("from analyses where kind = 'evaluate' and subject like '% replaced %'")
+    assert not rows("from task_scores where benchmark = 'replaced'")
 
 
 def test_a_study_evaluates_once_and_marks_the_worse_setting(db, tmp_path, rows):
@@ -201,7 +202,9 @@ def test_a_study_evaluates_once_and_marks_the_worse_setting(db, tmp_path, rows):
         [axes], (stable, _) = (CHARTS[name].draw(data).axes for name in ("trade-off", "curriculum"))
     points = [[row["mean_stability"], row["mean_score"]] for row in rows(query)]
     np.testing.assert_allclose(sorted(axes.collections[1].get_offsets().tolist()), points)
-    assert stable.lines[0].get_xydata() == pytest.approx(np.array([[3, np.mean(points, 0)[0]]]))
+    # One of the two learning rates, and not their mean.
+    [(batches, stability)] = stable.lines[0].get_xydata()
+    assert batches == 3 and stability in [point[0] for point in points]
 
 
 def test_scores_survive_a_merge(db, ingest, rows, tmp_path):
