@@ -38,8 +38,8 @@ BERT, SMALL_ENCODER = "google-bert/bert-base-uncased", "sentence-transformers/al
 SMALLER = {
     "wordstab train ": "--runs 3 --jobs 1",
     "wordstab train '*'": "--runs 2 --dim 8",
-    "wordstab contrast ": "--jobs 1 --min-count 5",
-    "wordstab timeline ": "--jobs 1 --min-count 5",
+    "wordstab contrast ": "--jobs 1",
+    "wordstab timeline ": "--jobs 1",
     "wordstab compare ": "--splits 5 --jobs 1",
     "wordstab run ": "--jobs 1",
     "wordstab evaluate ": "--epochs 1 --jobs 1",

@@ -107,8 +107,7 @@ def test_a_task_names_no_path_of_this_machine(trained):
 
     database = Database(trained)
     request = Request("topics", wordstab.Settings(algorithm="glove"))
-    task = training._task(
-        database, plan_ensembles(database, [request], False)[0], 1, database.files.root
-    )
+    [plan] = plan_ensembles(database, [request], False)
+    task = training._task(plan, 1, 25, database.files.root)
     cluster.Cluster(Recorder(), None).submit(task, 0)
     assert len(sent) == 2 and not any(trained.name.encode() in each for each in sent)

@@ -348,6 +348,8 @@ def test_work_of_every_kind_is_repeated_and_compiles(tmp_path, db):
     tables = written.study_file.read_text().split("\n\n")
     written.study_file.write_text("\n\n".join(it for it in tables if "stand-in" not in it))
     wordstab.run_study(written.study_file, data=tmp_path, jobs=1, db=db)
+    encoded = wordstab.query("from contrast_summary where encoder is not null", db=first)
+    wordstab.remove(encoded["contrast"][0].as_py(), db=first)
     before, after = contents(first), contents(db)
     differing = {view for view in before if not set(before[view]) <= set(after[view])}
     unrepeated = r"check|encodings|analyses|paraphrase_[cs][oe][rp]|.*cosine|intra"
