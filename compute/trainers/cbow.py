@@ -3,7 +3,7 @@
 import numpy as np
 
 from wordstab.arrays import Vectors
-from wordstab.compute.trainers.compiling import kernel
+from wordstab.compute.trainers.compiling import inlined, kernel
 from wordstab.compute.trainers.draws import Windows, context_word, window_batches
 from wordstab.compute.trainers.interface import Job, Trainer
 from wordstab.compute.trainers.lanes import LANES, load, prefetch, spread, store
@@ -45,19 +45,35 @@ def _train_examples(
         start, end = windows.starts[centre], windows.ends[centre]
         if start == end:
             continue
-        share = spread(np.float32(1) / np.float32(end - start))
         coming = inputs[words[min(centre + _AHEAD, len(words) - 1)]]
+        _average(inputs, windows, centre, mean)
         for column in range(0, len(mean), LANES):
-            summed = spread(0)
-            for place in range(start, end):
-                summed += load(inputs[context_word(words, centre, place)], column)
-            store(mean, column, summed * share)
             store(error, column, spread(0))
             prefetch(coming, column)
         learn(outputs, examples, example, mean, error)
         # As in gensim and word2vec, each word takes the whole error and not its share.
         for place in range(start, end):
             add(error, inputs[context_word(words, centre, place)])
+
+
+@inlined
+def _average(inputs: Vectors, windows: Windows, centre: int, mean: Vectors) -> None:
+    """Four sums at a time, so that none waits for its last addition. Spare ones repeat the last."""
+    start, end, last = windows.starts[centre], windows.ends[centre], len(mean) - LANES
+    share = spread(np.float32(1) / np.float32(end - start))
+    for a in range(0, len(mean), 4 * LANES):
+        b, c, d = min(a + LANES, last), min(a + 2 * LANES, last), min(a + 3 * LANES, last)
+        sum_a = sum_b = sum_c = sum_d = spread(0)
+        for place in range(start, end):
+            vector = inputs[context_word(windows.words, centre, place)]
+            sum_a += load(vector, a)
+            sum_b += load(vector, b)
+            sum_c += load(vector, c)
+            sum_d += load(vector, d)
+        store(mean, a, sum_a * share)
+        store(mean, b, sum_b * share)
+        store(mean, c, sum_c * share)
+        store(mean, d, sum_d * share)
 
 
 TRAINER = Trainer(version=1, train=_train, frees_gil=True)
