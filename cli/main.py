@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -76,6 +77,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")
     if not {"serve", "demo"} & {*sys.argv[1:2]}:  # those load Datasette's plugins
         sys.meta_path.insert(0, _WithoutPandas())
+    # OpenBLAS's idle threads would spin for a tenth of a second, from NumPy's import on.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     # Imports make objects by the hundred thousand, none of them garbage.
     gc.set_threshold(100_000)
     _keep_only(app, sys.argv[1:])

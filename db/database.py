@@ -18,7 +18,7 @@ from wordstab.db.files import SideFolder
 from wordstab.db.inputs import announce, drop_stale
 from wordstab.db.interrupts import interruptible
 from wordstab.db.session import Session, fetch_rows
-from wordstab.db.sql_files import SQL_FOLDER, definitions_digest, sql_text
+from wordstab.db.sql_files import COMPILED_FOLDER, definitions_digest, sql_text
 from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
 
 log = logging.getLogger(__name__)
@@ -138,9 +138,7 @@ class Database:
 
     def _write_blank(self, path: Path) -> None:
         """Defining the views takes a second, so a blank is kept beside Python's bytecode."""
-        kept = (
-            SQL_FOLDER / "__pycache__" / f"{duckdb.__version__}-{definitions_digest()[:16]}.blank"
-        )
+        kept = COMPILED_FOLDER / f"{duckdb.__version__}-{definitions_digest()[:16]}.blank"
         with suppress(FileNotFoundError):
             shutil.copyfile(kept, path)
             return

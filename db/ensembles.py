@@ -122,10 +122,14 @@ def join_study(
 def measure_pairs(database: "Database") -> None:
     """Store the stability between the ensembles of each study, for the pairs that lack it."""
     with database.read() as session:
-        is_left = bool(session.rows("ensembles/unmeasured_pairs"))
+        is_left = has_unmeasured_pairs(session)
     while is_left:
         with database.write() as session:
             is_left = measure_some_pairs(session)
+
+
+def has_unmeasured_pairs(session: Session) -> bool:
+    return bool(session.rows("ensembles/unmeasured_pairs"))
 
 
 def measure_some_pairs(session: Session) -> bool:

@@ -11,6 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 
 SQL_FOLDER = Path(__file__).parent.parent / "sql"
+COMPILED_FOLDER = SQL_FOLDER / "__pycache__"
 _DEFINING = ("internal", "macros", "views")
 _COLUMN_LINE = re.compile(r"([a-z][a-z0-9_]*): (.+)")
 

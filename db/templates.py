@@ -1,12 +1,24 @@
 """Statements that need names of tables or columns filled in, which parameters cannot do."""
 
+from contextlib import suppress
 from typing import Any
 
 import jinja2
 
-from wordstab.db.sql_files import SQL_FOLDER
+from wordstab.db.sql_files import COMPILED_FOLDER, SQL_FOLDER
+
+
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """Templates kept beside Python's bytecode, where that folder can be written."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            COMPILED_FOLDER.mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
+
 
 _TEMPLATES = jinja2.Environment(
+    bytecode_cache=_Compiled(str(COMPILED_FOLDER)),
     loader=jinja2.FileSystemLoader(SQL_FOLDER / "templates"),
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,

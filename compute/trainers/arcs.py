@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordstab.arrays import EncodedCorpus, Ids, Offsets, Parses
-from wordstab.compute.trainers.chunks import token_positions
+from wordstab.compute.training.text import token_positions
 from wordstab.errors import InputError
 from wordstab.settings import Contexts
 

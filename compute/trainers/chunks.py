@@ -26,11 +26,3 @@ def sorted_chunks(text: TrainingText, tokens: int) -> Iterator[Offsets]:
     sentences = np.sort(text.sentences)
     for start, end in chunk_bounds(text.corpus, sentences, tokens):
         yield sentences[start:end]
-
-
-def token_positions(corpus: EncodedCorpus, sentences: Offsets) -> tuple[Offsets, Offsets]:
-    """For each token of the sentences, its place in the corpus and its place in its sentence."""
-    starts = corpus.sentence_starts[sentences]
-    lengths = corpus.sentence_starts[sentences + 1] - starts
-    in_sentence = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-    return np.repeat(starts, lengths) + in_sentence, in_sentence

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wordstab.arrays import Offsets
-from wordstab.compute.trainers.chunks import sorted_chunks, token_positions
-from wordstab.compute.training.text import TrainingText
+from wordstab.compute.trainers.chunks import sorted_chunks
+from wordstab.compute.training.text import TrainingText, token_positions
 from wordstab.errors import InputError
 
 _PAIRS_A_CHUNK = 10_000_000

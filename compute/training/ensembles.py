@@ -22,7 +22,7 @@ from wordstab.compute.training.running import FinishedRun, RunTask
 from wordstab.compute.training.seeds import ensemble_seed
 from wordstab.compute.workers.pool import job_count, running_in_batches
 from wordstab.db import Database, DatabasePath
-from wordstab.db.ensembles import join_study, measure_pairs
+from wordstab.db.ensembles import has_unmeasured_pairs, join_study, measure_pairs
 from wordstab.db.inputs import announce
 from wordstab.db.names import check_name, matching
 from wordstab.db.records import RunFacts
@@ -86,9 +86,12 @@ def train(
     if study:
         with database.write() as session:
             join_study(session, study, ensembles)
-    measure_pairs(database)
     with database.read() as session:
-        return [summarize(session, ensemble) for ensemble in ensembles]
+        summaries = [summarize(session, ensemble) for ensemble in ensembles]
+        lacks_pairs = has_unmeasured_pairs(session)
+    if lacks_pairs:
+        measure_pairs(database)
+    return summaries
 
 
 def train_planned(

@@ -49,10 +49,19 @@ def training_text(
 
 def share_with_contexts(text: TrainingText) -> float:
     """The share of the vocabulary's tokens that have another in their sentence, from a sample."""
-    starts, tokens = text.corpus.sentence_starts, text.corpus.tokens
     sample = np.random.default_rng(0).choice(text.sentences, _SENTENCES_SAMPLED)
-    sizes = [(text.rows[tokens[starts[each] : starts[each + 1]]] >= 0).sum() for each in sample]
-    return float(sum(size for size in sizes if size > 1) / max(sum(sizes), 1))
+    positions, in_sentence = token_positions(text.corpus, sample)
+    is_trained = text.rows[text.corpus.tokens[positions]] >= 0
+    sizes = np.bincount((in_sentence == 0).cumsum(), is_trained)
+    return float(sizes[sizes > 1].sum() / max(sizes.sum(), 1))
+
+
+def token_positions(corpus: EncodedCorpus, sentences: Offsets) -> tuple[Offsets, Offsets]:
+    """For each token of the sentences, its place in the corpus and its place in its sentence."""
+    starts = corpus.sentence_starts[sentences]
+    lengths = corpus.sentence_starts[sentences + 1] - starts
+    in_sentence = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return np.repeat(starts, lengths) + in_sentence, in_sentence
 
 
 def word_counts(corpus: EncodedCorpus, sentences: Offsets) -> Counts:
