@@ -2,10 +2,9 @@
 
 import numpy as np
 from scipy.special import ndtri
-from scipy.stats import false_discovery_control
 
 from wordstab.compute.compare.alignment import Doubles
-from wordstab.compute.compare.significance import p_and_q
+from wordstab.compute.compare.significance import p_and_q, q_values
 from wordstab.significance import POWER
 
 _FEW_WORDS = 50
@@ -32,7 +31,7 @@ def judge(z: Doubles) -> tuple[Doubles, Doubles]:
     if z.shape[1] <= _MOST_SHUFFLES:
         return p_and_q(true, z[:, 1:].ravel())
     p = (z >= true[:, None]).mean(axis=1)
-    return p, false_discovery_control(p)
+    return p, q_values(p)
 
 
 def least_excess(ratios: Doubles, level: float) -> float:

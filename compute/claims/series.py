@@ -166,12 +166,12 @@ def _tests(changes: Sequence[Estimate], limit: float) -> Iterator[dict[str, Doub
     """False discoveries are controlled over all the figures of all the sides."""
     if not changes:
         return
-    from scipy.stats import false_discovery_control
+    from wordstab.compute.compare.significance import q_values  # SciPy is slow to import
 
     p_values = np.array([change.p_value for change in changes])
-    q_values, tested = p_values.copy(), np.isfinite(p_values)
-    q_values[tested] = false_discovery_control(p_values[tested])
-    for change, p_value, q_value in zip(changes, p_values, q_values, strict=True):
+    adjusted, tested = p_values.copy(), np.isfinite(p_values)
+    adjusted[tested] = q_values(p_values[tested])
+    for change, p_value, q_value in zip(changes, p_values, adjusted, strict=True):
         low, high = change.interval(limit)
         yield {
             "difference": change.value,

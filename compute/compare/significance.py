@@ -10,9 +10,7 @@ from itertools import combinations
 from math import comb
 
 import numpy as np
-from scipy.optimize import nnls
 from scipy.special import ndtri
-from scipy.stats import false_discovery_control
 
 from wordstab.arrays import Counts
 from wordstab.compute.compare.alignment import Doubles, Mask
@@ -50,6 +48,8 @@ def against_splits(
     `observed` is pairs of runs by words, and `control` splits by words. `frequencies` (2 by words)
     and `counts` (2 by splits by words) are the occurrences on each side.
     """
+    from scipy.optimize import nnls  # slow to import
+
     score = _fisher(observed).mean(axis=0)
     tested = (frequencies.min(axis=0) >= min_count) & (
         np.isfinite(control).sum(axis=0) >= MIN_SPLITS
@@ -118,7 +118,7 @@ def among_listed(verdicts: Verdicts, is_against_splits: bool) -> tuple[Doubles, 
         spread = (expected - scale(verdicts.agreement)) / verdicts.z
     needed = ndtri(POWER) - ndtri(LEVEL / len(spread))
     detectable = verdicts.expected_agreement - back(expected - needed * spread)
-    return false_discovery_control(verdicts.p_value), detectable
+    return q_values(verdicts.p_value), detectable
 
 
 def frequency_z(frequencies: Counts, counts: Counts, sizes: Sequence[int]) -> Doubles:
@@ -177,7 +177,16 @@ def p_and_q(z: Doubles, null: Doubles) -> tuple[Doubles, Doubles]:
     scale = max(float(np.mean(top - top[0])), 0.25)
     tail = len(top) / len(null) * np.exp(-(z - top[0]).clip(0) / scale)
     p = np.maximum(p, tail).clip(np.finfo(float).tiny, 1)
-    return p, false_discovery_control(p)
+    return p, q_values(p)
+
+
+def q_values(p: Doubles) -> Doubles:
+    """Benjamini and Hochberg's. Importing scipy.stats for them would cost each worker a second."""
+    order = np.argsort(np.asarray_chkfinite(p))
+    scaled = p[order] * (len(p) / np.arange(1, len(p) + 1))
+    q = np.empty(len(p))
+    q[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    return q
 
 
 def _spread(values: Doubles, where: Mask) -> Doubles:

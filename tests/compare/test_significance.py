@@ -2,9 +2,15 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.stats import false_discovery_control
 
 from wordstab.compute.compare import scoring
-from wordstab.compute.compare.significance import against_runs, against_splits, frequency_z
+from wordstab.compute.compare.significance import (
+    against_runs,
+    against_splits,
+    frequency_z,
+    q_values,
+)
 
 WORDS, SPLITS = 2000, 20
 
@@ -72,3 +78,9 @@ def test_runs_find_moved_words_and_not_noisier_ones(runs_a, runs_b, noise_b):
 def test_identical_runs_show_no_change():
     verdicts = against_runs(np.ones((len(list(combinations(range(6), 2))), 50)), 3, 3)
     assert (verdicts.q_value > 0.05).all()
+
+
+@pytest.mark.parametrize("count", [0, 1, 2, 500])
+def test_q_values_are_scipys_to_the_last_bit(count):
+    p = (np.random.default_rng(count).random(count) ** 3).round(2)  # with ties, 0 and 1
+    assert np.array_equal(q_values(p), false_discovery_control(p))
