@@ -63,8 +63,8 @@ def _add_corpora(folder, words, random):
         rows = [("id", "year"), *((f"ENG{year}", str(year)) for year in texts)]
         _write(folder / name, map(separator.join, rows))
     _write(folder / "posts.csv", ["id,message", *(f"{y},{t[0]}" for y, t in texts.items())])
-    speeches = (f"{y},{'DR'[y % 8 // 4]},{'. '.join(t)}" for y, t in texts.items())
-    _write(folder / "speeches.csv", ["year,party,speech", *speeches])
+    speeches = (f"{y},s{y // 8},{'DR'[y // 8 % 2]},{'. '.join(t)}" for y, t in texts.items())
+    _write(folder / "speeches.csv", ["year,speaker,party,speech", *speeches])
     verses = (f"GEN 1:{number}\t{text}" for number, text in enumerate(texts[1870], 1))
     _write(folder / "DATA/bibles/eng-kjv.tsv.xz", ["verse\ttext", *verses])
     _write(folder / "families.txt", ["family", "children"])
@@ -79,8 +79,8 @@ def _add_vectors(folder, words, random):
         rows = zip(words, space + 0.01 * noise(space.shape), strict=True)
         _write(folder / f"{name}.vec", (" ".join([word, *map(str, row)]) for word, row in rows))
     shop = {"category": ["hats", "shoes"] * (len(words) // 2), "views": range(len(words))}
-    for name in ("old", "new"):
-        table = pa.table({"word": words, **shop, "vector": space.tolist()})
+    for name, vectors in (("old", space), ("new", space + 0.05 * noise(space.shape))):
+        table = pa.table({"word": words, **shop, "vector": vectors.tolist()})
         pq.write_table(table, folder / f"{name}.parquet")
         np.save(folder / f"{name}-queries.npy", space[:20] + 0.01 * noise((20, 8)))
     _write(folder / "bestsellers.txt", random.sample(words, 20))

@@ -12,9 +12,10 @@ from pathlib import Path
 
 import pytest
 
-from manual import DOCS, ROOT, commands, examples, overridden
+from manual import DOCS, ON_SPEECHES, ROOT, commands, examples, overridden, unprinted
 
 PAGES = [page for page in sorted(DOCS.glob("*.md")) if any(examples(page))]
+PAGES.remove(DOCS / "architecture.md")  # whose blocks are source, for test_architecture.py
 
 # How each example starts that needs a network, a cluster or a peer, or that serves for ever, and
 # the test that covers it. tests/test_docs.py checks the flags of wordstab and of the benchmarks.
@@ -24,7 +25,7 @@ NOT_RUN = {
     "python3 -m venv": "site/test_hosting.py::test_the_manuals_recipe_serves_the_folder",
     "venv/bin/": "site/test_hosting.py::test_the_manuals_recipe_serves_the_folder",
     "dask ": "faults/test_cluster.py::test_a_cluster_that_loses_a_worker",
-    "wordstab train sotu --runs 50 --scheduler": "faults/test_cluster.py::test_a_cluster_that",
+    "wordstab run bibles.toml --scheduler": "faults/test_cluster.py::test_a_cluster_that",
     "from dask_jobqueue ": "faults/test_cluster.py::test_a_cluster_that",  # but not Slurm itself
     "WORDSTAB_KILLS=": "faults/test_faults.py::test_a_kill_at_a_random_moment",
     "python benchmarks/": "test_docs.py::test_benchmarks_exist_and_take_their_flags",
@@ -71,12 +72,13 @@ BEFORE = {
 
 
 @pytest.fixture
-def perform(example_files, run, db, tmp_path, monkeypatch):
+def perform(page, example_files, run, db, tmp_path, monkeypatch):
     """Does what a reader would with an example, in a folder that has the files it names."""
     shutil.copytree(example_files, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WORDSTAB_DB", str(db))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    printed, variables = [], {}
 
     def shell(line):
         words = shlex.split(line.replace(BERT, SMALL_ENCODER), comments=True)
@@ -90,12 +92,15 @@ def perform(example_files, run, db, tmp_path, monkeypatch):
         result = run(*overridden(words[1:], extra))
         assert result.exit_code == 0, (line, result.stderr)
         assert words[1] != "sql" or json.loads(result.stdout), f"no rows from {line}"
+        printed.append(result.stdout)
 
     def perform(language, text):
         if language == "sh":
             shell(text)
         elif language == "python":
-            exec(text, {})
+            exec(text, variables)
+        elif language == "text":
+            assert page in ON_SPEECHES or unprinted(text, "".join(printed)) == []
         else:
             name = re.match(r"# (\S+\.toml)\n", text)[1]
             smaller = re.sub(r"(?m)^runs = .*\n", "", text).replace(*SMALLER_STUDY)
@@ -127,6 +132,20 @@ def test_a_pages_examples_run(page, perform):
 def test_a_pages_examples_run_with_pytorch(page, perform):
     for language, text in runnable(page):
         perform(language, text)
+
+
+@pytest.mark.parametrize(
+    ("shown", "is_printed"),
+    [
+        ("energy  0.59  1,940", True),
+        ("energy  0.55", False),
+        ("energy  8e-03", False),
+        ("0.60  energy", False),
+        ("power  0.60", False),
+    ],
+)
+def test_output_may_be_shortened_but_not_changed(shown, is_printed):
+    assert (unprinted(shown, "word change q uses\nenergy  0.60  8e-05  1,941") == []) == is_printed
 
 
 @pytest.mark.parametrize(("start", "test"), NOT_RUN.items())
