@@ -7,19 +7,26 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, Db
+from wordstab.cli.options import DEFAULT_DB, Db, Mirror
 from wordstab.cli.output import counted, say, suggest
 
 
 @app.command()
 def fetch(
     collection: Annotated[
-        Literal["bibles", "sotu", "wals", "lexicons", "benchmarks"],
+        Literal[
+            "bibles",
+            "sotu",
+            "english",
+            "treebanks",
+            "paraphrases",
+            "wals",
+            "lexicons",
+            "benchmarks",
+        ],
         Argument(help="What to download."),
     ],
-    mirror: Annotated[
-        str | None, Option(help="A folder or URL to take the files from, in place of GitHub.")
-    ] = None,
+    mirror: Mirror = None,
     include: Annotated[
         list[str] | None, Option(help="Fetch only files that match; repeatable.")
     ] = None,
@@ -29,7 +36,7 @@ def fetch(
     ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Download Bibles, speeches, WALS, lexicons or benchmarks.
+    """Download public texts, WALS, lexicons or benchmarks.
 
     \b
     Example:
@@ -43,9 +50,12 @@ def fetch(
     if collection == "sotu":
         pattern = ("--name-pattern", "{year}_{president}_{party}", "--language", "en")
         suggest(db, "ingest", "corpus", "sotu", str(fetched.folder), *pattern)
-    elif collection != "benchmarks":
+    elif collection in ("bibles", "wals", "lexicons"):
         suggest(
             db, "ingest", "lexicon" if collection == "lexicons" else collection, str(fetched.folder)
         )
+    elif collection != "benchmarks":
+        held = sorted({file.partition("/")[0] for file in fetched.files})
+        say(f"It has a folder for each of {', '.join(held)}.")
     elif cache:
         say(f"`wordstab evaluate` finds them while WORDSTAB_CACHE is {cache}.")

@@ -69,3 +69,6 @@ Encodings = Annotated[list[str] | None, Option(help=f"Text encoding, such as cp1
 AllowPickle = Annotated[
     bool, Option("--allow-pickle", help="Load pickles, such as gensim's models. They run code.")
 ]
+Mirror = Annotated[
+    str | None, Option(help="A folder or URL to take public data from, in place of GitHub.")
+]

@@ -9,7 +9,7 @@ from typer import Argument, Option
 import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
-from wordstab.cli.options import DEFAULT_DB, Db, Jobs, Replace, Scheduler
+from wordstab.cli.options import DEFAULT_DB, Db, Jobs, Mirror, Replace, Scheduler
 from wordstab.cli.output import counted, print_table, say, suggest
 
 
@@ -18,8 +18,13 @@ from wordstab.cli.output import counted, print_table, say, suggest
 def run(
     file: Annotated[Path, Argument(help="A study file, in TOML.")],
     data: Annotated[
-        Path | None, Option(help="The folder that its paths start from. Default: the file's own.")
+        Path | None,
+        Option(
+            help="The folder that its paths start from. Default: the file's own. A folder there "
+            "that is named as a collection is read in its place."
+        ),
     ] = None,
+    mirror: Mirror = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Only show what is done and what is left.")
     ] = False,
@@ -37,7 +42,14 @@ def run(
       wordstab run novels.toml --dry-run
     """
     steps = wordstab.run_study(
-        file, data=data, dry_run=dry_run, jobs=jobs, scheduler=scheduler, replace=replace, db=db
+        file,
+        data=data,
+        mirror=mirror,
+        dry_run=dry_run,
+        jobs=jobs,
+        scheduler=scheduler,
+        replace=replace,
+        db=db,
     )
     rows = [asdict(step) for step in steps]
     if printer.prints_data(rows):

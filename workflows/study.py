@@ -17,6 +17,8 @@ from wordstab.db.inputs import Aspect, Input
 from wordstab.db.names import matches, names_of, noun
 from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.ingest.fetch.catalog import Pin
+from wordstab.ingest.fetch.download import cache_folder, fetch_pins, missing_pins
 from wordstab.workflows.study_file import Question, Source, Study, located, read_study
 from wordstab.workflows.study_inputs import expected_name, names_made_by, read_input
 from wordstab.workflows.study_steps import ANALYSES, INPUTS, bound
@@ -36,6 +38,7 @@ def run_study(
     file: PathLike,
     *,
     data: PathLike | None = None,
+    mirror: PathLike | None = None,
     dry_run: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -46,7 +49,9 @@ def run_study(
 
     Args:
         file: A study file, in TOML.
-        data: The folder that the file's paths start from. By default, the file's own.
+        data: The folder that the file's paths start from. By default, the file's own. A folder
+            there that is named as a collection is read in its place, and nothing of it is fetched.
+        mirror: A folder or URL to fetch collections from, as in `fetch`.
         dry_run: Only list what is done and what is left.
 
     Example:
@@ -54,7 +59,7 @@ def run_study(
         'to do'
     """
     path = as_path(file)
-    study = read_study(path, as_path(data) if data else path.parent)
+    study = read_study(path, as_path(data) if data else None)
     study = changed(study, scheduler=scheduler or study.scheduler)
     with located(str(path)):
         # A dry run goes first in any case, since it finds wrong names and clashes.
@@ -64,9 +69,20 @@ def run_study(
             log.info(
                 "Bibles that are not read yet count as one corpus here, so there is more to do."
             )
-        return (
-            steps if dry_run else _Pass(Database(db), study, jobs, replace, dry_run=False).steps()
-        )
+        downloads = [_download(*each, mirror, dry_run) for each in study.downloads.items()]
+        if not dry_run:
+            steps = _Pass(Database(db), study, jobs, replace, dry_run=False).steps()
+        return downloads + steps
+
+
+def _download(collection: str, pins: list[Pin], mirror: PathLike | None, dry_run: bool) -> Step:
+    if dry_run:
+        is_left = missing_pins(cache_folder() / collection, pins)
+        return Step("fetch", collection, "to do" if is_left else "already done")
+    fetched = fetch_pins(collection, pins, mirror)
+    for credit in fetched.credits if fetched.downloaded else ():
+        log.info(credit)
+    return Step("fetch", collection, "done now" if fetched.downloaded else "already done")
 
 
 class _Pass:

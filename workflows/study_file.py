@@ -1,9 +1,7 @@
 """Reading a study file, and finding its mistakes before any work starts."""
 
-import glob
 import inspect
 import math
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,13 +15,15 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 import wordstab
-from wordstab.arguments import Names, as_names, as_path
+from wordstab.arguments import Names, as_names
 from wordstab.compute.training.planning import Request
 from wordstab.db.names import check_name
 from wordstab.depths import Depths
 from wordstab.errors import InputError, did_you_mean
+from wordstab.ingest.fetch.catalog import Pin
 from wordstab.ingest.files.decoding import read_text
 from wordstab.settings import Settings
+from wordstab.workflows.study_paths import Places
 from wordstab.workflows.study_steps import ANALYSES, INPUTS
 
 MAX_GRID = 10_000
@@ -31,6 +31,7 @@ MAX_GRID = 10_000
 Table = dict[str, Any]
 
 _SETTINGS = get_type_hints(Settings)
+_NOT_ARGUMENTS = ("kind", "group", "collection")
 _FILE_KEYS = {
     "name": str,
     "scheduler": str,
@@ -85,10 +86,11 @@ class Study:
     grids: list[Grid]
     analyses: list[Question]
     scheduler: str | None
+    downloads: dict[str, list[Pin]]  # what its inputs read of each collection
 
 
-def read_study(path: Path, data: Path) -> Study:
-    text = read_text(path)
+def read_study(path: Path, data: Path | None) -> Study:
+    text, places = read_text(path), Places(data, path.parent)
     with located(str(path)):
         try:
             file = tomllib.loads(text)
@@ -99,10 +101,10 @@ def read_study(path: Path, data: Path) -> Study:
         _check(file, _FILE_KEYS)
         name = file.get("name", path.stem)
         check_name(name)
-        study = Study([], [], [], file.get("scheduler"))
+        study = Study([], [], [], file.get("scheduler"), places.downloads)
         for number, table in enumerate(file.get("inputs", []), 1):
             with located(f"[[inputs]] {number}"):
-                study.inputs.append(_input(table, data, name))
+                study.inputs.append(_input(table, places, name))
         for number, table in enumerate(file.get("ensembles", []), 1):
             with located(f"[[ensembles]] {number}"):
                 study.grids.append(_grid(table, name))
@@ -122,7 +124,7 @@ def located(place: str) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from error
 
 
-def _input(table: Table, data: Path, study: str) -> Source:
+def _input(table: Table, places: Places, study: str) -> Source:
     kind = INPUTS[_kind(table, INPUTS)]
     types, required = _parameters(kind.function)
     if "texts" in types:  # what is in memory has no place in a file
@@ -130,25 +132,22 @@ def _input(table: Table, data: Path, study: str) -> Source:
         required.append("paths")
     types |= get_type_hints(kind.options) if kind.options else {}
     types |= dict.fromkeys(kind.paths, Names) | {"kind": str, "group": str}
+    if kind.paths:
+        types["collection"] = str
+        if "collection" in table:
+            table = {kind.paths[0]: "."} | table
     _check(table, types, required)
-    arguments = {key: value for key, value in table.items() if key not in ("kind", "group")}
-    for key in arguments.keys() & kind.paths:
-        found = [path for each in as_names(arguments[key]) for path in _existing(data, each)]
+    arguments = {key: value for key, value in table.items() if key not in _NOT_ARGUMENTS}
+    for key in (key for key in kind.paths if key in arguments):
+        found = [
+            path
+            for each in as_names(arguments[key])
+            for path in places.find(each, table.get("collection"), may_be_own=key != kind.paths[0])
+        ]
         arguments[key] = found[0] if len(found) == 1 else found
     if "study" in types:
         arguments.setdefault("study", study)
     return Source(table["kind"], arguments, table.get("group"))
-
-
-def _existing(data: Path, typed: str) -> list[Path]:
-    if re.search(r"[\0-\x1f]", typed):  # TOML reads "texts\new" as holding a line end
-        raise InputError(f"The path {typed!r} has an escape in it; write / between folders.")
-    path = data / as_path(typed)
-    if path.exists():
-        return [path]
-    if found := sorted(glob.glob(typed, root_dir=data)):  # noqa: PTH207 (it may be absolute)
-        return [data / each for each in found]
-    raise InputError(f"{path} does not exist; paths are relative to --data, or to the study file.")
 
 
 def _grid(table: Table, study: str) -> Grid:

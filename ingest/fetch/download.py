@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,10 +13,12 @@ from platformdirs import user_cache_path
 
 from wordstab.arguments import PathLike, as_names, as_path
 from wordstab.errors import InputError, WordstabError, did_you_mean
-from wordstab.ingest.fetch.catalog import CREDITS, Pin, pins
+from wordstab.ingest.fetch import catalog
+from wordstab.ingest.fetch.catalog import CREDITS, Pin
 from wordstab.ingest.fetch.origins import Folder, Server, Sink, origin_at
 from wordstab.ingest.files.sources import matches
-from wordstab.progress import progress_bar
+from wordstab.messages import counted
+from wordstab.progress import note_progress, with_progress
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,11 @@ def fetch(
     include: str | Iterable[str] | None = None,
     cache: PathLike | None = None,
 ) -> Fetched:
-    """Download what the cache lacks of bibles, sotu, wals, lexicons or benchmarks.
+    """Download what the cache lacks of a collection of public data.
 
     Args:
-        collection: What to download.
+        collection: One of bibles, sotu, english, treebanks, paraphrases, wals, lexicons and
+            benchmarks.
         mirror: A folder or URL to take the files from. It has each at REPO/COMMIT/PATH, or is a
             copy of a cache.
         include: Fetch only the files that match these globs.
@@ -52,22 +56,32 @@ def fetch(
     Example:
         >>> fetched = wordstab.fetch("wals", cache="data")
     """
-    wanted = _wanted(collection, as_names(include))
+    return fetch_pins(collection, _wanted(collection, as_names(include)), mirror, cache)
+
+
+def missing_pins(folder: Path, wanted: Sequence[Pin]) -> list[Pin]:
+    return [pin for pin in wanted if not _is_intact(folder / pin.file, pin)]
+
+
+def fetch_pins(
+    collection: str, wanted: Sequence[Pin], mirror: PathLike | None, cache: PathLike | None = None
+) -> Fetched:
     origin = origin_at(None if mirror is None else os.fspath(mirror))
     folder = (as_path(cache) if cache else cache_folder()) / collection
     # Beside the collection, so that no reader of its folder meets half a file.
     scratch, faults = folder.with_name(".partial"), []
     for each in (folder, scratch):
         each.mkdir(parents=True, exist_ok=True)
-    with FileLock(scratch / f"{collection}.lock"):
-        missing = [pin for pin in wanted if not _is_intact(folder / pin.file, pin)]
+    with FileLock(scratch / f"{collection}.lock"), closing(origin):
+        missing = missing_pins(folder, wanted)
         if collection == "bibles":
             _write_index(scratch, folder)
-        for number, pin in enumerate(missing, 1):
+        if missing:
+            note_progress(f"Fetching {counted(len(missing), 'file')} into {folder}.")
+        for pin in with_progress(f"Fetching {collection}", missing, "file"):
             places = [pin.address, *([f"{collection}/{pin.file}"] if mirror else [])]
-            label = f"{number} of {len(missing)}: {pin.file}"
             partial = scratch / f"{collection}-{pin.git_blob_sha1}"
-            if fault := _download(origin, places, pin, partial, label):
+            if fault := _download(origin, places, pin, partial):
                 faults.append(f"{pin.file} {fault}")
                 partial.unlink(missing_ok=True)
             else:
@@ -88,9 +102,7 @@ def fetch(
 
 
 def _wanted(collection: str, globs: list[str]) -> list[Pin]:
-    if collection not in CREDITS:
-        raise InputError(f"Cannot fetch {collection!r}; choose one of {', '.join(CREDITS)}.")
-    known = pins(collection)
+    known = catalog.pins(collection)
     for glob in globs:
         if not any(matches(pin.file, [glob]) for pin in known):
             hint = did_you_mean(glob, (pin.file for pin in known))
@@ -98,17 +110,13 @@ def _wanted(collection: str, globs: list[str]) -> list[Pin]:
     return [pin for pin in known if not globs or matches(pin.file, globs)]
 
 
-def _download(
-    origin: Folder | Server, places: list[str], pin: Pin, partial: Path, label: str
-) -> str | None:
+def _download(origin: Folder | Server, places: list[str], pin: Pin, partial: Path) -> str | None:
     """What went wrong, if anything."""
     fault = "was not found"
-    for place in places:
-        with (
-            partial.open("ab") as file,
-            progress_bar(label, None, unit="B", unit_scale=True) as bar,
-        ):
-            is_there = origin.copy(place, Sink(file, pin.file, bar.update))
+    # What an earlier command left may be the fault, so then each place is tried afresh too.
+    for place in places * (2 if partial.exists() else 1):
+        with partial.open("ab") as file:
+            is_there = origin.copy(place, Sink(file, pin.file))
         if is_there:
             if _is_intact(partial, pin):
                 return None
@@ -128,6 +136,6 @@ def _is_intact(path: Path, pin: Pin) -> bool:
 def _write_index(scratch: Path, folder: Path) -> None:
     """Some files' own headers give a macrolanguage or an old code. A user's edits are kept."""
     if not (folder / "index.csv").exists():
-        lines = "".join(f"{pin.file},{pin.iso639_3}\n" for pin in pins("bibles"))
+        lines = "".join(f"{pin.file},{pin.iso639_3}\n" for pin in catalog.pins("bibles"))
         (scratch / "index.csv").write_text(f"file,iso639_3\n{lines}", encoding="utf-8")
         (scratch / "index.csv").replace(folder / "index.csv")
