@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 from backports import zstd
 
-from wordstab.ingest.corpora.reader import read_corpus
+from wordstab.ingest.corpora.batches import as_documents
+from wordstab.ingest.corpora.reader import Reading
 from wordstab.reading import ReadingOptions
 
 Sentences = list[list[str]]
@@ -121,7 +122,8 @@ def write(path: Path, format: Format, lines: Iterator[str]) -> None:
 
 
 def write_sentences(corpus: Path, tokens: int, path: Path) -> None:
-    documents = read_corpus([corpus], ReadingOptions(), "eng")
+    reading = Reading(ReadingOptions(), "eng")
+    documents = as_documents(reading.batches(reading.chunks([corpus])))
     with path.open("w", encoding="utf-8") as file:
         for sentence in (sentence for each in documents for sentence in each.sentences):
             print(*sentence.tokens, file=file)

@@ -135,6 +135,7 @@ class Database:
             with self.files.lock("create"):
                 if not self.exists():
                     (scratch / "new.duckdb").replace(self._file)
+                    self._is_checked = True
 
     def _write_blank(self, path: Path) -> None:
         """Defining the views takes a second, so a blank is kept beside Python's bytecode."""

@@ -11,8 +11,9 @@ from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
 from wordstab.ingest.bibles.language import LanguageFinder
 from wordstab.ingest.bibles.reading import Bible, BibleReader
-from wordstab.ingest.bibles.storing import canonical, other_books, store_verses
+from wordstab.ingest.bibles.storing import canonical, other_books, verse_batches
 from wordstab.ingest.bibles.verses import Verse
+from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.decoding import check_encoding
 from wordstab.ingest.files.streams import FileError, refuse, without_compression
 from wordstab.ingest.languages.codes import iso639_3
@@ -125,9 +126,12 @@ def _store(
     file = without_compression(Path(bible.location).name)
     origin = {"files": [file], "format": bible.translation.format}
     origin |= {"testament": testament} if testament else {}
-    corpus = store_verses(database, name, verses, language, origin, replace)
-    with database.write() as session:
+    batches = verse_batches(verses, language)
+    with storing_corpus(
+        database, name, batches, language=language, origin=origin, replace=replace
+    ) as session:
         store_language_names(session)
+        corpus = session.select("corpora", corpus=name)[0]
         match = session.select("corpus_languages", corpus=name)[0]
     if not match["iso639_3"]:
         log.warning("%s has no language; give --language, or list it in an index.csv.", name)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
-from wordstab.ingest.corpora.documents import Sentence
+from wordstab.ingest.corpora.batches import numbered
+from wordstab.ingest.corpora.cutting import Cut, cut_spans
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 
 # An apostrophe that follows a letter in this share of words is part of the spelling. A closing
@@ -12,11 +14,13 @@ _LETTER_SHARE = 0.02
 _LETTER_APOSTROPHE = "\N{MODIFIER LETTER APOSTROPHE}"
 _LETTER = r"[^\W\d_]|[\u0300-\u036f]"
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
-_TONES = re.compile(r"(?<=\S)[⁰¹²³⁴-⁹]+")
+# These two start with a set of characters, for which a search is several times as fast.
+_TONES = re.compile(r"[⁰¹²³⁴-⁹](?<=\S.)[⁰¹²³⁴-⁹]*")
 _NOT_SPELLING = re.compile(
-    r"[\[\]\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]"  # brackets around supplied words; controls
-    r"|\u0301(?<=[аеиіїоуыэюяєАЕИІЇОУЫЭЮЯЄ].)"  # stress, which is marked in some places alone
-    r"|\u200c(?:(?!\w)|(?<!\S.))"  # a non-joiner with nothing to keep apart
+    r"[\[\]\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u0301\u200c](?:"
+    r"(?<![\u0301\u200c])"  # brackets around supplied words; controls
+    r"|(?<=[аеиіїоуыэюяєАЕИІЇОУЫЭЮЯЄ]\u0301)"  # stress, which is marked in some places alone
+    r"|(?<=\u200c)(?:(?!\w)|(?<!\S.)))"  # a non-joiner with nothing to keep apart
 )
 
 
@@ -34,19 +38,21 @@ class VerseTokenizer:
         ]
         self._letters = re.compile("|".join(marks)) if marks else None
 
-    def sentences(self, verse: str) -> list[Sentence]:
-        """A verse as one sentence, or as none if it has no words."""
-        text = _TONES.sub(lambda tones: tones[0].translate(_SUPERSCRIPTS), verse)
-        text = _NOT_SPELLING.sub("", text)
-        if self._letters:
-            text = self._letters.sub(_LETTER_APOSTROPHE, text)
-        sentences = self._tokenizer.sentence(text)
-        if self._letters:
-            sentences = [each._replace(tokens=_as_typed(each.tokens)) for each in sentences]
-        if len(sentences) == 1 and text != verse:
-            return [sentences[0]._replace(text=" ".join(verse.split()))]
-        return sentences
+    def cut(self, verses: Sequence[str]) -> Cut:
+        """Each verse is a span."""
+        texts = list(map(self._spelled, verses))
+        cut = cut_spans(list(self._tokenizer.spans(texts, is_one=True)), self._tokenizer)
+        places = pairwise(cut.span_starts.tolist())
+        for verse, text, (start, end) in zip(verses, texts, places, strict=True):
+            if text != verse and end == start + 1:
+                cut.texts[start] = " ".join(verse.split())
+        if not self._letters:
+            return cut
+        words, numbers = numbered([word.replace(_LETTER_APOSTROPHE, "'") for word in cut.words])
+        return cut._replace(words=words, tokens=numbers[cut.tokens])
 
-
-def _as_typed(tokens: list[str]) -> list[str]:
-    return " ".join(tokens).replace(_LETTER_APOSTROPHE, "'").split(" ")
+    def _spelled(self, verse: str) -> str:
+        if not verse.isascii():
+            verse = _TONES.sub(lambda tones: tones[0].translate(_SUPERSCRIPTS), verse)
+        verse = _NOT_SPELLING.sub("", verse)
+        return self._letters.sub(_LETTER_APOSTROPHE, verse) if self._letters else verse

@@ -1,14 +1,17 @@
 """A translation's verses as a corpus."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
+from itertools import groupby, islice
+from operator import attrgetter
 
-from wordstab.db import Database, Row
+import numpy as np
+
 from wordstab.ingest.bibles.spelling import VerseTokenizer
 from wordstab.ingest.bibles.verses import BOOK_NUMBERS, Verse
-from wordstab.ingest.corpora.batches import as_batches
-from wordstab.ingest.corpora.documents import Document
-from wordstab.ingest.corpora.storing import store_corpus
+from wordstab.ingest.corpora.batches import Batch, Part
+from wordstab.ingest.corpora.formats.interface import Start
+
+_VERSES_A_BATCH = 8000
 
 
 def other_books(verses: list[Verse]) -> list[str]:
@@ -25,30 +28,23 @@ def canonical(verses: list[Verse]) -> list[Verse]:
     return [Verse(*place, " ".join(dict.fromkeys(parts[place]))) for place in places]
 
 
-def store_verses(
-    database: Database,
-    name: str,
-    verses: list[Verse],
-    language: str | None,
-    origin: Mapping[str, Any],
-    replace: bool,
-) -> Row:
-    documents = _documents(verses, VerseTokenizer(language, [verse.text for verse in verses]))
-    return store_corpus(
-        database, name, as_batches(documents), language=language, origin=origin, replace=replace
-    )
+def verse_batches(verses: list[Verse], language: str | None) -> Iterator[Batch]:
+    """Each verse that has words is a document."""
+    tokenizer = VerseTokenizer(language, [verse.text for verse in verses])
+    # Some sources repeat verses that are translated as one under each of their numbers.
+    distinct = (next(same) for _, same in groupby(verses, attrgetter("text")))
+    while some := list(islice(distinct, _VERSES_A_BATCH)):
+        cut = tokenizer.cut([verse.text for verse in some])
+        sizes = zip(some, np.diff(cut.span_starts).tolist(), strict=True)
+        if parts := [Part("", _start(verse), True, size) for verse, size in sizes if size]:
+            yield Batch(parts, cut.texts, cut.words, cut.tokens, cut.starts, None)
 
 
-def _documents(verses: list[Verse], tokenizer: VerseTokenizer) -> Iterator[Document]:
-    previous = None
-    for verse in verses:
-        # Some sources repeat verses that are translated as one under each of their numbers.
-        if verse.text != previous:
-            metadata = {
-                "book": verse.book,
-                "chapter": str(verse.chapter),
-                "verse": str(verse.verse),
-                "testament": verse.testament,
-            }
-            yield Document(verse.reference, tokenizer.sentences(verse.text), metadata)
-        previous = verse.text
+def _start(verse: Verse) -> Start:
+    metadata = {
+        "book": verse.book,
+        "chapter": str(verse.chapter),
+        "verse": str(verse.verse),
+        "testament": verse.testament,
+    }
+    return Start(verse.reference, metadata)

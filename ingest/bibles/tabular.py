@@ -43,8 +43,9 @@ def read_verse_table(text: Text) -> Translation:
 
 
 def _reference(cells: list[str], places: Sequence[int]) -> str:
-    layout = "{}" if len(places) == 1 else "{} {}:{}"
-    return layout.format(*(plain_integer(cells[place]) for place in places))
+    if len(places) == 1:
+        return plain_integer(cells[places[0]])
+    return "{} {}:{}".format(*(plain_integer(cells[place]) for place in places))
 
 
 def read_verse_lines(text: Text, references: Sequence[str]) -> Translation:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 # USFM code, OSIS name, English name, and other codes in use, among them those of the CES corpus.
@@ -48,6 +49,7 @@ class Translation:
     language: str | None = None  # as the file itself states it
 
 
+@lru_cache(maxsize=1024)
 def book_code(name: str) -> str:
     """The USFM code for a book's code, OSIS name, English name or number from 1 to 66."""
     numbered = re.sub(r"^I{1,3}\s", lambda roman: str(len(roman[0]) - 1), name.strip().upper())

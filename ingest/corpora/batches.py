@@ -1,12 +1,12 @@
 """Batches, in which sentences travel and are stored: many chunks, with tokens as arrays."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, groupby, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+import pyarrow as pa
 
 from wordstab.arrays import Ids, Offsets
 from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk, size_of
@@ -55,11 +55,11 @@ def gathered(chunks: Iterable[Chunk[_Item]]) -> Iterator[list[Chunk[_Item]]]:
         yield held
 
 
-def numbered(strings: Iterable[str]) -> tuple[list[str], Ids]:
+def numbered(strings: list[str] | pa.StringArray) -> tuple[list[str], Ids]:
     """The distinct strings in order of first use, and each one's place among those."""
-    places: dict[str, int] = defaultdict(count().__next__)
-    array = np.fromiter(map(places.__getitem__, strings), np.int32)
-    return list(places), array
+    array = pa.array(strings, pa.string()) if isinstance(strings, list) else strings
+    encoded = array.dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
 
 
 def packed(chunks: Sequence[SentenceChunk]) -> Batch:
@@ -67,7 +67,7 @@ def packed(chunks: Sequence[SentenceChunk]) -> Batch:
     sentences = list(chain.from_iterable(chunk.items for chunk in chunks))
     texts, tokens, tags, heads, relations = zip(*sentences, strict=True) if sentences else [()] * 5
     starts = np.cumsum([0, *map(len, tokens)])
-    words, array = numbered(chain.from_iterable(tokens))
+    words, array = numbered(list(chain.from_iterable(tokens)))
     annotations = list(zip(tags, heads, relations, strict=True)) if any(tags + heads) else None
     return Batch(parts, list(texts), words, array, starts, annotations)
 

@@ -15,7 +15,7 @@ from wordstab.ingest.corpora.memory import InMemory
 from wordstab.ingest.corpora.objects import told_apart
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
 from wordstab.ingest.corpora.reader import Reading
-from wordstab.ingest.corpora.storing import store_corpus
+from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.digests import checksum
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.reading import ReadingOptions
@@ -74,10 +74,13 @@ def ingest_corpus(
         yield from reading.batches(_chunks(source, reading))
         origin.update(_origin(source, reading))
 
-    with closing(batches()) as read:
-        return store_corpus(
+    with (
+        closing(batches()) as read,
+        storing_corpus(
             Database(db), name, read, language=reading.language, origin=origin, replace=replace
-        )
+        ) as session,
+    ):
+        return session.select("corpora", corpus=name)[0]
 
 
 def preview_corpus(

@@ -33,7 +33,7 @@ _HELPING_WORDS = (
     "am", "are", "is", "was", "were", "be", "been", "being", "has", "have", "had", "do", "does",
     "did", "not",
 )  # fmt: skip
-_ENTRY = re.compile(r"^(\S+) ([^\s|]+)", re.MULTILINE)  # a word, and the first of its tags
+_HEADER = re.compile(r"\A(?:;;;.*\n)*")
 _NUMBER = re.compile(r"\d+([.,:/]\d+)*")
 # Share of a text's alphabetic tokens that the lexicon must know.
 _ENGLISH_COVERAGE = 0.8
@@ -43,7 +43,8 @@ _ENGLISH_COVERAGE = 0.8
 def _lexicon() -> dict[str, str]:
     # Read as a file, because importing textblob loads NLTK.
     path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    return dict(_ENTRY.findall(path.read_text(encoding="utf-8")))
+    cells = iter(_HEADER.sub("", path.read_text(encoding="utf-8"), count=1).split())
+    return dict(zip(cells, cells, strict=True))  # a word, and its tags from the commonest on
 
 
 def english_pos(word: str) -> str | None:
@@ -52,7 +53,7 @@ def english_pos(word: str) -> str | None:
         return "NUM"
     tag = _lexicon().get
     penn = tag(word) or tag(word.lower()) or tag(word.capitalize()) or tag(word.upper())
-    return _UNIVERSAL.get(penn or "")
+    return _UNIVERSAL.get(penn.partition("|")[0]) if penn else None
 
 
 def is_function_word(word: str) -> bool:

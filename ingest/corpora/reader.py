@@ -14,9 +14,8 @@ from pathlib import Path
 
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.account import Account
-from wordstab.ingest.corpora.batches import Batch, Part, as_documents, gathered, packed, unpacked
+from wordstab.ingest.corpora.batches import Batch, Part, gathered, packed, unpacked
 from wordstab.ingest.corpora.chunks import SentenceChunk, TextChunk, held_back
-from wordstab.ingest.corpora.documents import Document
 from wordstab.ingest.corpora.formats.interface import Start
 from wordstab.ingest.corpora.inputs import file_chunks
 from wordstab.ingest.corpora.inspection import SentenceInspector
@@ -31,14 +30,6 @@ from wordstab.messages import counted
 from wordstab.reading import ReadingOptions
 
 log = logging.getLogger(__name__)
-
-
-def read_corpus(
-    paths: Sequence[Path], options: ReadingOptions, language: str | None
-) -> Iterator[Document]:
-    """The documents that have words. Read each one's sentences before asking for the next."""
-    reading = Reading(options, language)
-    return as_documents(reading.batches(reading.chunks(paths)))
 
 
 class Reading:

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, compress, count, groupby, starmap
+from itertools import chain, compress, count, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordstab.arrays import MAX_SENTENCE_TOKENS
-from wordstab.ingest.corpora.batches import Batch, Part, numbered, packed
+from wordstab.ingest.corpora.batches import Batch, Part, packed, unpacked
 from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk, TextChunk
+from wordstab.ingest.corpora.cutting import cut_spans
 from wordstab.ingest.corpora.documents import Sentence, within_limit
 from wordstab.ingest.corpora.formats.interface import Passage, Words
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer, why_no_lemmas
 from wordstab.ingest.corpora.preparing.replacing import Replacements
 from wordstab.ingest.corpora.preparing.spelling import fold_letters, read_spellings
-from wordstab.ingest.corpora.tokenizer import Memo, Span, Tokenizer, shown
+from wordstab.ingest.corpora.tokenizer import Memo, Span, Tokenizer
 from wordstab.reading import ReadingOptions
 
 
@@ -49,10 +49,10 @@ class SentenceMaker:
 
     def __call__(self, chunks: Sequence[TextChunk]) -> Made:
         self._tokenizer.overlong = self._spellings.count = 0
-        batch = self._at_once(chunks)
-        if batch is None:
-            self._tokenizer.overlong = 0
-            batch = packed([self._chunk(chunk) for chunk in chunks])
+        if self.may_travel(chunks) and not self._options.fold_letters:
+            batch = self._cut(chunks)
+        else:
+            batch = packed(list(self._sentences(chunks)))
         has_lemmatized = any(map(self._needs_lemmas, chunks))
         return Made(batch, self._tokenizer.overlong, self._spellings.count, has_lemmatized)
 
@@ -67,7 +67,7 @@ class SentenceMaker:
         which every worker would have to hold.
         """
         needs_tables = self._options.spellings or self._options.unit != "form"
-        return not needs_tables and all(isinstance(each.items[0], Passage) for each in chunks)
+        return not needs_tables and all(map(_is_running_text, chunks))
 
     def token_sequences(self, typed: str) -> list[tuple[str, ...]]:
         """The tokens that words in a user's list may have become in the corpus."""
@@ -83,45 +83,27 @@ class SentenceMaker:
         cuts = self._tokenizer.words(typed), filter(None, self._tokenizer.tokens(typed.split()))
         return list(filter(None, dict.fromkeys(map(tuple, cuts))))
 
-    def _at_once(self, chunks: Sequence[TextChunk]) -> Batch | None:
-        """What `_chunk` gives for each, with one look-up a token. None where that cannot do."""
-        if self._options.fold_letters or not self.may_travel(chunks):
-            return None
+    def _cut(self, chunks: Sequence[TextChunk]) -> Batch:
+        """Chunks of running text."""
         spans = [list(self._spans(chunk)) for chunk in chunks]
-        texts, written = zip(("", ""), *chain.from_iterable(spans), strict=True)
-        cut = list(map(str.split, texts))
-        ends = np.cumsum(list(map(len, cut)))  # from 0, thanks to the empty span in front
-        if np.diff(ends, prepend=0).max() > MAX_SENTENCE_TOKENS:
-            return None
-        distinct, stretches = numbered(chain.from_iterable(cut))
-        words_of = self._tokenizer.words_of_each(distinct)
-        words, places = numbered(chain.from_iterable(words_of))
+        cut = cut_spans(list(chain.from_iterable(spans)), self._tokenizer)
+        sizes = np.diff(cut.span_starts[np.cumsum([0, *map(len, spans)])]).tolist()
+        parts = [Part(*chunk[:3], size) for chunk, size in zip(chunks, sizes, strict=True)]
+        return Batch(parts, cut.texts, cut.words, cut.tokens, cut.starts, None)
 
-        # Each stretch stands for a run of `places`, and those runs in a row are the tokens.
-        run_ends = np.cumsum([0, *map(len, words_of)])
-        sizes = np.diff(run_ends)[stretches]
-        before = np.concatenate([[0], np.cumsum(sizes)])
-        offsets = np.repeat(run_ends[stretches] - before[:-1], sizes)
-        tokens = places[offsets + np.arange(len(offsets))]
-        lengths = np.diff(before[ends], prepend=0)
-        if self._tokenizer.overlong or lengths.max() > MAX_SENTENCE_TOKENS:
-            return None
-
-        has_words = lengths > 0
-        counts = np.diff(np.cumsum(has_words)[np.cumsum([0, *map(len, spans)])]).tolist()
-        parts = [Part(*chunk[:3], size) for chunk, size in zip(chunks, counts, strict=True)]
-        examples = list(compress(map(shown, cut, written), has_words.tolist()))
-        starts = np.concatenate([[0], before[ends][has_words]])
-        return Batch(parts, examples, words, tokens, starts, None)
-
-    def _chunk(self, chunk: TextChunk) -> SentenceChunk:
+    def _sentences(self, chunks: Sequence[TextChunk]) -> Iterator[SentenceChunk]:
+        cut = unpacked([self._cut(list(filter(_is_running_text, chunks)))])
         tokenizer, as_lemmas = self._tokenizer, self._options.unit != "form"
-        words = (item for item in chunk.items if isinstance(item, Words))
-        found = chain(
-            starmap(tokenizer.cut, self._spans(chunk)),
-            (word_sentences(each, tokenizer, as_lemmas) for each in words),
-        )
-        sentences = list(chain.from_iterable(found))
+        for chunk in chunks:
+            if _is_running_text(chunk):
+                sentences = next(cut).items
+            else:
+                words = (item for item in chunk.items if isinstance(item, Words))
+                found = (word_sentences(each, tokenizer, as_lemmas) for each in words)
+                sentences = list(chain.from_iterable(found))
+            yield self._respelled(chunk, sentences)
+
+    def _respelled(self, chunk: TextChunk, sentences: list[Sentence]) -> SentenceChunk:
         if self._options.fold_letters:
             sentences = _mapped(sentences, self._folded)
         sentences = self._spellings.applied(sentences)
@@ -134,7 +116,6 @@ class SentenceMaker:
         return self._options.unit != "form" and not (isinstance(first, Words) and first.lemmas)
 
     def _spans(self, chunk: TextChunk) -> Iterator[Span]:
-        """A chunk holds passages or words, never both."""
         passages = [item for item in chunk.items if isinstance(item, Passage)]
         for (is_one, written), group in groupby(passages, itemgetter(1, 2)):
             texts = [each.text.replace("\n", " ") for each in group]
@@ -147,6 +128,11 @@ class SentenceMaker:
     def _lemma(self, token: str) -> str:
         assert self._language
         return self._tokenizer.token(lemmatizer(self._language)(token)) or token
+
+
+def _is_running_text(chunk: TextChunk) -> bool:
+    """A chunk holds passages or words, never both."""
+    return isinstance(chunk.items[0], Passage)
 
 
 @lru_cache(maxsize=1)

@@ -2,13 +2,14 @@
 
 import logging
 import uuid
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-from wordstab.db import Database, Row, Session
+from wordstab.db import Database, Session
 from wordstab.db.corpora import NewCorpus, delete_subset, find_corpus, load_corpora, put_corpus
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.inputs import refuse_replacing
@@ -24,7 +25,8 @@ from wordstab.ingest.corpora.workers import rare_collections
 log = logging.getLogger(__name__)
 
 
-def store_corpus(
+@contextmanager
+def storing_corpus(
     database: Database,
     name: str,
     batches: Iterable[Batch],
@@ -33,10 +35,11 @@ def store_corpus(
     origin: Mapping[str, Any],
     parent: Corpus | None = None,
     replace: bool = False,
-) -> Row:
-    """Store a corpus and return its row of `corpora`. The same content again changes nothing.
+) -> Iterator[Session]:
+    """Store a corpus, in a transaction that the block may add to.
 
-    `origin` is read after the last batch, so a reader may fill it in as it goes.
+    The same content again changes nothing. `origin` is read after the last batch, so a reader may
+    fill it in as it goes.
     """
     check_name(name)
     database.check_if_present()
@@ -59,7 +62,7 @@ def store_corpus(
                     f"The corpus {name!r} exists and differs ({difference}); "
                     "give another name, or --replace",
                 )
-            return session.select("corpora", corpus=name)[0]
+            yield session
 
 
 def _encoded(

@@ -4,7 +4,7 @@ from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.corpora import load_corpora, require_corpus
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.selection import selected
-from wordstab.ingest.corpora.storing import store_corpus
+from wordstab.ingest.corpora.storing import storing_corpus
 
 
 def ingest_subset(
@@ -45,7 +45,7 @@ def ingest_subset(
     origin: Row = {"where": where} if where else {}
     if max_tokens is not None:
         origin |= {"max_tokens": max_tokens, "seed": seed}
-    return store_corpus(
+    with storing_corpus(
         database,
         name,
         selected(parent.folder, origin),
@@ -53,4 +53,5 @@ def ingest_subset(
         origin=origin,
         parent=parent,
         replace=replace,
-    )
+    ) as session:
+        return session.select("corpora", corpus=name)[0]

@@ -22,11 +22,16 @@ class Symptom(NamedTuple):
     rate: float  # a warning needs this many matches in a million characters
     remedy: str
     option: str | None = None  # once the user has set this, the warning is not needed
+    # Each match holds one of these. They spare most texts a pattern that is slow to search for.
+    clues: Sequence[str] = ("",)
+
+    def matches(self, text: str) -> list[re.Match[str]]:
+        return list(self.pattern.finditer(text)) if any(map(text.__contains__, self.clues)) else []
 
 
-def _stripped(what: str, pattern: str, rate: float, other: str = "") -> Symptom:
+def _stripped(what: str, pattern: str, rate: float, other: str = "", clue: str = "") -> Symptom:
     remedy = f"{flag_with('--strip', pattern)} removes them{other}"
-    return Symptom(what, re.compile(pattern, re.MULTILINE), rate, remedy)
+    return Symptom(what, re.compile(pattern, re.MULTILINE), rate, remedy, clues=(clue,))
 
 
 _TAGS = "NN[SP12]?|VB[DGNZ]?|VV[DGNZ0]|DT|JJ|NOUN|VERB|DET|ADP|nn[s12]?|vbd|vvd|jj"
@@ -43,6 +48,7 @@ _URLS = Symptom(
     100,
     "--drop-urls drops them",
     "drop_urls",
+    clues=("/", "www."),
 )
 _OLD_LETTERS = Symptom(
     "ligatures or the long s, which make two words of one",
@@ -50,6 +56,7 @@ _OLD_LETTERS = Symptom(
     10,
     "--fold-letters folds them",
     "fold_letters",
+    clues=OLD_LETTERS,
 )
 SYMPTOMS = (
     _URLS,
@@ -63,6 +70,7 @@ SYMPTOMS = (
         1000,
         "--join-hyphens rejoins them",
         "join_hyphens",
+        clues=HYPHENS,
     ),
     Symptom(
         "Project Gutenberg's header or licence",
@@ -71,6 +79,7 @@ SYMPTOMS = (
         ),
         0,
         "--drop-gutenberg drops them",
+        clues=("GUTENBERG", "Gutenberg"),
     ),
     _stripped(
         "tags of markup, which become words",
@@ -108,6 +117,7 @@ SYMPTOMS = (
         re.compile(r"[{,] ?[\"'][\w-]+[\"']: ?[\"'\d\[{]"),
         2000,
         "--format json reads records, and --text-column chooses their text",
+        clues=('":', "':"),
     ),
     Symptom(
         "times, as in subtitles",
@@ -116,6 +126,7 @@ SYMPTOMS = (
         "--format subtitles reads those, and "
         + flag_with("--strip", r"\d+(:\d\d)+([.,]\d+)?")
         + " removes others",
+        clues=":",
     ),
     Symptom(
         "columns that tabs separate, which all become words",
@@ -138,8 +149,9 @@ SYMPTOMS = (
         5000,
         "use the text from before a subword tokeniser, or keep the pieces with --tokenized",
         "tokenized",
+        clues=("@@ ", "▁", "##"),
     ),
-    _stripped("retweets that are cut short", r"^RT @\w+:[^…]{0,200}…$", 300),
+    _stripped("retweets that are cut short", r"^RT @\w+:[^…]{0,200}…$", 300, clue="…"),
     Symptom(
         "characters of a private font, which cut its words in two",
         re.compile(r"[\ue000-\uf8ff](?<=[^\W\d_].)[^\W\d_]"),
@@ -151,6 +163,7 @@ SYMPTOMS = (
         re.compile("Ã[\xa0-\xbf]|â€|\ufffd"),
         200,
         "save it again from its source, or check --encoding",
+        clues="Ãâ\ufffd",
     ),
 )
 _HARMLESS_MARKUP = re.compile(r"</?(?:a|b|br|div|em|i|img|li|p|span|strong|ul)\b")
@@ -158,11 +171,12 @@ _HARMLESS_MARKUP = re.compile(r"</?(?:a|b|br|div|em|i|img|li|p|span|strong|ul)\b
 
 def settled(options: ReadingOptions, opening: Sequence[TextChunk]) -> ReadingOptions:
     """The options, with those two turned on that nobody wants off, if the opening needs them."""
+    shown = list(zip(opening, map(text_of, opening), strict=True))
     for symptom in (_URLS, _OLD_LETTERS):
         assert symptom.option
         if getattr(options, symptom.option) is None:
-            texts = [text_of(chunk) for chunk in opening if _shows(chunk, symptom, options)]
-            found = sum(len(symptom.pattern.findall(text)) for text in texts)
+            texts = [text for chunk, text in shown if _shows(chunk, symptom, options)]
+            found = sum(len(symptom.matches(text)) for text in texts)
             if found * 1e6 > symptom.rate * sum(map(len, texts)):
                 options = replace(options, **{symptom.option: True})  # type: ignore[arg-type]
     return options
@@ -199,7 +213,7 @@ class TextInspector:
         for symptom in self._symptoms:
             if not _shows(chunk, symptom, self._options):
                 continue
-            found = list(symptom.pattern.finditer(text))
+            found = symptom.matches(text)
             if not self._options.tokenized:  # the tokeniser removes these
                 found = [each for each in found if not _HARMLESS_MARKUP.match(each[0])]
             if found:

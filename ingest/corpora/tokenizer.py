@@ -3,32 +3,22 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from html.entities import html5
-from itertools import chain, repeat, starmap
+from itertools import repeat
 from typing import TypeVar
-from unicodedata import category, normalize
+from unicodedata import normalize
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-from wordstab.arrays import MAX_SENTENCE_TOKENS
-from wordstab.ingest.corpora.documents import Sentence
-
 MAX_TOKEN_CHARACTERS = 100
+OVERLONG = "?" * (MAX_TOKEN_CHARACTERS + 1)  # stands for any longer word
 # A soft hyphen takes up a place in a text, but ends no word and is no part of one.
 FILLER = "\xad"
 
 # Soft hyphens, byte-order marks, word joiners and direction marks are not part of a spelling.
 _INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
-_SPELLING = str.maketrans("’‘", "''", _INVISIBLE)
-_needs_respelling = re.compile(f"[’‘{_INVISIBLE}]").search
-AROUND_WORDS = ".,;:!?()[]\"'“”„«»‹›¿¡-–—…।،؛؟።፣"
-# Scripts whose words end at spaces alone: Latin to Armenian, Arabic to Sinhala, Georgian, Ethiopic,
-# Cherokee, and the accented forms of Latin and Greek. Hebrew has its own rules for quotes.
-_ALPHABETS = (
-    range(0x590), range(0x600, 0xE00), range(0x10A0, 0x1100), range(0x1200, 0x1400),
-    range(0x1E00, 0x2000),
-)  # fmt: skip
+_SPELLING = {"’": "'", "‘": "'"} | dict.fromkeys(_INVISIBLE, "")
 _DOTLESS_I = str.maketrans("Iİ", "ıi")
 _ESCAPE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 _STRAY_MARKUP = re.compile(
@@ -55,19 +45,12 @@ class Tokenizer:
         self.overlong = 0  # tokens dropped for their length
         self._locale = language or "en"
         self._keep_case, self.keep_punctuation = keep_case, keep_punctuation
-        self._chunks = Memo(self._split_chunk)
+        self._has_dotless_i = language in ("tur", "aze", "tr", "az")
         self._tokens = Memo(lambda word: self.token(word) or "")
 
     def words(self, text: str) -> list[str]:
-        return self._words(self._clean(text).split())
-
-    def sentences(self, text: str) -> Iterator[Sentence]:
-        """The sentences that have words. A line end always ends one."""
-        return chain.from_iterable(starmap(self.cut, self.spans([text])))
-
-    def sentence(self, text: str) -> list[Sentence]:
-        """Text known to be one sentence: none if it has no words, several if it is too long."""
-        return self.cut(self._clean(text))
+        tokens = self.tokens(self.segments(self._clean(text).split()))
+        return [token for token in tokens if token not in ("", "\n")]
 
     def spans(self, texts: Iterable[str], is_one: bool = False) -> Iterator[Span]:
         """The sentences of several texts, or each text as one, not yet cut into words."""
@@ -83,29 +66,36 @@ class Tokenizer:
             yield span, self._clean(written[start + first : start + last])
             start += len(span)
 
-    def cut(self, text: str, written: str = "") -> list[Sentence]:
-        """A span as a sentence: none if it has no words, several if it is too long."""
-        stretches = text.split()
-        tokens = self._words(stretches)
-        if len(tokens) <= MAX_SENTENCE_TOKENS:
-            return [Sentence(shown(stretches, written), tokens)] if tokens else []
-        starts = range(0, len(tokens), MAX_SENTENCE_TOKENS)
-        parts = (tokens[start : start + MAX_SENTENCE_TOKENS] for start in starts)
-        return [Sentence(" ".join(part), part) for part in parts]
+    def segments(self, stretches: Iterable[str]) -> list[str]:
+        """Stretches with no white space, cut into words and marks. Line ends separate them."""
+        text = _respell("\n".join(stretches))
+        if self.tokenized:
+            return re.split("(\n)", text)
+        segments = list(WordBreaker(text, self._locale))
+        if "_" in text or "\u200b" in text:
+            # ICU counts "_" as a letter, but around a word it marks italics.
+            return [each.strip("_\u200b") or each.strip("\u200b") for each in segments]
+        return segments
 
-    def words_of_each(self, stretches: Iterable[str]) -> list[tuple[str, ...]]:
-        """For stretches of a span that have no white space."""
-        return list(map(self._chunks.__getitem__, stretches))
+    def spelling(self, segment: str) -> str:
+        """A segment as it is stored, or else "" for one that is no word, or OVERLONG."""
+        if not (self.keep_punctuation or segment.isalnum() or has_letter_or_digit(segment)):
+            return ""
+        if len(segment) > MAX_TOKEN_CHARACTERS:
+            return OVERLONG
+        if self._keep_case:
+            return segment
+        if self._has_dotless_i:
+            segment = segment.translate(_DOTLESS_I)
+        return normalize("NFC", segment.lower())
 
     def token(self, word: str) -> str | None:
         """A word that is already cut out, as it is stored, or None if it is dropped."""
-        word = _respell(word)
-        if not (word and (self.keep_punctuation or has_letter_or_digit(word))):
-            return None
-        if len(word) > MAX_TOKEN_CHARACTERS:
+        token = self.spelling(_respell(word))
+        if token == OVERLONG:
             self.overlong += 1
             return None
-        return self._fold(word)
+        return token or None
 
     def tokens(self, words: Iterable[str]) -> list[str]:
         """`token` for each, with "" for one that is dropped."""
@@ -130,31 +120,6 @@ class Tokenizer:
         last = may_be_short and _SHORT_LAST_WORD.search(tail)
         return not (last and _is_abbreviation(last[1], self._locale))
 
-    def _fold(self, word: str) -> str:
-        if self._keep_case:
-            return word
-        if self._locale in ("tur", "aze", "tr", "az"):
-            word = word.translate(_DOTLESS_I)
-        return normalize("NFC", word.lower())
-
-    def _words(self, stretches: list[str]) -> list[str]:
-        # No word spans white space, so ICU sees each distinct stretch between spaces just once.
-        return list(chain.from_iterable(map(self._chunks.__getitem__, stretches)))
-
-    def _split_chunk(self, chunk: str) -> tuple[str, ...]:
-        if self.tokenized:
-            return tuple(filter(None, [self.token(chunk)]))
-        # Most chunks are one plain word, perhaps with punctuation around it, and need no ICU.
-        chunk = _respell(chunk)
-        bare = chunk if self.keep_punctuation else chunk.strip(AROUND_WORDS)
-        if is_plain_word(bare) and len(bare) <= MAX_TOKEN_CHARACTERS:
-            return (self._fold(bare),) if bare == chunk else self._chunks[bare]
-        words: Iterable[str] = WordBreaker(chunk, self._locale)
-        if "_" in chunk or "\u200b" in chunk:
-            # ICU counts "_" as a letter, but around a word it marks italics.
-            words = [word.strip("_\u200b") or word.strip("\u200b") for word in words]
-        return tuple(filter(None, map(self._tokens.__getitem__, words)))
-
     def _clean(self, text: str, keep_length: bool = False) -> str:
         """Scraped text is full of "<br />", "&lt;" and "&amp;quot;", which would become words."""
         if self.tokenized:
@@ -167,28 +132,13 @@ class Tokenizer:
         return _ESCAPE.sub(_character, text) if "&" in text else text
 
 
-def shown(stretches: list[str], written: str) -> str:
-    """A span as an example, from what white space cuts it into, or from how it was written."""
-    return normalize("NFC", " ".join(written.split() if written else stretches))
-
-
-def _respell(word: str) -> str:
-    if word.isascii():
-        return word
-    return normalize("NFC", word.translate(_SPELLING) if _needs_respelling(word) else word)
-
-
-def is_plain_word(text: str) -> bool:
-    """Whether ICU surely takes it for one word."""
-    return (text.isascii() and text.isalpha()) or bool(_plain_word().fullmatch(text))
-
-
-@cache
-def _plain_word() -> re.Pattern[str]:
-    characters = [chr(code) for block in _ALPHABETS for code in block]
-    letters, marks = ("".join(c for c in characters if category(c)[0] == kind) for kind in "LM")
-    run = f"[{letters}][{letters}{marks}]*"
-    return re.compile(f"{run}(?:'{run})*|[가-힣]+")
+def _respell(text: str) -> str:
+    if text.isascii():
+        return text
+    for character, spelling in _SPELLING.items():
+        text = text.replace(character, spelling)
+    # Line by line, since normalising is slow and most lines are quickly seen not to need it.
+    return "\n".join(map(normalize, repeat("NFC"), text.split("\n")))
 
 
 def _character(escape: re.Match[str]) -> str:
@@ -196,7 +146,7 @@ def _character(escape: re.Match[str]) -> str:
     return html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def _is_abbreviation(word: str, locale: str) -> bool:
     if len(word) == 2 and word.isupper():  # an initial
         return word != "I."

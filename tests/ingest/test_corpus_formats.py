@@ -9,8 +9,9 @@ import pyarrow.parquet
 import pytest
 
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.reader import read_corpus
 from wordstab.reading import ReadingOptions
+
+from small_corpora import read_corpus
 
 RECORDS = [
     {"id": "007", "Text": 'He said "no, never". Then left.', "year": 1900},

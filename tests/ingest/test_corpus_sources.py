@@ -13,9 +13,10 @@ from backports import zstd
 
 from wordstab.errors import InputError
 from wordstab.ingest.corpora import chunks
-from wordstab.ingest.corpora.reader import read_corpus
 from wordstab.ingest.files import expansion, sources
 from wordstab.reading import ReadingOptions
+
+from small_corpora import read_corpus
 
 FILES = {"a.txt": b"Alpha one.", "neg/b.txt": b"Beta two.", "pos/c.txt": b"Gamma three."}
 TEXTS = {name: content.decode() for name, content in FILES.items()}

@@ -9,9 +9,10 @@ from icu4py.breakers import WordBreaker
 from wordstab.arrays import MAX_SENTENCE_TOKENS
 from wordstab.errors import InputError
 from wordstab.ingest.corpora import chunks
-from wordstab.ingest.corpora.reader import read_corpus
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.reading import ReadingOptions
+
+from small_corpora import read_corpus
 
 WORDS = [
     "river",
@@ -88,7 +89,7 @@ def test_words_equal_icu_on_the_whole_text():
 
 def test_titles_and_initials_do_not_end_sentences():
     text = "Mr. Smith met J. K. Rowling. So did I. It rained."
-    assert [sentence.text for sentence in Tokenizer().sentences(text)] == [
+    assert [span.strip() for span in Tokenizer().sentence_spans(text)] == [
         "Mr. Smith met J. K. Rowling.",
         "So did I.",
         "It rained.",

@@ -16,9 +16,9 @@ import wordstab
 from wordstab.errors import InputError, WordstabError
 from wordstab.ingest.corpora import batches, workers
 from wordstab.ingest.corpora.chunks import Chunk
+from wordstab.ingest.corpora.documents import Sentence
 from wordstab.ingest.corpora.formats.interface import Passage, Start
-from wordstab.ingest.corpora.sentences import SentenceMaker
-from wordstab.ingest.corpora.tokenizer import AROUND_WORDS, Tokenizer, is_plain_word
+from wordstab.ingest.corpora.sentences import SentenceMaker, tokenizer_for
 from wordstab.reading import ReadingOptions
 
 from made_up_text import write_corpus
@@ -102,37 +102,46 @@ def test_jobs_are_one_or_more(tmp_path, db):
         wordstab.ingest_corpus("c", write_corpus(tmp_path / "text"), jobs=0, db=db)
 
 
-PIECES = ["Boat", "a-b", " ", " ", ". ", "Mr. ", "\n", "—", "我们使用", "&amp;", "x" * 101, "é!"]
+WHITE_SPACE = [each for each in map(chr, range(0x3001)) if each.isspace()]
+PIECES = [
+    "Boat", "a-b", " ", " ", ". ", "Mr. ", "\n", "—", "我们使用", "ข้าว", "x" * 101, "é!", "\u0301",
+    "ΟΔΟΣ", "가나", "हि", "'", "3.5", "🇫🇷", "go " * 600,
+]  # fmt: skip
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_a_batch_has_the_sentences_of_its_passages_taken_singly(seed):
-    draw = random.Random(seed)
-    pieces = PIECES if seed % 4 == 0 else [each for each in PIECES if len(each) < 100]
+def plain_sentences(span, options):
+    """Its texts and tokens, by a breaker for each stretch, and how many tokens were too long."""
+    text = normalize("NFC", " ".join(span.split()))
+    words = text.split()
+    if not options.tokenized:
+        words = [word for stretch in words for word in WordBreaker(stretch, "en")]
+    words = [word for word in words if options.keep_punctuation or any(map(str.isalnum, word))]
+    tokens = [normalize("NFC", word.lower()) for word in words if len(word) <= 100]
+    parts = [tokens[start : start + 1000] for start in range(0, len(tokens), 1000)]
+    sentences = [Sentence(text if len(parts) == 1 else " ".join(part), part) for part in parts]
+    return sentences, len(words) - len(tokens)
+
+
+@pytest.mark.parametrize("options", [{}, {"keep_punctuation": True}, {"tokenized": True}])
+def test_a_batch_has_the_sentences_of_its_passages_taken_singly(options):
+    draw, options = random.Random(0), ReadingOptions(**options)
+    tokenizer = tokenizer_for(options, None)
 
     def passage():
-        return Passage("".join(draw.choices(pieces, k=draw.randrange(12))), draw.random() < 0.3)
+        pieces = draw.choices([*PIECES, *draw.sample(WHITE_SPACE, 3)], k=draw.randrange(12))
+        return Passage("".join(pieces), draw.random() < 0.3)
 
-    documents = [[passage() for _ in range(draw.randint(1, 3))] for _ in range(3)]
-    chunks = [Chunk("", Start("a"), True, passages) for passages in documents]
-    made, tokenizer = SentenceMaker(ReadingOptions(), None)(chunks), Tokenizer()
-    for passages, chunk in zip(documents, batches.unpacked([made.batch]), strict=True):
-        expected = []
-        for text, is_one, _ in passages:
-            cut = tokenizer.sentence if is_one else tokenizer.sentences
-            expected += cut(text.replace("\n", " "))
-        assert chunk.items == expected
-    assert made.overlong == tokenizer.overlong
-
-
-def test_the_shortcut_for_plain_words_agrees_with_icu():
-    tokenizer = Tokenizer(keep_case=True)
-    characters = [c for c in map(chr, range(0xD800)) if is_plain_word(f"a{c}") or is_plain_word(c)]
-    assert {"é", "ж", "ि", "가"} <= set(characters)
-    shapes = ("{0}", "{0}{0}", "a{0}", "{0}a", "a{0}'a", "a'{0}", "{0}'", "'{0}")
-    words = [shape.format(c) for c in characters if c < "가" for shape in shapes]
-    words += ["가", "가힣", "가a", "a가", "가'가"]
-    words += [f"{mark}{word}{mark}" for mark in AROUND_WORDS for word in ("a", "жё", "कि", "가나")]
-    for word in (normalize("NFC", each) for each in words):
-        expected = list(filter(None, map(tokenizer.token, WordBreaker(word, "en"))))
-        assert tokenizer.words(word) == expected, ascii(word)
+    for _ in range(100):
+        documents = [[passage() for _ in range(draw.randint(1, 3))] for _ in range(3)]
+        made = SentenceMaker(options, None)([Chunk("", Start("a"), True, it) for it in documents])
+        overlong, used = 0, []
+        for passages, chunk in zip(documents, batches.unpacked([made.batch]), strict=True):
+            expected = []
+            for text, is_one, _ in passages:
+                for span in [text] if is_one else tokenizer.sentence_spans(text.replace("\n", " ")):
+                    sentences, dropped = plain_sentences(span, options)
+                    expected += sentences
+                    overlong += dropped
+            assert chunk.items == expected
+            used += [token for sentence in expected for token in sentence.tokens]
+        assert (made.overlong, made.batch.words) == (overlong, list(dict.fromkeys(used)))

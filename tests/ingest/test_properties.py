@@ -16,7 +16,6 @@ from wordstab.errors import InputError
 from wordstab.ingest.benchmarks.formats import Reader
 from wordstab.ingest.benchmarks.grids import Columns
 from wordstab.ingest.bibles.reading import BibleReader
-from wordstab.ingest.corpora.reader import read_corpus
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.files.sources import open_source
@@ -29,6 +28,7 @@ from wordstab.ingest.paraphrases.formats import read_pairs
 from wordstab.reading import ReadingOptions
 from wordstab.workflows.study_file import read_study
 
+from small_corpora import read_corpus
 from vector_files import read_vectors
 
 ROUND_TRIPS, MANGLINGS = 5, 40

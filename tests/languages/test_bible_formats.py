@@ -125,8 +125,8 @@ def test_a_fault_names_its_cause(tmp_path, name, content, message):
     ],
 )
 def test_orthographies_keep_their_words_whole(language, verse, words):
-    (sentence,) = VerseTokenizer(language, [verse]).sentences(verse)
-    assert sentence.tokens == words.split(" ")
+    cut = VerseTokenizer(language, [verse]).cut([verse])
+    assert [cut.words[token] for token in cut.tokens] == words.split(" ")
 
 
 def test_real_samples_have_their_published_counts(real_data):

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from wordstab.ingest.corpora.reader import read_corpus
+from wordstab.ingest.corpora.batches import as_documents
+from wordstab.ingest.corpora.reader import Reading
 from wordstab.reading import ReadingOptions
 
 FIRST, SECOND = NINE = ["the boats left the harbour", "gulls followed the boats"]
@@ -20,6 +21,12 @@ class Read(NamedTuple):
     @property
     def texts(self):
         return [sentence.text for sentence in self.sentences]
+
+
+def read_corpus(paths, options, language):
+    """The documents that have words. Read each one's sentences before asking for the next."""
+    reading = Reading(options, language)
+    return as_documents(reading.batches(reading.chunks(paths)))
 
 
 def read_file(folder, name, content, language=None, **options):

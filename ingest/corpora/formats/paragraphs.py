@@ -46,6 +46,8 @@ class Paragraph:
 
     def end(self, last: str = "") -> list[Passage]:
         """What is left, with a `last` piece."""
+        if not self._pieces and len(last) < PIECE_CHARACTERS:  # as where each line is a paragraph
+            return [Passage(self._mended(last), self.is_one_sentence)] if last else []
         passages = self.add(last) if last else []
         if self._pieces:
             passages.append(Passage(self._take(), self.is_one_sentence))
@@ -54,6 +56,9 @@ class Paragraph:
     def _take(self) -> str:
         text = "".join(self._pieces)
         self._pieces, self._size = [], 0
+        return self._mended(text)
+
+    def _mended(self, text: str) -> str:
         is_wrapped = text.find("\n") < len(text) - 1 or text.endswith("\xad\n")
         if is_wrapped and not text.isascii() and not self._tokenizer.tokenized:
             text = _WRAP_INSIDE_WORD.sub("", text)

@@ -51,10 +51,9 @@ def read_sentences(file: CorpusFile) -> Events:
     for piece in file.text.pieces():
         if at_line_start and piece.isspace():
             yield Start(file.part(line + 1))
-        yield from paragraph.add(piece)
-        if at_line_start := piece.endswith("\n"):
-            yield from paragraph.end()
-            line += 1
+        at_line_start = piece.endswith("\n")
+        yield from paragraph.end(piece) if at_line_start else paragraph.add(piece)
+        line += at_line_start
     yield from paragraph.end()
 
 
