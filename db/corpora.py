@@ -1,6 +1,6 @@
 """Stored corpora."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,7 @@ class NewCorpus:
     tokens_digest: str
     content_digest: str
     staged: Path
-    words: Sequence[str]
+    words: pa.StringArray
     word_facts: pa.Table  # frequency, first_sentence and pos, for each of `words`
     tags: pa.Table  # word, pos and occurrences; empty if it has no tags of its own
 

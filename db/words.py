@@ -9,7 +9,7 @@ from wordstab.arrays import Ids
 from wordstab.db.session import Session
 
 
-def word_ids(session: Session, words: Sequence[str]) -> Ids:
+def word_ids(session: Session, words: Sequence[str] | pa.StringArray) -> Ids:
     """The id of each of the distinct words, made where it is new.
 
     A word keeps its id for as long as a corpus or a run has it.

@@ -74,17 +74,18 @@ def _encoded(
 ) -> NewCorpus:
     with rare_collections():
         encoded = encode_batches(batches, scratch / uuid.uuid4().hex)
-    if not encoded.words:
+    words = encoded.words.to_pylist()
+    if not words:
         raise InputError(f"{name!r} would be empty: 0 words were found in its input.")
-    if language is None and reads_as_english(encoded.words, encoded.frequencies):
+    if language is None and reads_as_english(words, encoded.frequencies):
         log.info("Taking the language of %r as English; --language sets another.", name)
         language = "eng"
     by_count = sorted(encoded.tag_counts.items(), key=lambda each: (-each[1], each[0]))
     if by_count:
         commonest = dict(word_and_tag for word_and_tag, _ in reversed(by_count))
-        pos = [commonest.get(word) for word in encoded.words]
+        pos = [commonest.get(word) for word in words]
     else:
-        pos = [english_pos(word) if language == "eng" else None for word in encoded.words]
+        pos = [english_pos(word) if language == "eng" else None for word in words]
     facts = {"frequency": encoded.frequencies, "first_sentence": encoded.first_sentences}
     tags = [{"word": word, "pos": tag, "occurrences": count} for (word, tag), count in by_count]
     return NewCorpus(

@@ -6,15 +6,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count, repeat
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
-from wordstab.arrays import UNIVERSAL_TAGS, Counts
+from wordstab.arrays import UNIVERSAL_TAGS, Counts, Ids, Offsets
 from wordstab.db.corpus_files import CorpusWriter
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.batches import Batch
+from wordstab.ingest.corpora.vocabulary import Vocabulary
 
 _DOCUMENTS_A_CHUNK = 10_000
+# Tokens wait for their ids until they outnumber the vocabulary so many times.
+_TOKENS_A_WORD = 4
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(UNIVERSAL_TAGS)}
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -26,7 +31,7 @@ class EncodedFolder:
     content_digest: str
     documents: int
     sentences: int
-    words: list[str]
+    words: pa.StringArray
     frequencies: Counts
     first_sentences: Counts
     tag_counts: Counter[tuple[str, str]]  # by word and tag
@@ -46,17 +51,26 @@ def encode_batches(batches: Iterable[Batch], folder: Path) -> EncodedFolder:
         writer.content_digest,
         encoder.documents,
         encoder.sentences,
-        list(encoder.ids),
-        encoder.frequencies[: len(encoder.ids)],
+        encoder.vocabulary.words,
+        encoder.frequencies,
         np.concatenate(encoder.first_sentences),
         encoder.tag_counts,
         encoder.is_parsed,
     )
 
 
+class _Tokens(NamedTuple):
+    """What is kept of a batch until its words have their ids."""
+
+    words: pa.StringArray
+    tokens: Ids
+    ends: Offsets  # of its sentences
+    first_sentence: int
+
+
 class _Encoder:
     def __init__(self, writer: CorpusWriter) -> None:
-        self.ids: dict[str, int] = defaultdict(count().__next__)
+        self.vocabulary = Vocabulary()
         self.frequencies = np.zeros(0, np.int64)
         self.first_sentences = [np.zeros(0, np.int64)]
         self.tag_counts: Counter[tuple[str, str]] = Counter()
@@ -67,6 +81,8 @@ class _Encoder:
         self._writer = writer
         # Of the documents that wait to be written: name, metadata, first sentence and first token.
         self._waiting: list[tuple[str, str, int, int]] = []
+        self._unnumbered: list[_Tokens] = []
+        self._tokens_written = 0
         writer.extend("sentence_starts", [0])
 
     def add(self, batch: Batch) -> None:
@@ -87,7 +103,8 @@ class _Encoder:
         if self._waiting:
             self._write_documents(self.sentences, self.tokens)
             self._writer.extend("document_starts", [self.sentences])
-        self._writer.add_rows("words", list(self.ids))
+        if self._unnumbered:
+            self._write_tokens()
         self._writer.add_rows("relation_names", list(self._relations))
 
     def _check_kind(self, batch: Batch) -> None:
@@ -111,22 +128,30 @@ class _Encoder:
         self._waiting = []
 
     def _write_sentences(self, batch: Batch) -> None:
-        known = len(self.ids)
-        ids = np.fromiter(map(self.ids.__getitem__, batch.words), np.int32, len(batch.words))
-        # A batch numbers words by first use, so each first stands where the maximum reaches it.
-        new = np.flatnonzero(ids >= known)
-        first_uses = np.searchsorted(np.maximum.accumulate(batch.tokens), new)
         ends = batch.starts[1:]
-        self.first_sentences.append(self.sentences + np.searchsorted(ends, first_uses, "right"))
-        if len(self.ids) > len(self.frequencies):
-            self.frequencies = np.pad(self.frequencies, (0, len(self.ids)))
-        self.frequencies[ids] += np.bincount(batch.tokens)
-
-        self._writer.extend("tokens", ids[batch.tokens])
+        words = pa.array(batch.words, pa.string())
+        self._unnumbered.append(_Tokens(words, batch.tokens, ends, self.sentences))
         self._writer.extend("sentence_starts", self.tokens + ends)
         self._writer.add_rows("sentences", batch.texts)
         self.sentences += len(batch.texts)
         self.tokens += len(batch.tokens)
+        if self.tokens - self._tokens_written >= _TOKENS_A_WORD * len(self.vocabulary.words):
+            self._write_tokens()
+
+    def _write_tokens(self) -> None:
+        first_new = known = len(self.vocabulary.words)
+        found = self.vocabulary.ids([each.words for each in self._unnumbered])
+        self._writer.add_rows("words", self.vocabulary.words[first_new:].to_pylist())
+        self.frequencies = np.pad(self.frequencies, (0, len(self.vocabulary.words) - first_new))
+        for ids, (_, tokens, ends, sentence) in zip(found, self._unnumbered, strict=True):
+            # A batch numbers words by first use, so each first stands where the maximum reaches it.
+            new = np.flatnonzero(ids >= known)
+            first_uses = np.searchsorted(np.maximum.accumulate(tokens), new)
+            self.first_sentences.append(sentence + np.searchsorted(ends, first_uses, "right"))
+            known += len(new)
+            self.frequencies[ids] += np.bincount(tokens)
+            self._writer.extend("tokens", ids[tokens])
+        self._unnumbered, self._tokens_written = [], self.tokens
 
     def _write_annotations(self, batch: Batch) -> None:
         assert batch.annotations
