@@ -10,10 +10,10 @@ from change_support import LEVEL, arguments, run, testable, text, trained_contex
 
 from wordstab.compute.change import verdicts
 from wordstab.compute.change.cells import gather
-from wordstab.compute.change.contexts import places_of
 from wordstab.compute.change.examining import chosen_uses
 from wordstab.compute.change.layout import Layout
 from wordstab.compute.change.shuffling import shuffle
+from wordstab.places import places_of
 
 
 def groups(levels, **design):

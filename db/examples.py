@@ -9,11 +9,11 @@ from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.db.records import Corpus
 from wordstab.db.session import Row, Session
 from wordstab.errors import WordstabError
+from wordstab.places import places_of, sentence_bounds, sentences_at
 
 log = logging.getLogger(__name__)
 
 MAX_EXAMPLES = 1000
-_TOKENS_A_CHUNK = 1 << 22
 READABLE_TOKENS = 6, 45
 
 
@@ -45,28 +45,21 @@ def times_in_a_row(corpus: EncodedCorpus, words: Sequence[str]) -> int:
     if not set(corpus.words).issuperset(words):
         return 0
     places = _places(corpus, words[0])
-    ends = corpus.sentence_starts[np.searchsorted(corpus.sentence_starts, places, side="right")]
-    places = places[places + len(words) <= ends]
+    places = places[places + len(words) <= sentence_bounds(corpus, places)[:, 1]]
     for distance, word in enumerate(words[1:], 1):
         places = places[corpus.tokens[places + distance] == corpus.words.index(word)]
     return len(places)
 
 
 def _places(corpus: EncodedCorpus, word: str) -> Offsets:
-    word_id, tokens = corpus.words.index(word), corpus.tokens
-    return np.concatenate(
-        [
-            first + np.flatnonzero(tokens[first : first + _TOKENS_A_CHUNK] == word_id)
-            for first in range(0, len(tokens), _TOKENS_A_CHUNK)
-        ]
-    )
+    return next(places_of(corpus, [corpus.words.index(word)]))
 
 
 def _spread_sentences(corpus: EncodedCorpus, word: str, count: int) -> Offsets:
     if word not in corpus.words:
         return np.empty(0, np.int64)
     starts = corpus.sentence_starts
-    sentences = np.searchsorted(starts, _places(corpus, word), side="right") - 1
+    sentences = sentences_at(corpus, _places(corpus, word))
     sentences = sentences[np.diff(sentences, prepend=-1) > 0]
     lengths = starts[sentences + 1] - starts[sentences]
     readable = sentences[lengths == lengths.clip(*READABLE_TOKENS)]

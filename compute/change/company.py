@@ -7,9 +7,10 @@ from scipy.sparse import csr_array
 
 from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.compute.change.cells import Cells, Uses, dots
-from wordstab.compute.change.contexts import WINDOW, Contexts, sentence_bounds
+from wordstab.compute.change.contexts import WINDOW, Contexts
 from wordstab.compute.change.kernels import Floats
 from wordstab.compute.compare.alignment import Doubles, Mask
+from wordstab.places import sentence_bounds
 
 CONTEXT_WORDS, TELLING_USES = 8, 3
 _OFFSETS = np.r_[-WINDOW:0, 1 : WINDOW + 1]

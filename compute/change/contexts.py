@@ -1,6 +1,6 @@
 """A use of a word as a vector, made from the words around it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,9 +10,9 @@ from wordstab.arrays import Counts, EncodedCorpus, Offsets, Space, Vectors
 from wordstab.compute.change.kernels import Floats, add_contexts, add_rows
 from wordstab.compute.compare.alignment import rows_of, unit
 from wordstab.compute.trainers.compiling import read_only
+from wordstab.places import sentence_bounds
 
 WINDOW = 6
-_TOKENS_A_CHUNK = 1 << 22
 _FLAT = 1e-6  # of the largest variance; a direction with less is rounding
 
 
@@ -116,32 +116,3 @@ def whitened(vectors: Vectors) -> Vectors:
 def damped(counts: Counts, damping: float) -> Floats:
     """A weight for each word, which is near 1 unless the word is very common."""
     return np.asarray(damping / (damping + counts / counts.sum()), np.float32)
-
-
-def sentences_at(corpus: EncodedCorpus, places: Offsets) -> Offsets:
-    return np.searchsorted(corpus.sentence_starts, places, side="right") - 1
-
-
-def documents_at(corpus: EncodedCorpus, places: Offsets) -> Offsets:
-    return np.searchsorted(corpus.document_starts, sentences_at(corpus, places), side="right") - 1
-
-
-def sentence_bounds(corpus: EncodedCorpus, places: Offsets) -> Offsets:
-    """For each place, its sentence's first place and the one after its last."""
-    return np.asarray(corpus.sentence_starts[sentences_at(corpus, places)[:, None] + np.arange(2)])
-
-
-def places_of(corpus: EncodedCorpus, words: Sequence[int]) -> Iterator[Offsets]:
-    """The places of each of these distinct words, from one pass over the tokens."""
-    wanted = np.zeros(len(corpus.words), bool)
-    wanted[list(words)] = True
-    places = np.concatenate(
-        [
-            first + np.flatnonzero(wanted[corpus.tokens[first : first + _TOKENS_A_CHUNK]])
-            for first in range(0, len(corpus.tokens), _TOKENS_A_CHUNK)
-        ]
-    )
-    places = places[np.argsort(corpus.tokens[places], kind="stable")]
-    found = corpus.tokens[places]
-    for word in np.array(words, found.dtype):
-        yield places[np.searchsorted(found, word) : np.searchsorted(found, word, side="right")]

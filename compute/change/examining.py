@@ -11,19 +11,14 @@ from wordstab.arrays import Counts, EncodedCorpus, Offsets
 from wordstab.compute.change import verdicts
 from wordstab.compute.change.cells import Cells, Uses, gather
 from wordstab.compute.change.company import Company, telling_uses
-from wordstab.compute.change.contexts import (
-    Contexts,
-    GivenContexts,
-    damped,
-    documents_at,
-    places_of,
-)
+from wordstab.compute.change.contexts import Contexts, GivenContexts, damped
 from wordstab.compute.change.kernels import Floats
 from wordstab.compute.change.layout import Layout
 from wordstab.compute.change.shuffling import shuffle
 from wordstab.compute.change.sizes import Background, Size, size
 from wordstab.compute.change.timing import Timing, path, timing
 from wordstab.compute.compare.alignment import Doubles, Mask
+from wordstab.places import documents_at, places_of
 
 MAX_DOCUMENTS, MAX_USES_A_DOCUMENT = 10_000, 50  # that are read of one word
 _BACKGROUND_USES = 60_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordstab.arrays import EncodedCorpus, Offsets
-from wordstab.compute.change.contexts import GivenContexts, documents_at, places_of
+from wordstab.compute.change.contexts import GivenContexts
 from wordstab.compute.change.examining import fair_sample
 from wordstab.compute.contextual.worker import encode_uses
 from wordstab.compute.contrasts.design import Design
@@ -19,6 +19,7 @@ from wordstab.db.analysis import Analysis, Part, means, table
 from wordstab.db.inputs import Input
 from wordstab.db.quotations import quotations
 from wordstab.db.records import Corpus
+from wordstab.places import documents_at, places_of
 from wordstab.progress import with_progress
 
 _USES_A_PART = 500

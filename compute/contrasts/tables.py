@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from wordstab.arrays import Counts, EncodedCorpus
 from wordstab.compute.change import verdicts
-from wordstab.compute.change.contexts import documents_at
 from wordstab.compute.change.examining import Finding
 from wordstab.compute.change.layout import combined
 from wordstab.compute.compare.alignment import Doubles
@@ -19,6 +18,7 @@ from wordstab.compute.contrasts.design import Design
 from wordstab.db import Row
 from wordstab.db.analysis import Tables, from_rows, table
 from wordstab.db.quotations import quotations
+from wordstab.places import documents_at
 from wordstab.significance import is_significant
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordstab.arguments import check_top
 from wordstab.arrays import MAX_SENTENCE_TOKENS, EncodedCorpus, Offsets
-from wordstab.compute.change.contexts import WINDOW, documents_at, places_of, sentence_bounds
+from wordstab.compute.change.contexts import WINDOW
 from wordstab.compute.compare.alignment import Mask
 from wordstab.compute.contrasts.columns import Metadata
 from wordstab.compute.contrasts.division import Division, by_names, by_periods, into_groups
@@ -18,6 +18,7 @@ from wordstab.db.corpora import require_corpus
 from wordstab.db.examples import evenly
 from wordstab.db.quotations import quotations
 from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.places import documents_at, places_of, sentence_bounds
 from wordstab.reports import Report
 from wordstab.word_lists import look_up
 

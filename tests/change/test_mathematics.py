@@ -8,12 +8,13 @@ import pytest
 from wordstab.arrays import EncodedCorpus, Space
 from wordstab.compute.change import verdicts
 from wordstab.compute.change.cells import Cells, gather
-from wordstab.compute.change.contexts import GivenContexts, WindowContexts, places_of, whitened
+from wordstab.compute.change.contexts import GivenContexts, WindowContexts, whitened
 from wordstab.compute.change.examining import fair_sample
 from wordstab.compute.change.layout import Layout
 from wordstab.compute.change.shuffling import shuffle
 from wordstab.compute.change.sizes import size
 from wordstab.compute.change.timing import path, timing
+from wordstab.places import places_of
 
 DIM = 40
 

@@ -84,6 +84,20 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_numbers(
     assert (mismatch.exit_code, "this machine has 0.1" in mismatch.stderr) == (3, True)
 
 
+@pytest.mark.parametrize("question", [wordstab.contrast, wordstab.timeline])
+def test_a_cluster_answers_a_question_with_the_local_numbers(question, dask, trained):
+    address, client, _ = dask
+    with distributed.get_task_stream(client) as done:
+        remote = question("topics", by="year", name="remote", scheduler=address, db=trained)
+    local = question("topics", by="year", name="local", jobs=1, db=trained)
+    figures = [
+        [(row["word"], row["change"], row["q_value"]) for row in result.rows]
+        for result in (remote, local)
+    ]
+    assert any("_perform" in str(task["key"]) for task in done.data)
+    assert figures[0] and figures[0] == figures[1]
+
+
 def test_an_unreachable_scheduler(trained, run, monkeypatch, tmp_path):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
     address, study = free_address(), tmp_path / "study.toml"
