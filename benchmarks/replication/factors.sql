@@ -21,7 +21,7 @@ with figures as (
     union all
     select 'Spearman with ' || feature || ' for ' || algorithm, corpus, spearman
     from feature_correlations join ensembles using (ensemble)
-    where k = 10 and dim = 100 and feature in ('frequency', 'first_position')
+    where k = 10 and dim = 100 and feature in ('log_frequency', 'first_position')
 ),
 
 domains as (
