@@ -96,12 +96,11 @@ def _search(
             return rows, cosines
         from wordstab.compute.search.sweep import Sweep  # numba is slow to import
 
-        sweep = Sweep(count, width, _BLOCK)
-        swept = pool.map(
-            lambda it: sweep.search_from(it[0], search.probes(it), search.points), blocks
-        )
+        sweep = Sweep(search.points, width, _BLOCK)
+        # Neighbours tend to be of like frequency, so from the end each word meets its best first.
+        swept = pool.map(lambda it: sweep.search_from(it[0], search.probes(it)), blocks[::-1])
         for done, _ in enumerate(swept, 1):
-            report(1 - (1 - done / len(blocks)) ** 2)
+            report((done / len(blocks)) ** 2)
         ceilings = 1 + sweep.scores[:, 0].astype(np.float64)
         list(pool.map(lambda block: settle(block, sweep.rows[block], ceilings[block]), blocks))
     return rows, cosines

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordstab.arrays import Vectors
-from wordstab.compute.trainers.compiling import inlined, kernel
+from wordstab.compute.search.screen import Screen, screen_is_faster
+from wordstab.compute.trainers.compiling import inlined, summing_kernel
 from wordstab.compute.trainers.lanes import LANES, above, aligned_zeros, first_lane, load, spread
 
 Rows = NDArray[np.int32]
@@ -15,31 +16,38 @@ Rows = NDArray[np.int32]
 class Sweep:
     """Each word's `width` best rows so far, as a heap with the worst of them first."""
 
-    def __init__(self, count: int, width: int, block: int) -> None:
-        self._block, blocks = block, -(-count // block)
-        self.scores = np.full((count, width), -np.inf, np.float32)
-        self.rows = np.full((count, width), -1, np.int32)
+    def __init__(self, points: Vectors, width: int, block: int) -> None:
+        self._points, self._block, blocks = points, block, -(-len(points) // block)
+        self._screen = Screen(points, block) if screen_is_faster() else None
+        self.scores = np.full((len(points), width), -np.inf, np.float32)
+        self.rows = np.full((len(points), width), -1, np.int32)
         # Each heap's first score again, side by side: what a row has to beat.
         self._bars = aligned_zeros(blocks, block)
         self._bars[:] = -np.inf
         self._locks = [Lock() for _ in range(blocks)]
 
-    def search_from(self, first: int, probes: Vectors, points: Vectors) -> None:
+    def search_from(self, first: int, probes: Vectors) -> None:
         """Score the block that begins at row `first` against itself and all later ones."""
-        own, product = first // self._block, aligned_zeros(len(probes), self._block)
+        own, square = first // self._block, aligned_zeros(self._block, self._block)
+        bounds = square[: len(probes)]
         for other in range(own, len(self._locks)):
             start = other * self._block
-            block = points[start : start + self._block]
-            np.matmul(probes, block.T, out=product[:, : len(block)])
-            product[:, len(block) :] = -np.inf
+            block = self._points[start : start + self._block]
+            if self._screen:
+                self._screen.bound(own, other, square)
+            else:
+                np.matmul(probes, block.T, out=bounds[:, : len(block)])
+            bounds[:, len(block) :] = -np.inf
             with self._locks[own], self._locks[other] if other > own else Lock():
                 bars = self._bars[own], self._bars[other]
-                _offer(product, first, start, *bars, self.scores, self.rows)
+                _offer(bounds, probes, block, first, start, *bars, self.scores, self.rows)
 
 
-@kernel
+@summing_kernel
 def _offer(
-    product: Vectors,
+    bounds: Vectors,
+    probes: Vectors,
+    points: Vectors,
     first_row: int,
     first_column: int,
     row_bars: Vectors,
@@ -47,25 +55,25 @@ def _offer(
     scores: Vectors,
     rows: Rows,
 ) -> None:
-    for row in range(len(product)):
-        line, word = product[row], first_row + row
+    """Score the pairs whose bound beats a bar, and keep those whose score does."""
+    is_mirrored = first_column > first_row
+    for row in range(len(bounds)):
+        line, probe, word = bounds[row], probes[row], first_row + row
         for start in range(0, len(line), LANES):
             found = load(line, start)
-            for_row = above(found, spread(row_bars[row]))
-            for_column = above(found, load(column_bars, start))
-            if not for_row | for_column:
-                continue
-            while for_row:
-                column = start + first_lane(for_row)
-                for_row &= for_row - 1
-                if line[column] > row_bars[row]:
-                    other = first_column + column
-                    row_bars[row] = _replace_worst(scores[word], rows[word], line[column], other)
-            while for_column and first_column > first_row:
-                column = start + first_lane(for_column)
-                for_column &= for_column - 1
-                other = first_column + column
-                column_bars[column] = _replace_worst(scores[other], rows[other], line[column], word)
+            passed = above(found, spread(row_bars[row]))
+            if is_mirrored:
+                passed |= above(found, load(column_bars, start))
+            while passed:
+                column = start + first_lane(passed)
+                passed &= passed - 1
+                point, other, score = points[column], first_column + column, np.float32(0)
+                for place in range(len(probe)):
+                    score += probe[place] * point[place]
+                if score > row_bars[row]:
+                    row_bars[row] = _replace_worst(scores[word], rows[word], score, other)
+                if is_mirrored and score > column_bars[column]:
+                    column_bars[column] = _replace_worst(scores[other], rows[other], score, word)
 
 
 @inlined

@@ -188,3 +188,27 @@ def inverse_root(builder: Any, lanes: Any) -> Any:
     """inverse_root(lanes) is 1 / sqrt(lanes), to within the last bits of a float."""
     root = _call(builder, "llvm.sqrt.v16f32", _VECTOR, lanes, flags=["fast"])
     return builder.fdiv(_VECTOR([1.0] * LANES), root, flags=["fast"])
+
+
+@_instruction(_lanes(_lanes, _lanes, _lanes))
+def add_pair_products(builder: Any, sums: Any, left: Any, right: Any) -> Any:
+    """add_pair_products(sums, left, right) reads the lanes' bits as whole numbers.
+
+    Each lane of `left` and `right` is two int16, and their two products are added to the int32 in
+    that lane of `sums`. On x86 this is one or two instructions.
+    """
+    narrow, wide = (ir.VectorType(kind, 2 * LANES) for kind in (ir.IntType(16), _INT))
+    products = builder.mul(
+        *(builder.sext(builder.bitcast(it, narrow), wide) for it in (left, right))
+    )
+    evens, odds = (
+        _shuffle(builder, products, products, list(range(first, 2 * LANES, 2))) for first in (0, 1)
+    )
+    added = builder.add(builder.bitcast(sums, evens.type), builder.add(evens, odds))
+    return builder.bitcast(added, _VECTOR)
+
+
+@_instruction(_lanes(_lanes))
+def as_floats(builder: Any, sums: Any) -> Any:
+    """as_floats(sums) converts what `add_pair_products` has added."""
+    return builder.sitofp(builder.bitcast(sums, ir.VectorType(_INT, LANES)), _VECTOR)

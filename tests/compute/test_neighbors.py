@@ -3,7 +3,10 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Space
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.search import sweep
+from wordstab.compute.search.exact import Search, nearest_neighbors
+from wordstab.compute.search.screen import Screen
+from wordstab.compute.trainers.lanes import aligned_zeros
 from wordstab.errors import InputError
 
 KINDS = [
@@ -56,13 +59,27 @@ def plain_sort(space, depth, queries):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(("seed", "depth"), [(0, 1), (1, 10), (2, 25), (3, 199)])
-def test_agrees_with_a_plain_sort(kind, seed, depth):
+@pytest.mark.parametrize("is_screened", [True, False])
+def test_agrees_with_a_plain_sort(kind, seed, depth, is_screened, monkeypatch):
+    monkeypatch.setattr(sweep, "screen_is_faster", lambda: is_screened)
     space = random_space(kind, seed)
     found = nearest_neighbors(space, depth)
     rows, similarities = plain_sort(space, depth, range(200))
     assert found.rows.tolist() == rows
     np.testing.assert_allclose(found.similarities, similarities, atol=1e-7)
     assert (found.rows.dtype, found.similarities.dtype) == (np.int32, np.float32)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_screen_is_never_below_a_score_nor_far_above(kind):
+    points = Search(random_space(kind, 7)).points
+    bounds = aligned_zeros(112, 112)
+    Screen(points, 112).bound(0, 1, bounds)
+    down, across = (part[:, :-2].astype(np.float64) for part in (points[:112], points[112:]))
+    scores = -((down[:, None] - across) ** 2).sum(axis=2) / 2
+    size = np.add.outer(*(np.linalg.norm(part, axis=1) for part in (down, across))) ** 2
+    excess = bounds[:, : len(across)] - scores
+    assert (excess >= -2e-7 * size - 1e-30).all() and (excess <= 3e-4 * size + 1e-30).all()
 
 
 @pytest.mark.parametrize("kind", ["plain", "copies", "placeholders", "two crowds"])
