@@ -36,6 +36,7 @@ def test_a_contrast_finds_the_planted_word_and_shows_each_sides_company(db):
     assert [first["frequency_a"], first["frequency_b"]] == [each["uses"] for each in counted]
 
 
+@pytest.mark.slow
 def test_two_corpora_are_groups_and_jobs_change_no_number(db):
     for era in ("old", "new"):
         wordstab.ingest_subset(era, "speeches", where=f"era = '{era}'", db=db)
@@ -183,6 +184,7 @@ def test_uses_are_those_of_a_plain_search(run, db, spoken_original):
     assert "Did you mean 'steady'" in run("uses", "speeches", "stedy").stderr
 
 
+@pytest.mark.slow
 def test_compare_orders_by_change_and_corrects_listed_words_alone(run, db):
     for era in ("old", "new"):
         wordstab.ingest_subset(era, "speeches", where=f"era = '{era}'", db=db)

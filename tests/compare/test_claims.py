@@ -342,6 +342,7 @@ def test_results_stand_side_by_side_under_names(imported, run, rows, tmp_path):
     assert "Did you mean" in run("remove", "axis", results["axis_scores"][0].name[:-1]).stderr
 
 
+@pytest.mark.slow
 def test_they_are_steps_of_a_study(imported, tmp_path):
     study = tmp_path / "study.toml"
     study.write_text(
@@ -359,6 +360,7 @@ def test_they_are_steps_of_a_study(imported, tmp_path):
 
 
 @pytest.mark.parametrize("is_old", [False, True])
+@pytest.mark.slow
 def test_they_answer_beside_a_reader_without_storing(trained, tmp_path, is_old):
     db, ensemble = (unpacked(min(RELEASES), tmp_path), "early") if is_old else (trained, "topics")
     hold = (

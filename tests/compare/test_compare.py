@@ -79,6 +79,7 @@ def test_the_control_is_trained_once_for_both_directions_and_more_runs(periods, 
     assert trainings == [1]
 
 
+@pytest.mark.slow
 def test_an_interrupted_control_resumes_to_the_same_result(periods, trainings, monkeypatch, rows):
     whole = wordstab.compare("early", "late", splits=6, db=periods)
     wordstab.query("delete from store.analyses", write=True, db=periods)

@@ -189,6 +189,7 @@ def test_a_study_knows_which_steps_are_done(db, encoder, tmp_path):
     assert found == ["already done", "already done", "to do"]
 
 
+@pytest.mark.slow
 def test_the_site_has_a_page_with_every_chart(db, encoder, tmp_path):
     site = wordstab.publish_site(tmp_path / "site", db=db).directory
     address = "/encoder?paraphrases=made&encoder=whole"

@@ -96,6 +96,7 @@ def test_a_lock_is_reported_with_its_holder(trained, run, monkeypatch):
     assert run("list").exit_code == 0
 
 
+@pytest.mark.slow
 def test_removing_a_corpus_leaves_nothing_of_it(trained, run, rows):
     wordstab.ingest_subset("early", "topics", where="year < 1880", db=trained)
     assert "say which" in run("remove", "topics").stderr

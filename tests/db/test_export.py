@@ -30,6 +30,7 @@ def comparable(rows):
     )
 
 
+@pytest.mark.slow
 def test_files_hold_the_databases_rows_as_the_manifest_says(awkward, rows, tmp_path):
     out = tmp_path / "out"
     wordstab.export_parquet(out, db=awkward)

@@ -68,6 +68,7 @@ def test_merged_jobs_equal_one_job(job):
     assert wordstab.merge(second, db=first) == []
 
 
+@pytest.mark.slow
 def test_a_clash_adds_nothing(job, run, db):
     job(db.name, "topics", runs=2)
     job("second.duckdb", "other", runs=2)
@@ -79,6 +80,7 @@ def test_a_clash_adds_nothing(job, run, db):
     assert run("merge", db).exit_code == 2
 
 
+@pytest.mark.slow
 def test_everything_arrives_in_a_new_database(released, db):
     wordstab.merge(released, db=db)
     assert contents(db) == contents(released)

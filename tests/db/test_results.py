@@ -119,6 +119,7 @@ def test_a_new_version_of_the_method_computes_again(trained, rows, monkeypatch):
     assert rows("select version from analyses") == [{"version": 2}]
 
 
+@pytest.mark.slow
 def test_a_merge_leaves_what_was_computed_from_fewer_runs(released, db):
     wordstab.merge(released, db=db)
     wordstab.train("early", name="early", db=db, **SMALL | {"runs": 4})

@@ -21,6 +21,7 @@ def is_locked(db):
     return b"Could not set lock" in subprocess.run(opening, capture_output=True).stderr
 
 
+@pytest.mark.slow
 def test_the_api_works_beside_a_connection_and_leaves_its_lock(trained, tmp_path, released):
     with duckdb.connect(trained) as held, duckdb.connect(released):
         assert wordstab.query("from ensembles", db=trained).num_rows == 1

@@ -124,6 +124,7 @@ def test_a_row_of_the_pair_design_is_what_the_other_relations_say(world, frame):
     assert (row.dimension_difference, row.same_domain, row.same_algorithm) == (8, False, False)
 
 
+@pytest.mark.slow
 def test_a_result_is_kept_until_a_lexicon_changes(world, db, run, rows, tmp_path):
     steps = wordstab.run_study(world.folder / "study.toml", db=db)
     assert {step.status for step in steps} == {"already done"}

@@ -76,6 +76,7 @@ def test_two_files_never_share_a_name(tmp_path, db, caplog):
     assert "deu.2.tsv: would be named 'deu'" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_study_file_goes_from_bibles_to_languages(tmp_path, db, rows):
     for seed, name in enumerate(("deu-a", "deu-b", "fin-a")):
         write_bible(tmp_path / f"bibles/{name}.tsv", seed=seed)

@@ -15,7 +15,7 @@ WIDER_THAN_A_PHONE = {
     *("ranking", "map", "histograms", "size", "typology-weights"),
 }
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(CHROMIUM is None, reason="no Chromium on PATH")]
 
 
 @pytest.fixture(scope="module")

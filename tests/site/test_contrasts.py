@@ -28,6 +28,7 @@ def topics(html, path):
     ]
 
 
+@pytest.mark.slow
 def test_a_site_without_an_ensemble_works_throughout(historian):
     visited = " ".join(crawl(historian, each_kind=1))
     for part in ("/contrast?", "/timeline?", "/word?word=", "order=", "word-path.csv"):
@@ -127,6 +128,7 @@ def test_a_warning_loses_only_its_advice_to_the_author(warning, shown):
     assert without_remedy(warning) == shown
 
 
+@pytest.mark.slow
 def test_sentences_and_metadata_leave_only_when_asked(
     speeches, historian, publish_quickly, tmp_path
 ):
@@ -154,6 +156,7 @@ def test_parquet_has_sentences_only_when_asked(speeches, run, tmp_path):
         assert {path.stem for path in (tmp_path / "out").glob("*_sentences.*")} == expected
 
 
+@pytest.mark.slow
 def test_a_contrast_is_published_with_the_ensembles_of_its_corpora(
     speeches, publish_quickly, db, tmp_path
 ):

@@ -43,6 +43,7 @@ def behind_nginx(datasette, folder, prefix="/words/", strips_prefix=False):
         pytest.param("/a/b/", True, marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_every_link_works_behind_a_proxy(polyglot_site, tmp_path, prefix, strips_prefix):
     folder = shutil.copytree(polyglot_site, tmp_path / "site")
     settings = site_settings(folder, prefix, None) | {"default_facet_size": 2}
@@ -76,6 +77,7 @@ def test_the_manuals_recipe_serves_the_folder(polyglot, run, tmp_path, monkeypat
         assert client.get("/words/wordstab?sql=select+1").status_code == 403
 
 
+@pytest.mark.slow
 def test_the_owners_settings_outlast_publishing(polyglot, polyglot_site, publish_quickly, tmp_path):
     folder = shutil.copytree(polyglot_site, tmp_path / "site")
     mine = {"base_url": "/words/", "default_allow_sql": False, "sql_time_limit_ms": 900}
@@ -122,6 +124,7 @@ def test_a_later_datasette_is_refused_with_the_remedy(polyglot_site):
     assert f"pip install -r {polyglot_site / 'requirements.txt'}" in result.stderr
 
 
+@pytest.mark.slow
 def test_a_subset_is_published_without_its_parent(polyglot, publish_quickly, tmp_path):
     folder = publish_quickly(tmp_path / "site", ensemble="late*", examples=True, db=polyglot)
     sql = "select word, frequency, entropy from word_features where corpus = 'late' order by word"

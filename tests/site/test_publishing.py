@@ -145,6 +145,7 @@ def test_a_site_is_replaced_whole_or_not_at_all(study, site, tmp_path, monkeypat
     assert {path.name for path in folder.iterdir()} == {".wordstab-site.json", "only"}
 
 
+@pytest.mark.slow
 def test_serve_publishes_only_after_a_change_and_holds_no_lock(db, run, tmp_path):
     wordstab.ingest_corpus("text", write_corpus(tmp_path / "text"), language="en", db=db)
     file = serving.current_site(db) / "wordstab.db"

@@ -173,6 +173,7 @@ def test_a_replaced_benchmark_takes_its_scores_along(db, ingest, rows):
     assert not rows("from task_scores where benchmark = 'replaced'")
 
 
+@pytest.mark.slow
 def test_a_study_evaluates_once_and_marks_the_worse_setting(db, tmp_path, rows):
     pairs = [(a, b, int(a[1] == b[1])) for a in WORDS[::7] for b in WORDS[1::7]]
     (tmp_path / "a.tsv").write_text(table(pairs)["a.tsv"])

@@ -108,6 +108,7 @@ def sha256(path):
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+@pytest.mark.slow
 def test_the_study_file_gives_the_same_numbers_in_a_new_database(work, db):
     wordstab.run_study(work / "paper-md-files/study.toml", data=work, jobs=1, db=db)
     # An ensemble that was in no study is now in the file's own.

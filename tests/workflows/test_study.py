@@ -54,6 +54,7 @@ def study(tmp_path):
     return tmp_path / "study.toml"
 
 
+@pytest.mark.slow
 def test_a_study_runs_once_and_its_views_compare_the_right_pairs(study, db, run, rows):
     planned = json.loads(run("run", study, "--dry-run", "--json").stdout)
     assert not db.exists()
@@ -129,6 +130,7 @@ def test_a_mistake_is_named_before_any_work(study, db, run, right, wrong, messag
     assert not db.exists()
 
 
+@pytest.mark.slow
 def test_analyses_run_once_and_again_when_their_ensemble_grows(trained, tmp_path):
     def statuses(runs, **options):
         (tmp_path / "s.toml").write_text(f"""
@@ -154,6 +156,7 @@ def test_analyses_run_once_and_again_when_their_ensemble_grows(trained, tmp_path
     assert statuses(3, dry_run=True) == ["to do"] * 2
 
 
+@pytest.mark.slow
 def test_several_evaluations_of_one_ensemble_are_each_done(released, tmp_path, caplog):
     step = '[[analyses]]\nkind = "evaluate"\nstudy = "periods"\nbenchmarks = "{}"\n'
     (tmp_path / "a.toml").write_text(step.format("rated") + step.format("tagged"))
@@ -167,6 +170,7 @@ def test_several_evaluations_of_one_ensemble_are_each_done(released, tmp_path, c
     assert "'pairs periods', the analysis 'settings periods'" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_dry_run_sees_a_changed_k_a_second_ensemble_and_a_removed_set(released, tmp_path):
     (tmp_path / "mine.tsv").write_text("t1w1\tt1w2\t3\nt1w1\tt2w2\t1\n")
     file = tmp_path / "a.toml"
@@ -208,6 +212,7 @@ def test_two_steps_of_a_kind_are_both_kept_or_refused(released, tmp_path):
     assert not wordstab.query("from zone_summary where ensemble = 'late'", db=released).num_rows
 
 
+@pytest.mark.slow
 def test_a_dry_run_says_what_the_run_then_does(released, tmp_path):
     def both(text):
         foretold = statuses(released, tmp_path, text, dry_run=True)
