@@ -59,7 +59,7 @@ def _bound(
     panels: Vectors,
     units: Vectors,
     halves: Vectors,
-    margin: float,
+    margin: np.float32,
     down: int,
     across: int,
     out: Vectors,

@@ -77,7 +77,7 @@ def _offer(
 
 
 @inlined
-def _replace_worst(scores: Vectors, rows: Rows, score: float, row: int) -> float:
+def _replace_worst(scores: Vectors, rows: Rows, score: np.float32, row: int) -> float:
     """Returns the worst score that is then in the heap."""
     place, last = 0, len(scores) - 1
     while 2 * place < last:

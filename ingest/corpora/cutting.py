@@ -1,7 +1,6 @@
 """Many spans into tokens at once, with no step of Python for each token."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -38,7 +37,7 @@ def cut_spans(spans: Sequence[Span], tokenizer: Tokenizer) -> Cut:
     if any(written for _, written in spans):
         stretches = _stretches(written or text for text, written in spans)
     texts = pc.binary_join(stretches, " ").take(span_of).to_pylist()
-    texts = list(map(normalize, repeat("NFC"), texts))
+    texts = [normalize("NFC", text) for text in texts]
     for number in np.flatnonzero(sentences[span_of] > 1):  # a part is shown by its tokens
         start, end = starts[number : number + 2]
         texts[number] = " ".join(map(words.__getitem__, tokens[start:end].tolist()))

@@ -138,7 +138,7 @@ def _respell(text: str) -> str:
     for character, spelling in _SPELLING.items():
         text = text.replace(character, spelling)
     # Line by line, since normalising is slow and most lines are quickly seen not to need it.
-    return "\n".join(map(normalize, repeat("NFC"), text.split("\n")))
+    return "\n".join([normalize("NFC", line) for line in text.split("\n")])
 
 
 def _character(escape: re.Match[str]) -> str:
