@@ -9,7 +9,7 @@ from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.db.records import Corpus
 from wordstab.db.session import Row, Session
 from wordstab.errors import WordstabError
-from wordstab.places import places_of, sentence_bounds, sentences_at
+from wordstab.places import places_of_word, sentence_bounds, sentences_at
 
 log = logging.getLogger(__name__)
 
@@ -44,22 +44,18 @@ def times_in_a_row(corpus: EncodedCorpus, words: Sequence[str]) -> int:
     """How often the words follow one another within a sentence."""
     if not set(corpus.words).issuperset(words):
         return 0
-    places = _places(corpus, words[0])
+    places = places_of_word(corpus, words[0])
     places = places[places + len(words) <= sentence_bounds(corpus, places)[:, 1]]
     for distance, word in enumerate(words[1:], 1):
         places = places[corpus.tokens[places + distance] == corpus.words.index(word)]
     return len(places)
 
 
-def _places(corpus: EncodedCorpus, word: str) -> Offsets:
-    return next(places_of(corpus, [corpus.words.index(word)]))
-
-
 def _spread_sentences(corpus: EncodedCorpus, word: str, count: int) -> Offsets:
     if word not in corpus.words:
         return np.empty(0, np.int64)
     starts = corpus.sentence_starts
-    sentences = sentences_at(corpus, _places(corpus, word))
+    sentences = sentences_at(corpus, places_of_word(corpus, word))
     sentences = sentences[np.diff(sentences, prepend=-1) > 0]
     lengths = starts[sentences + 1] - starts[sentences]
     readable = sentences[lengths == lengths.clip(*READABLE_TOKENS)]

@@ -18,7 +18,7 @@ from wordstab.db.corpora import require_corpus
 from wordstab.db.examples import evenly
 from wordstab.db.quotations import quotations
 from wordstab.errors import InputError, NotFoundError, did_you_mean
-from wordstab.places import documents_at, places_of, sentence_bounds
+from wordstab.places import documents_at, places_of_word, sentence_bounds
 from wordstab.reports import Report
 from wordstab.word_lists import look_up
 
@@ -118,7 +118,7 @@ def _places(corpus: EncodedCorpus, typed: str, name: str) -> tuple[str, Offsets]
     found, _ = look_up([typed], set(corpus.words))
     if not found:
         raise NotFoundError(f"{name!r} has no word {typed!r}.{did_you_mean(typed, corpus.words)}")
-    return found[0], next(places_of(corpus, [corpus.words.index(found[0])]))
+    return found[0], places_of_word(corpus, found[0])
 
 
 def _is_near(corpus: EncodedCorpus, places: Offsets, others: Offsets, window: int) -> Mask:
