@@ -8,7 +8,7 @@ import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K
-from wordstab.cli.output import counted, percent, print_table, say, say_if_one_text
+from wordstab.cli.output import counted, percent, print_table, say, say_of_training
 
 if TYPE_CHECKING:
     from wordstab.compute.evidence.advice import Advice
@@ -58,7 +58,7 @@ def advise(
             for low in [band["min_frequency"]]
         ]
     )
-    say_if_one_text(advice.vary)
+    say_of_training(advice.vary, advice.caveat)
 
 
 def _about_runs(advice: "Advice") -> str:

@@ -30,11 +30,10 @@ def demo(
     """
     found = wordstab.demo(db=db)
     say(f"{found.corpus['documents']} articles, {found.corpus['tokens']:,} tokens.")
-    for summary in found.ensembles:
-        say(
-            f"{summary.ensemble}: two runs share {percent(summary.mean_stability)} of a word's "
-            f"{summary.k} nearest neighbours, on average."
-        )
+    say(f"Of a word's {found.ensembles[0].k} nearest neighbours, two runs share on average:")
+    for summary in sorted(found.ensembles, key=lambda each: each.vary != "seed"):
+        luck = "training alone" if summary.vary == "seed" else "training and of the texts"
+        say(f"  {percent(summary.mean_stability)} with the luck of {luck} ({summary.ensemble})")
     say(f"Most stable frequent words:  {', '.join(found.ensembles[0].most_stable)}")
     say(f"Least stable frequent words: {', '.join(found.ensembles[0].least_stable)}")
     say(
@@ -44,9 +43,9 @@ def demo(
     say()
     word = found.word
     say(f"The neighbours of {word.word!r} ({percent(word.stability)} stable):")
-    for runs in range(word.runs, 0, -1):
-        if neighbors := [row["neighbor"] for row in word.neighbors if row["runs"] == runs]:
-            say(f"  in {runs} of {word.runs} runs: {', '.join(neighbors)}")
+    for is_citable, heading in ((True, "can be cited"), (False, "may be chance")):
+        neighbors = [row["neighbor"] for row in word.neighbors if row["is_citable"] == is_citable]
+        say(f"  {heading}: {', '.join(neighbors[: word.k]) or 'none'}")
     say()
     contrast = found.contrast
     say(

@@ -32,10 +32,18 @@ from wordstab.cli.output import (
     percent,
     print_table,
     say,
-    say_if_one_text,
+    say_of_training,
     suggest,
 )
-from wordstab.settings import AlgorithmName, Batching, Contexts, Curriculum, Engine, Settings, Vary
+from wordstab.settings import (
+    AlgorithmName,
+    Batching,
+    Contexts,
+    Curriculum,
+    Engine,
+    Vary,
+    Vocabulary,
+)
 
 if TYPE_CHECKING:
     from wordstab.db.reports import EnsembleSummary
@@ -51,55 +59,47 @@ def train(
     name: Annotated[
         str | None, Option(help="Default: the corpus's name, with any settings that you change.")
     ] = None,
-    algorithm: Annotated[AlgorithmName, Option(help="What to train.")] = Settings.algorithm,
+    algorithm: Annotated[AlgorithmName | None, Option(help="What to train.")] = None,
     engine: Annotated[Engine | None, Option(help="Default: native, where there is one.")] = None,
-    runs: Annotated[int, Option(help="Runs in the ensemble. Raise it later to add more.")] = 5,
+    runs: Annotated[int | None, Option(help="Default: 5. Raise it later to add more.")] = None,
     vary: Annotated[
-        Vary, Option(help="What differs between runs. For claims about language, use bootstrap.")
-    ] = Settings.vary,
-    dim: Annotated[int, Option(help="Dimensions.")] = Settings.dim,
-    window: Annotated[int, Option(help="Context words on each side.")] = Settings.window,
-    min_count: Annotated[int, Option(help="Leave out rarer words.")] = Settings.min_count,
+        Vary | None, Option(help="What differs between runs. Default: bootstrap.")
+    ] = None,
+    dim: Annotated[int | None, Option(help="Dimensions.")] = None,
+    window: Annotated[int | None, Option(help="Context words on each side.")] = None,
+    min_count: Annotated[int | None, Option(help="Leave out rarer words.")] = None,
     epochs: Annotated[
         str | None,
         Option(
             metavar="N|auto",
-            help="auto gives a small corpus more. Default: 5; for glove 50, or 100 from 300 "
-            "dimensions.",
+            help="Default: auto, which gives a small corpus more.",
         ),
     ] = None,
-    seed: Annotated[
-        int, Option(help="Another seed gives an independent ensemble.")
-    ] = Settings.seed,
-    negatives: Annotated[int, Option(help="Negative samples for each pair.")] = Settings.negatives,
+    seed: Annotated[int | None, Option(help="Another seed gives an independent ensemble.")] = None,
+    negatives: Annotated[int | None, Option(help="Negative samples for each pair.")] = None,
     subsample: Annotated[
-        float, Option(help="Thin out words that are a larger share of the text than this.")
-    ] = Settings.subsample,
+        float | None, Option(help="Thin out words that are a larger share of the text than this.")
+    ] = None,
     learning_rate: Annotated[float | None, Option(help="Default: 0.025; for glove 0.05.")] = None,
-    smoothing: Annotated[
-        float, Option(help="Exponent of the contexts' counts.")
-    ] = Settings.smoothing,
+    smoothing: Annotated[float | None, Option(help="Exponent of the contexts' counts.")] = None,
     singular_exponent: Annotated[
-        float, Option(help="Exponent of ppmi's singular values.")
-    ] = Settings.singular_exponent,
+        float | None, Option(help="Exponent of ppmi's singular values.")
+    ] = None,
     contexts: Annotated[
-        Contexts, Option(help="Skip-gram's contexts. deps and deps+ need CoNLL-U.")
-    ] = Settings.contexts,
-    curriculum: Annotated[
-        Curriculum, Option(help="Which sentences come first.")
-    ] = Settings.curriculum,
+        Contexts | None, Option(help="Skip-gram's contexts. deps and deps+ need CoNLL-U.")
+    ] = None,
+    curriculum: Annotated[Curriculum | None, Option(help="Which sentences come first.")] = None,
     batching: Annotated[
-        Batching, Option(help="Train each batch alone, or with all those before it.")
-    ] = Settings.batching,
-    batches: Annotated[
-        int, Option(help="Batches, each trained for all epochs.")
-    ] = Settings.batches,
+        Batching | None, Option(help="Train each batch alone, or with all those before it.")
+    ] = None,
+    batches: Annotated[int | None, Option(help="Batches, each trained for all epochs.")] = None,
     sample_size: Annotated[
         int | None, Option(help="Sentences in each sample. Default: as many as fit.")
     ] = None,
-    shared: Annotated[
-        float, Option(help="Share of a sample that all runs have.")
-    ] = Settings.shared,
+    shared: Annotated[float | None, Option(help="Share of a sample that all runs have.")] = None,
+    vocabulary: Annotated[
+        Vocabulary | None, Option(help="Whose frequent words a bootstrap run has.")
+    ] = None,
     k: Ks = None,
     depth: Depth = None,
     approximate: Approximate = False,
@@ -115,7 +115,7 @@ def train(
 
     \b
     Example:
-      wordstab train speeches --vary bootstrap --dim 50 --runs 3
+      wordstab train speeches --dim 50 --runs 3
     """
     summaries = wordstab.train(
         corpora,
@@ -140,6 +140,7 @@ def train(
         batches=batches,
         sample_size=sample_size,
         shared=shared,
+        vocabulary=vocabulary,
         k=k,
         depth=depth,
         approximate=approximate,
@@ -156,7 +157,9 @@ def train(
         report_ensemble(summaries[0], db)
     else:
         print_table(rows, _COLUMNS)
-        say_if_one_text(vary)
+        for summary in (each for each in summaries if each.caveat):
+            say(f"{summary.ensemble}: {summary.caveat}")
+        say_of_training(summaries[0].vary, None)
         suggest(db, "serve")
 
 
@@ -219,13 +222,18 @@ def report_ensemble(summary: "EnsembleSummary", db: Path) -> None:
         say(f"{opening}. {reason}, so only neighbours are stored.")
         return
     say(f"{opening}, {counted(summary.words, 'word')} scored.")
+    if summary.vary == "bootstrap":
+        length = f" for {counted(summary.epochs, 'epoch')}" if summary.epochs else ""
+        say(f"Each run read its own resample of the documents{length}; --vary seed keeps one text.")
+    low, high = summary.stability_low, summary.stability_high
+    interval = "" if low is None else f" (95% interval {low:.1%} to {high:.1%})"
     say(
-        f"Mean stability {percent(summary.mean_stability)}: two runs share "
+        f"Mean stability {percent(summary.mean_stability)}{interval}: two runs share "
         f"{summary.mean_stability * summary.k:.1f} of a word's {summary.k} nearest neighbours."
     )
     among = " frequent words" if summary.corpus else " words"
     say(f"Most stable{among}:  {', '.join(summary.most_stable)}")
     say(f"Least stable{among}: {', '.join(summary.least_stable)}")
-    say_if_one_text(summary.vary)
+    say_of_training(summary.vary, summary.caveat)
     example = next((word for word in summary.most_stable if word[0].isalpha()), None)
     suggest(db, *(["word", summary.ensemble, example] if example else ["serve"]))

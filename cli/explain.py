@@ -1,6 +1,6 @@
 """Commands that explain why some words are less stable than others."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -19,7 +19,6 @@ AllWords = Annotated[
 Without = Annotated[list[str] | None, Option(help="Leave out this feature; repeatable.")]
 
 _WEIGHTS_SHOWN = 10
-_HIGH_VIF = 10
 
 
 def _rounded(value: float | None, digits: int = 2) -> str:
@@ -70,17 +69,21 @@ def words(
                 "R² lost without": _decimals(row["r2_loss"]),
                 "R² alone": _decimals(row["r2_alone"]),
                 "VIF": "" if row["vif"] is None else f"{row['vif']:4.1f}",
-                "stability, others held equal": (
-                    f"{row['most_stable']} highest, {row['least_stable']} lowest"
-                    if row["effect"] is None
-                    else f"{100 * row['effect']:+z.0f} points from low to high"
-                ),
+                "effect alone": _effect(row, "_alone"),
+                "others held equal": "cannot be told" if row["is_tangled"] else _effect(row, ""),
             }
             for row in report.features
         ]
     )
-    if tangled := [row["feature"] for row in report.features if (row["vif"] or 1e9) > _HIGH_VIF]:
-        say(f"Other features all but determine {', '.join(tangled)}: read those effects with care.")
+    say("An effect is the change in stability from a feature's low values to its high ones.")
+    if tangled := [row["feature"] for row in report.features if row["is_tangled"]]:
+        say(f"Other features stand in for {', '.join(tangled)}, so only the effect alone is given.")
+
+
+def _effect(row: dict[str, Any], kind: str) -> str:
+    if row[f"most_stable{kind}"] is None:
+        return f"{100 * row[f'effect{kind}']:+z.0f} points"
+    return f"{row[f'most_stable{kind}']} highest, {row[f'least_stable{kind}']} lowest"
 
 
 @analyze.command()
@@ -90,6 +93,9 @@ def pairs(
     k: K = None,
     alpha: Annotated[float, Option(help="The ridge penalty.")] = 1.0,
     without: Without = None,
+    raw_frequency: Annotated[
+        bool, Option("--raw-frequency", help="Use counts, as Burdick did, and not their logarithm.")
+    ] = False,
     db: Db = DEFAULT_DB,
     *,
     printer: Printer,
@@ -100,7 +106,9 @@ def pairs(
     Example:
       wordstab analyze pairs my-study
     """
-    report = wordstab.analyze_pairs(study, k=k, alpha=alpha, without=without, db=db)
+    report = wordstab.analyze_pairs(
+        study, k=k, alpha=alpha, without=without, raw_frequency=raw_frequency, db=db
+    )
     if printer.prints_data(report.weights, whole=report):
         return
     say(f"{study}: {report.rows:,} rows from {report.ensembles} ensembles at k = {report.k}.")
@@ -226,14 +234,16 @@ def settings(
         say(
             f"With {most['setting']} {most['value']}, a word keeps "
             f"{percent(most['mean_stability'])} "
-            f"of its neighbours, where another run of the baseline keeps {percent(most['floor'])}."
+            f"of its neighbours, where a second training keeps {percent(most['floor'])}."
         )
     between = [
-        row["adjusted_p_value"] for row in report.tests if row["variant_b"] != report.baseline
+        row["adjusted_p_value"]
+        for row in report.tests
+        if row["variant_b"] != report.baseline and row["t"] is not None
     ]
     if between:
-        differing = sum(p is not None and p < LEVEL for p in between)
-        say(f"Pairs of variants that differ (paired t, Holm): {differing} of {len(between)}.")
+        differing = sum(p < LEVEL for p in between)
+        say(f"Pairs of variants that differ beyond chance: {differing} of {len(between)}.")
     say()
     print_table(
         report.variants,

@@ -177,9 +177,14 @@ def languages(
     say()
     _say_wrapped(
         f"On its own languages the ridge (alpha {fit['alpha']:g}) has R² {fit['r2']:.2f}. Shuffled "
-        f"scores reach {fit['permuted_r2']:.2f} (p = {fit['r2_p_value']:.3f}). Its largest "
-        "weights, in points of stability:"
+        f"scores reach {fit['permuted_r2']:.2f} (p = {fit['r2_p_value']:.3f})."
     )
+    if fit["caveat"]:
+        _say_wrapped(fit["caveat"])
+    if not fit["passes_test"]:
+        say("The model fails a test against shuffled scores, so its weights are no findings.")
+        return
+    say("Its largest weights, in points of stability:")
     print_table(
         [
             {

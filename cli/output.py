@@ -43,7 +43,9 @@ def suggest(db: Path, *words: str) -> None:
     say(f"Next: {shlex.join(['wordstab', *words, *database])}")
 
 
-def say_if_one_text(vary: str | None) -> None:
+def say_of_training(vary: str | None, caveat: str | None) -> None:
+    if caveat:
+        say(caveat)
     if vary in ("seed", "order"):
         say("These runs share one text. For claims about language, train with --vary bootstrap.")
 

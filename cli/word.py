@@ -1,7 +1,7 @@
 """The command that shows one word."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,7 +9,8 @@ import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K
-from wordstab.cli.output import counted, percent, print_table, say, say_if_one_text
+from wordstab.cli.output import counted, percent, print_filled, say, say_of_training
+from wordstab.significance import CITABLE, share_interval
 
 _CONTEXT = 90  # characters on each side of the word
 
@@ -38,31 +39,47 @@ def word(
     facts = [report.pos, report.frequency and counted(report.frequency, "occurrence")]
     known = ", ".join(fact for fact in facts if fact)
     say(f"{report.word} in {report.ensemble}" + (f" ({known})" if known else ""))
-    error = "" if report.std_error is None else f" (standard error {percent(report.std_error)})"
+    interval = ""
+    if report.std_error is not None:
+        low, high = share_interval(report.stability, report.std_error)
+        interval = f" (95% interval {percent(low)} to {percent(high)})"
     say(
-        f"Stability {percent(report.stability)}{error}: two runs share "
+        f"Stability {percent(report.stability)}{interval}: two runs share "
         f"{report.stability * report.k:.1f} of its {report.k} nearest neighbours."
     )
+    citable = [row for row in report.neighbors if row["is_citable"]]
+    others = report.neighbors[len(citable) :]
     say()
-    shown = report.neighbors[: 2 * report.k]
-    print_table(
-        [
-            {
-                "neighbour": row["neighbor"],
-                "found": f"in {row['runs']} of {report.runs} runs",
-                "mean rank": f"{row['mean_rank']:9.1f}",
-                "cosine": row["mean_similarity"],
-            }
-            for row in shown
-        ]
-    )
-    if rest := report.neighbors[len(shown) :]:
+    say(f"{'Neighbours that' if citable else 'No neighbour'} can be cited ({CITABLE}).")
+    if citable:
+        _print_neighbors(citable, report.runs)
+    if others:
+        say()
+        say("These may owe their place to chance, or to a few documents:")
+        _print_neighbors(others[: report.k], report.runs)
+    if rest := others[report.k :]:
         say(f"and {len(rest)} more, in at most {counted(rest[0]['runs'], 'run')} (--csv lists all)")
-    say_if_one_text(report.vary)
+    say_of_training(report.vary, report.caveat)
     if report.examples:
         say()
     for example in report.examples:
         say(f"{example['document']}: {_excerpt(example['sentence'], report.word)}")
+
+
+def _print_neighbors(rows: list[dict[str, Any]], runs: int) -> None:
+    print_filled(
+        [
+            {
+                "neighbour": row["neighbor"],
+                "found": f"in {row['runs']} of {runs} runs",
+                "mean rank": f"{row['mean_rank']:9.1f}",
+                "cosine": row["mean_similarity"],
+                "uses": row["frequency"],
+                "documents": row["documents"],
+            }
+            for row in rows
+        ]
+    )
 
 
 def _excerpt(sentence: str, word: str) -> str:

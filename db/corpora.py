@@ -1,6 +1,7 @@
 """Stored corpora."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from wordstab.db.names import require
 from wordstab.db.records import Corpus
 from wordstab.db.session import Row, Session
 from wordstab.db.words import word_ids
+from wordstab.errors import WordstabError
 
 
 @dataclass(frozen=True)
@@ -80,11 +82,21 @@ def put_corpus(session: Session, new: NewCorpus, parent_id: int | None) -> int:
     documents = CorpusFolder(new.staged, new.name).documents()
     session.append("store.documents", documents, corpus_id=corpus_id)
     words = new.word_facts.append_column("word_id", [word_ids(session, new.words)])
+    words = words.append_column("documents", [CorpusFolder(new.staged, "").load().units_using()])
     session.append("store.corpus_words", words, corpus_id=corpus_id)
     if len(new.tags):
         session.run("corpora/store_tags", tags=new.tags, corpus_id=corpus_id)
     renew_digests(session, "corpus", new.name)
     return int(corpus_id)
+
+
+def count_documents(session: Session) -> None:
+    """Count the documents of every word, in each corpus whose text is beside the database."""
+    for corpus in load_corpora(session):
+        with suppress(WordstabError):
+            text = corpus.folder.load()
+            counts = pa.table({"word": text.words, "documents": text.units_using()})
+            session.run("corpora/store_documents", counts=counts, corpus_id=corpus.corpus_id)
 
 
 def delete_corpus(session: Session, corpus: Corpus) -> None:

@@ -1,7 +1,7 @@
 """Stored ensembles, their stabilities, and the studies that they belong to."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ from wordstab.db.names import require
 from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError
+from wordstab.messages import named
 
 if TYPE_CHECKING:
     from wordstab.db.database import Database
@@ -34,7 +35,11 @@ def load_ensembles(session: Session, **where: Any) -> list[Ensemble]:
             row["ensemble"],
             corpus.name if corpus else None,
             corpus.tokens_digest if corpus else None,
-            *(row[name] for name in ("settings", "changes", "trainer_version", "is_approximate")),
+            settings=row["settings"],
+            changes=row["changes"],
+            trainer_version=row["trainer_version"],
+            is_approximate=row["is_approximate"],
+            suited_epochs=row["suited_epochs"],
         )
         state = row["depth"], tuple(row["ks"]), row["is_measured"]
         return Ensemble(row["ensemble_id"], recipe, corpus, tuple(runs[row["ensemble_id"]]), *state)
@@ -86,6 +91,7 @@ def forget_stabilities(session: Session, ensemble_id: int) -> None:
     """Before an ensemble's neighbours change."""
     if session.find("store.ensembles", ensemble_id=ensemble_id, is_measured=True):
         session.delete("store.stabilities", ensemble_id=ensemble_id)
+        session.delete("store.ensemble_scores", ensemble_id=ensemble_id)
         session.delete("store.pairs", ensemble_id=ensemble_id)
         session.delete("store.pairs", other_ensemble_id=ensemble_id)
         session.update("store.ensembles", {"is_measured": False}, ensemble_id=ensemble_id)
@@ -96,9 +102,19 @@ def measure(session: Session, name: str, ks: Collection[int]) -> None:
     ensemble = require(session, "ensemble", name)
     all_ks = sorted({*ks, *ensemble["ks"]})
     for k in all_ks:
-        if not ensemble["is_measured"] or k not in ensemble["ks"]:
-            session.run("ensembles/store_stabilities", ensemble_id=ensemble["ensemble_id"], k=k)
+        asked = {"ensemble_id": ensemble["ensemble_id"], "k": k}
+        if not session.find("store.ensemble_scores", **asked):
+            session.run("ensembles/store_stabilities", **asked)
     session.update("store.ensembles", {"is_measured": True, "ks": all_ks}, ensemble=name)
+
+
+def training_caveats(session: Session, ensembles: Iterable[Ensemble]) -> list[str]:
+    """What a reader of their figures must know, with the names that it applies to."""
+    names = defaultdict(list)
+    for row in session.select("ensembles", "ensemble", ensemble=[it.name for it in ensembles]):
+        if row["caveat"]:
+            names[row["caveat"]].append(row["ensemble"])
+    return [f"{named(ensembles)}: {caveat}" for caveat, ensembles in names.items()]
 
 
 def join_study(

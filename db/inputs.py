@@ -12,10 +12,11 @@ log = logging.getLogger(__name__)
 
 InputKind = Literal["corpus", "ensemble", "study", "lexicon", "benchmark", "paraphrases", "wals"]
 # An ensemble's content is its runs, and it has the other aspects of its corpus. A study has those
-# of its ensembles. The last six are features of the words, which lexicons supply.
+# of its ensembles, and the runs by which its languages are "compared". The last six are features of
+# the words, which lexicons supply.
 Aspect = Literal[
-    "content", "tokens", "language", "pos", "senses", "syllables", "concreteness", "custom",
-    "stopwords",
+    "content", "tokens", "language", "compared", "pos", "senses", "syllables", "concreteness",
+    "custom", "stopwords",
 ]  # fmt: skip
 
 _LOSSES_NAMED = 30

@@ -26,10 +26,11 @@ class WordReport(Report):
     std_error: float | None
     frequency: int | None
     pos: str | None
-    # Rows of neighbor, runs, support, mean_rank and mean_similarity, best supported first.
+    # Rows of consensus_neighbors: the citable ones first, and then the best supported.
     neighbors: list[Row]
     # Rows of document and sentence, from all through the corpus.
     examples: list[Row]
+    caveat: str | None
 
 
 def word(
@@ -45,7 +46,7 @@ def word(
 
     Example:
         >>> found = wordstab.word("speeches", "liberty")
-        >>> in_all_runs = [row["neighbor"] for row in found.neighbors if row["support"] == 1]
+        >>> to_cite = [row["neighbor"] for row in found.neighbors if row["is_citable"]]
     """
     if not 0 <= sentences <= MAX_EXAMPLES:
         raise InputError(f"--sentences is {sentences}; give 0 to {MAX_EXAMPLES:,}.")
@@ -76,8 +77,11 @@ def word(
             std_error=score["std_error"],
             frequency=features.get("frequency"),
             pos=features.get("pos"),
-            neighbors=session.rows("report/word_neighbors", runs=len(stored.runs), **asked),
+            neighbors=session.rows(
+                "report/word_neighbors", runs=len(stored.runs), corpus_id=stored.corpus_id, **asked
+            ),
             examples=example_sentences(session, stored.corpus, word, sentences),
+            caveat=session.select("ensembles", ensemble=ensemble)[0]["caveat"],
         )
 
 
@@ -121,9 +125,18 @@ def require_word(session: Session, ensemble: Ensemble, typed: str) -> str:
     elif near and near[0]["is_variant"]:
         reason = "it is stored in another case or with other accents"
     else:
-        reason = "it does not occur in the corpus" if min_count else "no run has it"
+        reason = (
+            "it does not occur in the corpus" if min_count else _why_not_imported(ensemble, typed)
+        )
     hint = f" Did you mean {', '.join(repr(row['word']) for row in near)}?" if near else ""
     raise NotFoundError(f"{typed!r} is not a word of {ensemble.name!r}: {reason}.{hint}")
+
+
+def _why_not_imported(ensemble: Ensemble, word: str) -> str:
+    first = ensemble.runs[0]
+    if first.path.exists() and word in first.space().words:
+        return "it shares its vector with several other words, and only the first of them counts"
+    return "no run has it"
 
 
 def _about_phrase(corpus: Corpus, phrase: str) -> str:

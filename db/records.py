@@ -64,9 +64,10 @@ class Recipe:
     corpus: str | None
     tokens_digest: str | None
     settings: Mapping[str, Any]  # all that the algorithm uses
-    changes: Mapping[str, Any] = field(compare=False)  # those that were not defaults
+    changes: Mapping[str, Any] = field(compare=False)  # see Settings.changes
     trainer_version: int | None  # None for imported vectors
     is_approximate: bool
+    suited_epochs: int | None = field(default=None, compare=False)  # what `auto` gives
 
 
 @dataclass(frozen=True)

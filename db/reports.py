@@ -25,6 +25,11 @@ class EnsembleSummary(Report):
     # Among the 1,000 most frequent content words.
     most_stable: list[str]
     least_stable: list[str]
+    # The 95% interval of the mean; None under three runs.
+    stability_low: float | None
+    stability_high: float | None
+    epochs: int | None
+    caveat: str | None
 
 
 def summarize(session: Session, name: str) -> EnsembleSummary:
@@ -47,6 +52,10 @@ def summarize(session: Session, name: str) -> EnsembleSummary:
         mean_stability=measured.get("mean_stability"),
         most_stable=most,
         least_stable=least,
+        stability_low=measured.get("stability_low"),
+        stability_high=measured.get("stability_high"),
+        epochs=ensemble["epochs"],
+        caveat=ensemble["caveat"],
     )
 
 

@@ -95,6 +95,7 @@ class EnsembleWriter:
             "changes": dict(recipe.changes),
             "trainer_version": recipe.trainer_version,
             "is_approximate": recipe.is_approximate,
+            "suited_epochs": recipe.suited_epochs,
             "depth": self.depth,
             "ks": list(self._ks),
         }

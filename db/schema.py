@@ -69,6 +69,7 @@ def upgrade(session: Session) -> None:
 
 def _finish_migrating(session: Session) -> None:
     """What a migration cannot do itself, since it needs the views."""
+    from wordstab.db.corpora import count_documents
     from wordstab.db.ensembles import measure, measure_some_pairs
 
     repairs = session.select("repairs", "fault")
@@ -76,6 +77,9 @@ def _finish_migrating(session: Session) -> None:
         log.warning("%s by two commands at once. That is now repaired.", repair["fault"])
         if repair["ensemble"]:
             measure(session, repair["ensemble"], ())
+    for ensemble in session.select("store.ensembles", is_measured=True):
+        measure(session, ensemble["ensemble"], ())
+    count_documents(session)
     while repairs and measure_some_pairs(session):
         pass
     for corpus in session.select("store.corpora"):

@@ -9,16 +9,13 @@ from typing import Any
 
 import adbc_driver_sqlite.dbapi as adbc
 import pyarrow as pa
-from scipy.special import stdtrit
 
 from wordstab.db import Row, Session
 from wordstab.db.sql_files import Definition, definitions, sql_text
 from wordstab.db.templates import statement
-from wordstab.depths import headline_k
 from wordstab.errors import WordstabError
 from wordstab.language_names import language_names
 from wordstab.progress import with_progress
-from wordstab.publish.charts.interface import grouped
 from wordstab.publish.packing import neighbor_lists
 from wordstab.publish.skeleton.plugins.wordstab_search import backwards, fold
 
@@ -148,16 +145,13 @@ def _list_words(session: Session, cursor: Any) -> Table:
 
 def _add_to_ensembles(session: Session, cursor: Any) -> Table:
     languages = {row["corpus"]: row["language"] for row in session.select("corpora")}
-    measured = grouped(session.select("ensemble_stability"), "ensemble")
 
     def extras(row: Row) -> pa.RecordBatch:
         name, language = row["ensemble"], languages.get(row["corpus"])
-        k = headline_k([each["k"] for each in measured[name]]) if name in measured else 0
         values = {
             "ensemble": name,
             "language_name": _language_name(language),
-            "t_quantile": stdtrit(row["runs"] - 1, 0.975) if row["runs"] > 1 else None,
-            **session.rows("site/ensemble_extras", ensemble=name, k=k)[0],
+            "is_lowercased": session.value("site/is_lowercased", ensemble=name),
         }
         return pa.RecordBatch.from_pylist([values])
 
@@ -168,8 +162,6 @@ def _add_to_ensembles(session: Session, cursor: Any) -> Table:
             "ensemble": "Name of the ensemble.",
             "language_name": "English name of its corpus's language.",
             "is_lowercased": "Whether none of its words has a capital.",
-            "t_quantile": "Standard errors to each side of a 95% interval, for its number of runs.",
-            "std_error": "Jackknife error of its mean stability, at 10 or else its smallest k.",
         },
         _fill(cursor, "site_ensembles", map(extras, session.select("ensembles", "ensemble"))),
     )

@@ -13,18 +13,22 @@
 -- language: ISO 639-3 code of the corpus's language.
 -- algorithm: What trained the vectors, such as skipgram or glove; imported for a user's own vectors.
 -- vary: What differs between runs: seed, order, bootstrap or sample; NULL for imported vectors.
--- setup: The algorithm and every setting that is not a default, the seed aside. Only ensembles of
---   one setup are averaged or ranked together.
--- setup_a: The algorithm and the settings that are not defaults, on the first side.
--- setup_b: The algorithm and the settings that are not defaults, on the second side.
+-- setup: The algorithm and every setting that differs from the original program's, the seed aside.
+--   Only ensembles of one setup are averaged or ranked together.
+-- setup_a: The setup on the first side.
+-- setup_b: The setup on the second side.
 -- frequency: Occurrences of the word in the corpus.
 -- pos: Main part of speech, as a Universal Dependencies tag; NULL when unknown.
 -- stability: Mean share of the k nearest neighbours that two runs have in common, from 0 to 1.
 -- mean_stability: Unweighted mean of the words' stability, from 0 to 1.
 -- median_stability: Median of the words' stability, from 0 to 1.
+-- stability_low: Lower end of the 95% interval of the mean stability; NULL under three runs.
+-- stability_high: Upper end of that interval.
+-- caveat: What a reader must know of how the vectors were made; NULL if there is nothing.
+-- pos_source: Where pos comes from: corpus (its own tags), lexicon, or built-in (an English guess).
 -- pairs: Number of pairs of ensembles.
--- floor: The overlap that noise alone leaves, on the same words. Here the noise is that between
---   each ensemble's own runs.
+-- floor: The overlap that noise alone leaves, on the same words. Between two ensembles, it is the
+--   mean of their own stabilities, or that of the one which has several runs.
 -- iso639_3: ISO 639-3 code of the language.
 -- language_name: English name of the language.
 -- tokens_per_word: Running words for each word of a run's vocabulary.
@@ -43,6 +47,8 @@
 -- longitude: Degrees east of the language's place in WALS.
 -- held_out: What each fit leaves out in turn: language or family.
 -- predictor: mean, tokens per word, typology, or both of the last two.
+-- passes_test: Whether the model predicts unseen languages better than it does shuffled scores.
+--   If not, its weights are no findings.
 -- paraphrases: Name of the paraphrase set.
 -- encoder: The model's name on the Hugging Face hub, or the name of its folder.
 -- layer: Layer from 0, the embeddings. NULL for layers 1 and up concatenated.

@@ -11,10 +11,10 @@ class Algorithm:
     engines: Mapping[str, str]
     contexts: Mapping[str, str] = field(default_factory=dict)
     settings: tuple[str, ...] = ()  # those that it uses of the ones that not all algorithms do
-    epochs: Callable[[int], int] = lambda dim: 5
+    epochs: Callable[[int], int] = lambda dim: 5  # the original program's
+    epochs_a_million: int = 20  # those that suit a million tokens
     learning_rate: float = 0.025
     is_random: bool = True  # whether two runs on one text differ
-    starts_crowded: bool = False  # whether too few epochs leave all its vectors alike
     averages_window: bool = False  # whether it scores the mean of a window's vectors
     # Rough figures for the progress bar and for the number of jobs that fit in memory.
     cost: float = 1.0
@@ -28,7 +28,6 @@ _WORD2VEC = Algorithm(
         *("epochs", "learning_rate", "negatives", "subsample", "smoothing"),
         *("curriculum", "batching", "batches"),
     ),
-    starts_crowded=True,
 )
 
 ALGORITHMS = {
@@ -39,13 +38,18 @@ ALGORITHMS = {
         settings=(*_WORD2VEC.settings, "contexts"),
     ),
     "cbow": replace(
-        _WORD2VEC, engines={"native": "cbow", **_WORD2VEC.engines}, averages_window=True, cost=0.25
+        _WORD2VEC,
+        engines={"native": "cbow", **_WORD2VEC.engines},
+        epochs_a_million=30,
+        averages_window=True,
+        cost=0.25,
     ),
     "fasttext": replace(_WORD2VEC, cost=2, vector_copies=60),
     "glove": Algorithm(
         engines={"native": "glove"},
         settings=("epochs", "learning_rate"),
         epochs=lambda dim: 50 if dim < 300 else 100,
+        epochs_a_million=100,
         learning_rate=0.05,
         cost=0.3,
         vector_copies=8,

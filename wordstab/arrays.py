@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Counts = NDArray[np.int64]
 Vectors = NDArray[np.float32]
+Mask = NDArray[np.bool_]
 
 UNIVERSAL_TAGS = (
     "ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM",
@@ -17,6 +19,18 @@ UNIVERSAL_TAGS = (
 )  # fmt: skip
 
 MAX_SENTENCE_TOKENS = 1000
+
+# With fewer documents than this, a resample of them has too few possible outcomes.
+MIN_DOCUMENTS = 20
+_BLOCKS, _MAX_BLOCK_SENTENCES = 500, 100
+_TOKENS_A_CHUNK = 4_000_000
+
+
+def block_size(documents: int, sentences: int) -> int | None:
+    """Sentences in each block that stands in for a document, or None if documents will do."""
+    if documents >= MIN_DOCUMENTS:
+        return None
+    return min(max(sentences // _BLOCKS, 1), _MAX_BLOCK_SENTENCES)
 
 
 def row_norms(vectors: NDArray[np.floating]) -> NDArray[np.float64]:
@@ -53,6 +67,28 @@ class EncodedCorpus:
     @property
     def document_count(self) -> int:
         return len(self.document_starts) - 1
+
+    def unit_starts(self) -> Offsets:
+        """Bounds, in sentences, of what is shuffled or drawn: documents, or blocks within them."""
+        size = block_size(self.document_count, self.sentence_count)
+        if size is None:
+            return self.document_starts
+        blocks = [np.arange(start, end, size) for start, end in pairwise(self.document_starts)]
+        return np.concatenate([*blocks, [self.sentence_count]])
+
+    def units_using(self) -> Counts:
+        """For each word, the number of those documents or blocks that use it."""
+        starts, size = self.sentence_starts[self.unit_starts()], len(self.words)
+        counts, last_unit = np.zeros(size, np.int64), np.full(size, -1)
+        for first in range(0, len(self.tokens), _TOKENS_A_CHUNK):
+            tokens = self.tokens[first : first + _TOKENS_A_CHUNK]
+            lengths = np.diff(starts.clip(first, first + len(tokens)))
+            pairs = np.sort(np.repeat(np.arange(len(lengths)) * size, lengths) + tokens)
+            units, words = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], size)
+            # A unit may have begun in the chunk before.
+            counts += np.bincount(words[units != last_unit[words]], minlength=size)
+            np.maximum.at(last_unit, words, units)
+        return counts
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ class Depths:
             else cls(DEFAULT_KS, depth, approximate)._cut_to(depth)
         )
 
+    @classmethod
+    def if_given(cls, k: Ks, depth: int | None, approximate: bool) -> "Depths | None":
+        is_given = k is not None or depth is not None or approximate
+        return cls.of(k, depth, approximate) if is_given else None
+
     def fitted_to(self, words: int, owner: str) -> "Depths":
         """Cut down for a vocabulary that has too few words, with a warning if a k is lost."""
         fitted = self._cut_to(min(self.depth, words - 1))

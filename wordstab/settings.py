@@ -12,17 +12,19 @@ else:
     AlgorithmName = Literal[tuple(ALGORITHMS)]
 Engine = Literal["native", "gensim"]
 Vary = Literal["seed", "order", "bootstrap", "sample"]
+Vocabulary = Literal["corpus", "run"]
 Contexts = Literal["window", "deps", "deps+"]
 Curriculum = Literal["given", "shortest", "longest"]
 Batching = Literal["basic", "cumulative"]
 
-MAX_RUNS = 1000
-_AUTO_EPOCHS_A_MILLION, _MOST_AUTO_EPOCHS = 20, 100
+DEFAULT_RUNS, MAX_RUNS = 5, 1000
+_FEWEST_AUTO_TOKENS = 10_000  # a smaller text gets no more epochs than this one
 
 _CHOICES = {
     "algorithm": get_args(AlgorithmName),
     "engine": get_args(Engine),
     "vary": get_args(Vary),
+    "vocabulary": get_args(Vocabulary),
     "contexts": get_args(Contexts),
     "curriculum": get_args(Curriculum),
     "batching": get_args(Batching),
@@ -54,17 +56,18 @@ def flag(setting: str) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """An ensemble's settings. `None` stands for the algorithm's own default.
+    """An ensemble's settings. `None` leaves the choice to wordstab.
 
     Args:
         algorithm: What to train: "skipgram", "cbow", "fasttext", "glove" or "ppmi".
         engine: "native" or "gensim". By default, native where there is one.
-        vary: What differs between runs: "seed", "order", "bootstrap" or "sample". For claims about
-            language, use "bootstrap".
+        vary: What differs between runs: "seed", "order", "bootstrap" or "sample". By default,
+            "bootstrap", which resamples the documents.
         dim: The vectors' dimensions.
         window: How many words on each side are a word's context.
         min_count: Leave out the words that occur less often than this.
-        epochs: How many passes to make over the text, or "auto" to choose by the corpus's size.
+        epochs: How many passes to make over the text. By default "auto", which gives a small
+            corpus more.
         seed: Another seed gives an independent ensemble.
         negatives: How many negative samples each pair gets.
         subsample: Thin out the words that are a larger share of the text than this.
@@ -77,6 +80,8 @@ class Settings:
         batches: How many batches the text is cut into. Each is trained for all epochs.
         sample_size: How many sentences each sample has. By default, as many as fit.
         shared: The share of a sample that all runs have.
+        vocabulary: Whether a bootstrap run has all words of the "corpus", or only those that are
+            frequent enough in the "run" itself.
 
     Example:
         >>> wordstab.Settings(algorithm="cbow", dim=300).name_for("speeches")
@@ -85,7 +90,7 @@ class Settings:
 
     algorithm: AlgorithmName = "skipgram"
     engine: Engine | None = None
-    vary: Vary = "seed"
+    vary: Vary | None = None
     dim: int = 100
     window: int = 5
     min_count: int = 5
@@ -102,6 +107,7 @@ class Settings:
     batches: int = 1
     sample_size: int | None = None
     shared: float = 0.0
+    vocabulary: Vocabulary = "corpus"
 
     def __post_init__(self) -> None:
         self._check_values()
@@ -123,12 +129,20 @@ class Settings:
     def resolved_epochs(self) -> int:
         return self.epochs if isinstance(self.epochs, int) else self.method.epochs(self.dim)
 
+    def with_defaults(self) -> "Settings":
+        """With the choices that were left open: resampled documents, and epochs by their size."""
+        epochs = (self.epochs or "auto") if "epochs" in self.method.settings else None
+        return replace(self, vary=self.vary or "bootstrap", epochs=epochs)
+
+    def suited_epochs(self, tokens: float) -> int:
+        """Twice as many for an eighth of the text. docs/training.md has the evidence."""
+        millions = max(tokens, _FEWEST_AUTO_TOKENS) / 1e6
+        epochs: int = round(self.method.epochs_a_million / millions ** (1 / 3))
+        return max(epochs, self.method.epochs(Settings.dim))
+
     def fitted_to(self, tokens: float) -> "Settings":
-        """With a number for `auto` epochs: twice as many for a quarter of the text."""
-        if self.epochs != "auto":
-            return self
-        epochs = min(round(_AUTO_EPOCHS_A_MILLION * (1e6 / tokens) ** 0.5), _MOST_AUTO_EPOCHS)
-        return replace(self, epochs=max(epochs, self.resolved_epochs))
+        """With a number for `auto` epochs."""
+        return replace(self, epochs=self.suited_epochs(tokens)) if self.epochs == "auto" else self
 
     @property
     def resolved_learning_rate(self) -> float:
@@ -148,36 +162,45 @@ class Settings:
         slowdown = 5 if self.resolved_engine == "gensim" else 1
         return passes * (self.dim + 50) * self.window * self.method.cost * slowdown
 
-    def name_for(self, corpus: str) -> str:
-        """The corpus's name and the settings that are not defaults: "sotu-cbow-dim300"."""
+    def name_for(self, corpus: str, *, in_full: bool = False) -> str:
+        """The corpus's name and the settings that were changed: "sotu-cbow-dim300".
+
+        Only a name `in_full` mentions `--vary seed` and the original program's number of epochs.
+        """
+        named = self.changes()
+        if in_full:
+            named |= {name: getattr(self, name) for name in ("vary", "epochs")}
         parts = [
             value if isinstance(value, str) else f"{name.replace('_', '')}{value:.12g}"
-            for name, value in self.changes().items()
+            for name in self.resolved()
+            if (value := named.get(name)) not in (None, "auto")
         ]
-        return "-".join([corpus, *parts, *["epochsauto"] * (self.epochs == "auto")])
+        if self.epochs == "auto":
+            parts.append("epochsauto")
+        return "-".join([corpus, *parts])
 
     def resolved(self) -> dict[str, Any]:
-        """Every setting that the algorithm uses, with defaults filled in."""
+        """Every setting that is used, with what is left open as in the original program."""
         values = asdict(self) | {
             "engine": self.resolved_engine,
+            "vary": self.vary or "seed",
             "epochs": self.resolved_epochs,
             "learning_rate": self.resolved_learning_rate,
         }
         return {name: value for name, value in values.items() if name not in self._unused()}
 
     def changes(self) -> dict[str, Any]:
-        """The settings that differ from the defaults."""
-        defaults = asdict(Settings()) | (
-            replace(self, engine=None, epochs=None, learning_rate=None)._open_defaults()
-        )
-        return {name: value for name, value in self.resolved().items() if value != defaults[name]}
+        """The settings that differ from those of the original program, such as word2vec."""
+        left_open = Settings(algorithm=self.algorithm, dim=self.dim).resolved()
+        original = left_open | {"algorithm": Settings.algorithm, "dim": Settings.dim}
+        changed = {name: it for name, it in self.resolved().items() if it != original[name]}
+        return changed | {"epochs": "auto"} if self.epochs == "auto" else changed
 
     def _unused(self) -> list[str]:
-        return sorted(_OF_SOME.difference(self.method.settings))
-
-    def _open_defaults(self) -> dict[str, Any]:
-        resolved = self.resolved()
-        return {name: resolved.get(name) for name in ("engine", "epochs", "learning_rate")}
+        unused = _OF_SOME.difference(self.method.settings)
+        if self.vary not in (None, "bootstrap"):
+            unused.add("vocabulary")
+        return sorted(unused)
 
     def _check_values(self) -> None:
         for name, value in asdict(self).items():
@@ -199,7 +222,8 @@ class Settings:
     def _check_combination(self) -> None:
         for name in self._unused():
             if getattr(self, name) != getattr(Settings, name):
-                raise InputError(f"{self.algorithm} has no {flag(name)}; leave it out.")
+                owner = f"--vary {self.vary}" if name == "vocabulary" else self.algorithm
+                raise InputError(f"{owner} has no {flag(name)}; leave it out.")
         if self.resolved_engine not in self.method.engines:
             raise InputError(f"{self.algorithm} has no {self.engine} engine; leave out --engine.")
         if self.contexts != "window" and self.resolved_engine != "native":

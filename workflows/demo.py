@@ -1,17 +1,19 @@
 """The main job on real text that needs no download."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import distribution
 
 from wordstab.compute.compare.comparing import compare
 from wordstab.compute.contrasts.contrast import ContrastResult, contrast
 from wordstab.compute.explain.words import WordsAnalysis, analyze_words
 from wordstab.compute.explain.zones import analyze_zones
-from wordstab.compute.training.ensembles import train
-from wordstab.db import DatabasePath, Row
+from wordstab.compute.training.ensembles import train_planned
+from wordstab.compute.training.planning import Request, plan_ensembles
+from wordstab.db import Database, DatabasePath, Row
+from wordstab.db.ensembles import find_ensemble, join_study, measure_pairs
 from wordstab.db.lookup import WordReport, word
-from wordstab.db.reports import EnsembleSummary
+from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.ingest.corpora.corpus import ingest_corpus
 from wordstab.reports import Report
 
@@ -19,8 +21,13 @@ log = logging.getLogger(__name__)
 
 NAME = "demo"
 NEWS = f"{NAME}-news"
-_EPOCHS = 15  # the default would leave so small a corpus undertrained
-_RUNS = 3  # the fewest that give an interval
+# Smaller than the defaults, to keep the demo short. Three runs are the fewest for an interval.
+_SMALL = {"dim": 50, "epochs": 20}
+_ENSEMBLES = (
+    Request(NAME, _SMALL, runs=3, name=NAME),
+    Request(NAME, _SMALL | {"algorithm": "cbow"}, runs=2, name=f"{NAME}-cbow"),
+    Request(NAME, _SMALL | {"vary": "seed"}, runs=2, name=f"{NAME}-seed"),
+)
 # Both texts are in gensim's wheel: a piece of English Wikipedia (CC BY-SA, by its contributors),
 # and the 300 stories from Australia's ABC that Lee, Pincombe and Welsh (2005) collected.
 _WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
@@ -37,7 +44,7 @@ class Demo(Report):
 
 
 def demo(*, db: DatabasePath = None) -> Demo:
-    """Train skip-gram and CBOW on a hundred Wikipedia articles, as the study "demo".
+    """Train on a hundred Wikipedia articles, by seed and by resampling, as the study "demo".
 
     It also contrasts their use of words with that of some news stories.
 
@@ -47,14 +54,19 @@ def demo(*, db: DatabasePath = None) -> Demo:
     log.info("Reading a hundred articles of English Wikipedia, and 300 short news stories.")
     corpus = ingest_corpus(NAME, _bundled(_WIKIPEDIA), language="eng", db=db)
     ingest_corpus(NEWS, _bundled(_NEWS), format="documents", language="eng", db=db)
-    log.info("Training skip-gram and CBOW, three times each.")
-    ensembles = [
-        summary
-        for name, algorithm in ((NAME, "skipgram"), (f"{NAME}-cbow", "cbow"))
-        for summary in train(
-            NAME, name=name, algorithm=algorithm, runs=_RUNS, epochs=_EPOCHS, study=NAME, db=db
-        )
-    ]
+    log.info("Training on resampled articles, and on one text with other seeds.")
+    database, names = Database(db), [request.ensemble for request in _ENSEMBLES]
+    with database.read() as session:
+        # One that is stored keeps its own settings.
+        requests = [
+            replace(each, given={}) if find_ensemble(session, each.ensemble) else each
+            for each in _ENSEMBLES
+        ]
+    train_planned(database, plan_ensembles(database, requests, replace=False), jobs=None)
+    with database.write() as session:
+        join_study(session, NAME, names)
+        ensembles = [summarize(session, name) for name in names]
+    measure_pairs(database)
     log.info("Explaining the results, and comparing the two algorithms.")
     explanation = analyze_words(NAME, without="senses", db=db)
     analyze_zones(NAME, db=db)

@@ -3,12 +3,9 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import replace as changed
-from itertools import combinations
 
-import numpy as np
-
-from wordstab.compute.check.copies import find_copies
 from wordstab.compute.explain.entropy import measure_entropies
+from wordstab.compute.search.crowds import without_crowds
 from wordstab.compute.search.deepening import deepen
 from wordstab.compute.training.running import search_space
 from wordstab.db import Database, DatabasePath, Session
@@ -26,14 +23,13 @@ from wordstab.ingest.recording import recorded
 from wordstab.ingest.vectors.options import ForEach, RowIds, VectorOptions
 from wordstab.ingest.vectors.reading import VectorSource, as_sources
 from wordstab.ingest.vectors.staging import StagedVectors, stage_vectors
-from wordstab.messages import quoted_few
+from wordstab.messages import counted, quoted_few
 from wordstab.progress import with_progress
 from wordstab.reading import VectorFormat, VectorType
 
 log = logging.getLogger(__name__)
 
 _SETTINGS = {"algorithm": "imported"}
-_MANY_COPIES, _MANY_TIES = 0.01, 0.1  # as shares of the words, and of their neighbours
 
 
 @recorded("ensemble")
@@ -99,10 +95,7 @@ def ingest_vectors(
     )
     database.check_if_present()
     with database.files.scratch() as scratch:
-        staged = stage_vectors(sources, options, scratch)
-        for first, second in combinations(staged, 2):
-            if first.name == second.name:
-                log.warning("%s and %s hold the same vectors.", first.source, second.source)
+        staged = list(map(_counting_crowds_once, stage_vectors(sources, options, scratch)))
         smallest = min(staged, key=lambda each: each.words)
         depths = depths.fitted_to(smallest.words, smallest.source)
         text = seen = None
@@ -141,26 +134,24 @@ def ingest_vectors(
         return summarize(session, name)
 
 
-def _searched(staged: StagedVectors, depth: int, approximate: bool) -> SearchedSpace:
-    """With a warning of ties, which every run breaks alike, so that they look stable."""
+def _counting_crowds_once(staged: StagedVectors) -> StagedVectors:
     space = read_vectors_file(staged.path)
-    sizes = find_copies(space.vectors, np.arange(staged.words, dtype=np.int32), "cosine").sizes
-    if has_copies := (sizes > 1).mean() > _MANY_COPIES:
-        log.warning(
-            "%s: %s of %s words share their vector with another, such as %s. They are each "
-            "other's neighbours in any run, which inflates stability; leave out such duplicates.",
-            *(staged.source, f"{(sizes > 1).sum():,}", f"{staged.words:,}"),
-            quoted_few([space.words[row] for row in np.flatnonzero(sizes == sizes.max())[:3]]),
+    kept = set(without_crowds(space).words)
+    if len(kept) < 2:
+        raise InputError(f"All words of {staged.source} have the same vector; check the file.")
+    if left_out := [word for word in space.words if word not in kept]:
+        log.info(
+            "%s: left %s out of the neighbours and stabilities, such as %s. Three or more words "
+            "with one vector, such as a placeholder, count as one.",
+            *(staged.source, counted(len(left_out), "word"), quoted_few(left_out[:3])),
         )
-    found = search_space(space, depth, approximate)
-    tied = (np.diff(found.similarities) == 0).sum() / found.similarities.size
-    if tied > _MANY_TIES and not has_copies:
-        log.warning(
-            "%s: %.0f%% of its neighbours tie with the next. Ties are put in alphabetical order in "
-            "every run, which inflates stability.",
-            *(staged.source, 100 * tied),
-        )
-    return found
+    return changed(staged, words=len(kept))
+
+
+def _searched(staged: StagedVectors, depth: int, approximate: bool) -> SearchedSpace:
+    space = read_vectors_file(staged.path)
+    is_whole = len(space.words) == staged.words
+    return search_space(space if is_whole else without_crowds(space), depth, approximate)
 
 
 def _kept_runs(
@@ -169,9 +160,8 @@ def _kept_runs(
     """The stored runs that are among the files, at the same place."""
     smallest = min(staged, key=lambda each: each.words)
     files = dict(enumerate(staged, 1))
-    other = [
-        run for run in seen.runs if run.number not in files or files[run.number].name != run.file
-    ]
+    contents = {number: (each.name, each.words) for number, each in files.items()}
+    other = [run for run in seen.runs if contents.get(run.number) != (run.file, run.words)]
     kept = [run for run in seen.runs if run not in other]
     if seen.is_trained:
         difference, kept = "it was trained", []

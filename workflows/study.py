@@ -19,6 +19,7 @@ from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.ingest.fetch.catalog import Pin
 from wordstab.ingest.fetch.download import cache_folder, fetch_pins, missing_pins
+from wordstab.settings import DEFAULT_RUNS
 from wordstab.workflows.study_file import Question, Source, Study, located, read_study
 from wordstab.workflows.study_inputs import expected_name, names_made_by, read_input
 from wordstab.workflows.study_steps import ANALYSES, INPUTS, bound
@@ -151,16 +152,23 @@ class _Pass:
         return found
 
     def _requests(self) -> dict[str, Request]:
-        requests: dict[str, Request] = {}
+        asked: list[tuple[str, Request]] = []
         for grid in self.study.grids:
             for template in grid.requests:
                 names = self._corpora_named(template.corpus)
                 if not names:
                     self.changing.add(("corpus", template.corpus))
                 for corpus in names or [template.corpus]:
-                    request = changed(template, corpus=corpus)
-                    requests[request.ensemble] = _merged(request, requests.get(request.ensemble))
-                    self.members[grid.study].append(request.ensemble)
+                    asked.append((grid.study, changed(template, corpus=corpus)))
+        kinds = defaultdict(set)
+        for _, request in asked:
+            kinds[request.ensemble].add(str(_as_trained(request)))
+        requests: dict[str, Request] = {}
+        for study, request in asked:
+            if len(kinds[request.ensemble]) > 1:  # as with and without `vary = "seed"`
+                request = request.named_in_full()
+            requests[request.ensemble] = _merged(request, requests.get(request.ensemble))
+            self.members[study].append(request.ensemble)
         return requests
 
     def _ensembles(self) -> list[Step]:
@@ -174,7 +182,7 @@ class _Pass:
         steps = [
             self._step("ensemble", name, plans[name].is_done, len(plans[name].missing_runs))
             if name in plans
-            else self._step("ensemble", name, False, request.runs)
+            else self._step("ensemble", name, False, request.runs or DEFAULT_RUNS)
             for name, request in requests.items()
         ]
         if self.dry_run:
@@ -279,16 +287,19 @@ def _merged(request: Request, earlier: Request | None) -> Request:
     """Two tables may ask for one ensemble, which then gets the most that either asks."""
     if earlier is None:
         return request
-    if (earlier.corpus, earlier.settings.resolved()) != (
-        request.corpus,
-        request.settings.resolved(),
-    ):
+    if earlier.corpus != request.corpus or _as_trained(earlier) != _as_trained(request):
         raise InputError(
             f"Two different ensembles are named {request.ensemble!r}; leave out `name`."
         )
-    depths = Depths.of(
-        {*earlier.depths.ks, *request.depths.ks},
-        max(earlier.depths.depth, request.depths.depth),
-        earlier.depths.approximate and request.depths.approximate,
-    )
-    return changed(request, runs=max(earlier.runs, request.runs), depths=depths)
+    runs, depths = request.runs, request.depths
+    if earlier.runs != runs:
+        runs = max(earlier.runs or DEFAULT_RUNS, runs or DEFAULT_RUNS)
+    if earlier.depths != depths:
+        one, other = earlier.depths or Depths.of(), depths or Depths.of()
+        approximate = one.approximate and other.approximate
+        depths = Depths.of({*one.ks, *other.ks}, max(one.depth, other.depth), approximate)
+    return changed(request, runs=runs, depths=depths)
+
+
+def _as_trained(request: Request) -> Row:
+    return request.settings.with_defaults().changes()

@@ -165,17 +165,17 @@ def _grid(table: Table, study: str) -> Grid:
     if size > MAX_GRID:
         raise InputError(f"The grid has {size:,} ensembles, and the limit is {MAX_GRID:,}.")
     base = {key: value for key, value in table.items() if key in _SETTINGS}
-    settings = dict.fromkeys(
-        Settings(**base | dict(zip(grid, values, strict=True)) | change)
+    settings = [
+        base | dict(zip(grid, values, strict=True)) | change
         for values in product(*grid.values())
         for change in changes
-    )
-    depths = Depths.of(table.get("k"), table.get("depth"), table.get("approximate", False))
+    ]
+    depths = Depths.if_given(table.get("k"), table.get("depth"), table.get("approximate", False))
     check_name(table.get("study", study))
     requests = [
-        Request(corpus, each, table.get("runs", Request.runs), depths, table.get("name"))
+        Request(corpus, given, table.get("runs"), depths, table.get("name"))
         for corpus in as_names(table["corpora"])
-        for each in settings
+        for given in settings
     ]
     return Grid(table.get("study", study), requests)
 

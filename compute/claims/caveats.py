@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wordstab.arrays import block_size
 from wordstab.compute.claims.series import LIKE_SIZES, Series
-from wordstab.compute.training.crowding import undertrained_cosine
-from wordstab.compute.training.sampling import block_size
 from wordstab.db import Session
 from wordstab.db.analysis import table
+from wordstab.db.ensembles import training_caveats
 from wordstab.db.records import Ensemble
 from wordstab.messages import named
 
@@ -63,23 +63,12 @@ def _is_in_blocks(ensemble: Ensemble) -> bool:
     return bool(corpus and block_size(corpus.documents, corpus.sentences))
 
 
-def of_training(ensembles: Sequence[Ensemble]) -> Iterator[Caveat]:
-    crowded = [
-        each.name
-        for each in ensembles
-        if each.is_trained and undertrained_cosine(each.settings, each.runs[0].space())
-    ]
-    if crowded:
-        yield Caveat(
-            "undertrained",
-            f"The vectors of {named(crowded)} have hardly moved apart, so cosines say more of "
-            "frequency than of meaning. Train with more --epochs.",
-        )
-
-
-def of_series(series: Series) -> Iterator[Caveat]:
+def of_series(session: Session, series: Series) -> Iterator[Caveat]:
     yield from of_ensembles(series.ensembles)
-    yield from of_training(series.ensembles)
+    for is_trained, caveat in ((True, "undertrained"), (False, "doubtful runs")):
+        chosen = [each for each in series.ensembles if each.is_trained == is_trained]
+        if sentences := training_caveats(session, chosen):
+            yield Caveat(caveat, " ".join(sentences))
     if series.is_compared:
         yield from _of_differences(series)
 
@@ -111,9 +100,9 @@ def _of_differences(series: Series) -> Iterator[Caveat]:
             f"One text is {max(sizes) / min(sizes):.2f} times as long as another. Cosines depend "
             "on that, and the differences are not corrected for it.",
         )
-    settings = [each.recipe.settings for each in trained]
+    settings = [{**each.recipe.settings, **each.recipe.changes} for each in trained]
     unlike = {key for each in settings for key in each if each[key] != settings[0].get(key)}
-    if not series.has_one_text and (keys := sorted(unlike - {"seed", "vary"})):
+    if not series.has_one_text and (keys := sorted(unlike - {"seed", "vary", "vocabulary"})):
         yield Caveat(
             "unlike settings",
             f"The ensembles differ in {', '.join(keys)} as well as in text, and that alone "

@@ -111,7 +111,8 @@ class Claim(Analysis):
         if self.match_sizes and series.noise == "texts":
             series = self._matched(database, series)
             sets, missing = self.known_words(series)
-        found = list(caveats.of_series(series))
+        with database.read() as session:
+            found = list(caveats.of_series(session, series))
         if absent := [word for words in missing.values() for word in words]:
             sentence = f"Left out, since not every run of {series.described} has them"
             found.append(Caveat(caveats.LEFT_OUT, f"{sentence}: {named(absent)}."))

@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 def random_part(corpus: EncodedCorpus, tokens: int, seed: int) -> EncodedCorpus:
     """Documents in a random order, up to the sentence that brings them to so many tokens."""
-    units = replace(corpus, document_starts=sampling.unit_starts(corpus))
+    units = replace(corpus, document_starts=corpus.unit_starts())
     order = np.random.default_rng(seed).permutation(units.document_count)
     sizes = np.diff(units.sentence_starts[units.document_starts])[order]
     part = documents_of(units, order[: np.searchsorted(np.cumsum(sizes), tokens) + 1])
@@ -54,7 +54,7 @@ class MatchedRun:
     def __call__(self, report: Callable[[float], None]) -> Space:
         part = random_part(self.corpus.load(), self.tokens, self.seed)
         drawn = sampling.draw_sentences(part, self.settings, self.seed, 1)
-        text = run_text(part, drawn, self.settings)
+        text = run_text(part, drawn, self.settings, self.seed)
         if len(text.vocabulary) < 2:
             raise InputError(
                 f"{self.tokens:,} tokens of the larger corpus have no words to train on; "

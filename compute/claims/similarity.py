@@ -13,8 +13,8 @@ from wordstab.compute.claims.caveats import Caveat
 from wordstab.compute.claims.claim import Claim, Sets, ask
 from wordstab.compute.claims.intervals import Interval, interval, rank_interval
 from wordstab.compute.claims.series import Series
+from wordstab.compute.compare.alignment import mean_cosine
 from wordstab.compute.search.exact import COSINE_DECIMALS
-from wordstab.compute.training.crowding import mean_cosine
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.ensembles import require_finished
 from wordstab.db.lookup import require_word

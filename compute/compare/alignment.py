@@ -34,6 +34,13 @@ def restricted(space: Space, words: Sequence[str]) -> Space:
     return Space(words, space.vectors[rows_of(space, words)])
 
 
+def mean_cosine(space: Space) -> float:
+    """Over all pairs of different words."""
+    count = len(space.words)
+    total = np.einsum("ij,i->j", space.vectors, 1 / row_norms(space.vectors))
+    return float((total @ total - count) / (count * (count - 1)))
+
+
 def unit(vectors: Vectors) -> Vectors:
     """Rows of length 1. A zero row stays zero."""
     lengths = row_norms(vectors)

@@ -16,6 +16,7 @@ from wordstab.compute.compare.alignment import Doubles, common_words, restricted
 from wordstab.compute.compare.control import control_splits
 from wordstab.compute.compare.overlaps import Tally
 from wordstab.compute.compare.scoring import Split
+from wordstab.compute.search.crowds import as_searched
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, Session, results
@@ -25,7 +26,7 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.depths import DEFAULT_KS, Depths, Ks, headline_k
 from wordstab.errors import InputError
-from wordstab.messages import counted, named
+from wordstab.messages import named
 from wordstab.progress import with_progress
 from wordstab.reports import Report
 from wordstab.word_lists import Words, look_up
@@ -36,7 +37,6 @@ Noise = Literal["splits", "runs", "none"]
 
 MAX_SPLITS = 1000
 _TESTED_RUNS = 10  # of each side; the test aligns every pair, and more would add little
-_TOO_FEW_EPOCHS = 3  # times fewer than `auto` gives
 
 
 @dataclass(frozen=True)
@@ -193,7 +193,7 @@ class WordByWord(Analysis):
     def compute(self, database: Database) -> Tables:
         with database.read() as session:
             sides = a, b = [require_finished(session, name) for name in (self.a, self.b)]
-        words_a, words_b = (common_words(side.spaces()) for side in sides)
+        words_a, words_b = (common_words(map(as_searched, side.runs)) for side in sides)
         words = sorted(set(words_a) & set(words_b))
         if len(words) < 3:
             raise InputError(
@@ -256,16 +256,6 @@ def _advise(sides: Sequence[Ensemble]) -> None:
             "Bootstrap ensembles lower the power of this test, whose random splits allow for the "
             "choice of documents already; train with --vary seed."
         )
-    for side, corpus in zip(sides, corpora, strict=True):
-        settings = side.settings
-        if not settings.method.starts_crowded:
-            continue
-        suited = replace(settings, epochs="auto").fitted_to(corpus.tokens).resolved_epochs
-        if suited >= _TOO_FEW_EPOCHS * settings.resolved_epochs:
-            log.warning(
-                f"{side.name!r} was trained for {counted(settings.resolved_epochs, 'epoch')}, "
-                f"which is few for a corpus of its size; train with --epochs auto ({suited})."
-            )
 
 
 def _search(side: Ensemble, words: Sequence[str], depth: int) -> tuple[list[Ids], list[Vectors]]:

@@ -11,12 +11,11 @@ from statistics import fmean
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Counts
+from wordstab.arrays import Counts, block_size
 from wordstab.compute.compare import scoring, splits
 from wordstab.compute.compare.alignment import Mask
 from wordstab.compute.compare.scoring import Split
 from wordstab.compute.trainers import trainer_for
-from wordstab.compute.training import sampling
 from wordstab.compute.training.seeds import derive_seed, lasting
 from wordstab.compute.workers.pool import job_count, running
 from wordstab.db import Database, Row, results
@@ -135,7 +134,7 @@ def control_splits(
 
 def _warn_of_weaknesses(sides: Sequence[Ensemble], corpora: Sequence[Corpus]) -> None:
     for corpus in corpora:
-        if size := sampling.block_size(corpus.documents, corpus.sentences):
+        if size := block_size(corpus.documents, corpus.sentences):
             log.warning(
                 f"{corpus.name!r} has too few documents to deal out ({corpus.documents}), "
                 f"so blocks of {size} sentences stand in; what sets one document apart will count "

@@ -40,7 +40,7 @@ def pooled(a: EncodedCorpus, b: EncodedCorpus) -> EncodedCorpus:
 
     Order affects training, and with one corpus after the other every part would end alike.
     """
-    units_a, units_b = sampling.unit_starts(a), sampling.unit_starts(b)
+    units_a, units_b = a.unit_starts(), b.unit_starts()
     both = joined(replace(a, document_starts=units_a), replace(b, document_starts=units_b))
     places = np.concatenate([units_a[:-1] / a.sentence_count, units_b[:-1] / b.sentence_count])
     return documents_of(both, np.argsort(places, kind="stable"))
@@ -93,7 +93,7 @@ def train_part(
     part: EncodedCorpus, settings: Settings, seed: int, report: Callable[[float], None]
 ) -> Space:
     """One run, resampled as the runs of an ensemble with these settings are."""
-    text = run_text(part, draw_sentences(part, settings, seed), settings)
+    text = run_text(part, draw_sentences(part, settings, seed), settings, seed)
     if len(text.vocabulary) < 2:
         raise InputError(
             "A random split of the two corpora leaves a part with no words to train on; "

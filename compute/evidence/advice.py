@@ -2,20 +2,13 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from wordstab.compute.compare.alignment import Doubles
-from wordstab.compute.training.crowding import undertrained_cosine, warn_of_undertraining
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k
-from wordstab.db.vector_files import looks_whole
 from wordstab.errors import InputError
 from wordstab.reports import Report
 from wordstab.settings import MAX_RUNS
 
-# With fewer runs, the error's two parts cannot be told apart. With more, the second hardly counts.
-_RUNS_FOR_TWO_PARTS = range(4, 31)
 _LEAST_BAND_WORDS = 20
 
 
@@ -35,6 +28,7 @@ class Advice(Report):
     runs_needed: int | None  # to bring that to max_error; None if unknown or over MAX_RUNS
     # Rows of min_frequency, words, median_stability, reliable_share, std_error and runs_needed.
     bands: list[Row]
+    caveat: str | None
 
 
 def advise(
@@ -63,29 +57,19 @@ def advise(
     with Database(db).read() as session:
         stored = require_measured(session, ensemble)
         k, runs = checked_k(stored, k), len(stored.runs)
-        bands = session.rows(
+        whole, *bands = session.rows(
             "compare/bands",
             k=k,
             runs=runs,
-            with_pairs=runs in _RUNS_FOR_TWO_PARTS,
+            max_runs=MAX_RUNS,
+            max_error=max_error,
             min_stability=min_stability,
             ensemble_id=stored.ensemble_id,
             corpus_id=stored.corpus_id,
         )
+        caveat = session.select("ensembles", ensemble=ensemble)[0]["caveat"]
     if not bands:
         raise InputError(f"No word is in every run of {ensemble!r}, so there is no advice.")
-    if stored.is_trained and looks_whole(stored.runs[0].path):
-        cosine = undertrained_cosine(stored.settings, stored.runs[0].space())
-        warn_of_undertraining({ensemble: cosine} if cosine else {})
-
-    def mean(values: list[float]) -> float:
-        return float(np.average(values, weights=[band["words"] for band in bands]))
-
-    def needed(error: float | None, pair_variance: float) -> int | None:
-        return None if error is None else runs_needed(error, pair_variance, runs, max_error)
-
-    spreads = [band.pop("pair_variance") for band in bands]
-    error = mean([band["std_error"] ** 2 for band in bands]) ** 0.5 if runs >= 3 else None
     return Advice(
         ensemble=ensemble,
         vary=stored.vary,
@@ -94,13 +78,11 @@ def advise(
         min_stability=min_stability,
         max_error=max_error,
         reliable_from=reliable_from(bands, min_stability),
-        reliable_share=mean([band["reliable_share"] for band in bands]),
-        std_error=error,
-        runs_needed=needed(error, mean(spreads)),
-        bands=[
-            band | {"runs_needed": needed(band["std_error"], spread)}
-            for band, spread in zip(bands, spreads, strict=True)
-        ],
+        reliable_share=whole["reliable_share"],
+        std_error=whole["std_error"],
+        runs_needed=whole["runs_needed"],
+        bands=bands,
+        caveat=caveat,
     )
 
 
@@ -114,25 +96,3 @@ def reliable_from(bands: list[Row], min_stability: float) -> int | None:
                 break
             lowest = band["min_frequency"]
     return lowest
-
-
-def runs_needed(error: float, pair_variance: float, runs: int, max_error: float) -> int | None:
-    counts = np.arange(3, MAX_RUNS + 1)
-    enough = counts[expected_errors(error, pair_variance, runs, counts) <= max_error]
-    return int(enough[0]) if len(enough) else None
-
-
-def expected_errors(error: float, pair_variance: float, runs: int, counts: np.ndarray) -> Doubles:
-    """The jackknife error to expect with other numbers of runs.
-
-    A pair's overlap varies by a part for each of its runs (variance a) and a part of its own (e).
-    With n runs, the squared error is then 4a/n + 4e/(n(n - 2)), which falls faster than 1/n, and
-    the pairs vary by a(2 - 4/n) + e(1 - 2/(n(n - 1))).
-    """
-    n, own = runs, 0.0
-    if n in _RUNS_FOR_TWO_PARTS:
-        system = [[4 / n, 4 / (n * (n - 2))], [2 - 4 / n, 1 - 2 / (n * (n - 1))]]
-        own = np.linalg.solve(system, [error**2, pair_variance])[1]
-        own = min(max(own, 0), error**2 * n * (n - 2) / 4)
-    of_runs = max(error**2 * n / 4 - own / (n - 2), 0)
-    return np.asarray(np.sqrt(4 * of_runs / counts + 4 * own / (counts * (counts - 2))))

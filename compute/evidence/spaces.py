@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 from wordstab.compute.compare.alignment import common_words, restricted
 from wordstab.compute.evidence.measures import Profile, measure_pair
+from wordstab.compute.search.crowds import as_searched
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.analysis import Analysis, Tables, from_rows
 from wordstab.db.ensembles import require_finished
@@ -76,7 +77,7 @@ def _measure(sides: Sequence[Ensemble], depths: Depths) -> list[Row]:
     runs = [run for side in sides for run in side.runs[:MAX_RUNS]]
     if len(runs) < 2:
         raise InputError(f"{sides[0].name!r} has one run; add runs, or name a second ensemble.")
-    words = common_words(run.space() for run in runs)
+    words = common_words(map(as_searched, runs))
     if len(words) < 3:
         raise InputError(f"The runs share too few words to measure ({len(words)}).")
     (k,) = depths.fitted_to(len(words), "The shared vocabulary").ks

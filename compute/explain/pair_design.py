@@ -16,9 +16,12 @@ def _symmetric(name: str) -> tuple[str, ...]:
     return f"higher_{name}", f"lower_{name}", f"{name}_difference"
 
 
-_OF_CORPORA = {
+_RAW_FREQUENCY = {
     "frequency": _symmetric("frequency"),
     "normalized_frequency": _symmetric("normalized_frequency"),
+}
+_OF_CORPORA = {
+    "frequency": _symmetric("log_frequency"),
     "position": _symmetric("position"),
     "vocabulary": (*_symmetric("vocabulary"), "vocabulary_overlap"),
     "domain": ("same_domain",),
@@ -38,7 +41,11 @@ class PairDesign:
     """Columns of the word, then of the pair as the database gives them, then counts of levels."""
 
     def __init__(
-        self, words: pa.Table, custom: Sequence[Feature], ensembles: Sequence[Ensemble]
+        self,
+        words: pa.Table,
+        custom: Sequence[Feature],
+        ensembles: Sequence[Ensemble],
+        raw_frequency: bool,
     ) -> None:
         """`words` and `ensembles` are in order of id."""
         counts = ("pos_count", "senses", "syllables")
@@ -49,9 +56,11 @@ class PairDesign:
         ]
         of_words = [feature for feature in found if feature]
         has_corpora = all(each.corpus for each in ensembles)
-        given = (_OF_CORPORA if has_corpora else {}) | _OF_ALGORITHMS
+        of_corpora = _OF_CORPORA | _RAW_FREQUENCY if raw_frequency else _OF_CORPORA
+        given = (of_corpora if has_corpora else {}) | _OF_ALGORITHMS
         levels = {"domain": [each.recipe.corpus for each in ensembles]} if has_corpora else {}
         levels["algorithm"] = [each.recipe.settings["algorithm"] for each in ensembles]
+        levels |= other_settings(ensembles)
         counted = [columns.one_hot(name, values) for name, values in levels.items()]
         of_ensembles = [feature for feature in counted if feature]
 
@@ -78,6 +87,20 @@ class PairDesign:
         for number in np.unique(copies):
             chosen = slice(None) if copies.min() == copies.max() else copies == number
             moments.add(matrix[chosen], stability[chosen], self._folds[word[chosen]], number)
+
+
+def other_settings(ensembles: Sequence[Ensemble]) -> dict[str, list[str | None]]:
+    """The further settings in which the ensembles differ, which would pass for other effects."""
+    changed = {name for each in ensembles for name in each.recipe.changes}
+    levels = {}
+    for name in sorted(changed - {"algorithm", "dim", "seed"}):
+        users = [each.recipe for each in ensembles if name in each.recipe.settings]
+        if len({recipe.changes.get(name) for recipe in users}) > 1:
+            values = {it.name: str(it.changes.get(name, it.settings[name])) for it in users}
+            levels["run_vocabulary" if name == "vocabulary" else name] = [
+                values.get(each.name) for each in ensembles
+            ]
+    return levels
 
 
 def _terms(features: Sequence[Feature]) -> list[Term]:

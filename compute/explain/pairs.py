@@ -1,6 +1,5 @@
 """Burdick's ridge regression: what explains a word's stability between any two ensembles."""
 
-import logging
 import math
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,7 +8,7 @@ from wordstab.arguments import Names, as_names
 from wordstab.compute.explain import columns, fitted
 from wordstab.compute.explain.fitted import Model, Term
 from wordstab.compute.explain.linear import FOLDS, Moments, one_thread
-from wordstab.compute.explain.pair_design import GROUPS, PairDesign
+from wordstab.compute.explain.pair_design import GROUPS, PairDesign, other_settings
 from wordstab.compute.explain.subjects import (
     comparable_ensembles,
     note_missing,
@@ -22,8 +21,6 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.errors import InputError
 from wordstab.progress import progress_bar
 from wordstab.reports import Report
-
-log = logging.getLogger(__name__)
 
 BURDICK_K = 10
 
@@ -52,6 +49,7 @@ def analyze_pairs(
     k: int | None = None,
     alpha: float = 1.0,
     without: Names | None = None,
+    raw_frequency: bool = False,
     db: DatabasePath = None,
 ) -> PairsAnalysis:
     """Fit a row for each word that the study's ensembles share, and ordered pair of them.
@@ -61,6 +59,8 @@ def analyze_pairs(
         k: How many neighbours to compare. By default, 10.
         alpha: The ridge penalty.
         without: Features to leave out of the model.
+        raw_frequency: Use frequency itself, as Burdick did, and not its logarithm. Other features
+            then stand in for it.
 
     Example:
         >>> weights = wordstab.analyze_pairs("my-study").to_pandas()
@@ -68,18 +68,12 @@ def analyze_pairs(
     if not (math.isfinite(alpha) and alpha >= 0):
         raise InputError(f"--alpha is {alpha}; give 0 or more.")
     left_out = sorted(set(as_names(without)))
-    asked = PairRegression(study, k, float(alpha), left_out)
+    asked = PairRegression(study, k, float(alpha), left_out, raw_frequency)
     with results.current(Database(db), asked) as (session, settled):
         ensembles = require_study(session, study)
         fit = session.select("regression_fits", analysis="pairs", subject=study)[0]
         groups = session.rows("explain/pair_importance", study=study)
         weights = session.rows("explain/pair_weights", study=study)
-    kinds = {each.vary for each in ensembles if each.vary and len(each.runs) > 1}
-    if len(kinds) > 1:
-        log.warning(
-            f"The ensembles of {study!r} vary in different ways ({', '.join(sorted(kinds))}), "
-            "which the weights will mistake for an effect of their other settings."
-        )
     used = {row["feature"].partition("=")[0] for row in weights}
     wanted = {"pos": "pos", "senses": "polysemy", "syllables": "syllables"}
     missing = [name for name, group in wanted.items() if name not in used and group not in left_out]
@@ -90,12 +84,13 @@ def analyze_pairs(
 
 @dataclass(frozen=True)
 class PairRegression(Analysis):
-    kind, version, named_by = "pairs", 1, ("study",)
+    kind, version, named_by = "pairs", 2, ("study",)
 
     study: str
     k: int | None
     alpha: float
     without: list[str]
+    raw_frequency: bool
 
     def inputs(self) -> list[Input]:
         return aspects_of("study", self.study, "tokens", "pos", "senses", "syllables", "custom")
@@ -103,7 +98,8 @@ class PairRegression(Analysis):
     def describe(self) -> str:
         return (
             f"A ridge regression explained each word's overlap at k = {self.k} between any two "
-            f"ensembles of {self.study} by features of the word, the data and the algorithm."
+            f"ensembles of {self.study} by features of the word, the data and the algorithm, with "
+            f"frequency {'as a plain count' if self.raw_frequency else 'on a logarithmic scale'}."
         )
 
     def settled(self, session: Session) -> Self:
@@ -113,14 +109,13 @@ class PairRegression(Analysis):
     def compute(self, database: Database) -> Tables:
         measure_pairs(database)
         with one_thread():
-            moments, terms = _sum_rows(database, self.study, self.k, self.without)
+            moments, terms = _sum_rows(database, self)
             model = _fit(moments, terms, self.alpha, self.without)
         return fitted.model_tables({f"pairs:{self.study}": model})
 
 
-def _sum_rows(
-    database: Database, study: str, k: int | None, without: list[str]
-) -> tuple[Moments, list[Term]]:
+def _sum_rows(database: Database, asked: PairRegression) -> tuple[Moments, list[Term]]:
+    study, k = asked.study, asked.k
     with database.read() as session:
         ensembles = require_study(session, study)
         words = session.table("explain/study_words", study=study)
@@ -134,9 +129,10 @@ def _sum_rows(
             chosen=words.select(["word_id"]),
             corpus_ids=[each.corpus_id for each in ensembles],
         )
-        fitted.check_without(without, [*GROUPS, *sorted(set(entries["feature"].to_pylist()))])
+        own = sorted(set(entries["feature"].to_pylist()))
+        fitted.check_without(asked.without, [*GROUPS, *other_settings(ensembles), *own])
         custom = columns.custom_features(entries, words["word_id"].to_pylist())
-        design = PairDesign(words, custom, ensembles)
+        design = PairDesign(words, custom, ensembles, asked.raw_frequency)
         moments = Moments(len(design.terms))
         total = len(words) * math.comb(len(ensembles) + 1, 2)
         with progress_bar("Fitting", total, unit="row", unit_scale=True) as bar:

@@ -1,13 +1,14 @@
 """What changing one setting does to the neighbours, beside what chance alone does."""
 
-import logging
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Self
 
+import numpy as np
 import pyarrow as pa
+from scipy.special import stdtr
 
-from wordstab.compute.explain.columns import floats
-from wordstab.compute.explain.significance import holm_adjusted, t_p_values
+from wordstab.compute.explain.run_test import compare_runs, freedom_of
 from wordstab.compute.explain.subjects import (
     PIERREJEAN_K,
     choosing_reads,
@@ -23,8 +24,6 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.reports import Report
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -63,16 +62,14 @@ def analyze_settings(
     """
     asked = SettingEffects(study, baseline, k, min_count, all_words)
     with results.current(Database(db), asked) as (session, settled):
-        ensembles = require_study(session, study)
         variants = session.rows("explain/variant_report", study=study)
         tests = session.select("setting_tests", "variant_a", "variant_b", study=study)
-    _warn_of_other_defaults(str(settled.baseline), variants, ensembles)
     return SettingsAnalysis(study, settled.k or 0, str(settled.baseline), variants, tests)
 
 
 @dataclass(frozen=True)
 class SettingEffects(Analysis):
-    kind, version, named_by = "settings", 1, ("study",)
+    kind, version, named_by = "settings", 2, ("study",)
 
     study: str
     baseline: str | None
@@ -86,7 +83,7 @@ class SettingEffects(Analysis):
     def describe(self) -> str:
         return (
             f"{self.baseline} was compared at k = {self.k} with each ensemble of {self.study} that "
-            "differs from it in one setting, by paired t-tests with Holm's correction."
+            "differs from it in one setting, by t-tests over the runs with Bonferroni's correction."
         )
 
     def settled(self, session: Session) -> Self:
@@ -102,24 +99,36 @@ class SettingEffects(Analysis):
 
     def compute(self, database: Database) -> Tables:
         measure_pairs(database)
-        baseline, words = chosen_words(
-            database, str(self.baseline), self.k, self.min_count, self.all_words
-        )
-        require_words(self.study, len(words), 3, "a test")
         with database.read() as session:
-            variants = _variants(baseline, require_study(session, self.study))
-            scores = session.table(
-                "explain/variant_words",
-                chosen=words,
-                k=self.k,
-                names=[row["variant"] for row in variants],
-                ensemble_id=baseline.ensemble_id,
-            )
-            tests = session.table("explain/paired_tests", scores=scores, baseline=baseline.name)
+            ensembles = require_study(session, self.study)
+        baseline = next(each for each in ensembles if each.name == self.baseline)
+        variants = _variants(baseline, ensembles)
+        words = {
+            each.name: chosen_words(database, each.name, self.k, self.min_count, self.all_words)[1]
+            for each in (baseline, *variants)
+        }
+        # The whole study's, so that a pair gets one answer from any baseline.
+        test_count = sum(
+            bool(_changed_setting(a, b)) and freedom_of(len(a.runs), len(b.runs)) > 0
+            for a, b in combinations(ensembles, 2)
+        )
+        scores, tests = [], []
+        with database.read() as session:
+            for a, b in combinations([*variants, baseline], 2):
+                if not _changed_setting(a, b):
+                    continue
+                shared = np.intersect1d(words[a.name]["word_id"], words[b.name]["word_id"])
+                require_words(self.study, len(shared), 3, "a test")
+                pair = {"ensemble_id": a.ensemble_id, "other_id": b.ensemble_id, "k": self.k}
+                pair["chosen"] = pa.table({"word_id": shared})
+                if b is baseline:
+                    scores.append(session.table("explain/variant_words", variant=a.name, **pair))
+                overlaps = session.table("explain/run_overlaps", **pair)["overlap"].to_numpy()
+                tests.append(_test(a, b, overlaps, test_count) | {"words": len(shared)})
         return {
-            "differences": from_rows(variants),
-            "scores": scores,
-            "tests": _with_p_values(tests),
+            "differences": from_rows([_described(baseline, each) for each in variants]),
+            "scores": pa.concat_tables(scores),
+            "tests": from_rows(tests),
         }
 
     def _baseline_among(self, ensembles: list[Ensemble]) -> str:
@@ -137,35 +146,42 @@ class SettingEffects(Analysis):
         return self.baseline
 
 
-def _variants(baseline: Ensemble, ensembles: list[Ensemble]) -> list[Row]:
-    variants = []
-    for other in ensembles:
-        recipes = baseline.recipe, other.recipe
-        # Changes, since an algorithm brings its own epochs and rate without anyone setting them.
-        a, b = ({"corpus": each.corpus, **each.changes} for each in recipes)
-        differences = [name for name in a.keys() | b.keys() if a.get(name) != b.get(name)]
-        if len(differences) == 1:
-            (setting,) = differences
-            old, new = (str({**it.settings, "corpus": it.corpus}.get(setting)) for it in recipes)
-            variants.append(
-                {"variant": other.name, "setting": setting, "baseline_value": old, "value": new}
-            )
-    return variants
+def _variants(baseline: Ensemble, ensembles: list[Ensemble]) -> list[Ensemble]:
+    found = [each for each in ensembles if _changed_setting(baseline, each)]
+    return sorted(found, key=lambda each: each.name)
 
 
-def _warn_of_other_defaults(baseline: str, variants: list[Row], ensembles: list[Ensemble]) -> None:
-    epochs = {each.name: each.recipe.settings.get("epochs") for each in ensembles}
-    for row in variants:
-        if row["setting"] == "dim" and epochs[row["variant"]] != epochs[baseline]:
-            log.warning(
-                "%r also differs in epochs, since their default depends on --dim; "
-                "train both with --epochs to see the dimension alone.",
-                row["variant"],
-            )
+def _changed_setting(a: Ensemble, b: Ensemble) -> str | None:
+    """The one setting in which two ensembles differ, or "corpus"; None unless there is just one."""
+    one, other = a.recipe, b.recipe
+    # By their changes, since an algorithm brings its own rate, and a corpus its `auto` epochs.
+    differences = [
+        name
+        for name in one.settings.keys() & other.settings.keys()
+        if one.changes.get(name) != other.changes.get(name)
+    ]
+    if one.corpus != other.corpus:
+        differences.append("corpus")
+    if differences == ["dim"] and one.settings.get("epochs") != other.settings.get("epochs"):
+        return None
+    return differences[0] if len(differences) == 1 else None
 
 
-def _with_p_values(tests: pa.Table) -> pa.Table:
-    p_values = t_p_values(floats(tests["t"]), floats(tests["words"]) - 1)
-    for name, values in (("p_value", p_values), ("adjusted_p_value", holm_adjusted(p_values))):
-        tests = tests.append_column(name, pa.array(values, from_pandas=True))
-    return tests
+def _described(baseline: Ensemble, variant: Ensemble) -> Row:
+    setting = str(_changed_setting(baseline, variant))
+    old, new = (
+        str({**each.recipe.settings, "corpus": each.recipe.corpus}[setting])
+        for each in (baseline, variant)
+    )
+    return {"variant": variant.name, "setting": setting, "baseline_value": old, "value": new}
+
+
+def _test(a: Ensemble, b: Ensemble, overlaps: np.ndarray, test_count: int) -> Row:
+    runs = len(a.runs) + len(b.runs)
+    difference, t, freedom = compare_runs(overlaps.reshape(runs, runs), len(a.runs))
+    row: Row = {"variant_a": a.name, "variant_b": b.name, "difference": difference, "t": t}
+    if t is None:
+        return row | {"p_value": None, "adjusted_p_value": None}
+    # One-sided: two kinds of run cannot be more alike than each is to itself.
+    p_value = float(stdtr(freedom, t))
+    return row | {"p_value": p_value, "adjusted_p_value": min(p_value * test_count, 1.0)}

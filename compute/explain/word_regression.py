@@ -69,7 +69,7 @@ def fit_words(design: Design, stability: Floats, grids: dict[str, Floats]) -> Wo
         fitted.scale_rows(moments, terms, vifs),
         fitted.ablations(moments, terms, 0),
     )
-    effects = list(_partial_effects(design, fit, moments.means, grids))
+    effects = list(_partial_effects(design, fit, moments, grids))
     return WordModel(model, fit.intercept + matrix @ fit.weights, effects)
 
 
@@ -79,9 +79,9 @@ def effect_grid(values: Floats) -> Floats:
 
 
 def _partial_effects(
-    design: Design, fit: Fit, means: Floats, grids: dict[str, Floats]
+    design: Design, fit: Fit, moments: Moments, grids: dict[str, Floats]
 ) -> Iterator[Row]:
-    start = 0
+    start, means = 0, moments.means
     for feature in design.features:
         width = len(feature.columns)
         if feature.levels:
@@ -94,11 +94,14 @@ def _partial_effects(
             labels = [{"value": value, "level": None} for value in grids[feature.name]]
         values = np.tile(design.values.mean(axis=0), (len(points), 1))
         values[:, start : start + width] = points
+        own = range(start, start + width)
+        alone = moments.fit(own)
         start += width
         for label, row in zip(labels, design.matrix(values), strict=True):
             leverage = 1 / fit.rows + (row - means) @ fit.unit_covariance @ (row - means)
             yield label | {
                 "feature": feature.name,
                 "predicted": fit.intercept + row @ fit.weights,
+                "predicted_alone": alone.intercept + row[own] @ alone.weights,
                 "std_error": np.sqrt(fit.error_variance * leverage),
             }

@@ -44,7 +44,8 @@ class WordsAnalysis(Report):
     adjusted_r2: float | None
     adjusted_r2_std_dev: float | None
     held_out_r2: float | None
-    # Rows of feature, r2_loss, r2_alone, vif and effect, the most important first.
+    # Rows of feature, r2_loss, r2_alone, vif, effect_alone and effect, the most important first.
+    # The last is None where the other features decide its sign.
     features: list[Row]
 
 
@@ -83,7 +84,7 @@ def analyze_words(
 
 @dataclass(frozen=True)
 class WordRegression(Analysis):
-    kind, version, named_by = "words", 1, ("ensemble",)
+    kind, version, named_by = "words", 2, ("ensemble",)
 
     ensemble: str
     k: int | None

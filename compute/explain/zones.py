@@ -8,6 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from wordstab.compute.explain.linear import Floats
+from wordstab.compute.explain.maps import MAX_MAPPED, run_maps
 from wordstab.compute.explain.subjects import (
     any_k,
     choosing_reads,
@@ -74,7 +75,7 @@ def analyze_zones(
 
 @dataclass(frozen=True)
 class Zones(Analysis):
-    kind, version, named_by = "zones", 1, ("ensemble",)
+    kind, version, named_by = "zones", 2, ("ensemble",)
 
     ensemble: str
     k: int | None
@@ -116,7 +117,10 @@ def _zones(ensemble: Ensemble, words: pa.Table, clusters: int) -> pa.Table:
     by_run = np.array([ward_clusters(each, clusters) for each in distances])
     zones = ward_clusters(np.mean(distances, axis=0), clusters)
     zoned = words.select(["word_id", "stability"]).append_column("zone", [zones])
-    return zoned.append_column("run_zones", pa.array(by_run.T.tolist()))
+    zoned = zoned.append_column("run_zones", pa.array(by_run.T.tolist()))
+    maps = run_maps(distances) if len(words) <= MAX_MAPPED else None
+    places = [None] * len(words) if maps is None else maps.swapaxes(0, 1).tolist()
+    return zoned.append_column("run_places", pa.array(places, pa.list_(pa.list_(pa.float64()))))
 
 
 def _squared_distances(directions: Floats) -> Floats:

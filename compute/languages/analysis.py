@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables
-from wordstab.db.inputs import WALS, Input, aspects_of
+from wordstab.db.inputs import WALS, Input
 from wordstab.errors import InputError
 from wordstab.reports import Report
 
@@ -14,16 +14,16 @@ MAX_BOOTSTRAPS = 100_000
 
 @dataclass(frozen=True)
 class LanguagesAnalysis(Report):
-    main_table = "weights"
-
     """Rows of the views of the same names, for one study."""
+
+    main_table = "weights"
 
     study: str
     verdict: str
     regression: Row
     checks: list[Row]
     comparisons: list[Row]
-    weights: list[Row]  # of the ridge on typology alone, largest first
+    weights: list[Row]  # of the ridge on typology alone, largest first; none if it fails its test
     weights_by_area: list[Row]
     left_out: list[Row]  # the languages that WALS says too little about
 
@@ -80,10 +80,7 @@ class LanguageRegression(Analysis):
         return [self.study, *([self.average_with] if self.average_with else [])]
 
     def inputs(self) -> list[Input]:
-        return [
-            *(it for name in self.studies for it in aspects_of("study", name, "language")),
-            WALS,
-        ]
+        return [*(Input("study", name, "compared") for name in self.studies), WALS]
 
     def describe(self) -> str:
         return (
@@ -117,7 +114,7 @@ def _check_options(
 def _report(session: Session, studies: list[str]) -> LanguagesAnalysis:
     study = studies[0]
     regression = session.select("language_regressions", study=study)[0]
-    typology = {"study": study, "predictor": "typology"}
+    typology = {"study": study, "predictor": "typology", "passes_test": True}
     weights = session.select("language_weights", "feature", **typology)
     return LanguagesAnalysis(
         study=study,

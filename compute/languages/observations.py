@@ -75,16 +75,16 @@ def _check_study(session: Session, study: str, k: int) -> None:
                 f"choose one with --k, or repeat its `wordstab train` command with --k {k}."
             )
     if left_out := [each.name for each in trained if each not in members]:
-        log.warning(
+        log.info(
             "The languages of %r are compared under one setup (%s), which leaves out %s.",
             *(study, compared[0]["setup"], named(left_out)),
         )
     sizes = [each.corpus.sentences for each in members if each.corpus and each.vary != "sample"]
     if sizes and max(sizes) > _MAX_SIZE_RATIO * min(sizes):
-        log.warning(
-            "The corpora of %r have from %s to %s sentences, which may pass for an effect of "
-            "language. Keep full Bibles and New Testaments in different studies.",
-            *(study, f"{min(sizes):,}", f"{max(sizes):,}"),
+        raise InputError(
+            f"The corpora of {study!r} have from {min(sizes):,} to {max(sizes):,} sentences, which "
+            "would pass for an effect of language. Make a study of corpora of like size, such as "
+            "New Testaments alone, or train one with --vary sample and one --sample-size."
         )
 
 

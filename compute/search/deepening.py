@@ -1,5 +1,6 @@
 """More neighbours or more values of k for runs that are already stored."""
 
+from wordstab.compute.search.crowds import as_searched
 from wordstab.compute.training.running import search_space
 from wordstab.db import Database
 from wordstab.db.ensembles import find_ensemble, measure
@@ -17,7 +18,7 @@ def deepen(database: Database, name: str, depths: Depths) -> None:
         raise ChangedMeanwhileError(name)
     is_shallow = depths.depth > ensemble.depth
     for run in with_progress("Finding neighbours", ensemble.runs if is_shallow else (), "run"):
-        found = search_space(run.space(), depths.depth, ensemble.recipe.is_approximate)
+        found = search_space(as_searched(run), depths.depth, ensemble.recipe.is_approximate)
         with database.write() as session:
             deepen_run(session, ensemble, run, found)
     if is_shallow or not (ensemble.is_measured and set(depths.ks) <= set(ensemble.ks)):

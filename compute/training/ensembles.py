@@ -10,13 +10,13 @@ from wordstab.arguments import Names, from_keywords
 from wordstab.compute.explain.entropy import measure_entropies
 from wordstab.compute.search.deepening import deepen
 from wordstab.compute.trainers import trainer_for
-from wordstab.compute.training.crowding import undertrained_cosine, warn_of_undertraining
 from wordstab.compute.training.planning import (
     Plan,
     Request,
     plan_ensembles,
-    warn_of_blocks,
-    warn_of_labels,
+    refuse_unknown_labels,
+    tell_of_blocks,
+    with_free_name,
 )
 from wordstab.compute.training.running import FinishedRun, RunTask
 from wordstab.compute.training.seeds import ensemble_seed
@@ -39,7 +39,7 @@ def train(
     corpora: Names,
     *,
     name: str | None = None,
-    runs: int = 5,
+    runs: int | None = None,
     k: Ks = None,
     depth: int | None = None,
     approximate: bool = False,
@@ -52,35 +52,41 @@ def train(
 ) -> list[EnsembleSummary]:
     """Train an ensemble on each corpus, or only its missing runs, and return their summaries.
 
+    What you do not give comes from the stored ensemble of that name, if there is one.
+
     Args:
         corpora: Names of corpora, or globs such as "eng-*".
         name: A name for the ensemble. By default, the corpus's name with any settings that you
             change.
-        runs: How many runs the ensemble has. Raise it later to add more.
+        runs: How many runs the ensemble has. By default, 5. Raise it later to add more.
         k: How many neighbours to compare: one number or several. By default, 10 and 25.
         depth: How many neighbours to store for each word and run. By default, 25.
         approximate: Search a large vocabulary faster, at the price of missing a few neighbours.
         study: Put the ensemble in this study.
-        settings: The fields of `Settings`, such as `vary="bootstrap"`.
+        settings: The fields of `Settings`, such as `dim=300`.
 
     Example:
         >>> [summary] = wordstab.train("speeches", algorithm="cbow", dim=50, runs=3)
         >>> summary.ensemble
         'speeches-cbow-dim50'
     """
-    chosen, depths, database = (
-        from_keywords(Settings, settings),
-        Depths.of(k, depth, approximate),
-        Database(db),
-    )
+    settings = {key: value for key, value in settings.items() if value is not None}
+    chosen = from_keywords(Settings, settings)
+    given = {key: getattr(chosen, key) for key in settings}
+    depths, database = Depths.if_given(k, depth, approximate), Database(db)
     job_count(jobs)
     if study is not None:
         check_name(study)
     with database.read() as session:
         names = matching(session, "corpus", corpora)
-    if name is not None and len(names) > 1:
-        raise InputError(f"--name names one ensemble, not {len(names)}; group them with --study.")
-    requests = [Request(corpus, chosen, runs, depths, name) for corpus in names]
+        if name is not None and len(names) > 1:
+            raise InputError(
+                f"--name names one ensemble, not {len(names)}; group them with --study."
+            )
+        requests = [
+            with_free_name(session, Request(corpus, given, runs, depths, name), replace)
+            for corpus in names
+        ]
     ensembles = [request.ensemble for request in requests]
     train_planned(database, plan_ensembles(database, requests, replace), jobs, scheduler)
     if study:
@@ -99,8 +105,8 @@ def train_planned(
 ) -> None:
     """Train the missing runs of all plans in one pool, so that no core waits for an ensemble."""
     busy = [plan for plan in plans if plan.missing_runs]
-    warn_of_blocks(busy)
-    warn_of_labels(busy)
+    refuse_unknown_labels(busy)
+    tell_of_blocks(busy)
     losses = [loss for plan in plans for loss in plan.losses]
     announce(losses)
     for corpus in {plan.corpus.name: plan.corpus for plan in busy}.values():
@@ -123,7 +129,7 @@ def train_planned(
         "bytes_each": max((plan.bytes_a_run for plan in busy), default=0),
         "frees_gil": all(trainer_for(plan.settings).frees_gil for plan in busy),
     }
-    undertrained, unmeasured = {}, {plan.recipe.corpus: plan.corpus for plan in plans}
+    unmeasured = {plan.recipe.corpus: plan.corpus for plan in plans}
     with database.files.scratch() as scratch:
         tasks = [
             _task(plan, run, writers[plan.name].depth, scratch)
@@ -135,8 +141,6 @@ def train_planned(
                 runs = defaultdict(list)
                 for task, result in ((tasks[index], result) for index, result in batch):
                     runs[task.ensemble].append(_staged(task, result, scratch))
-                    if cosine := undertrained_cosine(task.settings, result.space):
-                        undertrained[task.ensemble] = cosine
                 store(runs)
                 for name in (name for name in runs if len(busy) > 1 and not left[name]):
                     note_progress(f"Trained {name!r}; {len(+left)} of {len(busy)} ensembles to go.")
@@ -145,7 +149,6 @@ def train_planned(
                 measure_entropies(
                     database, [unmeasured.pop(it) for it in corpora & unmeasured.keys()]
                 )
-    warn_of_undertraining(dict(sorted(undertrained.items())))
     for plan in plans:
         if plan.kept and not plan.is_done:
             deepen(database, plan.name, plan.depths)

@@ -1,9 +1,12 @@
 """What a request to train still needs, worked out and checked before any training starts."""
 
 import logging
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from dataclasses import replace as changed
+from typing import Any
 
+from wordstab.arrays import block_size
 from wordstab.compute.trainers import trainer_for
 from wordstab.compute.trainers.arcs import unknown_labels
 from wordstab.compute.training import sampling
@@ -17,35 +20,48 @@ from wordstab.db.vector_files import looks_whole
 from wordstab.depths import Depths
 from wordstab.errors import InputError
 from wordstab.messages import named
-from wordstab.settings import MAX_RUNS, Settings, flag
+from wordstab.settings import DEFAULT_RUNS, MAX_RUNS, Settings, flag
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Request:
-    """An ensemble that should exist. With no name, it is named for its corpus and settings."""
+    """An ensemble that should exist. What is not given comes from the stored one of its name."""
 
     corpus: str
-    settings: Settings
-    runs: int = 5
-    depths: Depths = field(default_factory=Depths.of)
+    given: Mapping[str, Any]  # fields of Settings
+    runs: int | None = None
+    depths: Depths | None = None
     name: str | None = None
 
     def __post_init__(self) -> None:
         check_name(self.ensemble)
-        if not 1 <= self.runs <= MAX_RUNS:
+        if self.runs is not None and not 1 <= self.runs <= MAX_RUNS:
             raise InputError(f"--runs is {self.runs}; give 1 to {MAX_RUNS:,}.")
-        settings = self.settings
-        if not settings.method.is_random and self.runs > 1 and settings.keeps_the_text:
-            raise InputError(
-                f"{settings.algorithm} has no randomness, so runs on the same text would be "
-                "100% stable; give --vary bootstrap, or --runs 1."
-            )
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self.given)
 
     @property
     def ensemble(self) -> str:
         return self.settings.name_for(self.corpus) if self.name is None else self.name
+
+    def named_in_full(self) -> "Request":
+        return changed(self, name=self.name or self.settings.name_for(self.corpus, in_full=True))
+
+    def fits(self, stored: Ensemble) -> bool:
+        """Whether the stored ensemble has every setting that was given."""
+        if not stored.is_trained or stored.recipe.corpus != self.corpus:
+            return False
+        settings, has = self.settings, stored.recipe.settings
+        if settings.epochs == "auto":
+            was_auto = stored.recipe.changes.get("epochs") == "auto"
+            epochs = has["epochs"] if was_auto else stored.recipe.suited_epochs
+            settings = changed(settings, epochs=epochs)
+        asked = settings.resolved()
+        return all(asked[name] == has.get(name) for name in self.given if name in asked)
 
 
 @dataclass(frozen=True)
@@ -66,8 +82,7 @@ class Plan:
 
     @property
     def tokens_a_run(self) -> float:
-        sentences = self.corpus.sentences
-        return self.corpus.tokens * (self.settings.sample_size or sentences) / sentences
+        return _tokens_a_run(self.corpus, self.settings)
 
     @property
     def bytes_a_run(self) -> float:
@@ -92,54 +107,76 @@ class Plan:
 
 def plan_ensembles(database: Database, requests: list[Request], replace: bool) -> list[Plan]:
     # Importing the trainers is slow, so it comes before the database is opened.
-    versions = [trainer_for(request.settings).version for request in requests]
+    for request in requests:
+        trainer_for(request.settings)
     with database.read() as session:
-        return [
-            _plan(session, request, version, replace)
-            for request, version in zip(requests, versions, strict=True)
-        ]
+        return [_plan(session, request, replace) for request in requests]
 
 
-def warn_of_blocks(plans: list[Plan]) -> None:
+def tell_of_blocks(plans: list[Plan]) -> None:
     resampled = {
         plan.corpus.name: plan.corpus
         for plan in plans
         if plan.settings.vary in ("order", "bootstrap")
     }
     for name, corpus in resampled.items():
-        if size := sampling.block_size(corpus.documents, corpus.sentences):
-            log.warning(
+        if size := block_size(corpus.documents, corpus.sentences):
+            log.info(
                 f"{name!r} has too few documents to resample ({corpus.documents}), "
                 f"so blocks of {size} sentences stand in for them."
             )
 
 
-def warn_of_labels(plans: list[Plan]) -> None:
+def refuse_unknown_labels(plans: list[Plan]) -> None:
     selecting = {
         each.corpus.name: each.corpus for each in plans if each.settings.contexts == "deps+"
     }
     for name, corpus in selecting.items():
         parses = corpus.folder.load().parses
         if unknown := parses and unknown_labels(parses):
-            log.warning(
-                f"deps+ knows the labels of Universal Dependencies and of spaCy for English, "
-                f"so it drops the arcs of {name!r} with {named(unknown)}; try --contexts deps."
+            raise InputError(
+                f"deps+ knows the labels of Universal Dependencies and of spaCy for English, and "
+                f"would drop the arcs of {name!r} with {named(unknown)}; give --contexts deps."
             )
 
 
-def _plan(session: Session, request: Request, version: int, replace: bool) -> Plan:
+def with_free_name(session: Session, request: Request, replace: bool) -> Request:
+    """`--vary seed` leaves no mark on a name, unless the plain name is another ensemble's."""
+    in_full = request.named_in_full()
+    plain = find_ensemble(session, request.ensemble)
+    is_taken = plain and not replace and not request.fits(plain)
+    return in_full if is_taken or find_ensemble(session, in_full.ensemble) else request
+
+
+def _plan(session: Session, request: Request, replace: bool) -> Plan:
     name, corpus = request.ensemble, require_corpus(session, request.corpus)
-    settings = _fitted_settings(request, corpus)
+    seen = find_ensemble(session, name)
+    fitting = seen if seen and request.fits(seen) else None
+    runs, depths = _sizes(request, fitting)
+    if fitting and not (replace and fitting.vary == "sample"):  # those are cut anew
+        settings, changes = fitting.settings, fitting.recipe.changes
+    else:
+        asked = _with_sample_size(request.settings.with_defaults(), corpus, runs)
+        settings, changes = asked.fitted_to(_tokens_a_run(corpus, asked)), asked.changes()
+    _check_trainable(settings, corpus, runs)
     words = session.value(
         "corpora/qualifying_words", corpus_id=corpus.corpus_id, min_count=settings.min_count
     )
-    depths = _fitted_depths(request, words)
-    facts = settings.resolved(), settings.changes(), version, depths.approximate
-    recipe = Recipe(name, corpus.name, corpus.tokens_digest, *facts)
-    seen, wanted = find_ensemble(session, name), list(range(1, request.runs + 1))
+    depths = _fitted_depths(depths, words, settings.min_count, corpus.name)
+    recipe = Recipe(
+        name=name,
+        corpus=corpus.name,
+        tokens_digest=corpus.tokens_digest,
+        settings=settings.resolved(),
+        changes=changes,
+        trainer_version=trainer_for(settings).version,
+        is_approximate=depths.approximate,
+        suited_epochs=settings.suited_epochs(_tokens_a_run(corpus, settings)),
+    )
+    wanted = list(range(1, runs + 1))
     if seen is None:
         return Plan(recipe, corpus, words, settings, depths, None, [], wanted, [])
-    kept = [run for run in seen.runs if run.number <= request.runs or not replace]
+    kept = [run for run in seen.runs if run.number <= runs or not replace]
     whole = {run.number for run in kept if looks_whole(run.path)}
     missing = sorted({*wanted, *(run.number for run in kept)} - whole)
     if differences := _differences(seen, recipe, needs_trainer=bool(missing)):
@@ -155,38 +192,58 @@ def _plan(session: Session, request: Request, version: int, replace: bool) -> Pl
             "give another --name, or --replace",
             losses,
         )
-    if len(kept) > request.runs:
+    if len(kept) > runs:
         log.info("%r keeps its %d runs; --replace cuts them down.", name, len(kept))
     return Plan(recipe, corpus, words, settings, depths, seen, kept, missing, losses)
 
 
-def _fitted_settings(request: Request, corpus: Corpus) -> Settings:
-    settings = request.settings
+def _sizes(request: Request, stored: Ensemble | None) -> tuple[int, Depths]:
+    """The runs and depths that were asked for, or else those that are stored."""
+    if stored is None:
+        return request.runs or DEFAULT_RUNS, request.depths or Depths.of()
+    runs = len(stored.runs) if stored.is_measured else max(len(stored.runs), DEFAULT_RUNS)
+    depths = request.depths or Depths(stored.ks, stored.depth)
+    if stored.recipe.is_approximate:
+        depths = changed(depths, approximate=True)
+    return request.runs or runs, depths
+
+
+def _with_sample_size(settings: Settings, corpus: Corpus, runs: int) -> Settings:
+    """The largest samples that fit, with a sentence a run to spare for rounding."""
+    if settings.vary != "sample" or settings.sample_size:
+        return settings
+    parts = settings.shared + runs * (1 - settings.shared)
+    spare = runs if settings.shared else 0
+    return changed(settings, sample_size=max(int((corpus.sentences - spare) / parts), 1))
+
+
+def _tokens_a_run(corpus: Corpus, settings: Settings) -> float:
+    return corpus.tokens * (settings.sample_size or corpus.sentences) / corpus.sentences
+
+
+def _check_trainable(settings: Settings, corpus: Corpus, runs: int) -> None:
     if settings.contexts != "window" and not corpus.is_parsed:
         raise InputError(
-            f"--contexts {settings.contexts} needs dependency trees, and {request.corpus!r} has "
+            f"--contexts {settings.contexts} needs dependency trees, and {corpus.name!r} has "
             "none; ingest CoNLL-U files."
         )
-    if settings.vary != "sample":
-        return settings.fitted_to(corpus.tokens)
-    if settings.sample_size is None:
-        # The largest samples that fit, with a sentence a run to spare for rounding.
-        parts = settings.shared + request.runs * (1 - settings.shared)
-        spare = request.runs if settings.shared else 0
-        settings = changed(settings, sample_size=max(int((corpus.sentences - spare) / parts), 1))
-    sampling.sample_parts(settings, corpus.sentences, request.runs)
-    return settings.fitted_to(corpus.tokens * (settings.sample_size or 1) / corpus.sentences)
+    if not settings.method.is_random and runs > 1 and settings.keeps_the_text:
+        raise InputError(
+            f"{settings.algorithm} has no randomness, so runs on the same text would be "
+            "100% stable; give --vary bootstrap, or --runs 1."
+        )
+    if settings.vary == "sample":
+        sampling.sample_parts(settings, corpus.sentences, runs)
 
 
-def _fitted_depths(request: Request, words: int) -> Depths:
-    min_count = request.settings.min_count
-    k = request.depths.ks[0]
+def _fitted_depths(depths: Depths, words: int, min_count: int, corpus: str) -> Depths:
+    k = depths.ks[0]
     if words <= k:
         raise InputError(
-            f"Only {words} words of {request.corpus!r} occur {min_count} times or more, too few "
+            f"Only {words} words of {corpus!r} occur {min_count} times or more, too few "
             f"for {k} neighbours; add text, or lower --min-count or --k."
         )
-    return request.depths.fitted_to(words, f"The vocabulary of {request.corpus!r}")
+    return depths.fitted_to(words, f"The vocabulary of {corpus!r}")
 
 
 def _differences(seen: Ensemble, recipe: Recipe, needs_trainer: bool) -> str:

@@ -15,7 +15,12 @@ from wordstab.compute.trainers import train_vectors, trainer_for
 from wordstab.compute.trainers.interface import Job, Prepared
 from wordstab.compute.training import sampling
 from wordstab.compute.training.seeds import derive_seed
-from wordstab.compute.training.text import TrainingText, share_with_contexts, training_text
+from wordstab.compute.training.text import (
+    TrainingText,
+    share_with_contexts,
+    training_text,
+    word_counts,
+)
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.runs import SearchedSpace
 from wordstab.errors import InputError
@@ -46,12 +51,17 @@ def search_space(
     )
 
 
-def run_text(corpus: EncodedCorpus, sentences: Offsets, settings: Settings) -> TrainingText:
+def run_text(
+    corpus: EncodedCorpus, sentences: Offsets, settings: Settings, seed: int
+) -> TrainingText:
     """Drawn sentences in their curriculum's order and batches, with their vocabulary."""
+    is_word, min_count = None, settings.min_count
+    if settings.vary == "bootstrap" and settings.vocabulary == "corpus":
+        is_word = word_counts(corpus, np.arange(corpus.sentence_count)) >= min_count
+        sentences = sampling.with_missed_words(corpus, sentences, is_word, min_count, seed)
     ordered = sampling.in_curriculum_order(corpus, sentences, settings)
-    return training_text(
-        corpus, settings.min_count, ordered, sampling.batch_stages(len(ordered), settings)
-    )
+    stages = sampling.batch_stages(len(ordered), settings)
+    return training_text(corpus, min_count, ordered, stages, is_word)
 
 
 def train_space(
@@ -114,7 +124,7 @@ class RunTask:
         started = clock()
         corpus = self.corpus.load()
         sentences = sampling.draw_sentences(corpus, self.settings, self.ensemble_seed, self.run)
-        text = run_text(corpus, sentences, self.settings)
+        text = run_text(corpus, sentences, self.settings, self.seed)
         self._check_enough(len(text.vocabulary))
         self._check_contexts(text)
         space = train_space(

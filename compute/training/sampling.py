@@ -4,30 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from wordstab.arrays import EncodedCorpus, Offsets
+from wordstab.arrays import EncodedCorpus, Mask, Offsets
+from wordstab.compute.training.text import word_counts
 from wordstab.errors import InputError
 from wordstab.settings import Settings
-
-# With fewer documents than this, a resample of them has too few possible outcomes.
-MIN_DOCUMENTS = 20
-_BLOCKS = 500
-_MAX_BLOCK_SENTENCES = 100
-
-
-def block_size(documents: int, sentences: int) -> int | None:
-    """Sentences in each block that stands in for a document, or None if documents will do."""
-    if documents >= MIN_DOCUMENTS:
-        return None
-    return min(max(sentences // _BLOCKS, 1), _MAX_BLOCK_SENTENCES)
-
-
-def unit_starts(corpus: EncodedCorpus) -> Offsets:
-    """Bounds, in sentences, of what is shuffled or drawn: documents, or blocks within them."""
-    size = block_size(corpus.document_count, corpus.sentence_count)
-    if size is None:
-        return corpus.document_starts
-    blocks = [np.arange(start, end, size) for start, end in pairwise(corpus.document_starts)]
-    return np.concatenate([*blocks, [corpus.sentence_count]])
 
 
 def sentences_of(starts: Offsets, units: Offsets) -> Offsets:
@@ -64,7 +44,7 @@ def draw_sentences(
         start = shared + (run - 1) * own
         return np.sort(np.concatenate([shuffled[:shared], shuffled[start : start + own]]))
     random = np.random.default_rng([ensemble_seed, run])
-    starts = unit_starts(corpus)
+    starts = corpus.unit_starts()
     count = len(starts) - 1
     drawn = (
         random.permutation(count)
@@ -72,6 +52,20 @@ def draw_sentences(
         else random.integers(count, size=count)
     )
     return sentences_of(starts, drawn)
+
+
+def with_missed_words(
+    corpus: EncodedCorpus, sentences: Offsets, is_wanted: Mask, uses: int, seed: int
+) -> Offsets:
+    """A draw of documents, plus `uses` random sentences of each wanted word that it missed."""
+    is_missed = is_wanted & (word_counts(corpus, sentences) == 0)
+    places = np.flatnonzero(is_missed[corpus.tokens])
+    places = places[np.argsort(corpus.tokens[places], kind="stable")]
+    _, firsts, counts = np.unique(corpus.tokens[places], return_index=True, return_counts=True)
+    random = np.random.default_rng([seed, 0])
+    drawn = places[random.integers(firsts, firsts + counts, size=(uses, len(firsts))).ravel()]
+    added = corpus.sentence_starts.searchsorted(drawn, "right") - 1
+    return np.insert(sentences, random.integers(len(sentences), size=len(added)), added)
 
 
 def in_curriculum_order(corpus: EncodedCorpus, sentences: Offsets, settings: Settings) -> Offsets:

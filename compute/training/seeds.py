@@ -6,13 +6,13 @@ from typing import Any
 
 from wordstab.settings import Settings
 
-# The first release's settings, with its defaults. Never edit this: it is not today's defaults, but
-# the point from which every seed is reckoned.
+# Never edit this: it is not the defaults, but the point from which every seed is reckoned.
 _FIRST = {
     "algorithm": "skipgram", "engine": None, "vary": "seed", "dim": 100, "window": 5,
     "min_count": 5, "epochs": 5, "seed": 1, "negatives": 5, "subsample": 1e-3,
     "learning_rate": 0.025, "smoothing": 0.75, "singular_exponent": 0.5, "contexts": "window",
     "curriculum": "given", "batching": "basic", "batches": 1, "sample_size": None, "shared": 0.0,
+    "vocabulary": "run",
 }  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import Counts, EncodedCorpus, Ids, Offsets
+from wordstab.arrays import Counts, EncodedCorpus, Ids, Mask, Offsets
 
 _SENTENCES_A_CHUNK = 50_000
 _SENTENCES_SAMPLED = 5000
@@ -34,13 +34,16 @@ def training_text(
     min_count: int,
     sentences: Offsets | None = None,
     stages: Sequence[tuple[int, int]] | None = None,
+    is_word: Mask | None = None,
 ) -> TrainingText:
-    """By default, the whole corpus in its own order, as one stage."""
+    """By default, the whole corpus in its own order, as one stage, with its frequent words."""
     if sentences is None:
         sentences = np.arange(corpus.sentence_count)
     counts = word_counts(corpus, sentences)
+    if is_word is None:
+        is_word = counts >= min_count
     by_count = np.argsort(-counts, kind="stable")
-    vocabulary = by_count[counts[by_count] >= min_count].astype(np.int32)
+    vocabulary = by_count[is_word[by_count]].astype(np.int32)
     rows = np.full(len(corpus.words), -1, np.int32)
     rows[vocabulary] = np.arange(len(vocabulary))
     stages = stages or [(0, len(sentences))]

@@ -1,14 +1,16 @@
 """How stability is spread over one ensemble's words."""
 
 import numpy as np
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from wordstab.publish.charts import style
-from wordstab.publish.charts.interface import Chart, Data, ordered
+from wordstab.publish.charts.interface import Chart, Data, grouped, ordered
 from wordstab.publish.skeleton.plugins.wordstab_wording import PARTS_OF_SPEECH
 
 _BAND = 0.05
 _FEWEST_WORDS = 10  # for a box or column, unless none has so many
+_NAMED_A_ZONE = 4
 
 
 def histogram(data: Data) -> Figure:
@@ -66,15 +68,43 @@ def _short(count: int) -> str:
 
 
 def by_part_of_speech(data: Data) -> Figure:
-    rows = data.rows("stability_by_pos", "pos")
+    rows = data.rows("stability_by_pos", "pos", "adjusted_low")
     rows = [row for row in rows if row["words"] >= _FEWEST_WORDS] or rows
-    rows.sort(key=lambda row: (-row["median_stability"], row["pos"]))
+    rows = data.shows(sorted(rows, key=lambda row: (-row["adjusted_stability"], row["pos"])))
     figure, axes = style.fixed_figure(0.8 + 0.22 * len(rows), left=1.55)
-    style.boxes(axes, data.shows(rows))
+    plain, adjusted, lows, highs = (
+        [row[name] for row in rows]
+        for name in ("mean_stability", "adjusted_stability", "adjusted_low", "adjusted_high")
+    )
+    places = range(len(rows))
+    axes.plot(plain, places, "o", color=style.GREY, markersize=3.5, fillstyle="none")
+    axes.hlines(places, lows, highs, color=style.BLUE)
+    axes.plot(adjusted, places, "o", color=style.BLUE, markersize=4)
     names = (PARTS_OF_SPEECH.get(row["pos"], row["pos"]) for row in rows)
     style.name_rows(axes, (f"{n} ({row['words']:,})" for n, row in zip(names, rows, strict=True)))
     axes.set_xlim(0, 1)
-    style.as_percent(axes.xaxis, style.stability_title(rows[0]["k"]))
+    sources = sorted({source for row in rows for source in row["pos_source"].split(", ")})
+    title = f"{style.stability_title(rows[0]['k'])}; {' and '.join(sources)} tags"
+    style.as_percent(axes.xaxis, title)
+    return figure
+
+
+def zone_map(data: Data) -> Figure:
+    words = grouped(data.shows(ordered(data.rows("zone_map"), "zone", "word", "run")), "word")
+    figure, axes = style.figure(5.6, 7.5)
+    named: dict[int, list[tuple[str, float, float]]] = {}
+    spokes, colors = [], []
+    for word, rows in sorted(words.items(), key=lambda item: -item[1][0]["stability"]):
+        places = np.array([(row["x"], row["y"]) for row in rows])
+        spokes += [(places.mean(axis=0), place) for place in places]
+        colors += [f"C{(rows[0]['zone'] - 1) % 10}"] * len(places)
+        named.setdefault(rows[0]["zone"], []).append((style.label(word), *places.mean(axis=0)))
+    axes.add_collection(LineCollection(spokes, colors=colors, linewidths=0.5, alpha=0.55))
+    axes.scatter(*np.array(spokes)[:, 0].T, s=5, c=colors, linewidths=0)
+    axes.set_aspect("equal", "datalim")
+    axes.set_axis_off()
+    figure.draw_without_rendering()  # so that the names know how much room there is
+    style.name_points(axes, [point for zone in named.values() for point in zone[:_NAMED_A_ZONE]])
     return figure
 
 
@@ -99,8 +129,17 @@ CHARTS = {
         "stability_by_pos",
         by_part_of_speech,
         "Stability by part of speech",
-        "A box spans the middle half of the words, whose number is in brackets. "
-        "The line is their median and the dot their mean.",
+        "A dot is the mean at like frequency, with its 95% interval, and a ring the plain mean. "
+        "The number of words is in brackets. Built-in tags are a guess from an English word list.",
         "two runs, and tags from a treebank or `wordstab ingest lexicon PATH`",
+    ),
+    "zone-map": Chart(
+        "ensemble",
+        "zone_map",
+        zone_map,
+        "A map of the most stable words",
+        "A dot is a word, coloured by its zone. Its lines lead to where each run alone would put "
+        "it, so long lines mean that the runs disagree.",
+        "zones from `wordstab analyze zones ENSEMBLE`",
     ),
 }

@@ -37,15 +37,19 @@ def ranking(data: Data) -> Figure:
         axes = figure.add_subplot(1, across, column + 1)
         scores = [row["mean_stability"] for row in part]
         bars = axes.barh(range(len(part)), scores, 0.66, color=style.BLUE)
-        axes.bar_label(bars, [f"{score:.0%}" for score in scores], padding=3, size=8)
+        axes.bar_label(bars, [f"{score:.0%}" for score in scores], padding=8, size=8)
+        for place, row in enumerate(part):
+            if row["stability_low"] is not None:
+                axes.hlines(place, row["stability_low"], row["stability_high"], style.INK, lw=0.8)
         style.name_rows(axes, map(_name, part))
         axes.set(xlim=(0, 1.25 * rows[0]["mean_stability"] or 1), ylim=(down - 0.4, -0.6))
         axes.grid(False)
         axes.locator_params(axis="x", nbins=3)
         style.as_percent(axes.xaxis, f"Mean stability (k = {rows[0]['k']})")
-    figure.supxlabel(
-        f"All trained with {setup_name(rows[0]['setup'])}", size=8.5, color=style.MUTED
-    )
+    note = f"All trained with {setup_name(rows[0]['setup'])}"
+    if brief := sum(bool(row["caveat"]) for row in rows):
+        note += f";\n{brief} of the {len(rows)} too briefly"
+    figure.supxlabel(note, size=8.5, color=style.MUTED)
     return figure
 
 
@@ -126,7 +130,8 @@ CHARTS = {
         "language_stability",
         ranking,
         "From the most stable to the least",
-        "The mean over a language’s words, and over its corpora where it has several.",
+        "The mean over a language’s words, and over its corpora where it has several, with its "
+        "95% interval.",
         _SEVERAL,
     ),
     "histograms": Chart(

@@ -23,8 +23,8 @@ def _fitted(data: Data, relation: str, analysis: str, known: str) -> list[Row]:
 def weights(data: Data, analysis: str) -> Figure:
     rows = _fitted(data, "feature_weights", analysis, "standardized_weight")
     rows.sort(key=lambda row: (-abs(row["standardized_weight"]), row["feature"]))
-    rows = [row for row in rows if row["feature_group"] != "interaction"][:_MOST_WEIGHTS]
-    rows = data.shows(sorted(rows, key=lambda row: -row["standardized_weight"]))
+    rows = [row for row in rows if row["feature_group"] != "interaction" and not row["is_tangled"]]
+    rows = data.shows(sorted(rows[:_MOST_WEIGHTS], key=lambda row: -row["standardized_weight"]))
     values = np.array([row["standardized_weight"] for row in rows])
     margins = np.array([1.96 * (row["std_error"] or 0) * row["std_dev"] for row in rows])
     figure, axes = style.figure(0.9 + 0.21 * len(rows))
@@ -52,6 +52,8 @@ def ablation(data: Data, analysis: str) -> Figure:
 
 def partial_effects(data: Data) -> Figure:
     features = grouped(data.rows("partial_effects", "predicted"), "feature")
+    importance = _fitted(data, "feature_importance", "words", "r2_loss")
+    tangled = {row["feature_group"] for row in importance if row["is_tangled"]}
     names = sorted(
         features, key=lambda name: (-np.ptp([r["predicted"] for r in features[name]]), name)
     )
@@ -67,7 +69,11 @@ def partial_effects(data: Data) -> Figure:
         data.shows(rows)
         predicted = np.array([row["predicted"] for row in rows])
         margins = np.array([1.96 * (row["std_error"] or 0) for row in rows])
+        alone = [row["predicted_alone"] for row in rows]
+        if name in tangled:
+            predicted[:] = np.nan
         if is_category:
+            axes.plot(alone, "o", ms=3.5, color=style.ORANGE, fillstyle="none")
             axes.errorbar(range(len(rows)), predicted, margins, fmt="o", ms=3.5, color=style.BLUE)
             levels = [style.label(PARTS_OF_SPEECH.get(row["level"], row["level"])) for row in rows]
             axes.set_xticks(
@@ -77,6 +83,7 @@ def partial_effects(data: Data) -> Figure:
             values = [row["value"] for row in rows]
             axes.fill_between(values, predicted - margins, predicted + margins, fc=style.PALE_BLUE)
             axes.plot(values, predicted, color=style.BLUE)
+            axes.plot(values, alone, "--", color=style.ORANGE)
             axes.locator_params(axis="x", nbins=3)
         axes.set_xlabel(style.label(feature_name(name)))
         axes.grid(axis="y")
@@ -88,7 +95,7 @@ def partial_effects(data: Data) -> Figure:
 _WEIGHTS = (
     "How far stability moves when a feature rises by a typical step (one standard deviation) and "
     "the others stay, with 95% intervals. Grey ones could be zero. Products of two features are "
-    "in the source table."
+    "in the source table, and so are the features that others stand in for."
 )
 _ABLATION = "What the model loses without a feature, and what that feature explains alone."
 _PAIR_MODEL = "a model from `wordstab analyze pairs STUDY`"
@@ -113,8 +120,8 @@ CHARTS = {
         "partial_effects",
         partial_effects,
         "One feature at a time",
-        "The stability that the model predicts as one feature changes and the others stay at "
-        "their means, with 95% intervals.",
+        "Orange is the stability that a feature predicts by itself. Blue is that with the others "
+        "held at their means, with 95% intervals; it is left out where they stand in for it.",
     ),
     "pair-weights": Chart(
         "study",

@@ -43,7 +43,7 @@ def by_value(data: Data, topic: str) -> Figure:
 
 
 def weights(data: Data) -> Figure:
-    rows = data.rows("language_weights", predictor="typology")
+    rows = data.rows("language_weights", predictor="typology", passes_test=True)
     rows = sorted(rows, key=lambda row: (-abs(row["weight"]), row["feature"]))[:_MOST_WEIGHTS]
     rows = data.shows(sorted(rows, key=lambda row: -row["weight"]))
     figure, axes = style.figure(0.7 + 0.33 * len(rows), 7.6)
@@ -58,7 +58,7 @@ def weights(data: Data) -> Figure:
 
 
 def areas(data: Data) -> Figure:
-    rows = data.rows("language_weights_by_area", "area", predictor="typology")
+    rows = data.rows("language_weights_by_area", "area", predictor="typology", passes_test=True)
     rows = data.shows(sorted(rows, key=lambda row: (-row["mean_magnitude"], row["area"])))
     figure, axes = style.figure(0.8 + 0.24 * len(rows))
     sizes = [100 * row["mean_magnitude"] for row in rows]
@@ -93,6 +93,8 @@ _BOXES = (
     "and the whiskers span all. The line is their median and the dot their mean."
 )
 
+_PASSED = "a model from `wordstab analyze languages STUDY` that beats shuffled scores"
+
 CHARTS = {
     "affixing": Chart(
         "study", "stability_by_wals_value", partial(by_value, topic="affixing"), "Affixes", _BOXES
@@ -114,6 +116,7 @@ CHARTS = {
         "The heaviest weights",
         "With 95% bootstrap intervals; grey ones could be zero. They are picked from many, so "
         "trust them no more than the checks on unseen languages allow.",
+        _PASSED,
     ),
     "areas": Chart(
         "study",
@@ -121,5 +124,6 @@ CHARTS = {
         areas,
         "Weights by area of grammar",
         "The number of the model’s columns in each area is in brackets.",
+        _PASSED,
     ),
 }

@@ -11,11 +11,14 @@ _SHOWN = 20
 def neighbors(data: Data) -> Figure:
     (word,) = data.rows("stabilities")
     rows = data.rows("consensus_neighbors")
-    rows = sorted(rows, key=lambda row: (-row["runs"], row["mean_rank"], row["neighbor"]))[:_SHOWN]
+    rows = sorted(
+        rows,
+        key=lambda row: (not row["is_citable"], -row["runs"], row["mean_rank"], row["neighbor"]),
+    )[:_SHOWN]
     data.shows(rows)
     runs = round(rows[0]["runs"] / rows[0]["support"])
     figure, axes = style.figure(1.1 + 0.21 * len(rows))
-    colors = [style.BLUE if row["support"] > 0.5 else style.PALE_BLUE for row in rows]
+    colors = [style.BLUE if row["is_citable"] else style.PALE_BLUE for row in rows]
     axes.barh(range(len(rows)), [row["runs"] for row in rows], 0.7, color=colors)
     style.name_rows(axes, (row["neighbor"] for row in rows))
     axes.set_xlim(0, runs)
@@ -32,7 +35,7 @@ CHARTS = {
         "consensus_neighbors",
         neighbors,
         "A word's neighbours, by how many runs have them",
-        "Those in most runs are dark.",
+        "Those that can be cited are dark.",
         "a --k that the ensemble is measured at",
     ),
 }

@@ -60,6 +60,14 @@ join store.study_ensembles using (ensemble_id)
 join store.studies using (study_id)
 group by study, aspect
 union all
+select
+    'study', study, 'compared',
+    md5(coalesce(string_agg(ensemble || iso639_3 || digest, ' ' order by ensemble), '')), max(made)
+from store.studies
+left join store.language_ensembles using (study)
+left join (from ensemble_states where aspect = 'content') using (ensemble_id)
+group by study
+union all
 select 'lexicon', lexicon, 'content', string_agg(digest, ' ' order by language), 0
 from store.lexicons
 group by lexicon

@@ -1,5 +1,5 @@
 -- One row per ensemble that has a run, with its setup: the algorithm, then each other setting that
--- is not a default. The seed is left out, since another seed is only more runs of the same kind.
+-- was changed. The seed is left out, since another seed is only more runs of the same kind.
 with described as (
     select
         ensemble_id,

@@ -3,11 +3,12 @@
 -- engine: The implementation that trained it: native or gensim.
 -- dim: Number of dimensions; the largest, if imported runs differ.
 -- window_size: Context words on each side.
--- min_count: Occurrences that a word needs in a run's text to get a vector.
+-- min_count: Occurrences that a word needs to get a vector.
 -- epochs: Passes over the text.
 -- depth: Neighbours stored for each word and run.
 -- settings: Every setting, as JSON.
--- changes: The settings that differ from the defaults, as JSON.
+-- changes: The settings that differ from those of the original program, such as word2vec, as
+--   JSON. Epochs that were fitted to the corpus's size are `auto`.
 select
     ensemble,
     corpus,
@@ -22,7 +23,9 @@ select
     depth,
     settings,
     changes,
-    setup
+    setup,
+    caveat
 from store.ensembles
 join store.setups using (ensemble_id)
 left join store.corpora using (corpus_id)
+left join store.ensemble_caveats using (ensemble_id)

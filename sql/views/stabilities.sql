@@ -1,5 +1,6 @@
 -- One row per ensemble, k and word that every run has.
--- std_error: Leave-one-run-out jackknife error of the stability; NULL under three runs.
+-- std_error: Standard error of the stability. A 95% interval reaches 1.96 of them to each side.
+--   NULL under three runs.
 select ensemble, word, k, stability, std_error
 from store.stabilities
 join store.ensembles using (ensemble_id)

@@ -1,5 +1,5 @@
 -- One row per study, k and ordered pair of ensembles on one corpus that differ in one setting.
--- Defaults that follow it do not count: an algorithm's own, and GloVe's epochs from 300 dimensions.
+-- An algorithm's own defaults do not count, and nor does a setting that only one of the two has.
 -- setting: The setting that differs.
 -- value_a: Its value in the first ensemble.
 -- value_b: Its value in the second ensemble.
@@ -17,6 +17,7 @@ with differences as (
         list_filter(
             list_distinct(json_keys(a.changes) || json_keys(b.changes)),
             lambda name: (a.changes ->> name) is distinct from (b.changes ->> name)
+                and json_exists(a.settings, name) and json_exists(b.settings, name)
         ) as names
     from ensemble_pairs
     join ensembles as a on ensemble_a = a.ensemble

@@ -3,7 +3,8 @@
 -- first_position: Share of the corpus's sentences that come before the word's first use.
 -- entropy: Entropy of the words within five places of it, over the highest that as many distinct
 --   words could have, from 0 to 1. NULL under two distinct words, and until the corpus is trained on.
--- pos_source: Where pos comes from: corpus (its own tags), lexicon, or built-in (an English guess).
+-- documents: Number of documents that use the word. A corpus of under 20 documents counts the
+--   blocks of sentences that its runs resample.
 -- secondary_pos: The commonest other part of speech in the same source.
 -- pos_count: Number of parts of speech in the same source.
 -- senses: Number of WordNet senses. An inflected form has those of its lemmas.
@@ -12,6 +13,7 @@
 -- is_stopword: Whether a stopword list has the word; NULL if the language has no list.
 select
     corpus, word, frequency, normalized_frequency, first_position, entropy,
-    pos, pos_source, secondary_pos, pos_count, senses, syllables, concreteness, is_stopword
+    pos, pos_source, secondary_pos, pos_count, senses, syllables, concreteness, is_stopword,
+    documents
 from store.known_words
 join (select corpus_id, corpus from store.corpora) using (corpus_id)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from wordstab.compute.claims.caveats import of_ensembles, of_training
+from wordstab.compute.claims.caveats import of_ensembles
 from wordstab.db import Row, Session
-from wordstab.db.records import Ensemble
+from wordstab.db.ensembles import training_caveats
 from wordstab.depths import headline_k
 from wordstab.progress import with_progress
 from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
@@ -14,20 +14,21 @@ from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.charts.rendering import render
 from wordstab.workflows.report.blocks import Block, Heading, Items, Paragraph, Picture
 from wordstab.workflows.report.scope import Scope
-from wordstab.workflows.report.sections import SECTIONS, STABILITY, Section
-from wordstab.workflows.report.tables import Table, count, rows_about, text
+from wordstab.workflows.report.sections import SECTIONS, Section
+from wordstab.workflows.report.tables import Table, count, interval, percent, rows_about, text
 
 _CHARTED_ROWS = 3
 _OVERVIEW = Table(
     "The mean stability of each ensemble's words.",
-    "paper/mean_stability",
+    "ensemble_stability",
     [
         text("ensemble"),
         text("varied", "vary"),
         count("runs"),
         count("words"),
         count("k"),
-        *STABILITY,
+        percent("stability", "mean_stability"),
+        interval("stability_", format=".1%"),
     ],
 )
 
@@ -44,21 +45,21 @@ class Findings:
     def blocks(self) -> Iterator[Block]:
         if several := [each for each in self.scope.ensembles if len(each.runs) > 1]:
             yield Heading("Stability", 2)
-            yield _OVERVIEW.grid([self._mean(each) for each in several])
-            at_hand = [each for each in several if each.runs[0].path.exists()]
-            yield from caveats(
-                [it.sentence for it in (*of_ensembles(several), *of_training(at_hand))]
+            yield _OVERVIEW.grid(
+                [
+                    row | {"vary": each.vary, "runs": len(each.runs)}
+                    for each in several
+                    for row in self.session.select(
+                        _OVERVIEW.source, ensemble=each.name, k=headline_k(each.ks)
+                    )
+                ]
             )
+            yield from caveats([it.sentence for it in of_ensembles(several)])
+        yield from caveats(training_caveats(self.session, self.scope.ensembles))
         for section, subject in with_progress("Writing", self._subjects(), "section"):
             if body := list(self._section(section, subject)):
                 yield Heading(section.title.format_map(subject), 2)
                 yield from body
-
-    def _mean(self, ensemble: Ensemble) -> Row:
-        k = headline_k(ensemble.ks)
-        (row,) = self.session.rows(_OVERVIEW.source, ensemble_id=ensemble.ensemble_id, k=k)
-        about = {"ensemble": ensemble.name, "vary": ensemble.vary, "runs": len(ensemble.runs)}
-        return row | about | {"k": k}
 
     def _subjects(self) -> list[tuple[Section, Row]]:
         """Results with one subject, such as an ensemble's benchmarks, share a section."""

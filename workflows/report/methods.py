@@ -5,7 +5,7 @@ from dataclasses import MISSING, fields
 from typing import Any, TypeVar
 
 import wordstab
-from wordstab.compute.training.sampling import block_size
+from wordstab.arrays import block_size
 from wordstab.db.analysis import Analysis
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.results import Result
@@ -72,7 +72,8 @@ _STABILITY = (
     "A word's stability is the share of its k nearest neighbours by cosine that two runs have in "
     "common, averaged over all pairs of runs ({burdick2020}; {pierrejean2020}). An ensemble's is "
     "the mean over the words that all its runs have. The 95% intervals come from a jackknife that "
-    "leaves out one run at a time, and need three runs."
+    "leaves out one run at a time, and need three runs. A word's error also borrows from words "
+    "that are as stable."
 )
 
 
@@ -233,6 +234,8 @@ def _of_ensembles(ensembles: list[Ensemble], works: Bibliography) -> str:
         size = _blocks(first)
         unit = f"blocks of up to {counted(size, 'sentence')}" if size else "documents"
         said.append(works.cite(_VARIATIONS[settings["vary"]].format(unit=unit)))
+    if settings.get("vocabulary") == "corpus":
+        said.append("A word that a sample missed got a few of its own sentences added to it.")
     told = {*_SETTINGS, "algorithm", "engine", "vary", "contexts", "seed"}
     if rest := [f"{flag(key)} {it}" for key, it in first.recipe.changes.items() if key not in told]:
         said.append(f"Training also used {joined(rest)}.")

@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from scipy.special import stdtrit
-
 from wordstab.compute.claims.axis import along_the_axis, most_telling
 from wordstab.db import Row
 from wordstab.depths import headline_k
 from wordstab.messages import counted
-from wordstab.significance import LEVEL, is_significant
+from wordstab.significance import CITABLE, LEVEL, is_significant, share_interval
 from wordstab.workflows.report.tables import (
     Column,
     Table,
@@ -54,14 +52,13 @@ def _named(kind: str) -> Callable[[Row], Row]:
 # Stability
 
 
-def share_interval(row: Row) -> str | None:
+def _word_interval(row: Row) -> str | None:
     if row["std_error"] is None:
         return None
-    reach = stdtrit(row["runs"] - 1, 0.975) * row["std_error"]
-    return f"{max(row['stability'] - reach, 0):.1%} to {min(row['stability'] + reach, 1):.1%}"
+    return " to ".join(f"{end:.1%}" for end in share_interval(row["stability"], row["std_error"]))
 
 
-STABILITY = (percent("stability"), Column("95% interval", share_interval))
+STABILITY = (percent("stability"), Column("95% interval", _word_interval))
 _MIDDLE_HALF = span("middle half of the words", "lower_quartile", "upper_quartile", format=".1%")
 _MEAN = percent("mean stability", "mean_stability")
 
@@ -70,9 +67,13 @@ _ENSEMBLE = Section(
     subject=lambda it: {"ensemble": it["name"], "k": headline_k(it["ks"])},
     tables=[
         Table(
-            "The most and the least stable of the {among}, at k = {k}.",
+            "The most and the least stable of the {among}, at k = {k}. A neighbour can be cited "
+            f"if it is {CITABLE}.",
             "paper/extreme_words",
-            [text("end", "extreme"), text("word"), count("frequency"), *STABILITY],
+            [
+                *(text("end", "extreme"), text("word"), count("frequency"), *STABILITY),
+                text("citable neighbours (runs, documents)", "citable"),
+            ],
             choose=lambda rows, _, top: [row for row in rows if row["place"] <= (top + 1) // 2],
         ),
         Table(
@@ -402,7 +403,10 @@ _WEIGHTS = Table(
         number("for a standard deviation", "standardized_weight"),
     ],
     ["feature"],
-    lambda rows, _, top: sorted(rows, key=lambda it: -abs(it["standardized_weight"] or 0))[:top],
+    lambda rows, _, top: sorted(
+        (it for it in rows if not it["is_tangled"]),
+        key=lambda it: -abs(it["standardized_weight"] or 0),
+    )[:top],
 )
 
 _WORDS = Section(
@@ -411,6 +415,15 @@ _WORDS = Section(
     subject=lambda it: _own("ensemble", subject="ensemble")(it) | {"analysis": "words"},
     tables=[
         Table("The fit, as a mean over the runs.", "word_models", [count("words"), *_FIT]),
+        Table(
+            "The change in stability from a feature's low values to its high ones. The second is "
+            "left out where other features decide its sign.",
+            "explain/word_importance",
+            [
+                *(text("feature"), number("R² lost without", "r2_loss")),
+                *(number("alone", "effect_alone"), number("others held equal", "effect")),
+            ],
+        ),
         _WEIGHTS,
     ],
     charts=["weights", "ablation", "effects"],
@@ -447,6 +460,7 @@ _ZONES = Section(
             ["zone"],
         ),
     ],
+    charts=["zone-map"],
 )
 
 _K = Section(
@@ -495,7 +509,7 @@ _SETTINGS = Section(
             ["variant"],
         ),
         Table(
-            "Paired t-tests over the words, with Holm's correction.",
+            "Tests with the runs as units, and with Bonferroni's correction.",
             "setting_tests",
             [
                 *(text("A", "variant_a"), text("B", "variant_b"), number("difference")),

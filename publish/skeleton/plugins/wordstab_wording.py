@@ -59,6 +59,8 @@ def setup_name(setup: str) -> str:
     """A setup as a reader would say it: `cbow, dim 300` is "CBOW, 300 dimensions"."""
 
     def said(part: str) -> str:
+        if part == "epochs auto":
+            return "epochs to suit the text"
         name, _, value = part.rpartition(" ")
         return _SETTINGS[name].format(value) if name in _SETTINGS else _ALGORITHMS.get(part, part)
 

@@ -28,6 +28,7 @@ select
     words.language,
     words.spelling,
     frequency,
+    documents,
     frequency / tokens as normalized_frequency,
     first_sentence / sentences as first_position,
     entropy,

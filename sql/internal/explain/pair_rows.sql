@@ -34,6 +34,7 @@ uses as materialized (
         ensemble_id,
         word_id,
         case when corpus_id is null then null else coalesce(frequency, 0) end as frequency,
+        case when corpus_id is not null then log10(coalesce(frequency, 1)) end as log_frequency,
         coalesce(frequency, 0) / tokens as share,
         coalesce(first_sentence, sentences) / sentences as position
     from members
@@ -102,6 +103,9 @@ select
     greatest(a.share, b.share) as higher_normalized_frequency,
     least(a.share, b.share) as lower_normalized_frequency,
     abs(a.share - b.share) as normalized_frequency_difference,
+    greatest(a.log_frequency, b.log_frequency) as higher_log_frequency,
+    least(a.log_frequency, b.log_frequency) as lower_log_frequency,
+    abs(a.log_frequency - b.log_frequency) as log_frequency_difference,
     greatest(a.position, b.position) as higher_position,
     least(a.position, b.position) as lower_position,
     abs(a.position - b.position) as position_difference,

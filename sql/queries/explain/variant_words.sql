@@ -1,10 +1,17 @@
--- One row per variant and chosen word: its overlap with the baseline, and within the baseline.
-select ensemble as variant, word_id, pair_words.stability, chosen.stability as floor
+-- One row per chosen word: its overlap between the baseline and a variant, and the floor.
+with own as (
+    select word_id, avg(stability) as floor
+    from store.stabilities
+    where ensemble_id in ($ensemble_id, $other_id) and k = $k
+    group by word_id
+)
+
+select $variant as variant, word_id, pair_words.stability, floor
 from store.pairs
-join store.ensembles
-    on ensembles.ensemble_id = if(pairs.ensemble_id = $ensemble_id, other_ensemble_id, pairs.ensemble_id)
 join store.pair_words using (pair_id)
-join chosen using (word_id)
+join own using (word_id)
+semi join chosen using (word_id)
 where k = $k
-    and $ensemble_id in (pairs.ensemble_id, other_ensemble_id)
-    and ensemble in (select unnest($names))
+    and ensemble_id = least($ensemble_id, $other_id)
+    and other_ensemble_id = greatest($ensemble_id, $other_id)
+order by word_id

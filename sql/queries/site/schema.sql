@@ -12,8 +12,7 @@ create table site_words (
 );
 
 create table site_ensembles (
-    ensemble text primary key, language_name text, is_lowercased integer, t_quantile real,
-    std_error real
+    ensemble text primary key, language_name text, is_lowercased integer
 );
 
 create table site_corpora (
@@ -46,7 +45,12 @@ select
     1.0 * json_extract(found.value, '$[1]') / ensembles.runs as support,
     1.0 * json_extract(found.value, '$[2]') / json_extract(found.value, '$[1]') as mean_rank,
     json_extract(found.value, '$[3]') as mean_similarity,
-    json_extract(found.value, '$[1]') as runs
+    json_extract(found.value, '$[1]') as runs,
+    uses.frequency,
+    uses.documents,
+    -- The rule of internal/is_citable.sql.
+    4 * json_extract(found.value, '$[1]') >= 3 * ensembles.runs and coalesce(uses.documents >= 10, 1)
+        as is_citable
 from stabilities as scored
 join ensembles on scored.ensemble = ensembles.ensemble
 cross join json_each((
@@ -59,4 +63,6 @@ cross join json_each((
         group by neighbor
         order by lists desc, ranks
     )
-)) as found;
+)) as found
+left join word_features as uses
+    on ensembles.corpus = uses.corpus and uses.word = json_extract(found.value, '$[0]');

@@ -7,7 +7,6 @@
 -- value: Its value in the variant.
 -- mean_stability: Mean overlap between a run of the baseline and a run of the variant.
 -- stability_std_dev: Standard deviation of that overlap over the words.
--- floor: Stability within the baseline, on the same words: what chance alone leaves.
 -- loss: The floor minus the stability: what changing the setting costs beyond chance.
 select
     study, k, baseline, variant, setting, baseline_value, value,

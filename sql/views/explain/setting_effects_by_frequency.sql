@@ -2,7 +2,6 @@
 -- variant: The ensemble that differs from the baseline.
 -- min_frequency: Lowest frequency of the band, a power of two. The next band starts at twice that.
 -- mean_stability: Mean overlap between a run of the baseline and a run of the variant.
--- floor: Stability within the baseline, on the same words.
 select
     study,
     k,

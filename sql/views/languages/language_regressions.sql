@@ -12,8 +12,11 @@
 select
     subject as study, k, model, observations as languages, features, alpha,
     r2, r2_std_error, permuted_r2, r2_p_value, held_out_r2, verdict,
-    json_merge_patch(settings, '{"study": null}') as settings
+    json_merge_patch(settings, '{"study": null}') as settings,
+    passes_test,
+    (select min(caveat) from language_stability where study = subject) as caveat
 from store.language_analyses
 join store.analyses using (analysis_id)
 join store.models using (analysis_id)
+join store.tested_models on (study, predictor) = (subject, 'typology')
 where model_id in (select model_id from store.language_intervals where predictor = 'typology')

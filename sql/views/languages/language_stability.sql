@@ -5,6 +5,8 @@
 -- best_corpus: Name of that corpus.
 -- corpora: Number of the study's corpora in the language.
 -- words: Mean number of scored words in a corpus.
+-- std_error: Standard error of the mean stability, from the runs on these corpora; NULL under three
+--   runs. It leaves out how another translation would differ.
 with scores as (
     select
         study,
@@ -16,7 +18,10 @@ with scores as (
         first(corpus order by mean_stability desc, corpus) as best_corpus,
         count(*) as corpora,
         round(avg(words))::bigint as words,
-        geomean(tokens_per_word) as tokens_per_word
+        geomean(tokens_per_word) as tokens_per_word,
+        store.error_of_mean(list(std_error)) as std_error,
+        store.error_of_mean(list((stability_high - stability_low) / 2)) as margin,
+        min(caveat) as caveat
     from translation_stability
     group by all
 )
@@ -37,6 +42,10 @@ select
     family,
     latitude,
     longitude,
-    setup
+    setup,
+    std_error,
+    store.as_share(mean_stability - margin) as stability_low,
+    store.as_share(mean_stability + margin) as stability_high,
+    caveat
 from scores
 join store.wals_matches using (iso639_3)

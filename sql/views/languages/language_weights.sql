@@ -5,7 +5,7 @@
 -- wals_values: Those values.
 -- weight: The fitted coefficient: the change in stability, on its scale of 0 to 1.
 -- std_error: Standard deviation of the weight over the bootstrap samples.
--- weight_low: Lower end of the central 95% of the bootstrap weights.
+-- weight_low: Lower end of the central 95% of the bootstrap weights; NULL unless passes_test.
 -- weight_high: Upper end of that interval.
 -- excludes_zero: Whether the interval lies on one side of 0. Not corrected for the many columns.
 with described as (
@@ -31,8 +31,10 @@ fitted as (
 
 select
     study, model, predictor, feature, area, wals_values, weight, std_error,
-    low as weight_low,
-    high as weight_high,
-    low > 0 or high < 0 as excludes_zero
+    case when passes_test then low end as weight_low,
+    case when passes_test then high end as weight_high,
+    passes_test and (low > 0 or high < 0) as excludes_zero,
+    passes_test
 from fitted
+join store.tested_models using (study, predictor)
 left join described using (study, feature)

@@ -6,7 +6,9 @@ with covered as (
     select distinct study, feature, area from store.fitted_columns
 )
 
-select study, predictor, covered.area, count(*) as features, avg(abs(weight)) as mean_magnitude
+select
+    study, predictor, covered.area, count(*) as features, avg(abs(weight)) as mean_magnitude,
+    passes_test
 from language_weights
 join covered using (study, feature)
 group by all

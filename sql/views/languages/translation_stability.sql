@@ -3,24 +3,36 @@
 -- words: Number of words that every run has.
 -- tokens: Number of running words.
 -- types: Number of distinct words.
-with means as (
-    select ensemble_id, k, count(*) as words, avg(stability) as mean_stability
-    from store.stabilities
-    group by ensemble_id, k
+-- std_error: Standard error of the mean stability, from the runs; NULL under three runs.
+with members as (
+    select *, (stability_high - stability_low) / 2 as margin
+    from store.language_ensembles
+    join store.ensembles using (ensemble_id)
+    join ensemble_stability using (ensemble)
+),
+
+scores as (
+    select
+        study,
+        iso639_3,
+        corpus,
+        k,
+        avg(mean_stability) as mean_stability,
+        round(avg(words))::bigint as words,
+        geomean(tokens_per_word) as tokens_per_word,
+        setup,
+        store.error_of_mean(list(std_error)) as std_error,
+        store.error_of_mean(list(margin)) as margin,
+        min(caveat) as caveat
+    from members
+    group by all
 )
 
 select
-    study,
-    iso639_3,
-    corpus,
-    k,
-    avg(mean_stability) as mean_stability,
-    round(avg(words))::bigint as words,
-    tokens,
-    types,
-    geomean(tokens_per_word) as tokens_per_word,
-    setup
-from store.language_ensembles
-join means using (ensemble_id)
+    study, iso639_3, corpus, k, mean_stability, words, tokens, types, tokens_per_word, setup,
+    std_error,
+    store.as_share(mean_stability - margin) as stability_low,
+    store.as_share(mean_stability + margin) as stability_high,
+    caveat
+from scores
 join store.corpora using (corpus)
-group by all

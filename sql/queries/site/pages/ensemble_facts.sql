@@ -3,9 +3,7 @@
 select
     ensembles.*, corpora.language, language_name, corpora.tokens, corpora.documents, parent,
     coalesce(scores.k, min(depth, 10)) as k, scores.words, scores.mean_stability,
-    scores.median_stability, scores.mean_std_error, t_quantile,
-    iif(scores.k = first_value(scores.k) over (order by scores.k != 10, scores.k), std_error, null)
-        as std_error
+    scores.median_stability, scores.mean_std_error, scores.std_error, stability_low, stability_high
 from ensembles
 join site_ensembles using (ensemble)
 left join corpora on ensembles.corpus = corpora.corpus

@@ -1,27 +1,17 @@
 -- A study's languages, from the most stable
--- With the variance that the runs leave in each mean, where every ensemble has three.
 with members as (
-    select
-        language as iso639_3, setup, corpus, ensemble, language_name, t_quantile,
-        std_error / count(*) over (partition by setup, corpus) as error_in_corpus
+    select setup, corpus as best_corpus, min(ensemble) as ensemble, language_name
     from study_ensembles
     join ensembles using (ensemble)
-    join corpora using (corpus)
     join site_ensembles using (ensemble)
-    where study = :study and t_quantile is not null
+    where study = :study and runs > 1
+    group by setup, corpus
 )
 
 select
     rank, members.language_name, family, corpora, words, tokens_per_word, mean_stability,
-    iif(
-        count(error_in_corpus) = count(*),
-        sum(error_in_corpus * error_in_corpus) / (corpora * corpora),
-        null
-    ) as variance,
-    max(t_quantile) as t_quantile,
-    best_stability, setup, min(iif(corpus = best_corpus, ensemble, null)) as ensemble
+    stability_low, stability_high, best_stability, setup, ensemble, caveat
 from language_stability
-join members using (iso639_3, setup)
+join members using (best_corpus, setup)
 where study = :study and k = :k
-group by iso639_3
 order by rank, members.language_name

@@ -1,8 +1,8 @@
 -- What each changed setting costs, beyond chance
--- The paired test, over words, of each variant's overlap with the baseline against the baseline's own.
+-- The test, over runs, of each variant's overlap with the baseline against their floor.
 select
     baseline, variant, setting, baseline_value, value, effects.k, effects.words, mean_stability,
-    floor, loss, 1.96 * abs(difference / t) as margin, adjusted_p_value
+    floor, loss, adjusted_p_value
 from setting_effects as effects
 left join setting_tests as tests
     on effects.study = tests.study and variant = variant_a and baseline = variant_b

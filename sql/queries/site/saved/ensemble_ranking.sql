@@ -2,7 +2,8 @@
 -- Each is ranked only among those that were trained with the same settings.
 select
     vary, ensemble, algorithm, dim, runs, words, mean_stability, language_name, setup,
-    rank() over (partition by setup order by mean_stability desc) as rank
+    rank() over (partition by setup order by mean_stability desc) as rank,
+    stability_low, stability_high, ensembles.caveat
 from ensemble_stability
 join ensembles using (ensemble)
 join site_ensembles using (ensemble)
