@@ -95,7 +95,7 @@ def counts_of(corpus):
 
 
 def trained_contexts(corpus):
-    space = splits.train_part(corpus, Settings(), 1, lambda _: None)
+    space = splits.train_part(corpus, Settings(vary="seed"), 1, lambda _: None)
     return WindowContexts(corpus, counts_of(corpus), space)
 
 

@@ -164,7 +164,7 @@ def planted_case(a, b, runs_a, settings, *name, count=SPLITS):
 
 def cases(name, corpus):
     """Each case's name, and the function that measures it."""
-    plain = Settings()
+    plain = Settings(vary="seed")
 
     def parts(documents):
         return [splits.documents_of(corpus, each) for each in documents]

@@ -1,6 +1,6 @@
-"""How good are the vectors after `auto` epochs, and after fewer or more?
+"""How good are the vectors after so many epochs?
 
-python benchmarks/epochs.py DB CORPUS SIMILARITY_FOLDER --algorithm cbow --tokens 1e5 1e6 1e7
+python benchmarks/epochs.py DB CORPUS SIMILARITY_FOLDER --algorithm cbow --tokens 1e6 --epochs 5 20 40
 
 `similarity` is the mean Spearman on MEN, MTurk-771, WordSim-353 and SimLex-999, weighted by the
 pairs that the vocabulary covers. `held_out` is the chance that two words which stand together in
@@ -8,14 +8,12 @@ unseen sentences have a higher cosine than two words of those sentences taken at
 """
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
 from threadpoolctl import threadpool_limits
 
-from wordstab.compute.compare.alignment import mean_cosine
 from wordstab.compute.training import running, sampling, text
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
@@ -67,23 +65,15 @@ def held_out(space, unit, corpus, sentences):
 def main(options):
     with Database(options.db).read() as session:
         corpus = require_corpus(session, options.corpus).folder.load()
-    print("algorithm tokens epochs times_auto similarity held_out mean_cosine")
-    for tokens in options.tokens:
-        trained, unseen = split(corpus, tokens)
-        sample = text.training_text(corpus, Settings.min_count, trained)
-        size = int(np.diff(corpus.sentence_starts)[trained].sum())
-        auto = Settings(algorithm=options.algorithm, epochs="auto").fitted_to(size)
-        for factor in options.times:
-            epochs = max(round(factor * auto.epochs), 1)
-            space = running.train_space(sample, replace(auto, epochs=epochs), 1, lambda done: None)
-            unit = space.vectors / np.linalg.norm(space.vectors, axis=1, keepdims=True)
-            figures = (
-                similarity(space, unit, options.similarity),
-                held_out(space, unit, corpus, unseen),
-                mean_cosine(space),
-            )
-            labels = options.algorithm, size, epochs, factor
-            print(*labels, *(f"{figure:.3f}" for figure in figures), flush=True)
+    trained, unseen = split(corpus, options.tokens)
+    sample = text.training_text(corpus, Settings.min_count, trained)
+    print("epochs similarity held_out")
+    for epochs in options.epochs:
+        settings = Settings(algorithm=options.algorithm, epochs=epochs)
+        space = running.train_space(sample, settings, 1, lambda done: None)
+        unit = space.vectors / np.linalg.norm(space.vectors, axis=1, keepdims=True)
+        scores = similarity(space, unit, options.similarity), held_out(space, unit, corpus, unseen)
+        print(epochs, *(f"{score:.3f}" for score in scores), flush=True)
 
 
 if __name__ == "__main__":
@@ -92,7 +82,7 @@ if __name__ == "__main__":
     parser.add_argument("corpus")
     parser.add_argument("similarity", type=Path)
     parser.add_argument("--algorithm", default="skipgram")
-    parser.add_argument("--tokens", type=float, nargs="+", default=[1e5, 1e6, 1e7])
-    parser.add_argument("--times", type=float, nargs="+", default=[0.25, 0.5, 1, 2, 4])
+    parser.add_argument("--tokens", type=float, default=1e6)
+    parser.add_argument("--epochs", type=int, nargs="+", default=[5, 10, 20, 40, 80])
     with threadpool_limits(1):
         main(parser.parse_args())

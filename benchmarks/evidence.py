@@ -1,4 +1,4 @@
-"""Consensus vectors, the test against runs and the advice, on two ensembles of each corpus.
+"""Consensus vectors and the test against runs, on two ensembles of each corpus.
 
 python benchmarks/evidence.py DATA [--work FOLDER]
 """
@@ -11,7 +11,9 @@ import wordstab
 def measure(name, db, work):
     first, second = ensembles = [f"{name}-{seed}" for seed in (1, 2)]
     for seed, ensemble in enumerate(ensembles, 1):
-        wordstab.train(name, name=ensemble, runs=RUNS, seed=seed, jobs=1, db=db)
+        wordstab.train(
+            name, name=ensemble, runs=RUNS, seed=seed, vary="seed", epochs=5, jobs=1, db=db
+        )
 
     def export(ensemble, run=None):
         path = work / f"{ensemble}-{run or 'consensus'}.parquet"
@@ -28,17 +30,6 @@ def measure(name, db, work):
     print(
         f"{name}: against runs, {compared.changed_words} of {compared.words} words have "
         f"q < 0.05, and {low_p:.3f} have p < 0.05"
-    )
-
-    runs = [export(ensemble, run + 1) for ensemble in ensembles for run in range(RUNS)]
-    wordstab.ingest_vectors(f"{name}-both", runs, db=db)
-    reached = wordstab.advise(f"{name}-both", db=db).std_error
-    advice = wordstab.advise(first, max_error=reached, db=db)
-    print(
-        f"{name}: {len(runs)} runs have an error of {reached:.4f}; from {RUNS} runs "
-        f"({advice.std_error:.4f}), the advice for that is {advice.runs_needed} runs, where "
-        f"the square-root rule gives {RUNS * (advice.std_error / reached) ** 2:.1f}",
-        flush=True,
     )
 
 

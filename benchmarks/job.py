@@ -93,6 +93,7 @@ def main() -> None:
         ingest = [*WORDSTAB, "ingest", "corpus", "c", "--format", "sentences"]
         dim = f"--dim={arguments.dim}"
         train = [*WORDSTAB, "train", "*", "--algorithm", algorithm, dim]
+        train += ["--vary", "seed", "--epochs", "5"]
         bibles = arguments.bible and [*WORDSTAB, "ingest", "bibles", str(arguments.bible.resolve())]
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)

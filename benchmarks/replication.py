@@ -44,7 +44,8 @@ def queried(study: str, db: Path) -> Iterator[tuple[str, Interval]]:
 
 def ridge(db: Path) -> Iterator[tuple[str, Interval]]:
     """A jackknife over folds of words, since a word's rows are not independent."""
-    moments, terms = pairs._sum_rows(Database(db), "factors", pairs.BURDICK_K, [])
+    asked = pairs.PairRegression("factors", pairs.BURDICK_K, 1.0, [], raw_frequency=True)
+    moments, terms = pairs._sum_rows(Database(db), asked)
 
     def figures(of: Moments) -> dict[str, float]:
         model = pairs._fit(of, terms, 1.0, [])

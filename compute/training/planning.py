@@ -153,7 +153,8 @@ def _plan(session: Session, request: Request, replace: bool) -> Plan:
     seen = find_ensemble(session, name)
     fitting = seen if seen and request.fits(seen) else None
     runs, depths = _sizes(request, fitting)
-    if fitting and not (replace and fitting.vary == "sample"):  # those are cut anew
+    is_cut_anew = replace and request.given.get("vary") == "sample"
+    if fitting and not is_cut_anew:
         settings, changes = fitting.settings, fitting.recipe.changes
     else:
         asked = _with_sample_size(request.settings.with_defaults(), corpus, runs)

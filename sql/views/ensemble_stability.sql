@@ -31,7 +31,7 @@ select
     store.as_share(mean_stability + store.t_quantile(runs - 1) * std_error) as stability_high,
     caveat
 from means
-join store.ensemble_scores using (ensemble_id, k)
+left join store.ensemble_scores using (ensemble_id, k)
 join run_counts using (ensemble_id)
 join store.ensembles using (ensemble_id)
 left join store.ensemble_caveats using (ensemble_id)

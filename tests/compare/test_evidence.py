@@ -1,5 +1,4 @@
 import json
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ import wordstab
 from wordstab.arrays import Space
 from wordstab.compute.claims.association import p_values
 from wordstab.compute.claims.similarity import rank_among_neighbors
-from wordstab.compute.evidence.advice import expected_errors, reliable_from
+from wordstab.compute.evidence.advice import reliable_from
 from wordstab.compute.search.exact import nearest_neighbors
 from wordstab.ingest.vectors.reading import read_vectors
 
@@ -83,30 +82,11 @@ def test_a_planted_association_is_found(trained, run):
         assert (result.exit_code, message in result.stderr) == (2, True)
 
 
-def jackknife(lists):
-    """The root mean square jackknife error, and the variance among pairs, of runs of 0/1 rows."""
-    n, overlaps = len(lists), np.einsum("awn,bwn->abw", lists, lists) / 10
-    pairs = {pair: overlaps[pair] for pair in combinations(range(n), 2)}
-    without = [np.mean([v for pair, v in pairs.items() if i not in pair], 0) for i in range(n)]
-    error = np.sqrt((n - 1) * np.var(without, axis=0).mean())
-    return error, np.var(list(pairs.values()), axis=0).mean()
-
-
-def test_the_error_of_many_runs_is_foreseen_from_five():
-    scores = np.random.default_rng(0).normal(size=(20, 2000, 60)) + np.linspace(0, 3, 60)
-    lists = (scores.argsort().argsort() >= 50).astype(float)
-    foreseen = expected_errors(*jackknife(lists[:5]), 5, np.array([5, 20]))
-    assert foreseen == pytest.approx([jackknife(lists[:n])[0] for n in (5, 20)], rel=0.06)
-
-
-def test_advice_reads_the_stored_neighbours(imported, clouds, plain_neighbors, run):
-    lists = np.array([np.eye(150)[plain_neighbors(each, 10)].sum(1) for each in clouds["old"][1]])
-    error, pair_variance = jackknife(lists)
+def test_advice_reads_the_stored_errors(imported, rows, run):
+    errors = [row["std_error"] for row in rows("from stabilities_at('old', 10)")]
     advice = wordstab.advise("old", max_error=0.01, db=imported)
-    assert (advice.std_error, advice.reliable_from) == (pytest.approx(error), None)
-    counts = np.array([advice.runs_needed - 1, advice.runs_needed])
-    too_few, enough = expected_errors(error, pair_variance, 4, counts)
-    assert too_few > 0.01 >= enough
+    assert advice.std_error == pytest.approx(np.sqrt(np.mean(np.square(errors))))
+    assert advice.reliable_from is None
     assert f"{advice.runs_needed} runs would" in run("advise", "old", "--max-error", 0.01).stdout
 
 

@@ -64,7 +64,7 @@ def test_samples_that_do_not_fit_are_refused():
 @pytest.mark.parametrize(("curriculum", "sign"), [("shortest", 1), ("longest", -1)])
 def test_curricula(curriculum, sign):
     lengths = np.diff(CORPUS.sentence_starts)
-    text = run_text(CORPUS, np.arange(1000), Settings(curriculum=curriculum))
+    text = run_text(CORPUS, np.arange(1000), Settings(curriculum=curriculum), 1)
     assert text.sentences.tolist() == sorted(range(1000), key=lambda number: sign * lengths[number])
 
 
@@ -80,7 +80,7 @@ def test_a_runs_vocabulary_comes_from_its_own_text():
     counts = Counter(
         f"w{token}" for number in drawn for token in CORPUS.tokens[slice(*spans[number])]
     )
-    text = run_text(CORPUS, drawn, Settings(min_count=150))
+    text = run_text(CORPUS, drawn, Settings(min_count=150), 1)
     expected = {word: count for word, count in counts.items() if count >= 150}
     assert 0 < len(expected) < 30
     assert dict(zip(text.words, text.counts, strict=True)) == expected

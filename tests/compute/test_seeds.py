@@ -9,7 +9,7 @@ from wordstab.settings import Settings
 # As the first release gave them, for the digest "text".
 RELEASED = [
     ({}, 1351246410),
-    ({"algorithm": "cbow", "dim": 300, "vary": "bootstrap"}, 1132950996),
+    ({"algorithm": "cbow", "dim": 300, "vary": "bootstrap", "vocabulary": "run"}, 1132950996),
     ({"algorithm": "glove"}, 1183915765),
     ({"algorithm": "glove", "dim": 300, "epochs": 50}, 1419204467),
     ({"algorithm": "fasttext", "subsample": 0}, 859351440),
@@ -21,7 +21,7 @@ RELEASED = [
 
 @pytest.mark.parametrize(("settings", "seed"), RELEASED)
 def test_seeds_are_those_of_the_first_release(settings, seed):
-    assert ensemble_seed("text", Settings(**settings)) == seed
+    assert ensemble_seed("text", Settings(**{"vary": "seed"} | settings)) == seed
 
 
 def test_neither_a_new_setting_nor_a_new_default_changes_a_seed(monkeypatch):

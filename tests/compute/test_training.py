@@ -119,7 +119,7 @@ def test_lost_vectors_are_trained_again(trained, numbers):
     ("flags", "message"),
     [
         (["--min-count", 5000], "Only 0 words"),
-        (["--algorithm", "ppmi"], "--vary bootstrap"),
+        (["--algorithm", "ppmi", "--vary", "seed"], "--vary bootstrap"),
         (["--algorithm", "ppmi", "--vary", "sample", "--shared", 1], "--vary bootstrap"),
         (["--contexts", "deps"], "CoNLL-U"),
         (["--algorithm", "glove", "--engine", "gensim"], "no gensim engine"),
@@ -228,7 +228,7 @@ def test_shared_work_changes_no_run(trained, numbers, algorithm):
         return [
             Request(
                 "topics",
-                wordstab.Settings(**{"algorithm": algorithm, "dim": 16} | change),
+                {"algorithm": algorithm, "dim": 16, "vary": "seed"} | change,
                 1,
                 name=prefix + name,
             )

@@ -6,6 +6,7 @@ from statistics import mean, pvariance
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import wordstab
 from wordstab.db import Database
@@ -66,11 +67,26 @@ def within(runs, word, k):
     return overlap(combinations(runs, 2), word, k) if len(runs) > 1 else None
 
 
-def jackknife(runs, word, k):
-    if len(runs) < 3:
-        return None
-    left_out = [within(runs[:i] + runs[i + 1 :], word, k) for i in range(len(runs))]
-    return ((len(runs) - 1) * pvariance(left_out)) ** 0.5
+def jackknife(runs, words, k):
+    """The variance of the mean stability of these words."""
+    rests = [runs[:i] + runs[i + 1 :] for i in range(len(runs))]
+    return (len(runs) - 1) * pvariance(mean(within(it, w, k) for w in words) for it in rests)
+
+
+def errors(runs, k):
+    """As docs/methods.md has them."""
+    n, words = len(runs), shared_words(runs)
+    if n < 3:
+        return dict.fromkeys(words)
+    own = {word: jackknife(runs, [word], k) for word in words}
+    shares = {word: (within(runs, word, k) * k * (n - 1) + 2) / (k * (n - 1) + 4) for word in words}
+    shape = {word: share * (1 - share) for word, share in shares.items()}
+    scale = sum(own.values()) / sum(shape.values())
+    correction = (1.8 / n + 2 / (n * (n - 1))) / (1.8 / n + 4 / (n * (n - 2)))
+    return {
+        word: (correction * ((n - 1) * own[word] + 25 * scale * shape[word]) / (n + 24)) ** 0.5
+        for word in words
+    }
 
 
 def test_stabilities_and_errors(case):
@@ -83,9 +99,20 @@ def test_stabilities_and_errors(case):
         for word in shared_words(runs)
         for k in KS
     }
+    expected = {(name, k): errors(runs, k) for name, runs in ensembles.items() for k in KS}
     for (name, word, k), row in found.items():
         assert row["stability"] == pytest.approx(within(ensembles[name], word, k))
-        assert row["std_error"] == pytest.approx(jackknife(ensembles[name], word, k), abs=1e-12)
+        assert row["std_error"] == pytest.approx(expected[name, k][word], abs=1e-12)
+
+
+@pytest.mark.parametrize("name", ["three", "six"])
+def test_the_mean_has_a_jackknife_interval(case, name):
+    ensembles, query = case
+    runs = ensembles[name]
+    [row] = query("from ensemble_stability where ensemble = ? and k = 8", name)
+    assert row["std_error"] == pytest.approx(jackknife(runs, shared_words(runs), 8) ** 0.5)
+    reach = stats.t.ppf(0.975, len(runs) - 1) * row["std_error"]
+    assert row["stability_high"] - row["mean_stability"] == pytest.approx(reach, rel=2e-3)
 
 
 def test_any_other_k(case):

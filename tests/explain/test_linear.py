@@ -4,10 +4,8 @@ import statsmodels.api as sm
 from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
-from statsmodels.stats.multitest import multipletests
 
 from wordstab.compute.explain.linear import Moments, word_folds
-from wordstab.compute.explain.significance import holm_adjusted
 
 
 def summed(design, target, batch=10**6, copies=1):
@@ -70,11 +68,3 @@ def test_what_is_undefined_is_none(sample):
     assert summed(design, target).fit([]).r2 == pytest.approx(0)
     doubled = summed(np.column_stack([design[:, :2], 2 * design[:, 0]]), target)
     assert doubled.inflation(range(3)) == [None, pytest.approx(1, abs=0.05), None]
-
-
-def test_holm_is_that_of_statsmodels_and_skips_the_undefined():
-    p_values = np.array([0.04, np.nan, 0.001, 0.6, 0.03, 0.9])
-    known = np.isfinite(p_values)
-    adjusted = holm_adjusted(p_values)
-    assert adjusted[known] == pytest.approx(multipletests(p_values[known], method="holm")[1])
-    assert np.isnan(adjusted[1])

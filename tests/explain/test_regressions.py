@@ -83,11 +83,12 @@ def burdick_matrix(rows, norms):
 
 
 def test_the_pair_ridge_is_that_of_scikit_learn(world, db, frame):
-    report = wordstab.analyze_pairs("grid", db=db)
+    report = wordstab.analyze_pairs("grid", raw_frequency=True, db=db)
     rows = frame("from pair_design('grid', 10)")
+    assert rows.lower_log_frequency.to_numpy() == pytest.approx(np.log10(rows.lower_frequency))
     # Five ensembles, of which one has a single run and so no pair with itself.
     assert report.rows == len(rows) == rows.word.nunique() * 24
-    everything = burdick_matrix(rows, world.norms)
+    everything = burdick_matrix(rows.drop(columns=rows.filter(like="log_freq")), world.norms)
     matrix = everything.drop(columns=everything.filter(like="normalized"))
 
     def ridge(columns):

@@ -115,29 +115,24 @@ def test_the_matrix_of_k_is_that_of_plain_overlaps(world, db, frame, run):
     assert set(frame("from stability_by_k").ensemble) == {"planted"}
 
 
-def test_settings_are_tested_as_scipy_does(world, db, frame, run):
+def test_settings_are_set_beside_their_floor(world, db, frame, run):
     report = wordstab.analyze_settings("grid", db=db)
     assert report.baseline == BASELINE
     changes = [(row["setting"], row["baseline_value"], row["value"]) for row in report.variants]
     assert changes == [("corpus", "first", "second"), ("dim", "16", "8"), ("window", "5", "2")]
-    overlaps = {
-        name: frame(f"from stability_between('{BASELINE}', '{name}', 25)")
-        .set_index("word")
-        .stability
-        for name in (BASELINE, *(row["variant"] for row in report.variants))
-    }
-    assert len(report.tests) == 6
-    for test in report.tests:
-        a, b = overlaps[test["variant_a"]].align(overlaps[test["variant_b"]], join="inner")
-        is_open = world.norms.pos[a.index] != "ADP"
-        expected = stats.ttest_rel(a[is_open], b[is_open])
-        assert (test["t"], test["p_value"]) == pytest.approx(tuple(expected), rel=1e-6, abs=0)
-        assert test["adjusted_p_value"] >= test["p_value"]
+    assert len(report.tests) == 3
+    for row in report.variants:
+        words = frame(f"from stability_between('{BASELINE}', '{row['variant']}', 25)")
+        words = words[world.norms.pos[words.word].to_numpy() != "ADP"]
+        floor = (words.floor_a + words.floor_b).mean() / 2
+        assert (row["mean_stability"], row["floor"]) == pytest.approx(
+            (words.stability.mean(), floor)
+        )
     for view in ("setting_effects_by_pos", "setting_effects_by_frequency"):
         parts = frame(f"from {view} where variant = '{report.variants[0]['variant']}'")
         mean = np.average(parts.mean_stability, weights=parts.words)
         assert mean == pytest.approx(report.variants[0]["mean_stability"])
-    assert "another run of the baseline keeps" in run("analyze", "settings", "grid").stdout
+    assert "a second training keeps" in run("analyze", "settings", "grid").stdout
 
 
 def test_concreteness_is_that_of_scipy_and_finds_the_planted_link(world, db, frame, run):

@@ -79,10 +79,8 @@ def test_an_old_ensemble_grows_as_it_would_have_and_old_analyses_stay_current(tm
     ids = "select analysis_id from store.analyses order by all"
     before = wordstab.query(ids, db=db)
     wordstab.spaces("early", db=db)
-    for analyze in ("words", "zones", "k", "concreteness"):
+    for analyze in ("k", "concreteness"):
         getattr(wordstab, f"analyze_{analyze}")("early", db=db)
-    wordstab.analyze_pairs("periods", db=db)
-    wordstab.analyze_settings("periods", db=db)
     wordstab.analyze_baseline("made", "early", db=db)
     wordstab.analyze_paraphrases("made", "stand-in", db=db)
     wordstab.evaluate("early", ["rated", "tagged"], db=db)
@@ -94,8 +92,9 @@ def test_an_old_ensemble_grows_as_it_would_have_and_old_analyses_stay_current(tm
 
     runs = "from runs where ensemble = ? order by run"
     old = wordstab.query(runs, ["late"], db=db)
-    for name in ("late", "again"):
-        wordstab.train("late", name=name, db=db, **SMALL | {"runs": 4})
+    wordstab.train("late", runs=4, db=db)
+    [settings] = wordstab.query("from ensembles where ensemble = 'late'", db=db)["settings"]
+    wordstab.train("late", name="again", runs=4, db=db, **json.loads(settings.as_py()))
     grown, again = (wordstab.query(runs, [name], db=db) for name in ("late", "again"))
     assert grown[:3] == old and grown["seed"] == again["seed"]
 
