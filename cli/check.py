@@ -17,6 +17,7 @@ from wordstab.cli.options import (
     Encodings,
     IdColumns,
     IdFiles,
+    ReplaceFile,
     VectorColumns,
     VectorFormats,
     VectorTypes,
@@ -102,6 +103,7 @@ def check(
         Path | None,
         Option(help="Also write a summary for a pull request here; - prints it.", allow_dash=True),
     ] = None,
+    replace: ReplaceFile = False,
     series: Annotated[str | None, Option(help="Store the result in this series of checks.")] = None,
     release: Annotated[str | None, Option(help="Its name in that series. Default: B.")] = None,
     format: VectorFormats = None,
@@ -131,8 +133,6 @@ def check(
     prints_markdown = str(markdown) == "-"
     if prints_markdown and (printer.as_csv or printer.as_json):
         raise InputError("Give --markdown a file, since --csv or --json prints already.")
-    if markdown and not markdown.parent.is_dir():
-        raise InputError(f"{markdown.parent}: no such folder for --markdown; make it first.")
     result = wordstab.check(
         a,
         b,
@@ -167,12 +167,12 @@ def check(
         query_ids=query_ids,
         query_id_column=query_id_column,
         query_vector_column=query_vector_column,
+        markdown=None if prints_markdown else markdown,
+        replace=replace,
         series=series,
         release=release,
         db=db,
     )
-    if markdown and not prints_markdown:
-        markdown.write_text(result.to_markdown(), encoding="utf-8")
     try:
         if prints_markdown:
             sys.stdout.write(result.to_markdown())

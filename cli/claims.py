@@ -11,7 +11,7 @@ from typer import Argument, Option
 import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
-from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Ensemble, Jobs, Scheduler
+from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Ensemble, Jobs, ReplaceResult, Scheduler
 from wordstab.cli.output import counted, print_filled, print_table, say, suggest
 from wordstab.cli.word_sets import word_set
 from wordstab.messages import first_few
@@ -55,6 +55,7 @@ def axis(
     ] = False,
     match_sizes: MatchSizes = True,
     name: Name = None,
+    replace: ReplaceResult = False,
     encoding: Encoding = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -78,6 +79,7 @@ def axis(
         all_words=all_words,
         match_sizes=match_sizes,
         name=name,
+        replace=replace,
         jobs=jobs,
         scheduler=scheduler,
         db=db,
@@ -146,6 +148,7 @@ def similarity(
     against: Against = None,
     match_sizes: MatchSizes = True,
     name: Name = None,
+    replace: ReplaceResult = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
@@ -165,6 +168,7 @@ def similarity(
         against=against,
         match_sizes=match_sizes,
         name=name,
+        replace=replace,
         jobs=jobs,
         scheduler=scheduler,
         db=db,
@@ -204,6 +208,7 @@ def association(
     against: Against = None,
     match_sizes: MatchSizes = True,
     name: Name = None,
+    replace: ReplaceResult = False,
     encoding: Encoding = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -223,6 +228,7 @@ def association(
         against=against,
         match_sizes=match_sizes,
         name=name,
+        replace=replace,
         jobs=jobs,
         scheduler=scheduler,
         db=db,

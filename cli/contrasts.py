@@ -7,8 +7,8 @@ from typer import Argument, Option
 import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.contrast_output import print_contrast, print_timeline, print_uses
-from wordstab.cli.formats import Printer, with_formats
-from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Jobs, Scheduler
+from wordstab.cli.formats import Printer, spread, with_formats
+from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Jobs, ReplaceResult, Scheduler
 from wordstab.cli.word_sets import word_set
 
 _USES_SHOWN, _USES_A_GROUP = 20, 3
@@ -44,7 +44,6 @@ Top = Annotated[
     int | None, Option(min=0, help="Words to list. Default: 20, or all with --csv or --json.")
 ]
 AllWords = Annotated[bool, Option("--all-words", help="List function words and numbers too.")]
-Replace = Annotated[bool, Option("--replace", help="Replace another result that has this --name.")]
 
 
 @app.command()
@@ -74,7 +73,7 @@ def contrast(
     top: Top = None,
     all_words: AllWords = False,
     encoding: Encoding = None,
-    replace: Replace = False,
+    replace: ReplaceResult = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
@@ -133,7 +132,7 @@ def timeline(
     top: Top = None,
     all_words: AllWords = False,
     encoding: Encoding = None,
-    replace: Replace = False,
+    replace: ReplaceResult = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     db: Db = DEFAULT_DB,
@@ -221,5 +220,6 @@ def uses(
         top=top,
         db=db,
     )
-    if not printer.prints_data(result.rows, whole=result, columns=COLUMNS):
+    rows, columns = spread(result.rows, COLUMNS, "metadata")
+    if not printer.prints_data(rows, whole=result, columns=columns):
         print_uses(result)

@@ -107,7 +107,7 @@ def sql(
     query: Annotated[str, Argument(help="A query, a .sql file, or - for standard input.")] = "-",
     write: Annotated[bool, Option("--write", help="Allow changes to the database.")] = False,
     spreadsheet: Annotated[
-        bool, Option("--spreadsheet", help="Print CSV that Excel opens without running formulas.")
+        bool, Option("--spreadsheet", help="Print CSV with the mark by which Excel knows UTF-8.")
     ] = False,
     db: Db = DEFAULT_DB,
     *,
@@ -125,7 +125,8 @@ def sql(
         raise InputError("Choose one of --spreadsheet and --json.")
     with streamed(_query_text(query), write=write, db=db) as (columns, rows):
         if spreadsheet:
-            print_csv(rows, columns, spreadsheet=True)
+            sys.stdout.write("\ufeff")
+            print_csv(rows, columns, printer.is_exact)
         elif not printer.prints_data(rows, columns=columns):
             print_table(list(islice(rows, _ROWS_SHOWN)), columns)
             if next(rows, None):

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import app
-from wordstab.cli.options import DEFAULT_DB, Db
+from wordstab.cli.options import DEFAULT_DB, Db, Documents, Examples, ReplaceFile
 from wordstab.cli.output import counted, say
 
 
@@ -20,9 +20,9 @@ def export(
     skip_empty: Annotated[
         bool, Option("--skip-empty", help="Leave out the relations that have no rows.")
     ] = False,
-    examples: Annotated[
-        bool, Option("--examples", help="Include the sentences behind contrasts and timelines.")
-    ] = False,
+    examples: Examples = False,
+    documents: Documents = False,
+    replace: ReplaceFile = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write the results as Parquet files with a manifest.
@@ -32,7 +32,13 @@ def export(
       wordstab export parquet --skip-empty
     """
     files = wordstab.export_parquet(
-        directory, relation=relation, skip_empty=skip_empty, examples=examples, db=db
+        directory,
+        relation=relation,
+        skip_empty=skip_empty,
+        examples=examples,
+        documents=documents,
+        replace=replace,
+        db=db,
     )
     relations = counted(len({file["relation"] for file in files}), "relation")
     rows = counted(sum(file["rows"] for file in files), "row")
@@ -40,4 +46,6 @@ def export(
     say(f"Wrote {relations} to {directory}: {rows}, {megabytes:,.1f} MB.")
     if empty := sum(not file["rows"] for file in files):
         say(f"--skip-empty would leave out {counted(empty, 'file')} with no rows.")
+    if not (documents or relation):
+        say("The documents' names and metadata stay out; --documents adds them.")
     say(f"{directory / 'datapackage.json'} describes the files.")

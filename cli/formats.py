@@ -4,6 +4,7 @@ import csv
 import inspect
 import json
 import math
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
@@ -17,20 +18,27 @@ from wordstab.errors import InputError
 
 Rows = Iterable[Mapping[str, Any]]
 _FLAGS = {
-    "as_csv": Annotated[bool, Option("--csv", help="Print CSV.")],
+    "as_csv": Annotated[
+        bool, Option("--csv", help="Print CSV, in which no text runs as a formula.")
+    ],
+    "is_exact": Annotated[bool, Option("--exact", help="With --csv, leave such text as it is.")],
     "as_json": Annotated[bool, Option("--json", help="Print JSON.")],
 }
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# What a spreadsheet would run. The site's plugin has the same, since it stands alone.
+_FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)[=+@\t\r-]")
 
 
 @dataclass(frozen=True)
 class Printer:
     as_csv: bool
     as_json: bool
+    is_exact: bool
 
     def __post_init__(self) -> None:
         if self.as_csv and self.as_json:
             raise InputError("Choose one of --csv and --json.")
+        if self.is_exact and not self.as_csv:
+            raise InputError("--exact belongs to --csv; add that, or leave it out.")
 
     def prints_data(
         self, rows: Rows, *, whole: Any = None, columns: Sequence[str] | None = None
@@ -41,7 +49,7 @@ class Printer:
         CSV its header even when there are no rows.
         """
         if self.as_csv:
-            print_csv(rows, columns)
+            print_csv(rows, columns, self.is_exact)
         elif self.as_json and whole is not None:
             sys.stdout.write(to_json(whole, indent=2) + "\n")
         elif self.as_json:
@@ -53,11 +61,11 @@ class Printer:
 
 
 def with_formats(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command --csv and --json, which reach it as its `printer`."""
+    """Give a command --csv, --exact and --json, which reach it as its `printer`."""
 
     @wraps(command)
-    def with_flags(*, as_csv: bool, as_json: bool, **arguments: Any) -> None:
-        command(**arguments, printer=Printer(as_csv, as_json))
+    def with_flags(*, as_csv: bool, as_json: bool, is_exact: bool, **arguments: Any) -> None:
+        command(**arguments, printer=Printer(as_csv, as_json, is_exact))
 
     own = [
         each for each in inspect.signature(command).parameters.values() if each.name != "printer"
@@ -70,22 +78,40 @@ def with_formats(command: Callable[..., None]) -> Callable[..., None]:
     return with_flags
 
 
-def print_csv(rows: Rows, columns: Sequence[str] | None, spreadsheet: bool = False) -> None:
-    """Exact by default. For a spreadsheet, text that would run as a formula gets an apostrophe."""
+class _Lines:
+    """Prints rows with a plain line end. Told to use one, `csv` would not quote a lone return."""
+
+    def write(self, row: str) -> None:
+        sys.stdout.write(row.removesuffix("\r\n") + "\n")
+
+
+def print_csv(rows: Rows, columns: Sequence[str] | None, is_exact: bool = False) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, unless it `is_exact`."""
 
     def cell(value: Any) -> Any:
         text = to_json(value) if isinstance(value, list | dict) else value
-        is_formula = spreadsheet and isinstance(text, str) and text.startswith(_FORMULA_STARTS)
+        is_formula = not is_exact and isinstance(text, str) and _FORMULA.match(text)
         return f"'{text}" if is_formula else text
 
     if columns is None:
         rows = list(rows)
         columns = list(rows[0]) if rows else []
-    if spreadsheet:
-        sys.stdout.write("\ufeff")  # Excel takes a file without it for a legacy encoding
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer = csv.writer(_Lines())
     writer.writerow(map(cell, columns))
     writer.writerows([cell(row[name]) for name in columns] for row in rows)
+
+
+def spread(rows: Rows, columns: Sequence[str], nested: str) -> tuple[Rows, list[str]]:
+    """The rows and their columns, with a column for each key of the `nested` one in its place."""
+    rows, names = list(rows), {}
+    for key in dict.fromkeys(key for row in rows for key in row[nested]):
+        name = key
+        while name in (*columns, *names):
+            name = f"{nested}_{name}"
+        names[name] = key
+    flat = [{**row, **{name: row[nested].get(key) for name, key in names.items()}} for row in rows]
+    place = columns.index(nested)
+    return flat, [*columns[:place], *names, *columns[place + 1 :]]
 
 
 def to_json(value: Any, indent: int | None = None) -> str:

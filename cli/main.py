@@ -51,14 +51,6 @@ def _options(
     pass
 
 
-class _WithoutPandas:
-    """No command uses pandas, but Arrow and DuckDB import it to look, which takes half a second."""
-
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name=name)
-
-
 def _keep_only(group: typer.Typer, words: list[str]) -> None:
     """Typer builds every command before it runs one, which takes as long as a quick one does."""
     name = words[0] if words else ""
@@ -75,8 +67,6 @@ def main() -> None:
     # Words come in every script, whatever the locale says.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    if not {"serve", "demo"} & {*sys.argv[1:2]}:  # those load Datasette's plugins
-        sys.meta_path.insert(0, _WithoutPandas())
     # OpenBLAS's idle threads would spin for a tenth of a second, from NumPy's import on.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     # Imports make objects by the hundred thousand, none of them garbage.

@@ -13,6 +13,28 @@ Db = Annotated[Path, Option("--db", envvar="WORDSTAB_DB", help="The database fil
 Replace = Annotated[
     bool, Option("--replace", help="Replace what has this name, with all results from it.")
 ]
+ReplaceResult = Annotated[
+    bool, Option("--replace", help="Replace another result that has this --name.")
+]
+ReplaceFile = Annotated[
+    bool, Option("--replace", help="Overwrite a file that someone else wrote or edited.")
+]
+Examples = Annotated[
+    bool,
+    Option(
+        "--examples",
+        help="Include what quotes the texts: sentences with their documents' names, paraphrases "
+        "and rare words.",
+    ),
+]
+Documents = Annotated[
+    bool,
+    Option(
+        "--documents",
+        help="Include the documents' names and metadata, and the conditions and patterns that "
+        "chose and cleaned them.",
+    ),
+]
 Ensemble = Annotated[str, Argument(help="Name of an ensemble.")]
 Study = Annotated[str, Argument(help="Name of a study.")]
 JoinStudy = Annotated[str | None, Option("--study", help="Put the result in this study.")]

@@ -9,12 +9,8 @@ from typer import Argument, Exit, Option
 import wordstab
 from wordstab.cli.app import INTERRUPTED, app
 from wordstab.cli.formats import Printer, with_formats
-from wordstab.cli.options import DEFAULT_DB, Db, K
+from wordstab.cli.options import DEFAULT_DB, Db, Documents, Examples, K, ReplaceFile
 from wordstab.cli.output import counted, print_table, say
-
-Examples = Annotated[
-    bool, Option("--examples", help="Quote the corpora's sentences, and the paraphrases.")
-]
 
 
 @app.command()
@@ -28,14 +24,12 @@ def publish(
         list[str] | None,
         Option("--study", help="Publish only this study; a name or glob, repeatable."),
     ] = None,
-    title: Annotated[str | None, Option(help="The site's title.")] = None,
+    title: Annotated[str | None, Option(help="The site's title. Default: as before.")] = None,
     description: Annotated[str | None, Option(help="A paragraph for the home page.")] = None,
     license: Annotated[str | None, Option(help="The data's licence, or its address.")] = None,
     source: Annotated[str | None, Option(help="Credit for the data, or its address.")] = None,
     examples: Examples = False,
-    documents: Annotated[
-        bool, Option("--documents", help="Include the documents' names and metadata.")
-    ] = False,
+    documents: Documents = False,
     base_url: Annotated[
         str | None,
         Option(help="Serve under this prefix, such as /words/. Default: as before, or /."),
@@ -44,6 +38,7 @@ def publish(
         bool | None,
         Option("--allow-sql/--no-sql", help="Let visitors run SQL. Default: as before, or yes."),
     ] = None,
+    replace: ReplaceFile = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write a site that stock Datasette can serve.
@@ -64,6 +59,7 @@ def publish(
         documents=documents,
         base_url=base_url,
         allow_sql=allow_sql,
+        replace=replace,
         db=db,
     )
     say(
@@ -106,6 +102,7 @@ def plot(
         Option("--output", "-o", help="An .svg, .png or .pdf file. Default: CHART.svg."),
     ] = None,
     k: K = None,
+    replace: ReplaceFile = False,
     db: Db = DEFAULT_DB,
     *,
     printer: Printer,
@@ -117,6 +114,7 @@ def plot(
       wordstab plot neighbors speeches liberty -o liberty.pdf
     """
     if chart is not None:
-        say(f"Wrote {wordstab.plot(chart, *names or (), output=output, k=k, db=db)}")
+        path = wordstab.plot(chart, *names or (), output=output, k=k, replace=replace, db=db)
+        say(f"Wrote {path}")
     elif not printer.prints_data(kinds := wordstab.list_charts()):
         print_table(kinds)

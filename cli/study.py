@@ -9,7 +9,7 @@ from typer import Argument, Option
 import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
-from wordstab.cli.options import DEFAULT_DB, Db, Jobs, Mirror, Replace, Scheduler
+from wordstab.cli.options import DEFAULT_DB, AllowPickle, Db, Jobs, Mirror, Replace, Scheduler
 from wordstab.cli.output import counted, print_table, say, suggest
 
 
@@ -26,10 +26,14 @@ def run(
     ] = None,
     mirror: Mirror = None,
     dry_run: Annotated[
-        bool, Option("--dry-run", help="Only show what is done and what is left.")
+        bool, Option("--dry-run", help="Only show what is done, what is left, and what it reads.")
     ] = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
+    allow_pickle: AllowPickle = False,
+    allow_outside_paths: Annotated[
+        bool, Option("--allow-outside-paths", help="Read paths that lead out of that folder.")
+    ] = False,
     replace: Replace = False,
     db: Db = DEFAULT_DB,
     *,
@@ -48,13 +52,18 @@ def run(
         dry_run=dry_run,
         jobs=jobs,
         scheduler=scheduler,
+        allow_pickle=allow_pickle,
+        allow_outside_paths=allow_outside_paths,
         replace=replace,
         db=db,
     )
     rows = [asdict(step) for step in steps]
     if printer.prints_data(rows):
         return
-    print_table(rows)
+    print_table(rows, ("kind", "name", "status", "runs_to_train"))
+    if dry_run:
+        for path in dict.fromkeys(path for step in steps for path in step.reads):
+            say(f"Reads {path}")
     left = [step for step in steps if step.status != "already done"]
     runs = sum(step.runs_to_train or 0 for step in left)
     work = f"{counted(len(left), 'step')} of {len(steps)}, with {counted(runs, 'run')}"

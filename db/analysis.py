@@ -67,14 +67,21 @@ class Analysis:
     kind: ClassVar[str]
     # Raise it whenever the same inputs would give another result.
     version: ClassVar[int]
-    # The settings that tell results apart in the views. A change in any other replaces the result.
+    # The settings that tell results apart in the views. A change in any other replaces the result,
+    # unless the user named it: that takes `may_replace`.
     named_by: ClassVar[tuple[str, ...]]
     # The file in sql/queries/results that stores its tables, if another kind shares it.
     stored_as: ClassVar[str | None] = None
 
+    may_replace: bool = means(False)
+
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):
             Analysis.kinds[cls.kind] = cls
+
+    @classmethod
+    def has_own_name(cls) -> bool:
+        return "name" in cls.named_by
 
     def inputs(self) -> list[Input]:
         """All that the result depends on, besides the settings."""

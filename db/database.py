@@ -19,6 +19,7 @@ from wordstab.db.inputs import announce, drop_stale
 from wordstab.db.interrupts import interruptible
 from wordstab.db.session import Session, fetch_rows
 from wordstab.db.sql_files import COMPILED_FOLDER, definitions_digest, sql_text
+from wordstab.disks import flush, flush_names
 from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ class Database:
         self.path = as_path(db or os.environ.get("WORDSTAB_DB") or "wordstab.duckdb")
         self._file = self.path.resolve()
         self.files = SideFolder(Path(f"{self._file}.files"))
+        self.paths = [self._file, Path(f"{self._file}.wal"), self.files.root]
         self._may_upgrade = may_upgrade
         self._is_checked = False
 
@@ -132,9 +134,11 @@ class Database:
             raise InputError(f"DuckDB cannot write in {self._file.parent}, which has a ? in it.")
         with self.files.scratch() as scratch:
             self._write_blank(scratch / "new.duckdb")
+            flush(scratch / "new.duckdb")
             with self.files.lock("create"):
                 if not self.exists():
                     (scratch / "new.duckdb").replace(self._file)
+                    flush_names(self._file.parent)
                     self._is_checked = True
 
     def _write_blank(self, path: Path) -> None:

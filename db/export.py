@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 from importlib.metadata import version
 from pathlib import Path
 
@@ -11,19 +12,17 @@ import pyarrow.parquet as pq
 
 from wordstab.arguments import Names, PathLike, as_names, as_path
 from wordstab.db.database import Database, DatabasePath
+from wordstab.db.leaving import Leaving
 from wordstab.db.session import Row, Session
 from wordstab.db.sql_files import Definition, definitions, migrations
-from wordstab.errors import InputError, did_you_mean
-from wordstab.folders import replacing
+from wordstab.errors import ConflictError, InputError, did_you_mean
+from wordstab.outputs import Written, digest_of, files_in, replacing
 from wordstab.progress import with_progress
 
 MANIFEST = "datapackage.json"
 # A folder each, with a file for each ensemble. The files keep their `ensemble` column, since
 # readers guess the type of a value in a path, and would make a number of "007".
 PARTITIONED = ("neighbors", "consensus_neighbors")
-
-# They quote a corpus, which may not be its owner's to give away.
-SENTENCES = ("contrast_sentences", "timeline_sentences")
 
 _ROWS_A_GROUP = 500_000
 _FIELD_TYPES = {
@@ -43,31 +42,37 @@ def export_parquet(
     relation: Names | None = None,
     skip_empty: bool = False,
     examples: bool = False,
+    documents: bool = False,
+    replace: bool = False,
     db: DatabasePath = None,
 ) -> list[Row]:
     """Write every public relation, or the named ones, and return a row for each file.
 
+    What you added to an earlier export's manifest is kept, with the files that it names.
+
     Args:
         directory: A new folder, or an earlier export to replace.
-        relation: Write only these relations.
+        relation: Write only these relations, even if they quote the text or list the documents.
         skip_empty: Leave out the files that would have no rows. The manifest names their relations.
-        examples: Include the sentences behind contrasts and timelines, which quote the corpus.
+        examples: Include what quotes the texts: sentences with their documents' names, paraphrases
+            and rare words.
+        documents: Include the documents' names and metadata, and the conditions and patterns that
+            chose and cleaned them.
+        replace: Overwrite a Parquet file that was changed since it was exported.
 
     Example:
         >>> [file["path"] for file in wordstab.export_parquet("parquet", relation="stabilities")]
         ['stabilities.parquet']
     """
     views = {each.name: each for each in definitions() if each.is_public and each.kind == "view"}
-    by_default = views.keys() - (() if examples else SENTENCES)
-    names = sorted(set(as_names(relation)) or by_default)
-    for name in names:
+    target, named = as_path(directory), as_names(relation)
+    for name in named:
         if name not in views:
             raise InputError(f"There is no relation {name!r}.{did_you_mean(name, views)}")
     # One session for all files, so that they show one state of the database.
-    with (
-        Database(db).read() as session,
-        replacing(as_path(directory), _exported_files) as folder,
-    ):
+    with Database(db).read() as home, replacing(target, _exported_files, replace) as folder:
+        session = Leaving(home, documents=documents, examples=examples, asked_for=named)
+        names = sorted(set(named) or filter(session.allowed, views))
         ensembles = session.select("ensembles", "ensemble")
         # With no ensemble, an empty file still gives the schema.
         parts = [ensemble["ensemble"] for ensemble in ensembles] or [""]
@@ -84,7 +89,7 @@ def export_parquet(
         manifest = {
             "name": "wordstab-export",
             "description": "Stability of word embeddings across repeated trainings.",
-            "resources": resources,
+            **_users_part(target, folder, resources),
             "wordstab": {
                 "version": version("wordstab"),
                 "schema_version": max(migrations()),
@@ -117,8 +122,6 @@ def _write(session: Session, view: Definition, ensemble: str | None, folder: Pat
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
         for batch in batches:
             writer.write_batch(batch)
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
     fields = [
         {
             "name": field.name,
@@ -138,7 +141,7 @@ def _write(session: Session, view: Definition, ensemble: str | None, folder: Pat
         "rows": pq.read_metadata(path).num_rows,
         # Not "bytes", which the Frictionless validator cannot check for Parquet and so fails.
         "size": path.stat().st_size,
-        "hash": f"sha256:{digest}",
+        "hash": f"sha256:{digest_of(path)}",
         # An empty string is a value here, not a gap.
         "schema": {"fields": fields, "missingValues": []},
     }
@@ -172,10 +175,43 @@ def _file_stem(name: str) -> str:
     )
 
 
-def _exported_files(folder: Path) -> list[str]:
+def _earlier_manifest(folder: Path) -> Row:
+    if not (path := folder / MANIFEST).is_file():
+        return {}
     try:
-        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-        paths = [each["path"] for each in manifest["resources"]]
-    except (OSError, ValueError, KeyError, TypeError):
-        return []
-    return [MANIFEST, *paths] if "wordstab" in manifest else []
+        manifest = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise InputError(f"{path} is not JSON ({error}); mend it, or name a new folder.") from error
+    return manifest if isinstance(manifest, dict) and "wordstab" in manifest else {}
+
+
+def _entries(section: object) -> list[Row]:
+    return [it for it in section if isinstance(it, dict)] if isinstance(section, list) else []
+
+
+def _exported_files(folder: Path) -> Written:
+    """Ours have a digest. Those that the user listed, such as a codebook, have none."""
+    manifest = _earlier_manifest(folder)
+    files: dict[str, str | None] = {MANIFEST: None} if manifest else {}
+    for entry in (entry for section in manifest.values() for entry in _entries(section)):
+        digest = str(entry.get("hash")).removeprefix("sha256:") if "relation" in entry else None
+        paths = entry.get("path", [])
+        for path in paths if isinstance(paths, list) else [paths]:
+            files[Path(str(path)).as_posix()] = digest
+    return files
+
+
+def _users_part(old: Path, new: Path, resources: list[Row]) -> Row:
+    """Copies the files that the user added. Gives the earlier manifest with these resources."""
+    known = _exported_files(old)
+    for name in files_in(old):
+        if name != MANIFEST and name in known and known[name] is None:
+            if (new / name).exists():
+                raise ConflictError(f"{old / name} has the name of an exported file; rename it.")
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(old / name, new / name, follow_symlinks=False)
+    manifest = _earlier_manifest(old)
+    earlier = _entries(manifest.get("resources"))
+    ours = {each.get("name"): each for each in earlier if "relation" in each}
+    renewed = [ours.get(each["name"], {}) | each for each in resources]
+    return manifest | {"resources": renewed + [it for it in earlier if "relation" not in it]}

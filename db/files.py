@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wordstab.disks import flush, flush_names, needing_room
+
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
@@ -36,7 +38,7 @@ class SideFolder:
                 self._clear_scratch(left)
         folder = self.root / "scratch" / uuid.uuid4().hex
         try:
-            with self.lock(folder.name):
+            with needing_room(self.root), self.lock(folder.name):
                 folder.mkdir(parents=True)
                 yield folder
         finally:
@@ -55,12 +57,16 @@ class SideFolder:
         Several databases may come to use one folder, by a renaming, a copy or a link. So each
         lists its files here, under a name that no copy of it has: the `user`.
         """
-        with self.lock("users"):
+        with needing_room(self.root), self.lock("users"):
             own = self._list_of(user, before)
             listed = {*before, *after, *_lines(own)}
             _write_lines(own, listed)
             for name, finished in staged.items():
                 self._place(finished, self.root / name)
+            # A power cut must not keep the commit and lose the files that it names.
+            folders = {(self.root / name).parent for name in staged}
+            for folder in (*folders, own.parent, self.root, self.root.parent):
+                flush_names(folder)
             yield
             lists = (path for path in own.parent.glob("*.txt") if path != own)
             unused, others = listed - after, {name for path in lists for name in _lines(path)}
@@ -89,6 +95,7 @@ class SideFolder:
         return own
 
     def _place(self, finished: Path, target: Path) -> None:
+        flush(finished)
         target.parent.mkdir(exist_ok=True)
         if target.is_dir():
             target.rename(finished.with_name(uuid.uuid4().hex))
@@ -107,4 +114,5 @@ def _lines(path: Path) -> list[str]:
 
 def _write_lines(path: Path, names: Set[str]) -> None:
     path.with_suffix(".part").write_text("".join(f"{name}\n" for name in sorted(names)))
+    flush(path.with_suffix(".part"))
     path.with_suffix(".part").replace(path)

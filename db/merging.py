@@ -5,7 +5,6 @@ schema's naming rule, so a new analysis needs no code here.
 """
 
 import logging
-import shutil
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
@@ -17,14 +16,16 @@ from wordstab.arguments import PathLike
 from wordstab.db import results
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import find_ensemble, join_study, load_ensembles, measure, measure_pairs
-from wordstab.db.inputs import drop_stale, renew_digests
+from wordstab.db.inputs import drop_analyses, drop_stale, renew_digests
 from wordstab.db.records import Ensemble
 from wordstab.db.reference import combine_lexicons
 from wordstab.db.runs import EnsembleWriter, NewRun, searched_space
 from wordstab.db.session import Row, Session
 from wordstab.db.words import word_ids
 from wordstab.depths import Depths
+from wordstab.disks import copy_files
 from wordstab.errors import ConflictError, InputError
+from wordstab.messages import named
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +90,7 @@ def _copy_missing(
         if path.exists() and not (target.files.root / name).exists():
             copy = copies[name] = scratch / path.name
             if not copy.exists():
-                (shutil.copytree if path.is_dir() else shutil.copyfile)(path, copy)
+                copy_files(path, copy)
     return copies
 
 
@@ -119,13 +120,44 @@ class _Merge:
         for study, ensembles in studies.items():
             join_study(self.ours, study, ensembles)
         drop_stale(self.ours)
-        new = [each for each in results.load_results(self.theirs) if results.fits(self.ours, each)]
+        new = self._missing_analyses()
         self._copy("analyses", [each.analysis_id for each in new])
         return self.added + [
             {"kind": "analysis", "name": f"{each.kind} {each.subject}"}
             for each in new
             if each.description
         ]
+
+    def _missing_analyses(self) -> list[results.Result]:
+        stored = {(each.kind, each.key): each for each in results.load_results(self.ours)}
+        missing, outgrown = [], []
+        for theirs in results.load_results(self.theirs):
+            ours = stored.get((theirs.kind, theirs.key))
+            fits = results.fits(self.ours, theirs)
+            if ours and theirs.description and (fits or "name" in theirs.settings):
+                self._require_same(theirs, ours)
+            if fits and ours and theirs.is_whole and not ours.is_whole:
+                drop_analyses(self.ours, [vars(ours) | {"description": None}])  # it is no loss
+                missing.append(theirs)
+            elif fits and not ours:
+                missing.append(theirs)
+            elif theirs.description and not ours:
+                outgrown.append(f"{theirs.kind} {theirs.subject}")
+        if outgrown:
+            log.warning("Left behind, since their inputs differ here: %s.", named(outgrown))
+        return missing
+
+    def _require_same(self, theirs: results.Result, ours: results.Result) -> None:
+        name = f"the analysis '{theirs.kind} {theirs.subject}'"
+        if found := results.differences(theirs.settings, ours.settings):
+            raise self._clash(f"{name}, which differs ({found})")
+        if theirs.version != ours.version:
+            raise self._clash(f"{name}, from another version of its method")
+        # A model's weights are known only once it is loaded, so they are no setting.
+        there = self.theirs.find("store.encodings", analysis_id=theirs.analysis_id)
+        here = self.ours.find("store.encodings", analysis_id=ours.analysis_id)
+        if there and here and there["revision"] != here["revision"]:
+            raise self._clash(f"{name}, from other weights")
 
     def _clash(self, what: str) -> ConflictError:
         return ConflictError(

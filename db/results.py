@@ -2,9 +2,9 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, TypeVar, cast
 
 from wordstab.db import rehearsal
@@ -13,8 +13,10 @@ from wordstab.db.database import Database
 from wordstab.db.inputs import Input, drop_analyses, states
 from wordstab.db.names import require
 from wordstab.db.session import Row, Session
-from wordstab.errors import ChangedMeanwhileError, NotFoundError, WordstabError
+from wordstab.errors import ChangedMeanwhileError, ConflictError, NotFoundError, WordstabError
+from wordstab.messages import named
 from wordstab.progress import with_progress
+from wordstab.settings import flag
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +40,23 @@ class Result:
 
     def is_of(self, analysis: Analysis) -> bool:
         """A missing setting counts as None, so that adding an optional one outdates nothing."""
-        asked = analysis.settings()
-        is_alike = all(self.settings.get(it) == asked.get(it) for it in asked | self.settings)
+        is_alike = not differences(self.settings, analysis.settings())
         return is_alike and self.version == analysis.version
+
+
+def differences(there: Mapping[str, Any], here: Mapping[str, Any]) -> str:
+    """How two results' settings differ, for a message. It is empty if they do not."""
+    return "; ".join(
+        f"{flag(name)} {_shown(there.get(name))} there, {_shown(here.get(name))} here"
+        for name in {**here, **there}
+        if there.get(name) != here.get(name)
+    )
+
+
+def _shown(value: Any) -> str:
+    if value in (None, []):
+        return "not given"
+    return named(list(map(str, value))) if isinstance(value, list) else repr(value)
 
 
 def load_results(session: Session, **where: Any) -> list[Result]:
@@ -72,11 +88,24 @@ def _has_whole(session: Session, analysis: Analysis) -> bool:
     return bool(old and old.is_of(analysis) and analysis.is_whole(old.parts, old.is_whole))
 
 
+def require_free_name(session: Session, analysis: Analysis) -> None:
+    """A name that the user chose goes to another question only if she says so."""
+    is_guarded = analysis.has_own_name() and not analysis.may_replace
+    if is_guarded and (old := find_result(session, analysis)):
+        asked = analysis.settings()
+        # A setting that is newer than the result makes no other question while it has its default.
+        usual = {it.name: it.default for it in fields(analysis) if asked.get(it.name) == it.default}
+        if found := differences(usual | old.settings, usual | asked):
+            raise ConflictError(
+                f"The {analysis.kind} {analysis.subject!r} exists and differs ({found}); "
+                "give another --name, or --replace."
+            )
+
+
 def fits(session: Session, result: Result) -> bool:
-    """Whether a result from another database is missing here, and has the same inputs here."""
+    """Whether a result from another database has the same inputs here."""
     now = [state.digest for state in states(session, list(result.digests))]
-    is_missing = not session.find("store.analyses", kind=result.kind, key=result.key)
-    return is_missing and now == list(result.digests.values())
+    return now == list(result.digests.values())
 
 
 @contextmanager
@@ -141,6 +170,7 @@ class _Job:
                     )
                 require(session, kind, name)
                 raise NotFoundError(f"{name!r} holds nothing to analyse.")
+        require_free_name(session, analysis)
         old = None if again else find_result(session, analysis)
         self.resumed = old if old and old.is_of(analysis) else None
         self.again = again
@@ -154,6 +184,7 @@ class _Job:
     def commit(self, database: Database, part: Part, is_patient: bool = True) -> None:
         with database.write(is_patient=is_patient) as session:
             self._require_unchanged(session)
+            require_free_name(session, self.analysis)  # another command may have taken it
             self._store(session, part)
 
     @contextmanager

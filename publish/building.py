@@ -1,19 +1,23 @@
 """Publishing: a folder that Datasette serves with nothing else installed."""
 
 import json
-import shutil
+import re
+import sqlite3
 import tempfile
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+import adbc_driver_sqlite.dbapi as adbc
+
 from wordstab.arguments import Names, PathLike, as_path
 from wordstab.db import Database, DatabasePath
-from wordstab.db.export import SENTENCES
+from wordstab.db.leaving import Leaving
 from wordstab.db.names import matching
 from wordstab.db.overlay import only_ensembles
+from wordstab.disks import copy_files, no_room
 from wordstab.errors import InputError
-from wordstab.publish.configuration import DATABASE_FILE, About, configuration
+from wordstab.publish.configuration import DATABASE_FILE, About, configuration, earlier_about
 from wordstab.publish.examples import example_sentences
 from wordstab.publish.folder import replacing, stamp
 from wordstab.publish.plotting import store_charts
@@ -21,9 +25,7 @@ from wordstab.publish.settings import SETTINGS_FILE, site_settings
 from wordstab.publish.tables import write_tables
 
 _SKELETON = Path(__file__).parent / "skeleton"
-# These hold text, which may not be the publisher's to give away.
-_QUOTING = ("phrase_cosines", "word_cosines", *SENTENCES)
-_OF_DOCUMENTS = ("documents", *(f"{view}.metadata" for view in SENTENCES))
+_NO_ROOM = re.compile("database or disk is full|disk I/O error")  # in SQLite's words
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,13 @@ def publish_site(
     documents: bool = False,
     base_url: str | None = None,
     allow_sql: bool | None = None,
+    replace: bool = False,
     db: DatabasePath = None,
 ) -> Site:
     """Write a site for `datasette DIRECTORY`, in place of any that wordstab wrote there before.
 
-    `base_url` and `allow_sql` are kept in the folder's settings.json, whose values stay when the
-    site is published again.
+    The title, description, licence, source, `base_url` and `allow_sql` stay as they were unless
+    they are given. What reveals data must be given each time.
 
     Args:
         directory: A new or empty folder, or an earlier site.
@@ -64,11 +67,13 @@ def publish_site(
         description: A paragraph for the home page.
         license: The data's licence, or its address.
         source: Credit for the data, or its address.
-        examples: Quote the corpora's sentences, also for contrasts and timelines, and the
-            paraphrase sets.
-        documents: Include the documents' names and metadata.
+        examples: Include what quotes the texts: sentences with their documents' names, paraphrases
+            and rare words.
+        documents: Include the documents' names and metadata, and the conditions and patterns that
+            chose and cleaned them.
         base_url: A prefix to serve the site under, such as "/words/".
         allow_sql: Whether visitors may run SQL of their own.
+        replace: Overwrite a file of the earlier site that was edited.
 
     Example:
         >>> wordstab.publish_site("site", ensemble="speeches", title="Speeches").ensembles
@@ -80,22 +85,23 @@ def publish_site(
     if (ensemble, study) != (None, None) and not any(chosen):
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
     settings = site_settings(target, base_url, allow_sql)
-    with replacing(target, stamp(database, examples)) as folder:
-        with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as session:
-            session.run("site/spill", folder=spill)
-            with only_ensembles(session, *chosen) if any(chosen) else nullcontext():
-                quoted = example_sentences(session) if examples else ()
-                withheld = [*(() if examples else _QUOTING), *(() if documents else _OF_DOCUMENTS)]
-                tables = write_tables(session, folder / DATABASE_FILE, quoted, withheld)
-        charts = store_charts(folder / DATABASE_FILE)
-        shutil.copytree(
-            _SKELETON,
-            folder,
-            ignore=shutil.ignore_patterns("__*"),
-            copy_function=shutil.copyfile,
-            dirs_exist_ok=True,
-        )
-        about = About(title, description, license, source, examples)
+    given = {"title": title, "description": description, "license": license, "source": source}
+    texts = earlier_about(target) | {name: it for name, it in given.items() if it is not None}
+    about = About(**texts, quotes=examples)
+    with replacing(target, stamp(database, examples), replace) as folder:
+        try:
+            with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as home:
+                home.run("site/spill", folder=spill)
+                with only_ensembles(home, *chosen) if any(chosen) else nullcontext():
+                    session = Leaving(home, documents=documents, examples=examples)
+                    quoted = example_sentences(home) if examples else ()
+                    tables = write_tables(session, folder / DATABASE_FILE, quoted)
+            charts = store_charts(folder / DATABASE_FILE)
+        except (adbc.Error, sqlite3.Error) as error:
+            if reason := _NO_ROOM.search(str(error)):
+                raise no_room(target, reason[0]) from error
+            raise
+        copy_files(_SKELETON, folder)
         files = configuration(folder, tables, charts, about) | {SETTINGS_FILE: settings}
         for name, content in files.items():
             (folder / name).write_text(json.dumps(content, indent=1))

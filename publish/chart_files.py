@@ -1,5 +1,6 @@
 """A chart in a file, which keeps its figure so that it can be restyled."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,9 @@ from matplotlib.figure import Figure
 from wordstab.annotations import checked
 from wordstab.arguments import PathLike
 from wordstab.errors import InputError
+from wordstab.outputs import OutputFile
 from wordstab.publish.charts.rendering import FORMATS, saved
+from wordstab.publish.seals import is_sealed, sealed
 
 # Before Python 3.12, only the path of this operating system can be a base class.
 if TYPE_CHECKING:
@@ -24,9 +27,11 @@ class ChartFile(_Path):
 
     figure: Figure
 
-    def save(self, output: PathLike | None = None, **options: Any) -> "ChartFile":
+    def save(
+        self, output: PathLike | None = None, *, replace: bool = False, **options: Any
+    ) -> "ChartFile":
         """Write the figure again, here or to `output`. `options` are those of `Figure.savefig`."""
-        return written(self.figure, chart_path(output or self), **options)
+        return written(self.figure, chart_path(output or self), replace, (), **options)
 
     def __repr__(self) -> str:
         return repr(Path(self))
@@ -46,13 +51,20 @@ def chart_path(output: PathLike) -> Path:
         raise InputError(
             f"Cannot write {path.name}; give an --output ending in .svg, .png or .pdf."
         )
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}; make it, or give another --output.")
     return path
 
 
-def written(figure: Figure, path: Path, **options: Any) -> ChartFile:
-    path.write_bytes(saved(figure, _format_of(path), **options))
+def written(
+    figure: Figure, path: Path, replace: bool, inputs: Iterable[Path], **options: Any
+) -> ChartFile:
+    format = _format_of(path)
+    content = saved(figure, format, **options)
+
+    def is_ours(path: Path) -> bool:
+        old = path.read_bytes()
+        return old == content or is_sealed(old, format)
+
+    OutputFile(path, replace=replace, inputs=inputs, is_ours=is_ours).write(sealed(content, format))
     file = ChartFile(path)
     file.figure = figure
     return file

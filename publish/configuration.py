@@ -1,6 +1,6 @@
 """The JSON files that describe a site's tables and queries to Datasette."""
 
-import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -9,6 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from wordstab.outputs import digest_of
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.folder import QUERIES
 from wordstab.publish.skeleton.plugins.wordstab_pages import DATABASE, PLUGIN
@@ -41,17 +42,30 @@ class About:
     quotes: bool  # whether the site has the texts' sentences
 
 
+def earlier_about(folder: Path) -> dict[str, str | None]:
+    """The texts of the site that is in the folder, each None if it has no such text."""
+    try:
+        metadata = json.loads((folder / "metadata.json").read_bytes())
+        description = metadata["plugins"][PLUGIN]["introduction"]
+    except (OSError, ValueError, LookupError, TypeError):
+        metadata, description = {}, None
+    return {
+        "title": metadata.get("title"),
+        "description": description,
+        "license": metadata.get("license") or metadata.get("license_url"),
+        "source": metadata.get("source") or metadata.get("source_url"),
+    }
+
+
 def configuration(
     folder: Path, tables: Sequence[Table], charts: int, about: About
 ) -> dict[str, Any]:
     """The content of each file, by its name."""
     path = folder / DATABASE_FILE
-    with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
     counts = {table.name: {"count": table.rows} for table in tables if table.rows is not None}
     inspected = {
         "file": DATABASE_FILE,
-        "hash": digest,
+        "hash": digest_of(path),
         "size": path.stat().st_size,
         "tables": counts | {"site_charts": {"count": charts}},
     }

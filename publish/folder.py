@@ -8,9 +8,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from wordstab import folders
+from wordstab import outputs
 from wordstab.db import Database
+from wordstab.db.leaving import listed
 from wordstab.db.sql_files import SQL_FOLDER, definitions_digest
+from wordstab.publish.settings import SETTINGS_FILE
 
 QUERIES = SQL_FOLDER / "queries" / "site"
 
@@ -23,7 +25,7 @@ def stamp(database: Database, examples: bool) -> str:
     sources = [path for path in (*here.rglob("*.*"), *QUERIES.rglob("*")) if path.suffix != ".pyc"]
     paths = [database.path, Path(f"{database.path}.wal"), *sorted(sources)]
     states = [(path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.is_file()]
-    state = (version("wordstab"), definitions_digest(), examples, states)
+    state = (version("wordstab"), definitions_digest(), listed(), examples, states)
     return hashlib.sha256(repr(state).encode()).hexdigest()
 
 
@@ -35,13 +37,20 @@ def stamp_of(folder: Path) -> str | None:
 
 
 @contextmanager
-def replacing(folder: Path, stamp: str) -> Iterator[Path]:
+def replacing(folder: Path, stamp: str, replace: bool = False) -> Iterator[Path]:
     """An empty folder to fill, which takes the place of `folder` if nothing goes wrong."""
-    with folders.replacing(folder, lambda old: [_MARKER, *_marker(old).get("files", ())]) as new:
+    with outputs.replacing(folder, _written, replace) as new:
         yield new
-        (new / _MARKER).write_text(
-            json.dumps({"stamp": stamp, "files": sorted(folders.files_in(new))})
-        )
+        files = sorted(outputs.files_in(new))
+        digests = {name: outputs.digest_of(new / name) for name in files if name != SETTINGS_FILE}
+        (new / _MARKER).write_text(json.dumps({"stamp": stamp, "files": files, "digests": digests}))
+
+
+def _written(folder: Path) -> outputs.Written:
+    marker = _marker(folder)
+    return {
+        name: marker.get("digests", {}).get(name) for name in [_MARKER, *marker.get("files", ())]
+    }
 
 
 def _marker(folder: Path) -> dict[str, Any]:

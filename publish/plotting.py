@@ -42,6 +42,7 @@ def plot(
     *names: str,
     output: PathLike | None = None,
     k: int | None = None,
+    replace: bool = False,
     db: DatabasePath = None,
 ) -> ChartFile:
     """Write a chart of a word, an ensemble, a study or an analysis, and return its path.
@@ -53,6 +54,7 @@ def plot(
         names: What to draw it for: a study, an ensemble and a word, and so on.
         output: The file to write, ending in .svg, .png or .pdf. By default, CHART.svg.
         k: How many neighbours to compare. By default, 10.
+        replace: Overwrite a file that someone else wrote or edited.
 
     Example:
         >>> chart = wordstab.plot("neighbors", "speeches", "liberty", output="liberty.svg")
@@ -80,7 +82,7 @@ def plot(
                 f"There is nothing to draw for {' and '.join(map(repr, names))}"
                 f"{f' at --k {k}' if k else ''}: the chart needs {needs}."
             ) from None
-    return written(figure, path)
+    return written(figure, path, replace, Database(db).paths)
 
 
 def _stored_subject(session: Session, subject: str, names: tuple[str, ...]) -> tuple[str, ...]:

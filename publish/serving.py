@@ -20,7 +20,7 @@ def serve(
     Args:
         host: The address to listen on.
         port: The port; 0 takes any free one.
-        examples: Quote the corpora's sentences, and the paraphrase sets.
+        examples: Include what quotes the texts, as in `publish_site`.
 
     Example:
         >>> served = wordstab.serve(port=8001)
@@ -48,7 +48,7 @@ def current_site(db: DatabasePath, examples: bool = False) -> Path:
             from wordstab.publish.building import publish_site
 
             log.info("Publishing %s ...", database.path)
-            publish_site(folder, examples=examples, db=database.path)
+            publish_site(folder, examples=examples, replace=True, db=database.path)
     return folder
 
 

@@ -1,7 +1,7 @@
 """The site's SQLite file: a copy of each public view, indexed."""
 
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +12,10 @@ import pyarrow as pa
 from scipy.special import stdtrit
 
 from wordstab.db import Row, Session
+from wordstab.db.leaving import Leaving
 from wordstab.db.sql_files import Definition, definitions, sql_text
 from wordstab.db.templates import statement
 from wordstab.depths import headline_k
-from wordstab.errors import WordstabError
 from wordstab.language_names import language_names
 from wordstab.progress import with_progress
 from wordstab.publish.charts.interface import grouped
@@ -47,31 +47,22 @@ class Table:
         return _keys(self.columns)
 
 
-def write_tables(
-    session: Session, path: Path, examples: Iterable[pa.RecordBatch], withheld: Collection[str]
-) -> list[Table]:
-    """What is `withheld`, a view or a `view.column`, is left empty."""
+def write_tables(session: Leaving, path: Path, examples: Iterable[pa.RecordBatch]) -> list[Table]:
+    """A view or a column that may not leave is there, but empty."""
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(sql_text("queries/site/schema"))
     views = [each for each in definitions() if each.is_public and each.kind == "view"]
-    described: dict[str, dict[str, str]] = {}
-    for column in session.rows("catalog/columns"):
-        described.setdefault(column["relation"], {})[column["name"]] = column["description"]
-    try:
-        with adbc.connect(str(path), autocommit=True) as connection, connection.cursor() as cursor:
-            for setting in sql_text("queries/site/unjournaled").split(";"):
-                cursor.execute(setting)
-            tables = [
-                _copy(session, cursor, view, described[view.name], withheld)
-                for view in with_progress("Copying views", views, "view")
-            ]
-            additions = _pack, _list_words, _add_to_ensembles, _add_to_corpora, _list_tested_words
-            tables += [make(session, cursor) for make in additions]
-            tables.append(_quote(cursor, examples))
-            cursor.execute(sql_text("queries/site/statistics"))
-            return tables
-    except adbc.Error as error:
-        raise WordstabError(f"Could not write {path}: {error}") from error
+    with adbc.connect(str(path), autocommit=True) as connection, connection.cursor() as cursor:
+        for setting in sql_text("queries/site/unjournaled").split(";"):
+            cursor.execute(setting)
+        tables = [
+            _copy(session, cursor, view) for view in with_progress("Copying views", views, "view")
+        ]
+        additions = _pack, _list_words, _add_to_ensembles, _add_to_corpora, _list_tested_words
+        tables += [make(session, cursor) for make in additions]
+        tables.append(_quote(cursor, examples))
+        cursor.execute(sql_text("queries/site/statistics"))
+        return tables
 
 
 def _keys(columns: Iterable[str]) -> list[str]:
@@ -79,25 +70,17 @@ def _keys(columns: Iterable[str]) -> list[str]:
     return [key for key in _KEYS if key in names]
 
 
-def _copy(
-    session: Session,
-    cursor: Any,
-    view: Definition,
-    columns: dict[str, str],
-    withheld: Collection[str],
-) -> Table:
+def _copy(session: Leaving, cursor: Any, view: Definition) -> Table:
+    kinds = session.column_types(view.qualified_name)
+    columns = {name: view.columns[name] for name in kinds}
     if view.name in UNPACKED:
         return Table(view.name, view.description, columns, None, view.body)
     # With the word, the keys nearly always tell the rows apart, and sorting by more is slow.
     order = dict.fromkeys([*_keys(columns), *(() if "word" in columns else columns)])
-    kinds = session.column_types(view.qualified_name)
     types = {name: _TYPES[_plain(kind)[-1]] for name, kind in kinds.items()}
     cursor.execute(statement("site/create_table", table=view.name, types=types))
-    if view.name in withheld:
-        return Table(view.name, view.description, columns, 0, view.body)
-    kept = [name for name in types if f"{view.name}.{name}" not in withheld]
     batches = session.stream(view.qualified_name, _plain, _BATCH_ROWS, *order)
-    rows = _fill(cursor, view.name, (batch.select(kept) for batch in batches), _keys(columns))
+    rows = _fill(cursor, view.name, batches, _keys(columns))
     return Table(view.name, view.description, columns, rows, view.body)
 
 

@@ -70,3 +70,16 @@ def test_every_query_and_template_is_used():
 def test_help_lists_every_command(run):
     listed = re.findall(r"(?m)^  ([a-z]+) ", run("--help").stdout)
     assert sorted(listed) == sorted(typer.main.get_command(app).commands)
+
+
+def test_plugins_are_ascii_since_datasette_reads_them_in_the_locales_encoding():
+    plugins = list(ROOT.glob("publish/skeleton/plugins/*.py"))
+    assert plugins and [path for path in plugins if not path.read_bytes().isascii()] == []
+
+
+def test_every_command_that_prints_csv_can_print_it_exactly():
+    groups = [typer.main.get_command(app)]
+    for group in groups:
+        groups += getattr(group, "commands", {}).values()
+        flags = {flag for parameter in group.params for flag in parameter.opts}
+        assert ("--csv" in flags) == ("--exact" in flags), group.name

@@ -2,9 +2,10 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from dataclasses import replace as changed
+from pathlib import Path
 from typing import Any, Literal
 
 from wordstab.arguments import PathLike, as_path
@@ -19,6 +20,7 @@ from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.ingest.fetch.catalog import Pin
 from wordstab.ingest.fetch.download import cache_folder, fetch_pins, missing_pins
+from wordstab.messages import first_few, flag_with
 from wordstab.workflows.study_file import Question, Source, Study, located, read_study
 from wordstab.workflows.study_inputs import expected_name, names_made_by, read_input
 from wordstab.workflows.study_steps import ANALYSES, INPUTS, bound
@@ -32,6 +34,18 @@ class Step:
     name: str
     status: Literal["already done", "done now", "to do"]
     runs_to_train: int | None = None
+    reads: list[str] = field(default_factory=list)  # files and folders, where they really are
+
+
+@dataclass(frozen=True)
+class _Given:
+    """What only the caller decides, since the file may be a stranger's."""
+
+    jobs: int | None
+    scheduler: str | None
+    replace: bool
+    allow_pickle: bool
+    allow_outside_paths: bool
 
 
 def run_study(
@@ -42,6 +56,8 @@ def run_study(
     dry_run: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
+    allow_pickle: bool = False,
+    allow_outside_paths: bool = False,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> list[Step]:
@@ -52,7 +68,9 @@ def run_study(
         data: The folder that the file's paths start from. By default, the file's own. A folder
             there that is named as a collection is read in its place, and nothing of it is fetched.
         mirror: A folder or URL to fetch collections from, as in `fetch`.
-        dry_run: Only list what is done and what is left.
+        dry_run: Only list what is done, what is left, and the paths that would be read.
+        allow_pickle: Load pickles, such as gensim's models. Loading one runs its code.
+        allow_outside_paths: Read the file's paths even where they lead out of that folder.
 
     Example:
         >>> wordstab.run_study("novels.toml", dry_run=True)[0].status
@@ -60,19 +78,41 @@ def run_study(
     """
     path = as_path(file)
     study = read_study(path, as_path(data) if data else None)
-    study = changed(study, scheduler=scheduler or study.scheduler)
+    given = _Given(jobs, scheduler, replace, allow_pickle, allow_outside_paths)
     with located(str(path)):
+        if refusals := " ".join(_not_allowed(study, given)):
+            if not dry_run:
+                raise InputError(refusals)
+            log.warning("A run would refuse this file. %s", refusals)
         # A dry run goes first in any case, since it finds wrong names and clashes.
-        trial = _Pass(Database(db), study, jobs, replace, dry_run=True)
+        trial = _Pass(Database(db), study, given, dry_run=True)
         steps = trial.steps()
         if dry_run and not trial.knows_all_names:
             log.info(
                 "Bibles that are not read yet count as one corpus here, so there is more to do."
             )
-        downloads = [_download(*each, mirror, dry_run) for each in study.downloads.items()]
+        downloads = [_download(*each, mirror, dry_run) for each in study.places.downloads.items()]
         if not dry_run:
-            steps = _Pass(Database(db), study, jobs, replace, dry_run=False).steps()
+            steps = _Pass(Database(db), study, given, dry_run=False).steps()
         return downloads + steps
+
+
+def _not_allowed(study: Study, given: _Given) -> Iterator[str]:
+    if not given.allow_pickle and any(it.arguments.get("allow_pickle") for it in study.inputs):
+        yield "It loads pickles, which run code; if you trust them, add --allow-pickle."
+    if study.scheduler and not given.scheduler:
+        yield (
+            f"It would send your texts to {study.scheduler!r}; if you trust that machine, add "
+            f"{flag_with('--scheduler', study.scheduler)}, or else take the key out."
+        )
+    paths = [path for step in study.inputs for path in step.paths]
+    paths += [path for step in study.analyses for path in step.paths]
+    outside = [str(it) for it in study.places.reached(paths) if study.places.is_outside(it)]
+    if outside and not given.allow_outside_paths:
+        yield (
+            f"It reads {first_few(outside)}, outside {study.places.folder.resolve()}; "
+            "if you mean it to, add --allow-outside-paths."
+        )
 
 
 def _download(collection: str, pins: list[Pin], mirror: PathLike | None, dry_run: bool) -> Step:
@@ -86,11 +126,8 @@ def _download(collection: str, pins: list[Pin], mirror: PathLike | None, dry_run
 
 
 class _Pass:
-    def __init__(
-        self, database: Database, study: Study, jobs: int | None, replace: bool, dry_run: bool
-    ) -> None:
-        self.database, self.study = database, study
-        self.jobs, self.replace, self.dry_run = jobs, replace, dry_run
+    def __init__(self, database: Database, study: Study, given: _Given, dry_run: bool) -> None:
+        self.database, self.study, self.given, self.dry_run = database, study, given, dry_run
         self.corpora = {row["corpus"] for row in self._stored("corpora")}
         self.groups: dict[str, list[str]] = defaultdict(list)
         self.members: dict[str, list[str]] = defaultdict(list)
@@ -115,10 +152,18 @@ class _Pass:
         with self.database.read() as session:
             return session.select(relation, **where)
 
-    def _step(self, kind: str, name: str, was_done: bool, runs: int | None = None) -> Step:
+    def _step(
+        self,
+        kind: str,
+        name: str,
+        was_done: bool,
+        runs: int | None = None,
+        paths: Sequence[Path] = (),
+    ) -> Step:
+        reads = [str(each) for each in self.study.places.reached(list(paths))]
         if was_done:
-            return Step(kind, name, "already done", runs)
-        return Step(kind, name, "to do" if self.dry_run else "done now", runs)
+            return Step(kind, name, "already done", runs, reads)
+        return Step(kind, name, "to do" if self.dry_run else "done now", runs, reads)
 
     def _input(self, source: Source) -> Step:
         reader, name = INPUTS[source.kind], expected_name(source)
@@ -134,14 +179,14 @@ class _Pass:
             self.knows_all_names &= bool(name or reader.supplies)
         elif made is None:
             log.info("Reading %s.", label)
-            made = read_input(self.database, source, self.replace, self.jobs)
+            made = read_input(self.database, source, **vars(self.given))
         corpora = made if reader.makes == "corpus" else []
         self.corpora.update(corpora)
         if source.group:
             self.groups[source.group] += corpora
         if "study" in source.arguments:
             self.members[source.arguments["study"]] += made
-        return self._step(source.kind, label, was_done)
+        return self._step(source.kind, label, was_done, paths=source.paths)
 
     def _corpora_named(self, pattern: str) -> list[str]:
         found = self.groups.get(pattern) or sorted(matches(pattern, self.corpora))
@@ -167,7 +212,7 @@ class _Pass:
         requests = self._requests()
         ready = [each for each in requests.values() if ("corpus", each.corpus) not in self.changing]
         plans = (
-            {plan.name: plan for plan in plan_ensembles(self.database, ready, self.replace)}
+            {plan.name: plan for plan in plan_ensembles(self.database, ready, self.given.replace)}
             if ready
             else {}
         )
@@ -181,7 +226,8 @@ class _Pass:
             self.changing.update(("ensemble", it.name) for it in steps if it.status == "to do")
             self.changing.update(("study", study) for study in self._changing_studies())
         if not self.dry_run and self.members:
-            train_planned(self.database, list(plans.values()), self.jobs, self.study.scheduler)
+            given = self.given
+            train_planned(self.database, list(plans.values()), given.jobs, given.scheduler)
             with self.database.write() as session:
                 for study, names in self.members.items():
                     join_study(session, study, names, exactly=True)
@@ -204,9 +250,11 @@ class _Pass:
         call = bound(
             ANALYSES[question.kind],
             question.arguments | opened,
-            jobs=self.jobs,
-            threads=self.jobs,
-            scheduler=self.study.scheduler,
+            jobs=self.given.jobs,
+            threads=self.given.jobs,
+            scheduler=self.given.scheduler,
+            # To the others, `replace` would mean starting again.
+            replace=self.given.replace and Analysis.kinds[question.kind].has_own_name(),
             db=self.database.given,
         )
         try:
@@ -222,7 +270,7 @@ class _Pass:
         if not (was_done or self.dry_run):
             log.info("Analysing %s: %s.", name, question.kind)
             call()
-        return self._step(question.kind, name, was_done)
+        return self._step(question.kind, name, was_done, paths=question.paths)
 
     def _require_own_place(self, number: int, analysis: Analysis) -> None:
         first, other = self.asked.setdefault((analysis.kind, analysis.key), (number, analysis))
@@ -241,6 +289,8 @@ class _Pass:
         if not (self.knows_all_names and self.database.exists()):
             return False
         with self.database.read() as session:
+            for analysis in analyses:
+                results.require_free_name(session, analysis.settled(session))
             return all(results.is_current(session, analysis) for analysis in analyses)
 
     def _require_known(self, wanted: Input) -> None:

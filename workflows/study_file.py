@@ -15,12 +15,12 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 import wordstab
-from wordstab.arguments import Names, as_names
+from wordstab.arguments import Names, as_names, as_path, as_paths
 from wordstab.compute.training.planning import Request
+from wordstab.db.leaving import WITHHELD
 from wordstab.db.names import check_name
 from wordstab.depths import Depths
 from wordstab.errors import InputError, did_you_mean
-from wordstab.ingest.fetch.catalog import Pin
 from wordstab.ingest.files.decoding import read_text
 from wordstab.settings import Settings
 from wordstab.workflows.study_paths import Places
@@ -58,6 +58,11 @@ class Source:
     arguments: Table
     group: str | None
 
+    @property
+    def paths(self) -> list[Path]:
+        keys = INPUTS[self.kind].paths
+        return [path for key in keys for path in as_paths(self.arguments.get(key, []))]
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -79,6 +84,12 @@ class Question:
     study: str
     ensembles: list[str]
 
+    @property
+    def paths(self) -> list[Path]:
+        """The folder of its encoder, unless that is a name on the hub."""
+        given = [self.arguments.get(key) for key in ("model", "encoder")]
+        return [as_path(each) for each in given if each and as_path(each).is_dir()]
+
 
 @dataclass(frozen=True)
 class Study:
@@ -86,7 +97,7 @@ class Study:
     grids: list[Grid]
     analyses: list[Question]
     scheduler: str | None
-    downloads: dict[str, list[Pin]]  # what its inputs read of each collection
+    places: Places
 
 
 def read_study(path: Path, data: Path | None) -> Study:
@@ -101,7 +112,7 @@ def read_study(path: Path, data: Path | None) -> Study:
         _check(file, _FILE_KEYS)
         name = file.get("name", path.stem)
         check_name(name)
-        study = Study([], [], [], file.get("scheduler"), places.downloads)
+        study = Study([], [], [], file.get("scheduler"), places)
         for number, table in enumerate(file.get("inputs", []), 1):
             with located(f"[[inputs]] {number}"):
                 study.inputs.append(_input(table, places, name))
@@ -121,7 +132,8 @@ def located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{place}: {error}") from error
+        error.args = (f"{place}: {error}",)
+        raise
 
 
 def _input(table: Table, places: Places, study: str) -> Source:
@@ -221,6 +233,11 @@ def _check(table: Table, types: Table, required: list[str] | None = None) -> Non
         if key not in types:
             hint = did_you_mean(key.lower(), types) or f" The keys are {', '.join(types)}."
             raise InputError(f"There is no key {key!r}.{hint}")
+        if WITHHELD in str(value):
+            raise InputError(
+                f"The report that wrote this file withheld {key}; fill it in, or ask its author "
+                "for the file of `wordstab report --documents`."
+            )
         if isinstance(value, date | time):
             raise InputError(f"{key} is {value}, which TOML reads as a date or time; quote it.")
         # As JSON, where a list will do for a tuple, but no string for a number.

@@ -5,7 +5,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wordstab.arguments import as_paths
 from wordstab.db import Database, results
 from wordstab.db.analysis import Analysis, Tables, means
 from wordstab.db.inputs import Input
@@ -47,10 +46,10 @@ def expected_name(source: Source) -> str | None:
     return INPUTS[source.kind].only_name or source.arguments.get("name")
 
 
-def read_input(database: Database, source: Source, replace: bool, jobs: int | None) -> list[str]:
+def read_input(database: Database, source: Source, **offered: object) -> list[str]:
     """Ingest it, and return the names of what it makes."""
     reader, fingerprint = INPUTS[source.kind], _fingerprint(source)
-    rows = bound(reader.function, source.arguments, replace=replace, jobs=jobs, db=database.given)()
+    rows = bound(reader.function, source.arguments, db=database.given, **offered)()
     name = expected_name(source)
     names = [name] if name else [row[reader.makes] for row in rows]
     results.run(database, [_Note(fingerprint, made=[Input(reader.makes, it) for it in names])])
@@ -59,10 +58,9 @@ def read_input(database: Database, source: Source, replace: bool, jobs: int | No
 
 def _fingerprint(source: Source) -> str:
     """Changes with the input's keys, and with the size or date of any of its files."""
-    path_keys = INPUTS[source.kind].paths
-    paths = [path for key in path_keys for path in as_paths(source.arguments.get(key, []))]
-    files = [file for path in paths for file in sorted([path, *path.rglob("*")]) if file.is_file()]
+    files = [it for path in source.paths for it in sorted([path, *path.rglob("*")]) if it.is_file()]
     stats = [(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    path_keys = INPUTS[source.kind].paths
     keys = {key: value for key, value in source.arguments.items() if key not in path_keys}
     described = json.dumps([source.kind, keys, stats], sort_keys=True, default=str)
     return hashlib.sha256(described.encode()).hexdigest()

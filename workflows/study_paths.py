@@ -2,7 +2,9 @@
 
 import glob
 import logging
+import os
 import re
+from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,18 +24,37 @@ class Places:
     downloads: dict[str, list[Pin]] = field(default_factory=dict)
     _copies: set[Path] = field(default_factory=set)
 
+    @property
+    def folder(self) -> Path:
+        return self.data or self.beside_file
+
+    def is_outside(self, real: Path) -> bool:
+        """Whether a study has no business there. The cache has only public collections."""
+        homes = [self.folder, *(cache_folder() / each for each in self.downloads)]
+        return not any(real.is_relative_to(each.resolve()) for each in homes)
+
+    def reached(self, paths: list[Path]) -> list[Path]:
+        """Where these paths really are, and where the links in their folders lead."""
+        found: dict[Path, None] = {}
+        waiting = deque(paths)
+        while waiting:
+            real = Path(os.path.realpath(waiting.popleft()))
+            if real not in found and not self.is_outside(real):
+                waiting += sorted(each for each in real.rglob("*") if each.is_symlink())
+            found[real] = None
+        return list(found)
+
     def find(self, typed: str, collection: str | None, may_be_own: bool) -> list[Path]:
         """`may_be_own` allows the user's file, such as metadata, if the collection has none."""
         if re.search(r"[\0-\x1f]", typed):  # TOML reads "texts\new" as holding a line end
             raise InputError(f"The path {typed!r} has an escape in it; write / between folders.")
         if collection is not None and (found := self._in_collection(collection, typed, may_be_own)):
             return found
-        folder = self.data or self.beside_file
-        if found := _on_disk(folder, typed):
+        if found := _on_disk(self.folder, typed):
             return found
         raise InputError(
-            f"{folder / as_path(typed)} does not exist; paths are relative to --data, or to the "
-            "study file."
+            f"{self.folder / as_path(typed)} does not exist; paths are relative to --data, or to "
+            "the study file."
         )
 
     def _in_collection(self, collection: str, typed: str, may_lack: bool) -> list[Path]:

@@ -63,7 +63,7 @@ ANALYSES = _Analyses()
 
 
 def bound(name: str, arguments: Mapping[str, object], **offered: object) -> Callable[[], Any]:
-    """A call of an API function, with those of the `offered` arguments that it takes."""
+    """A call of an API function, with those of the `offered` arguments that it takes on top."""
     function = getattr(wordstab, name)
     taken = offered.keys() & inspect.signature(function).parameters.keys()
-    return lambda: function(**arguments, **{key: offered[key] for key in taken})
+    return lambda: function(**{**arguments, **{key: offered[key] for key in taken}})

@@ -55,6 +55,7 @@ def association(
     against: Names | None = None,
     match_sizes: bool = True,
     name: str | None = None,
+    replace: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
@@ -86,6 +87,7 @@ def association(
         against=as_names(against),
         match_sizes=match_sizes,
         name=name,
+        may_replace=replace,
         jobs=jobs,
         scheduler=scheduler,
     )

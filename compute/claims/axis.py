@@ -56,6 +56,7 @@ def axis(
     all_words: bool = False,
     match_sizes: bool = True,
     name: str | None = None,
+    replace: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
@@ -91,6 +92,7 @@ def axis(
         against=as_names(against),
         match_sizes=match_sizes,
         name=name,
+        may_replace=replace,
         jobs=jobs,
         scheduler=scheduler,
     )

@@ -50,6 +50,7 @@ def similarity(
     against: Names | None = None,
     match_sizes: bool = True,
     name: str | None = None,
+    replace: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
@@ -78,6 +79,7 @@ def similarity(
         against=as_names(against),
         match_sizes=match_sizes,
         name=name,
+        may_replace=replace,
         jobs=jobs,
         scheduler=scheduler,
     )

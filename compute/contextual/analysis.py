@@ -88,7 +88,6 @@ class Encoding(Analysis):
     device: str | None = means()
     threads: int = means()
     count: Callable[[int], None] = means()  # is told the number of phrases that each chunk encodes
-    may_replace: bool = means()
 
     @property
     def encoder(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from math import ceil
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -26,10 +26,10 @@ from wordstab.compute.contrasts.work import WordsTask
 from wordstab.compute.training.text import word_counts
 from wordstab.compute.workers.pool import job_count, running
 from wordstab.compute.workers.torch_pool import require_extra
-from wordstab.db import Database, Session, results
+from wordstab.db import Database
 from wordstab.db.analysis import Analysis, Tables, means
 from wordstab.db.corpora import require_corpus
-from wordstab.db.inputs import Input, aspects_of, conflict
+from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.names import MAX_NAME_LENGTH, check_name
 from wordstab.db.records import Corpus
 from wordstab.errors import InputError
@@ -75,7 +75,6 @@ class Question(Analysis):
     max_uses: int | None = None
     encoder_files: str | None = None
     encoder_source: str = means("")
-    may_replace: bool = means(False)
     device: str | None = means()
     jobs: int | None = means()
     scheduler: str | None = means()
@@ -138,7 +137,6 @@ class Question(Analysis):
 
     def compute(self, database: Database) -> Tables:
         with database.read() as session:
-            self._require_free_name(session)
             corpora = [require_corpus(session, name) for name in self.corpus_names]
             common = session.rows(
                 "change/function_words", corpus_ids=[it.corpus_id for it in corpora]
@@ -172,21 +170,6 @@ class Question(Analysis):
 
     def corpus_warnings(self, corpora: Sequence[Corpus]) -> list[str]:
         return []
-
-    def _require_free_name(self, session: Session) -> None:
-        stored, new = results.find_result(session, self), self.settings()
-        old = stored.settings if stored else new
-        differences = [
-            f"{flag(name)} {_shown(old.get(name))} there, {_shown(value)} here"
-            for name, value in new.items()
-            if name != "encoder_files" and old.get(name) != value
-        ]
-        if differences and not self.may_replace:
-            raise conflict(
-                f"The {self.kind} {self.name!r} exists and differs ({'; '.join(differences)}); "
-                "give another --name, or --replace",
-                [],
-            )
 
     def _listed(self, corpus: EncodedCorpus) -> tuple[list[int] | None, list[str]]:
         if self.words is None:
@@ -255,9 +238,3 @@ class Question(Analysis):
 
 def _brief(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:6]
-
-
-def _shown(value: Any) -> str:
-    return (
-        named(value) if isinstance(value, list) else "not given" if value is None else repr(value)
-    )

@@ -1,6 +1,5 @@
 """Writing an ensemble's vectors for other programs."""
 
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,8 +9,9 @@ from wordstab.arrays import Space
 from wordstab.compute.evidence.consensus import ensemble_space
 from wordstab.db import Database, DatabasePath
 from wordstab.db.vector_files import write_vectors
-from wordstab.errors import ConflictError, InputError
+from wordstab.errors import InputError
 from wordstab.messages import named
+from wordstab.outputs import OutputFile
 
 ExportFormat = Literal["text", "binary", "parquet"]
 
@@ -60,32 +60,19 @@ def export_vectors(
             f"{path}: end its name in {', '.join(_SUFFIXES)}, or give --format text, binary or "
             "parquet."
         )
-    _check_target(path, replace, Database(db))
+    output = OutputFile(path, replace=replace, inputs=Database(db).paths)
     space = ensemble_space(ensemble, run, db)
     if broken := [word for word in space.words if any(c in word for c in _SEPARATORS[format])]:
         raise InputError(
             f"word2vec {format} cannot hold the white space in {named(broken)}; "
             "give --format parquet."
         )
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".wordstab-") as folder:
-        unfinished = Path(folder) / "vectors"
+    with output.writing() as unfinished:
         if format == "parquet":
             write_vectors(space, unfinished)
         else:
             _write_word2vec(space, unfinished, format == "binary")
-        unfinished.replace(path)
     return ExportedVectors(path, format, *space.vectors.shape)
-
-
-def _check_target(path: Path, replace: bool, database: Database) -> None:
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}; make it first.")
-    if path.exists() and not path.is_file():
-        raise InputError(f"{path} is not an ordinary file; give a file's name.")
-    if path.resolve() == database.path.resolve():
-        raise InputError(f"{path} is the database; give another name.")
-    if path.exists() and not replace:
-        raise ConflictError(f"{path} exists; give another name, or --replace.")
 
 
 def _write_word2vec(space: Space, path: Path, binary: bool) -> None:

@@ -60,7 +60,8 @@ def test_words_stay_text(run, write_vectors):
     query = "select word from stabilities"
     assert {row["word"] for row in json.loads(run("sql", query, "--json").stdout)} == set(AWKWARD)
     assert {
-        row["word"] for row in csv.DictReader(io.StringIO(run("sql", query, "--csv").stdout))
+        row["word"]
+        for row in csv.DictReader(io.StringIO(run("sql", query, "--csv", "--exact").stdout))
     } == set(AWKWARD)
     assert "'=1+1" in run("sql", query, "--spreadsheet").stdout.splitlines()
 

@@ -33,7 +33,7 @@ def comparable(rows):
 @pytest.mark.slow
 def test_files_hold_the_databases_rows_as_the_manifest_says(awkward, rows, tmp_path):
     out = tmp_path / "out"
-    wordstab.export_parquet(out, db=awkward)
+    wordstab.export_parquet(out, documents=True, examples=True, db=awkward)
     manifest = json.loads((out / "datapackage.json").read_text())
     # Frictionless reads through pandas, which turns a NULL among integers into a float.
     assert (
@@ -88,3 +88,24 @@ def test_only_an_export_is_replaced(trained, run, tmp_path):
     assert (out / "notes.txt").read_text() == "mine"
     assert "'stabilities'" in run("export", tmp_path / "new", "--relation", "stability").stderr
     assert not list(tmp_path.glob(".*"))
+
+
+def test_what_the_user_added_to_an_export_is_kept(trained_original, run, tmp_path):
+    out = tmp_path / "out"
+    command = ("export", out, "--relation", "runs", "--db", trained_original)
+    run(*command)
+    manifest = json.loads((out / "datapackage.json").read_text())
+    manifest["resources"][0]["title"] = "Our runs"
+    manifest["resources"].append({"name": "codebook", "path": "./docs/codebook.md"})
+    manifest |= {"name": "speeches", "licenses": [{"name": "CC0-1.0", "path": "LICENSE"}]}
+    (out / "datapackage.json").write_text(json.dumps(manifest))
+    (out / "docs").mkdir()
+    for name in ("docs/codebook.md", "LICENSE"):
+        (out / name).write_text(f"My {name}")
+    for _ in range(2):
+        assert run(*command).exit_code == 0
+        assert json.loads((out / "datapackage.json").read_text()) == manifest
+        for name in ("docs/codebook.md", "LICENSE"):
+            assert (out / name).read_text() == f"My {name}"
+    (out / "datapackage.json").write_text(json.dumps(manifest) + ",")
+    assert "datapackage.json is not JSON" in run(*command).stderr

@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 import shutil
 import sqlite3
@@ -76,12 +78,28 @@ def test_a_file_that_breaks_off_does_not_pass_for_whole(client):
         )
 
 
-def test_a_file_is_exact_unless_it_is_for_a_spreadsheet(client):
+def test_no_text_runs_as_a_formula_unless_the_file_is_exact(client):
     html = page(client, "/wordstab/stabilities", ensemble="moved", word="=1+1", k=5)
-    exact, safe = (
-        client.get(each).text for each in html.xpath("//*[@class='downloads']/a/@href")[:2]
+    safe, for_excel, exact = (
+        client.get(each).text for each in html.xpath("//*[@class='downloads']/a/@href")[:3]
     )
-    assert ",=1+1," in exact and ",'=1+1," in safe and safe.startswith("\ufeff")
+    assert ",=1+1," in exact and ",'=1+1," in safe and for_excel == "\ufeff" + safe
+    row = csv_rows(client, "/wordstab/stabilities.csv", word="=1+1")[0]["rowid"]
+    for path in (
+        "/wordstab/stabilities.csv?word=%3D1%2B1&_size=2",
+        "/wordstab/stabilities.csv?word=%3D1%2B1&_stream=on",
+        f"/wordstab/stabilities/{row}.csv",
+    ):
+        assert {each["word"] for each in csv_rows(client, path)} == {"'=1+1"}, path
+
+
+def test_the_site_and_the_command_line_write_the_same_cells(client, study, run):
+    sql = "select '-x' as \"@a\", '+1+1' as b, '-5' as c, -5 as d, 'x\r=1' as e, '\t=1' as f"
+    expected = {"'@a": "'-x", "b": "'+1+1", "c": "-5", "d": "-5", "e": "x\r=1", "f": "'\t=1"}
+    printed = run("sql", sql, "--csv", "--db", study.db).stdout
+    sent = client.get("/wordstab.csv", params={"sql": sql}).text
+    for text in (printed, sent):
+        assert list(csv.DictReader(io.StringIO(text, newline=""))) == [expected]
 
 
 def test_the_file_under_a_chart_has_its_own_rows_in_order(study, client):

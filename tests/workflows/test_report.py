@@ -59,7 +59,7 @@ def work(tmp_path_factory):
     designs = {"by": "year", "words": ["t0w0", "t1w0"], "jobs": 1, "db": db}
     wordstab.contrast("all", breaks=1875, name="halves", **designs)
     wordstab.timeline("all", name="years", **designs)
-    wordstab.report(["periods", "seeds", "all"], folder / "paper.md", db=db)
+    wordstab.report(["periods", "seeds", "all"], folder / "paper.md", documents=True, db=db)
     return folder
 
 
@@ -202,7 +202,7 @@ def test_checksums_are_those_of_the_files(work):
 
 
 def test_an_analysis_comes_with_what_it_rests_on_and_no_more(work, tmp_path):
-    written = wordstab.report("pair", tmp_path / "pair.md", db=work / "work.duckdb")
+    written = wordstab.report("pair", tmp_path / "pair.md", documents=True, db=work / "work.duckdb")
     assert (written.ensembles, written.analyses, written.gaps) == (
         ["seeds"],
         ["similarity pair"],
@@ -338,7 +338,7 @@ def test_every_kind_of_analysis_has_a_section_whose_works_are_known():
 def test_work_of_every_kind_is_repeated_and_compiles(tmp_path, db):
     first = tmp_path / "first.duckdb"
     release_fixture.build(tmp_path, first)
-    written = wordstab.report("*", tmp_path / "all.tex", top=4, db=first)
+    written = wordstab.report("*", tmp_path / "all.tex", top=4, documents=True, db=first)
     assert written.gaps == []
     with Database(first).read() as session:
         kinds = {each.kind for each in results.load_results(session)} & set(ANALYSES)

@@ -1,4 +1,6 @@
 import json
+import os
+import pickle
 
 import pytest
 
@@ -233,3 +235,89 @@ def test_a_dry_run_says_what_the_run_then_does(released, tmp_path):
         both(f"{pairs}ensembles = [{member.format('early')}, {member.format('late')}]")
         == "done now"
     )
+
+
+class Trap:
+    """Makes a folder when it is unpickled."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return os.mkdir, (str(self.path),)
+
+
+VECTORS = 'inputs = [{{ kind = "vectors", name = "v", k = 1, files = "{}"{} }}]'
+
+
+@pytest.mark.parametrize("key", ["", ", allow_pickle = true"])
+def test_only_the_command_line_lets_a_pickle_run(run, db, tmp_path, key):
+    file, sprung = tmp_path / "s.toml", tmp_path / "sprung"
+    (tmp_path / "v.pkl").write_bytes(pickle.dumps(Trap(sprung)))
+    file.write_text(VECTORS.format("v.pkl", key))
+    assert run("run", file, "--dry-run").exit_code == 0
+    refused = run("run", file)
+    assert refused.exit_code == 2 and "--allow-pickle" in refused.stderr
+    assert not sprung.exists()
+    run("run", file, "--allow-pickle")
+    assert sprung.exists()
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        'paths = "../home/diary.txt"',
+        'paths = "{home}/diary.txt"',
+        'paths = "../ho*/*.txt"',
+        'paths = "linked/diary.txt"',
+        'paths = "linked"',
+        'paths = "linked-twice"',
+        'paths = "own.txt", phrases = "../home/diary.txt"',
+        'collection = "sotu", paths = "../../home/diary.txt"',
+    ],
+)
+def test_only_the_command_line_lets_a_path_leave_the_folder(run, db, tmp_path, keys):
+    home, data = tmp_path / "home", tmp_path / "data"
+    for folder in (home, data, data / "linked", data / "linked-twice", data / "sotu"):
+        folder.mkdir()
+    for text in (home / "diary.txt", data / "own.txt"):
+        text.write_text("dear diary\n")
+    (data / "linked/diary.txt").symlink_to(home / "diary.txt")
+    (data / "linked-twice/inner").symlink_to(data / "linked")
+    file = tmp_path / "s.toml"
+    file.write_text(f'inputs = [{{ kind = "corpus", name = "c", {keys.format(home=home)} }}]')
+    command = ("run", file, "--data", data)
+    assert f"Reads {home.resolve() / 'diary.txt'}\n" in run(*command, "--dry-run").stdout
+    refused = run(*command)
+    assert refused.exit_code == 2 and "--allow-outside-paths" in refused.stderr
+    assert not db.exists()
+    assert run(*command, "--allow-outside-paths", "--jobs", 1).exit_code == 0
+
+
+def test_only_the_command_line_chooses_a_scheduler(study, run, db, monkeypatch):
+    def train(database, plans, jobs, scheduler):
+        raise wordstab.InputError(f"Would train on {scheduler}.")
+
+    monkeypatch.setattr("wordstab.workflows.study.train_planned", train)
+    study.write_text(f'scheduler = "theirs"\n{STUDY}')
+    refused = run("run", study)
+    assert refused.exit_code == 2 and "--scheduler theirs" in refused.stderr
+    assert not db.exists()
+    assert "Would train on mine" in run("run", study, "--scheduler", "mine", "--jobs", 1).stderr
+
+
+def test_a_fault_in_a_file_is_told_as_its_own_command_tells_it(run, tmp_path):
+    (tmp_path / "v.vec").write_text("3 2\na 1 0\nb nan 1\nc 1 1\n")
+    (tmp_path / "s.toml").write_text(VECTORS.format("v.vec", ""))
+    direct = run("ingest", "vectors", "v", tmp_path / "v.vec").stderr.removeprefix("Error: ")
+    result = run("run", tmp_path / "s.toml")
+    assert result.exit_code == 2 and "'b'" in direct and result.stderr.endswith(direct)
+
+
+def test_a_named_analysis_that_changed_needs_replace(trained, tmp_path):
+    step = 'analyses = [{{ kind = "similarity", ensemble = "topics", name = "s", {} }}]'
+    statuses(trained, tmp_path, step.format('word = "t1w1", other = "t1w2"'))
+    changed = step.format('word = "t1w1", other = "t1w3"')
+    with pytest.raises(wordstab.ConflictError, match="--replace"):
+        statuses(trained, tmp_path, changed, dry_run=True)
+    assert statuses(trained, tmp_path, changed, replace=True) == ["done now"]

@@ -1,8 +1,10 @@
 """`check` as Python and the command line call it."""
 
+import os
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import replace as changed
+from pathlib import Path
 
 from wordstab.arguments import Names, PathLike, as_names, as_path
 from wordstab.db import Database, DatabasePath
@@ -11,7 +13,7 @@ from wordstab.db.names import check_name
 from wordstab.depths import Depths, Ks
 from wordstab.errors import InputError
 from wordstab.ingest.vectors.options import ForEach, RowIds, VectorOptions
-from wordstab.ingest.vectors.reading import VectorSource, as_sources
+from wordstab.ingest.vectors.reading import VectorSource, as_sources, is_path
 from wordstab.reading import Metric, VectorFormat, VectorType
 from wordstab.word_lists import Words
 from wordstab.workflows.check.criteria import EVERY_SLICE, Criteria
@@ -20,6 +22,7 @@ from wordstab.workflows.check.pairing import pair
 from wordstab.workflows.check.queries import pair_queries
 from wordstab.workflows.check.result import CheckResult
 from wordstab.workflows.check.sides import open_sides
+from wordstab.workflows.check.summary_file import summary_writer
 from wordstab.workflows.check.verdict import reach_verdict
 
 
@@ -57,6 +60,8 @@ def check(
     query_ids: ForEach[RowIds] = None,
     query_id_column: ForEach[str] = None,
     query_vector_column: ForEach[str] = None,
+    markdown: PathLike | None = None,
+    replace: bool = False,
     series: str | None = None,
     release: str | None = None,
     db: DatabasePath = None,
@@ -100,6 +105,9 @@ def check(
         query_ids: As `ids`, for the queries.
         query_id_column: As `id_column`, for the queries.
         query_vector_column: As `vector_column`, for the queries.
+        markdown: A file for a summary that suits a pull request. The file that
+            $GITHUB_STEP_SUMMARY names is added to.
+        replace: Overwrite that file, even if someone else wrote or edited it.
         series: Store the result in this series of checks. Without it, nothing is stored.
         release: The result's name in that series. By default, B's name.
 
@@ -144,7 +152,7 @@ def check(
         dtype=dtype,
         encoding=encoding,
     )
-    for_queries = replace(common, role="queries").for_each(
+    for_queries = changed(common, role="queries").for_each(
         2,
         ids=query_ids,
         id_column=query_id_column,
@@ -153,6 +161,13 @@ def check(
         encoding=encoding,
     )
     lists = {**({} if words is None else {"words": words}), **(word_lists or {})}
+    write_summary = None
+    if markdown is not None:
+        # The command line names a list of words by its file.
+        read = [a, b, metadata, *lists, *as_sources(queries)]
+        read += [each.ids for each in for_items + for_queries]
+        inputs = [*database.paths, *_existing(read)]
+        write_summary = summary_writer(as_path(markdown), replace, inputs)
     table = None
     if metadata is not None:
         table = read_metadata(as_path(metadata), metadata_key, criteria, for_items[0].encoding)
@@ -165,4 +180,12 @@ def check(
     if series is not None:
         with database.write() as session:
             add_check(session, series, release or result.b, result.to_dict())
+    if write_summary:
+        write_summary(result.to_markdown().encode())
     return result
+
+
+def _existing(sources: list[VectorSource]) -> list[Path]:
+    """Those that are files or folders. The others are in memory, or are names of any length."""
+    paths = [os.path.expanduser(each) for each in sources if is_path(each)]  # noqa: PTH111
+    return list(map(Path, filter(os.path.exists, paths)))

@@ -84,6 +84,10 @@ class Findings:
         for table in section.tables:
             if rows := table.rows(self.session, subject, self.top):
                 yield table.grid(rows)
+        if section.examples and rows:
+            shown = subject | {"word": [row["word"] for row in rows], "rank": 1}
+            if sentences := section.examples.rows(self.session, shown, self.top):
+                yield section.examples.grid(sentences)
         warned = [sentence for row in summaries for sentence in section.warns(row)]
         if "kind" in subject:
             warned += [

@@ -7,6 +7,7 @@ from typing import Any
 import wordstab
 from wordstab.compute.trainers import trainer_for
 from wordstab.db.analysis import Analysis
+from wordstab.db.leaving import WITHHELD
 from wordstab.db.runs import installed_versions
 from wordstab.messages import counted, first_few, named
 from wordstab.settings import flag
@@ -49,6 +50,13 @@ def gaps(scope: Scope, sources: Sequence[Source]) -> list[str]:
         + (f" The same holds for {named(names[1:])}." if names[1:] else "")
         for (makes, gap), names in by_gap.items()
     ]
+    withheld = [name for it in sources if WITHHELD in str(it.table) for name in it.made]
+    withheld += [it.subject for it in scope.analyses if WITHHELD in str(it.settings)]
+    if withheld:
+        found.append(
+            f"What chose or cleaned the documents of {named(withheld)} is withheld, since it may "
+            "name people. The report and its study file have it when written with --documents."
+        )
     older = [
         each.name
         for each in scope.ensembles

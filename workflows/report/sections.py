@@ -36,6 +36,8 @@ class Section:
     says: Callable[[Row], str] = lambda row: ""
     warns: Callable[[Row], Iterable[str]] = lambda row: ()
     tables: Sequence[Table] = ()
+    # Sentences for the words of the last table, of which there are none without --examples.
+    examples: Table | None = None
     # A chart of more than the subject, such as of a word, is drawn for the last table's first rows.
     charts: Sequence[str] = ()
     # Those arguments of its function that are not simply its settings.
@@ -269,6 +271,12 @@ _CHANGE = [
 ]
 _PARTS = [count("documents"), count("clusters"), count("tokens")]
 
+
+def _sentences(view: str) -> Table:
+    columns = [text("word"), text("side"), text("sentence"), text("document")]
+    return Table("The sentence that shows each side best.", view, columns, ["word", "place"])
+
+
 _CONTRAST = Section(
     title="The contrast {name}",
     further_methods=_of_contexts,
@@ -290,6 +298,7 @@ _CONTRAST = Section(
             _changed,
         ),
     ],
+    examples=_sentences("contrast_sentences"),
     charts=["contrast"],
 )
 
@@ -322,6 +331,7 @@ _TIMELINE = Section(
             _changed,
         ),
     ],
+    examples=_sentences("timeline_sentences"),
     charts=["timeline"],
 )
 

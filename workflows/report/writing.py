@@ -12,10 +12,11 @@ from pathlib import Path
 
 from wordstab.arguments import Names, PathLike, as_names, as_path, check_top
 from wordstab.db import Database, DatabasePath, Session
+from wordstab.db.leaving import Leaving
 from wordstab.db.names import names_of
-from wordstab.errors import ConflictError, InputError
-from wordstab.folders import replacing
+from wordstab.errors import InputError
 from wordstab.messages import first_few
+from wordstab.outputs import OutputFile, Written, digest_of, replacing
 from wordstab.reports import Report
 from wordstab.workflows.report import latex, markdown
 from wordstab.workflows.report.blocks import Block, Heading, Items, Paragraph
@@ -54,6 +55,8 @@ def report(
     output: PathLike,
     *,
     top: int = 20,
+    examples: bool = False,
+    documents: bool = False,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> WrittenReport:
@@ -67,6 +70,10 @@ def report(
             included if all that it reads is named.
         output: The file to write, ending in .md or .tex.
         top: How many words each ranked list has.
+        examples: Quote sentences behind the words of contrasts and timelines, with their
+            documents' names.
+        documents: Include the documents' names and metadata, and the conditions and patterns that
+            chose and cleaned them. The study file needs those, if the work had any.
 
     Example:
         >>> wordstab.report("speeches", "report.md").path.name
@@ -78,16 +85,15 @@ def report(
         raise InputError("Name an ensemble, a study or an analysis; `wordstab list` shows them.")
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"Cannot write {path.name}; give an --output ending in .md or .tex.")
-    if not path.parent.is_dir():
-        raise InputError(f"There is no folder {path.parent}; make it, or give another --output.")
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; give --output the name of a file.")
     write, chart_format = _FORMATS[path.suffix.lower()]
     folder = path.with_name(_folder_name(path))
-    if not replace:
-        _require_unedited(path, folder)
+    database, earlier = Database(db), _manifest(folder).get(f"../{path.name}")
+    file = OutputFile(
+        path, replace=replace, inputs=database.paths, is_ours=lambda it: digest_of(it) == earlier
+    )
 
-    with Database(db).read() as session:
+    with database.read() as home:
+        session = Leaving(home, documents=documents, examples=examples)
         scope, works = scope_of(session, patterns), Bibliography()
         sources = sources_of(session, scope)
         findings = Findings(session, scope, top, folder.name, chart_format)
@@ -106,12 +112,11 @@ def report(
     text = write(blocks).encode()
     files = findings.charts | {_STUDY: study.encode(), _BIBLIOGRAPHY: works.bibtex().encode()}
     digests = {name: _digest(it) for name, it in (files | {f"../{path.name}": text}).items()}
-    with replacing(folder, lambda it: [*_manifest(it), _MANIFEST]) as new:
+    with file.writing() as unfinished, replacing(folder, _manifest, replace) as new:
+        unfinished.write_bytes(text)
         for name, content in files.items():
             (new / name).write_bytes(content)
         (new / _MANIFEST).write_text(json.dumps(digests, indent=1), encoding="utf-8")
-        (new / "report").write_bytes(text)
-        (new / "report").replace(path)
     for gap in (missing := gaps(scope, sources)):
         log.warning("%s", gap)
     return WrittenReport(
@@ -151,18 +156,7 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _manifest(folder: Path) -> dict[str, str]:
+def _manifest(folder: Path) -> Written:
     with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((folder / _MANIFEST).read_text(encoding="utf-8")))
+        return dict(json.loads((folder / _MANIFEST).read_bytes())) | {_MANIFEST: None}
     return {}
-
-
-def _require_unedited(path: Path, folder: Path) -> None:
-    written = _manifest(folder)
-    files = {f"../{path.name}": path} | {it: folder / it for it in written if "/" not in it}
-    for name, file in files.items():
-        if file.is_file() and _digest(file.read_bytes()) != written.get(name):
-            raise ConflictError(
-                f"{file} exists, and is not as `wordstab report` left it; give another --output, "
-                "or --replace."
-            )

@@ -26,23 +26,24 @@ from datasette.utils.asgi import BadRequest
 MOST_ROWS_OF_OWN_SQL = 100_000
 _DATABASE = "wordstab"
 _FORMAT = "whole"
-_CSV = re.compile(rb"/wordstab(/[^/]+)?\.csv$")
+_CSV = re.compile(rb"/wordstab(/[^/]+){0,2}\.csv$")
 _ROWS_A_CHUNK = 5000
 _LONGEST_CHUNK_MS = 120_000  # the first waits for all of a sort
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# What a spreadsheet would run. A plain number is harmless.
+_FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)[=+@\t\r-]")
 
 Rows = Iterable[Sequence[Any]]
 
 
-def as_csv(rows: Rows, for_spreadsheet: bool) -> str:
-    """Exact by default. For a spreadsheet, text that would run as a formula gets an apostrophe."""
+def as_csv(rows: Rows, is_exact: bool) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, unless it `is_exact`."""
 
     def defused(value: Any) -> Any:
-        is_formula = isinstance(value, str) and value.startswith(_FORMULA_STARTS)
+        is_formula = isinstance(value, str) and _FORMULA.match(value)
         return f"'{value}" if is_formula else value
 
     text = io.StringIO()
-    csv.writer(text).writerows((map(defused, row) for row in rows) if for_spreadsheet else rows)
+    csv.writer(text).writerows(rows if is_exact else (map(defused, row) for row in rows))
     return text.getvalue()
 
 
@@ -52,10 +53,11 @@ class Download(Response):
     def __init__(self, request: Any, name: str, columns: Sequence[str], chunks: Iterable[Rows]):
         super().__init__(headers={"content-disposition": f'attachment; filename="{name}.csv"'})
         self._request, self._chunks = request, iter(chunks)
-        self._for_spreadsheet = bool(request.args.get("_spreadsheet"))
+        self._is_exact = request.args.get("_exact") in ("on", "1", "true")
         header = [] if request.args.get("_header") == "off" else [columns]
         # Excel takes a file without this mark for a legacy encoding.
-        self._opening = "\ufeff" * self._for_spreadsheet + as_csv(header, self._for_spreadsheet)
+        mark = "\ufeff" if request.args.get("_spreadsheet") else ""
+        self._opening = mark + as_csv(header, self._is_exact)
 
     async def asgi_send(self, send: Any) -> None:
         text = self._opening + await asyncio.to_thread(self._next_text)
@@ -72,7 +74,7 @@ class Download(Response):
         await send({"type": "http.response.body"})
 
     def _next_text(self) -> str:
-        return as_csv(next(self._chunks, ()), self._for_spreadsheet)
+        return as_csv(next(self._chunks, ()), self._is_exact)
 
     async def _visitor_leaves(self) -> None:
         while (await self._request.receive())["type"] != "http.disconnect":
@@ -121,17 +123,18 @@ async def _all_rows(datasette: Any, request: Any, data: dict[str, Any]) -> Downl
     """`data` is what Datasette found for the first page."""
     if data.get("error"):
         raise BadRequest(data["error"])
+    name = data.get("table") or data["query_name"] or "query"
+    is_whole = not (data.get("next") or data.get("truncated"))
+    if is_whole or _asks_for_a_page(request.scope["query_string"]):
+        return Download(request, name, data["columns"], [data["rows"]])
     sql, parameters = data["query"]["sql"], data["query"]["params"]
     chunks: Iterable[Rows]
-    if not (data.get("next") or data.get("truncated")):
-        chunks = [data["rows"]]
-    elif data.get("table"):
+    if data.get("table"):
         chunks = _chunks(datasette, sql.rpartition(" limit ")[0], parameters)
     elif data["query_name"]:
         chunks = _chunks(datasette, sql, parameters)
     else:
         chunks = [await asyncio.to_thread(_rows_of_own_sql, datasette, sql, parameters)]
-    name = data.get("table") or data["query_name"] or "query"
     return Download(request, name, data["columns"], chunks)
 
 
@@ -162,8 +165,8 @@ def prepare_jinja2_environment(env: Any) -> None:
 def _asks_for_a_page(query: bytes) -> bool:
     """A program that pages through a table by itself gets the page that it asked for."""
     given = parse_qs(query)
-    is_paged = b"_next" in given or given.get(b"_size", [b"max"]) != [b"max"]
-    return is_paged and b"_stream" not in given
+    is_paged = b"_next" in given or set(given.get(b"_size", ())) - {b"max"}
+    return bool(is_paged) and b"_stream" not in given
 
 
 @hookimpl
@@ -171,10 +174,12 @@ def asgi_wrapper() -> Callable[[Any], Any]:
     def wrap(app: Any) -> Callable[..., Awaitable[None]]:
         async def redirected(scope: dict[str, Any], receive: Any, send: Any) -> None:
             path = (scope.get("raw_path") or b"").partition(b"?")[0]
-            if _CSV.search(path) and not _asks_for_a_page(query := scope["query_string"]):
+            if _CSV.search(path):
+                query = scope["query_string"]
+                size = b"" if _asks_for_a_page(query) else b"_size=max&"
                 scope = scope | {
                     "raw_path": path.removesuffix(b"csv") + _FORMAT.encode(),
-                    "query_string": b"_size=max&_nocount=1&_nofacet=1&" + query,
+                    "query_string": size + b"_nocount=1&_nofacet=1&" + query,
                 }
             await app(scope, receive, send)
 

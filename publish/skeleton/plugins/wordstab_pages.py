@@ -95,7 +95,7 @@ class Page:
         """The query's first row. Without one, there is no such page."""
         if rows := await self.query(name, **arguments):
             return rows[0]
-        asked = " and ".join(f"“{value}”" for value in arguments.values())
+        asked = " and ".join(f"\u201c{value}\u201d" for value in arguments.values())
         raise NotFound(f"This site has no {name.partition('-')[0]} {asked}.")
 
     async def first(self, count: int, name: str, /, **arguments: Any) -> Rows:
@@ -123,7 +123,7 @@ class Page:
     def citation(self, result: Any, html: Markup, arguments: dict[str, Any]) -> Citation:
         """The link holds names, which outlast publishing, and a checksum of the cited figures."""
         text = html.striptags()
-        anchor, figures = _checksum(result), _checksum(re.findall(r"−?\d+", text))
+        anchor, figures = _checksum(result), _checksum(re.findall(r"\N{MINUS SIGN}?\d+", text))
         cited, _, cited_figures = self._request.args.get("cited", "").partition("-")
         path = link(self._datasette, self.name, **arguments, cited=f"{anchor}-{figures}")
         return Citation(

@@ -8,13 +8,19 @@ import unicodedata
 from datasette import hookimpl
 
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
-_DOTLESS_I = str.maketrans("Iİ", "ıi")
+_DOTLESS_I = str.maketrans(
+    "I\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "\N{LATIN SMALL LETTER DOTLESS I}i"
+)
 _LONGEST_MISSPELLING = 100
 
 
 def fold(word: str) -> str:
     """A word as search compares it: without case or accents. Other scripts' vowel signs stay."""
-    plain = word.casefold().replace("’", "'").replace("ı", "i")
+    plain = (
+        word.casefold()
+        .replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+        .replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")
+    )
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", plain))
 
 
@@ -24,7 +30,7 @@ def backwards(word: str) -> str:
 
 def as_stored(typed: str) -> str:
     """The tokeniser stores one form of accents and apostrophes; a keyboard may give another."""
-    return unicodedata.normalize("NFC", typed).replace("’", "'")
+    return unicodedata.normalize("NFC", typed).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
 def lowercase(typed: str, language: str | None) -> str:

@@ -75,11 +75,15 @@ def feature_name(feature: str) -> str:
 
 
 def percent(share: float | None, digits: int = 0) -> str:
-    return "–" if share is None else f"{share:.{digits}%}"
+    return "\N{EN DASH}" if share is None else f"{share:.{digits}%}"
 
 
 def number(value: float | None, digits: int = 0) -> str:
-    return "–" if value is None else f"{round(value, digits) + 0:,.{digits}f}".replace("-", "−")
+    return (
+        "\N{EN DASH}"
+        if value is None
+        else f"{round(value, digits) + 0:,.{digits}f}".replace("-", "\N{MINUS SIGN}")
+    )
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
