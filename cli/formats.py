@@ -103,7 +103,8 @@ def print_csv(rows: Rows, columns: Sequence[str] | None, is_exact: bool = False)
 
 def spread(rows: Rows, columns: Sequence[str], nested: str) -> tuple[Rows, list[str]]:
     """The rows and their columns, with a column for each key of the `nested` one in its place."""
-    rows, names = list(rows), {}
+    rows = list(rows)
+    names: dict[str, str] = {}
     for key in dict.fromkeys(key for row in rows for key in row[nested]):
         name = key
         while name in (*columns, *names):

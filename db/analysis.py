@@ -73,7 +73,7 @@ class Analysis:
     # The file in sql/queries/results that stores its tables, if another kind shares it.
     stored_as: ClassVar[str | None] = None
 
-    may_replace: bool = means(False)
+    may_replace: bool = field(default=False, compare=False, repr=False, kw_only=True)
 
     def __init_subclass__(cls) -> None:
         if "kind" in vars(cls):

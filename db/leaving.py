@@ -115,8 +115,8 @@ class Leaving(Session):
             key: value if key in allowed or value in (None, []) else WITHHELD
             for key, value in given.items()
         }
-        if isinstance(kept.get("arguments"), dict):  # those of an `ingest_` function
-            kept["arguments"] = self._options(kept["arguments"])
+        if isinstance(arguments := kept.get("arguments"), dict):  # those of an `ingest_` function
+            kept["arguments"] = self._options(arguments)
         return kept
 
     def _origin(self, given: Row) -> Row:

@@ -4,17 +4,17 @@ import hashlib
 import zlib
 
 # The seal stands before the last of these, where it moves nothing that the file points to.
-_ENDINGS = {"svg": b"</svg>", "pdf": b"startxref", "png": b"\0\0\0\0IEND"}
+_LANDMARKS = {"svg": b"<svg ", "pdf": b"startxref", "png": b"\0\0\0\0IEND"}
 
 
 def sealed(content: bytes, format: str) -> bytes:
-    head, ending, tail = content.rpartition(_ENDINGS[format])
-    return head + _seal(content, format) + ending + tail
+    head, landmark, tail = content.rpartition(_LANDMARKS[format])
+    return head + _seal(content, format) + landmark + tail
 
 
 def is_sealed(content: bytes, format: str) -> bool:
-    head, ending, tail = content.rpartition(_ENDINGS[format])
-    unsealed = head[: -len(_seal(b"", format))] + ending + tail
+    head, landmark, tail = content.rpartition(_LANDMARKS[format])
+    unsealed = head[: -len(_seal(b"", format))] + landmark + tail
     return sealed(unsealed, format) == content
 
 

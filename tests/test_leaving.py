@@ -130,14 +130,32 @@ def test_a_marked_value_leaves_only_with_its_flag(
     found = set(re.findall(f"zz({'|'.join(marks)})", text))
     if not flags:
         assert found == set()
-        assert "since nurse [withheld] each have just one document" in text.replace("\\", "")
-        assert "Not in" in text and "absent" in text
     elif flags == ["--examples"]:
         assert {"sentence", "document"} <= found <= OF_TEXT | NAMES
     elif command == "report":
         assert found == {"lone", "undated", "where", "strip", "include", "exclude", "file"}
     else:
         assert found == OF_DOCUMENTS | NAMES
+
+
+def test_what_an_earlier_release_stored_is_withheld_too(released):
+    stored = {
+        "Left out 2 documents, since nurse 'X', \"Y's\" and 4 more each have just one document.": (
+            "Left out 2 documents, since nurse [withheld] each have just one document."
+        ),
+        "Left out 1 document whose mother's year is no number: 'x\\'. y'.": (
+            "Left out 1 document whose mother's year is no number: [withheld]."
+        ),
+        "Not in 'early': 'absent'.": "Not in 'early': 'absent'.",
+    }
+    with Database(released).write() as home:
+        home.update("store.change_designs", {"warnings": list(stored)})
+    with Database(released).read() as home:
+        session = Leaving(home, documents=False, examples=False)
+        assert session.select("timeline_summary")[0]["warnings"] == list(stored.values())
+        assert session.find("corpora", corpus="first-years")["origin"] == {"where": "[withheld]"}
+        for view in ("phrase_cosines", "word_cosines", "documents"):
+            assert home.select(view) and not session.select(view)
 
 
 def test_a_words_first_position_leaves_only_with_the_text(planted, tmp_path):
@@ -161,7 +179,7 @@ def test_a_study_file_repeats_the_work_or_refuses_to_run(planted, run, rows, db,
     repeat = ("run", tmp_path / "r-md-files/study.toml", "--data", planted.parent, "--jobs", 1)
     assert "--documents" in run("report", "kept", "-o", tmp_path / "r.md", "--db", planted).stderr
     refused = run(*repeat)
-    assert refused.exit_code == 2 and "report --documents" in refused.stderr
+    assert refused.exit_code == 2 and "withheld include; fill it in" in refused.stderr
     wordstab.report("kept", tmp_path / "r.md", documents=True, db=planted)
     assert run(*repeat).exit_code == 0
     query = "from stabilities where ensemble = 'kept' order by word"

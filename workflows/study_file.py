@@ -233,7 +233,7 @@ def _check(table: Table, types: Table, required: list[str] | None = None) -> Non
         if key not in types:
             hint = did_you_mean(key.lower(), types) or f" The keys are {', '.join(types)}."
             raise InputError(f"There is no key {key!r}.{hint}")
-        if WITHHELD in str(value):
+        if key not in _FILE_KEYS and WITHHELD in str(value):
             raise InputError(
                 f"The report that wrote this file withheld {key}; fill it in, or ask its author "
                 "for the file of `wordstab report --documents`."

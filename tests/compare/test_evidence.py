@@ -157,7 +157,7 @@ def test_an_export_that_would_lose_something_is_refused(imported, run, write_vec
         (["spaced", tmp_path / "out.bin"], "'new york'"),
         (["old", tmp_path / "out.bin", "--run", 0], "runs 1 to 4"),
         (["old", tmp_path / "out.gz"], "--format"),
-        (["old", imported, "--format", "text", "--replace"], "is the database"),
+        (["old", imported, "--format", "text", "--replace"], "is an input"),
     ):
         result = run("vectors", *arguments)
         assert (result.exit_code, message in result.stderr) == (2, True)

@@ -34,7 +34,7 @@ def stored(site, sql):
 )
 def test_the_link_on_a_table_gives_every_row(site, client, path, sql):
     html = page(client, f"/wordstab/{path}")
-    rows = csv_rows(client, html.xpath("//*[@class='downloads']/a/@href")[0])
+    rows = csv_rows(client, html.xpath("//*[@class='downloads']/a/@href")[2])
     columns = sql.removeprefix("select ").partition(" from")[0].split(", ")
     found = [[row[name] for name in columns] for row in rows]
     assert sorted(found) == sorted(stored(site, sql))
@@ -114,7 +114,7 @@ def test_the_file_under_a_chart_has_its_own_rows_in_order(study, client):
     assert column(bins, "min_stability") == sorted(set(column(bins, "min_stability")))
     assert sum(column(bins, "words")) == 120
     pair = {"a": study.odd_name, "b": "moved"}
-    words = [row["word"] for row in under("changes", "/comparison", **pair)]
+    words = [row["word"].removeprefix("'") for row in under("changes", "/comparison", **pair)]
     sql = "select word from comparisons where k = 10 and q_value is not null"
     assert sorted(words) == sorted(wordstab.query(sql, db=study.db)[0].to_pylist())
     assert words[0] == "$x$"

@@ -114,7 +114,7 @@ def test_a_comparisons_pages_and_file_have_every_word_in_one_order(study, client
             break
         html = page(client, following[0])
     assert sorted(listed) == sorted([*study.odd_words, *(f"w{number}" for number in range(100))])
-    assert [row["word"] for row in csv_rows(client, file)] == listed
+    assert [row["word"] for row in csv_rows(client, f"{file}&_exact=on")] == listed
 
     def found(letters):
         return page(client, "/comparison", a=study.odd_name, b="moved", q=letters)

@@ -263,7 +263,7 @@ def _of_analyses(results: Sequence[Result], works: Bibliography) -> Iterator[str
 def described(result: Result) -> str:
     """By today's declaration, since the first release stored no sentence."""
     declared = Analysis.kinds[result.kind]
-    needed = {each.name: None for each in fields(declared) if each.default is MISSING}
+    needed: dict[str, Any] = {it.name: None for it in fields(declared) if it.default is MISSING}
     stored = {
         it.name: result.settings[it.name] for it in fields(declared) if it.name in result.settings
     }
