@@ -297,7 +297,9 @@ STUDIES = sorted(ROOT.glob("studies/*.toml"))
 @pytest.mark.parametrize("file", STUDIES, ids=lambda path: path.name)
 def test_the_theses_studies_read_only_what_is_pinned(file, cache):
     study = read_study(file, None)
-    files = [cache / name / pin.file for name, pins in study.downloads.items() for pin in pins]
+    files = [
+        cache / name / pin.file for name, pins in study.places.downloads.items() for pin in pins
+    ]
     for source in study.inputs:
         for path in as_paths(source.arguments.get("paths") or source.arguments["path"]):
             assert any(each.is_relative_to(path) for each in files)

@@ -105,7 +105,9 @@ def test_the_site_and_the_command_line_write_the_same_cells(client, study, run):
 def test_the_file_under_a_chart_has_its_own_rows_in_order(study, client):
     def under(chart, path, **arguments):
         html = page(client, path, **arguments)
-        return csv_rows(client, html.xpath(f"//figure[@id='{chart}']//a[. = 'CSV']/@href")[0])
+        return csv_rows(
+            client, html.xpath(f"//figure[@id='{chart}']//a[. = 'CSV']/@href")[0] + "&_exact=on"
+        )
 
     def column(rows, name):
         return [float(row[name]) for row in rows]
@@ -114,7 +116,7 @@ def test_the_file_under_a_chart_has_its_own_rows_in_order(study, client):
     assert column(bins, "min_stability") == sorted(set(column(bins, "min_stability")))
     assert sum(column(bins, "words")) == 120
     pair = {"a": study.odd_name, "b": "moved"}
-    words = [row["word"].removeprefix("'") for row in under("changes", "/comparison", **pair)]
+    words = [row["word"] for row in under("changes", "/comparison", **pair)]
     sql = "select word from comparisons where k = 10 and q_value is not null"
     assert sorted(words) == sorted(wordstab.query(sql, db=study.db)[0].to_pylist())
     assert words[0] == "$x$"
