@@ -1,7 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-LAYERS := cli compute db ingest publish workflows
-LAYOUT := .venv/layout
 LOWEST := .venv/lowest
 OLD_DUCKDB := .venv/duckdb-1.4
 
@@ -54,13 +52,9 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# Neither checker can follow the folder mapping in pyproject.toml, so they get a copy of the
-# source laid out as installed.
 types: install
-	rm -rf $(LAYOUT)/wordstab && mkdir -p $(LAYOUT)
-	cp -Rp wordstab $(LAYOUT)/ && cp -Rp $(LAYERS) $(LAYOUT)/wordstab/
-	cd $(LAYOUT) && ../bin/mypy --config-file ../../pyproject.toml -p wordstab
-	cd $(LAYOUT) && ../bin/lint-imports ../../pyproject.toml --no-cache --no-logo
+	$(BIN)/mypy -p wordstab
+	$(BIN)/lint-imports --no-cache --no-logo
 
 docs: install
 	$(BIN)/python docs/generate.py

@@ -1,6 +1,6 @@
 """How good are the vectors after so many epochs?
 
-python benchmarks/epochs.py DB CORPUS SIMILARITY_FOLDER --algorithm cbow --tokens 1e6 --epochs 5 20 40
+python benchmarks/epochs.py DB CORPUS SIMILARITY_FOLDER --algorithm cbow --tokens 1e6 --epochs 5 20
 
 `similarity` is the mean Spearman on MEN, MTurk-771, WordSim-353 and SimLex-999, weighted by the
 pairs that the vocabulary covers. `held_out` is the chance that two words which stand together in
@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from wordstab.compute.training import running, sampling, text
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 SETS = ("EN-MEN-TR-3k", "EN-MTurk-771", "EN-WS-353-ALL", "EN-SIMLEX-999")
 BLOCK, HELD_OUT_BLOCKS, WINDOW, COMMONEST = 20, 200, 5, 100

@@ -10,7 +10,7 @@ import wordstab
 from wordstab.cli.app import ingest
 from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Include, Replace, Strict
 from wordstab.cli.output import counted, say, suggest
-from wordstab.reading import CorpusFormat, ReadingOptions, Unit
+from wordstab.options.reading import CorpusFormat, ReadingOptions, Unit
 
 if TYPE_CHECKING:
     from wordstab.ingest.corpora.corpus import CorpusPreview

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from wordstab.word_lists import Words
+from wordstab.values.word_lists import Words
 
 
 def word_set(argument: str, encoding: str | None) -> Words:

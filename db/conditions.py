@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from wordstab.arrays import Offsets
 from wordstab.errors import InputError, NotFoundError
-from wordstab.messages import named
+from wordstab.showing.messages import named
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.db.corpus_files import CorpusFolder
-from wordstab.messages import shortened
+from wordstab.showing.messages import shortened
 
 _CHARACTERS_A_SIDE = 240
 _APOSTROPHES = str.maketrans("’ʼ", "''")

@@ -2,8 +2,10 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import grimp
 import typer
 
 from wordstab.cli.main import app
@@ -30,6 +32,14 @@ def strings(path):
             yield "".join(p.value if isinstance(p, ast.Constant) else "x" for p in node.values)
         elif isinstance(node, ast.Constant) and id(node) not in skipped:
             yield str(node.value)
+
+
+def test_no_files_import_each_other_in_a_circle():
+    """Imports inside functions count, and those for type checkers alone do not."""
+    graph = grimp.build_graph("wordstab", exclude_type_checking_imports=True, cache_dir=None)
+    imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
+    TopologicalSorter(imports).prepare()  # its error names the circle
+    assert len(imports) > 200
 
 
 def test_sql_is_in_sql_files_alone():

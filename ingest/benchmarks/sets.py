@@ -7,7 +7,6 @@ from typing import get_args
 
 import pyarrow as pa
 
-from wordstab.arguments import Names, Paths, as_names, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.names import check_name
 from wordstab.db.reference import NamedSet, put_set
@@ -20,6 +19,7 @@ from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.recording import recorded
+from wordstab.options.arguments import Names, Paths, as_names, as_paths
 
 MAX_LABELS = 1000
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.digests import Digests
-from wordstab.messages import SHOWN, counted, flag_with
+from wordstab.showing.messages import SHOWN, counted, flag_with
 
 _SHARE_OF_EMPTY_RECORDS = 0.2
 _SHARE_OF_UNREAD_TEXT = 0.1

@@ -7,7 +7,6 @@ from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
 
-from wordstab.arguments import Paths, as_paths, from_keywords
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.ingest.corpora.batches import Batch, as_documents
 from wordstab.ingest.corpora.chunks import TextChunk, held_back
@@ -18,8 +17,9 @@ from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.digests import checksum
 from wordstab.ingest.languages.codes import iso639_3
-from wordstab.reading import ReadingOptions
-from wordstab.reports import Report
+from wordstab.options.arguments import Paths, as_paths, from_keywords
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.reports import Report
 
 # A table, a column, a mapping, or an iterable of texts, of token lists or of records.
 Data = Any

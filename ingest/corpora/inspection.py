@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from wordstab.arrays import Offsets
 from wordstab.ingest.corpora.account import Tally
 from wordstab.ingest.corpora.batches import Batch
-from wordstab.messages import counted, flag_with
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.messages import counted, flag_with
 
 # The shares of the tokens that bring a warning.
 ONE_WORD_SENTENCES = 0.25

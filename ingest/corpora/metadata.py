@@ -10,7 +10,7 @@ from unicodedata import normalize
 from wordstab.errors import InputError
 from wordstab.ingest.files.streams import without_compression
 from wordstab.ingest.files.tables import list_columns, open_table
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 _KEY_COLUMNS = ("filename", "file", "path", "document", "doc_id", "id", "name")
 

@@ -26,8 +26,8 @@ from wordstab.ingest.corpora.symptoms import TextInspector, settled
 from wordstab.ingest.corpora.tokenizer import MAX_TOKEN_CHARACTERS
 from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import check_encoding
-from wordstab.messages import counted
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.messages import counted
 
 log = logging.getLogger(__name__)
 

@@ -17,7 +17,7 @@ from wordstab.ingest.corpora.preparing.lemmas import lemmatizer, why_no_lemmas
 from wordstab.ingest.corpora.preparing.replacing import Replacements
 from wordstab.ingest.corpora.preparing.spelling import fold_letters, read_spellings
 from wordstab.ingest.corpora.tokenizer import Memo, Span, Tokenizer
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 
 def tokenizer_for(options: ReadingOptions, language: str | None) -> Tokenizer:

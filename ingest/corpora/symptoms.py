@@ -10,8 +10,8 @@ from wordstab.ingest.corpora.chunks import TextChunk, characters_of, text_of
 from wordstab.ingest.corpora.formats.interface import Passage
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS
 from wordstab.ingest.corpora.preparing.spelling import OLD_LETTERS
-from wordstab.messages import flag_with
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.messages import flag_with
 
 _ALWAYS_SEARCHED = 500_000  # characters; of the rest, one in 25
 

@@ -9,8 +9,8 @@ from time import sleep, time
 from typing import IO, TYPE_CHECKING
 from urllib.parse import quote
 
-from wordstab.arguments import as_path
 from wordstab.errors import InputError, WordstabError
+from wordstab.options.arguments import as_path
 
 if TYPE_CHECKING:
     from requests import RequestException, Response

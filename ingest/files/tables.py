@@ -16,7 +16,7 @@ from wordstab.errors import InputError
 from wordstab.ingest.files.decoding import MAX_LINE_CHARACTERS, Text, open_text
 from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.streams import FileError
-from wordstab.messages import quoted_few
+from wordstab.showing.messages import quoted_few
 
 MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}  # in a column of values
 MAX_TITLE_ROWS = 10

@@ -28,8 +28,6 @@ def test_the_files_that_it_names_exist():
 def extended(trained, tmp_path):
     """Runs a command of a copy of the source, to which the page's blocks have been added."""
     package = shutil.copytree(ROOT / "wordstab", tmp_path / "source" / "wordstab")
-    for layer in LAYERS:
-        shutil.copytree(ROOT / layer, package / layer)
     for name, code in re.findall(r"(?ms)^```\w+\n(?:#|--) (\S+)\n(.*?)^```", TEXT):
         name = name.removeprefix("wordstab/").replace("NNNN", f"{max(migrations()) + 1:04}")
         with (package / name).open("a", encoding="utf-8") as file:
