@@ -35,8 +35,8 @@ def strings(path):
 
 
 def test_no_files_import_each_other_in_a_circle():
-    """Imports inside functions count, and those for type checkers alone do not."""
-    graph = grimp.build_graph("wordstab", exclude_type_checking_imports=True, cache_dir=None)
+    """Imports inside functions count, and so do those for type checkers."""
+    graph = grimp.build_graph("wordstab", cache_dir=None)
     imports = {name: graph.find_modules_directly_imported_by(name) for name in graph.modules}
     TopologicalSorter(imports).prepare()  # its error names the circle
     assert len(imports) > 200

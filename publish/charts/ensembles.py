@@ -96,11 +96,13 @@ def zone_map(data: Data) -> Figure:
     spokes, colors = [], []
     for word, rows in sorted(words.items(), key=lambda item: -item[1][0]["stability"]):
         places = np.array([(row["x"], row["y"]) for row in rows])
-        spokes += [(places.mean(axis=0), place) for place in places]
+        x, y = places.mean(axis=0)
+        spokes += [((x, y), place) for place in places]
         colors += [f"C{(rows[0]['zone'] - 1) % 10}"] * len(places)
-        named.setdefault(rows[0]["zone"], []).append((style.label(word), *places.mean(axis=0)))
+        named.setdefault(rows[0]["zone"], []).append((style.label(word), x, y))
     axes.add_collection(LineCollection(spokes, colors=colors, linewidths=0.5, alpha=0.55))
-    axes.scatter(*np.array(spokes)[:, 0].T, s=5, c=colors, linewidths=0)
+    centres = np.array(spokes)[:, 0]
+    axes.scatter(centres[:, 0], centres[:, 1], s=5, c=colors, linewidths=0)
     axes.set_aspect("equal", "datalim")
     axes.set_axis_off()
     figure.draw_without_rendering()  # so that the names know how much room there is
