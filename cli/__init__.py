@@ -1,1 +1,1 @@
-"""Commands: parse, call one function, print."""
+"""The commands, each of which is derived from a function of the Python API."""

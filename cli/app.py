@@ -1,31 +1,23 @@
-"""The command groups, and how a failure becomes one line and an exit status."""
+"""The groups of commands, which derive a command when it is asked for."""
 
 import logging
 import os
-import re
 import sys
 import traceback
-from collections.abc import Container
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import typer
 from typer.core import TyperGroup
 
+from wordstab.cli.commands import HEADINGS, Group
+from wordstab.cli.declarations import declaration
+from wordstab.cli.deriving import Command, derived, function_of
 from wordstab.cli.repeats import refuse_dropped_repeats
-from wordstab.errors import InputError, WordstabError
-from wordstab.options.settings import flag
+from wordstab.cli.statuses import INTERRUPTED, drop_output, explained
+from wordstab.showing.blocks import printable
 
-CHECK_FAILED, BAD_INPUT, FAILED, INTERRUPTED = 1, 2, 3, 130
-_SECTIONS = {
-    "The main job": ("demo", "ingest", "train", "word", "serve"),
-    "Who differs, and since when": ("contrast", "timeline", "uses"),
-    "Telling differences from noise": (
-        "compare", "check", "axis", "similarity", "association", "advise", "spaces"
-    ),
-    "Studies": ("run", "analyze", "evaluate", "fetch"),
-    "Getting results out": ("sql", "export", "vectors", "plot", "report", "publish"),
-    "The database": ("list", "remove", "merge"),
-}  # fmt: skip
+Headings = Mapping[str, Mapping[str, Command | Group]]
 
 
 class _Notes(logging.Handler):
@@ -37,28 +29,54 @@ class _Notes(logging.Handler):
 
 
 def _one_line(message: str) -> str:
-    from wordstab.cli.output import printable
-
     return printable(" ".join(message.split("\n")))
 
 
-def drop_output() -> None:
-    """After a broken pipe, so that Python does not fail again as it flushes at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+class _Derived(Mapping[str, Any]):
+    def __init__(self, headings: Headings, words: Sequence[str]) -> None:
+        self.entries = {name: it for entries in headings.values() for name, it in entries.items()}
+        self.words = words
+
+    def __getitem__(self, name: str) -> Any:
+        entry = self.entries[name]
+        if isinstance(entry, Command):
+            return derived(entry, [*self.words, name])
+        settings = {"help": entry.help, "no_args_is_help": True, "rich_markup_mode": None}
+        return _Commands({"Commands": entry.commands}, [name], name=name, **settings)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.entries)
+
+    def __len__(self) -> int:
+        return len(self.entries)
 
 
 class _Commands(TyperGroup):
+    def __init__(self, headings: Headings, words: Sequence[str], **settings: Any) -> None:
+        super().__init__(**settings)
+        self.headings, self.words = headings, words
+        self.commands = _Derived(headings, words)  # type: ignore[assignment]
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        for heading, names in _SECTIONS.items():
+        for heading, entries in self.headings.items():
             with formatter.section(heading):
                 formatter.write_dl(
-                    [(name.ljust(12), self.commands[name].get_short_help_str(80)) for name in names]
+                    [(name.ljust(12), self._summary(name, it)) for name, it in entries.items()]
                 )
+
+    def _summary(self, name: str, entry: Command | Group) -> str:
+        if isinstance(entry, Group):
+            return entry.help
+        return declaration(function_of(entry, [*self.words, name])).paragraphs[0]
+
+
+class Program(_Commands):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(HEADINGS, [], **settings)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if not ctx.resilient_parsing:  # as it is while the shell completes a line
             refuse_dropped_repeats(ctx, self, args)
-        ctx.meta["flags"] = {word.partition("=")[0] for word in args}
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
@@ -79,44 +97,8 @@ class _Commands(TyperGroup):
                 raise
             if os.environ.get("WORDSTAB_DEBUG") == "1":
                 traceback.print_exc()
-            message, status = _explained(error)
-            message = _with_flags(message, ctx.meta.get("flags", ()))
+            message, status = explained(error)
             typer.echo(f"Error: {_one_line(message)}", err=True)
             raise typer.Exit(status) from None
         finally:
             log.removeHandler(notes)
-
-
-def _with_flags(message: str, given: Container[str]) -> str:
-    """The Python API names an argument, which the user of a command knows as a flag."""
-    named = re.match(r"The argument `(\w+)`", message)
-    if named and flag(named[1]) in given:
-        return flag(named[1]) + message[named.end() :]
-    return message
-
-
-def _explained(error: Exception) -> tuple[str, int]:
-    if isinstance(error, WordstabError):
-        return str(error), BAD_INPUT if isinstance(error, InputError) else FAILED
-    if isinstance(error, MemoryError):
-        return "Ran out of memory. Finished work is kept; free some, or give fewer --jobs.", FAILED
-    if isinstance(error, OSError):
-        wrong_path = FileNotFoundError | IsADirectoryError | NotADirectoryError | PermissionError
-        message = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
-        return message, BAD_INPUT if isinstance(error, wrong_path) else FAILED
-    return f"{type(error).__name__}: {error} (WORDSTAB_DEBUG=1 shows where.)", FAILED
-
-
-app = typer.Typer(
-    cls=_Commands,
-    name="wordstab",
-    help="Find out which words and neighbours hold when embeddings are trained again.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-ingest = typer.Typer(help="Bring text, vectors and reference data in.", no_args_is_help=True)
-analyze = typer.Typer(help="Fit models that explain stability.", no_args_is_help=True)
-app.add_typer(ingest, name="ingest")
-app.add_typer(analyze, name="analyze")

@@ -1,172 +1,53 @@
-"""Commands that make corpora."""
+"""What the commands that make corpora say."""
 
-from dataclasses import fields
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import wordstab
-from wordstab.cli.app import ingest
-from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Include, Replace, Strict
-from wordstab.cli.output import counted, say, suggest
-from wordstab.options.reading import CorpusFormat, ReadingOptions, Unit
-
-if TYPE_CHECKING:
-    from wordstab.ingest.corpora.corpus import CorpusPreview
+from wordstab.cli.deriving import Call
+from wordstab.showing.blocks import Blocks, Heading, Listing, Next, Paragraph
+from wordstab.showing.columns import Row
+from wordstab.showing.messages import counted, shortened
 
 _TOKENS_SHOWN, _CHARACTERS_SHOWN = 30, 60
+_OF_STORING = ("name", "jobs", "replace", "db")
 
-Name = Annotated[str, Argument(help="A name for the new corpus.")]
 
-
-@ingest.command()
-def corpus(
-    name: Name,
-    paths: Annotated[list[Path], Argument(help="Files, folders or archives.")],
-    language: Annotated[str | None, Option(help="ISO 639 code, such as en or fra.")] = None,
-    format: Annotated[
-        CorpusFormat | None, Option(help="Default: told from each file's name and start.")
-    ] = None,
-    encoding: Encoding = None,
-    include: Include = None,
-    exclude: Annotated[
-        list[str] | None, Option(help="Leave out files that match; repeatable.")
-    ] = None,
-    strict: Strict = False,
-    text_column: Annotated[
-        list[str] | None,
-        Option(help="A column or field that holds text, with dots if nested; repeatable."),
-    ] = None,
-    text_element: Annotated[str | None, Option(help="The XML element that holds the text.")] = None,
-    metadata: Annotated[Path | None, Option(help="A table with a row for each document.")] = None,
-    metadata_key: Annotated[
-        str | None, Option(help="That table's column of document names.")
-    ] = None,
-    name_pattern: Annotated[
-        str | None, Option(help="Metadata in file names, such as '{year}_{author}'.")
-    ] = None,
-    keep_case: Annotated[bool, Option("--keep-case", help="Do not lower-case.")] = False,
-    keep_punctuation: Annotated[
-        bool, Option("--keep-punctuation", help="Keep punctuation marks as tokens.")
-    ] = False,
-    tokenized: Annotated[bool, Option("--tokenized", help="Split at white space alone.")] = False,
-    unit: Annotated[
-        Unit, Option(help="What a token is. Lemmas of plain text need --language.")
-    ] = "form",
-    token_columns: Annotated[
-        str | None, Option(help="The columns of a token a line, such as word,tag,lemma.")
-    ] = None,
-    strip: Annotated[
-        list[str] | None, Option(help="Remove what a regular expression matches; repeatable.")
-    ] = None,
-    drop_gutenberg: Annotated[
-        bool, Option("--drop-gutenberg", help="Remove Project Gutenberg's header and licence.")
-    ] = False,
-    drop_urls: Annotated[
-        bool | None,
-        Option("--drop-urls/--keep-urls", help="Remove addresses. Default: if there are many."),
-    ] = None,
-    join_hyphens: Annotated[
-        bool, Option("--join-hyphens", help="Rejoin words that a line end broke.")
-    ] = False,
-    fold_letters: Annotated[
-        bool | None,
-        Option(
-            "--fold-letters/--keep-letters",
-            help="Make ligatures and the long s plain. Default: if there are many.",
-        ),
-    ] = None,
-    spellings: Annotated[
-        Path | None, Option(help="A table of variants and their standard spellings.")
-    ] = None,
-    phrases: Annotated[
-        Path | None, Option(help="A list of phrases, each of which becomes one token.")
-    ] = None,
-    find_phrases: Annotated[
-        bool, Option("--find-phrases", help="Join words that mostly come together.")
-    ] = False,
-    drop_duplicates: Annotated[
-        bool, Option("--drop-duplicates", help="Drop documents that repeat an earlier one.")
-    ] = False,
-    drop_near_duplicates: Annotated[
-        bool, Option("--drop-near-duplicates", help="Also drop those that nearly do.")
-    ] = False,
+def ingest(
+    call: Call,
+    paths: Annotated[list[str], Argument(help="Files, folders or archives.", path_type=str)],
     preview: Annotated[
         bool, Option("--preview", help="Show what would be read, and store nothing.")
     ] = False,
-    jobs: Annotated[
-        int | None, Option(help="Processes that tokenise a large corpus. Default: one a core.")
-    ] = None,
-    replace: Replace = False,
-    db: Db = DEFAULT_DB,
 ) -> None:
-    """Read text into a corpus.
-
-    \b
-    Example:
-      wordstab ingest corpus posts posts.csv --text-column message
-    """
-    given = locals()
-    options = {field.name: given[field.name] for field in fields(ReadingOptions)}
     if preview:
-        _print_preview(wordstab.preview_corpus(paths, language=language, **options))
-        return
-    row = wordstab.ingest_corpus(
-        name, paths, language=language, jobs=jobs, replace=replace, db=db, **options
-    )
-    _report(row, db)
+        reading = {name: it for name, it in call.given.items() if name not in _OF_STORING}
+        call.say(_previewed(wordstab.preview_corpus(paths, **reading)))
+    else:
+        call.show(call.result(paths=paths))
 
 
-@ingest.command()
-def subset(
-    name: Name,
-    corpus: Annotated[str, Argument(help="The corpus to take documents from.")],
-    where: Annotated[
-        str | None, Option(help="SQL condition on the documents' metadata, such as 'year < 1900'.")
-    ] = None,
-    max_tokens: Annotated[
-        int | None, Option(help="Keep a random choice of documents that fits in this many tokens.")
-    ] = None,
-    seed: Annotated[int, Option(help="Seed of that choice.")] = 1,
-    replace: Replace = False,
-    db: Db = DEFAULT_DB,
-) -> None:
-    """Make a corpus of some of another's documents.
-
-    \b
-    Example:
-      wordstab ingest subset first-years speeches --where 'year < 1820'
-    """
-    _report(
-        wordstab.ingest_subset(
-            name, corpus, where=where, max_tokens=max_tokens, seed=seed, replace=replace, db=db
-        ),
-        db,
-    )
-
-
-def _report(row: dict[str, Any], db: Path) -> None:
-    say(
+def stored(row: Row, asked: Row) -> Blocks:
+    yield (
         f"{row['corpus']}: {counted(row['documents'], 'document')}, "
         f"{counted(row['sentences'], 'sentence')}, {counted(row['tokens'], 'token')}, "
         f"{counted(row['types'], 'distinct word')}."
     )
-    suggest(db, "train", row["corpus"])
+    yield Next(["train", row["corpus"]])
 
 
-def _print_preview(preview: "CorpusPreview") -> None:
+def _previewed(preview: Any) -> Blocks:
     formats = (f"{name} ({counted(files, 'file')})" for name, files in preview.formats.items())
-    say(f"Format: {', '.join(formats)}.")
+    yield f"Format: {', '.join(formats)}."
     for document in preview.first_documents:
-        say()
-        say(f"Document {document['name']}")
-        for key, value in document["metadata"].items():
-            say(f"  {key}: {value[:_CHARACTERS_SHOWN]}{'...' * (len(value) > _CHARACTERS_SHOWN)}")
+        yield Heading(f"Document {document['name']}")
+        facts = document["metadata"].items()
+        yield Listing([f"{key}: {shortened(value, _CHARACTERS_SHOWN)}" for key, value in facts])
         for tokens in document["sentences"]:
-            say(f"  | {' '.join(tokens[:_TOKENS_SHOWN])}{' ...' * (len(tokens) > _TOKENS_SHOWN)}")
-    say()
-    say(
+            more = " …" if len(tokens) > _TOKENS_SHOWN else ""
+            yield Listing([f"| {' '.join(tokens[:_TOKENS_SHOWN])}{more}"])
+    yield Paragraph(
         f"{'The corpus' if preview.is_whole else 'Its start'} has "
         f"{counted(preview.documents, 'document')}, {counted(preview.sentences, 'sentence')} and "
         f"{counted(preview.tokens, 'token')}. Nothing was stored."

@@ -1,15 +1,13 @@
 """Printing results for programs: the flags --csv and --json, and what they print."""
 
 import csv
-import inspect
 import json
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, is_dataclass
 from decimal import Decimal
-from functools import wraps
 from typing import Annotated, Any
 
 from typer import Option
@@ -17,22 +15,19 @@ from typer import Option
 from wordstab.errors import InputError
 
 Rows = Iterable[Mapping[str, Any]]
-_FLAGS = {
-    "as_csv": Annotated[
-        bool, Option("--csv", help="Print CSV, in which no text runs as a formula.")
-    ],
-    "is_exact": Annotated[bool, Option("--exact", help="With --csv, leave such text as it is.")],
-    "as_json": Annotated[bool, Option("--json", help="Print JSON.")],
-}
 # What a spreadsheet would run. The site's plugin has the same, since it stands alone.
 _FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)[=+@\t\r-]")
 
 
 @dataclass(frozen=True)
-class Printer:
-    as_csv: bool
-    as_json: bool
-    is_exact: bool
+class Formats:
+    as_csv: Annotated[
+        bool, Option("--csv", help="Print CSV, in which no text runs as a formula.")
+    ] = False
+    is_exact: Annotated[bool, Option("--exact", help="With --csv, leave such text as it is.")] = (
+        False
+    )
+    as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False
 
     def __post_init__(self) -> None:
         if self.as_csv and self.as_json:
@@ -40,42 +35,21 @@ class Printer:
         if self.is_exact and not self.as_csv:
             raise InputError("--exact belongs to --csv; add that, or leave it out.")
 
-    def prints_data(
-        self, rows: Rows, *, whole: Any = None, columns: Sequence[str] | None = None
-    ) -> bool:
-        """Print CSV or JSON if either was asked for, and say whether it was.
+    @property
+    def are_asked(self) -> bool:
+        return self.as_csv or self.as_json
 
-        JSON shows `whole`, a report that the rows are part of, if there is one. `columns` gives
-        CSV its header even when there are no rows.
-        """
+    def print(self, rows: Rows, columns: Sequence[str] | None, whole: Any = None) -> None:
+        """JSON shows `whole`, a result that the rows are part of, if there is one."""
         if self.as_csv:
             print_csv(rows, columns, self.is_exact)
-        elif self.as_json and whole is not None:
+        elif whole is not None:
             sys.stdout.write(to_json(whole, indent=2) + "\n")
-        elif self.as_json:
+        else:
             sys.stdout.write("[")
             for number, row in enumerate(rows):
                 sys.stdout.write((",\n " if number else "") + to_json(row))
             sys.stdout.write("]\n")
-        return self.as_csv or self.as_json
-
-
-def with_formats(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command --csv, --exact and --json, which reach it as its `printer`."""
-
-    @wraps(command)
-    def with_flags(*, as_csv: bool, as_json: bool, is_exact: bool, **arguments: Any) -> None:
-        command(**arguments, printer=Printer(as_csv, as_json, is_exact))
-
-    own = [
-        each for each in inspect.signature(command).parameters.values() if each.name != "printer"
-    ]
-    flags = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=False, annotation=flag)
-        for name, flag in _FLAGS.items()
-    ]
-    with_flags.__signature__ = inspect.Signature([*own, *flags])  # type: ignore[attr-defined]
-    return with_flags
 
 
 class _Lines:

@@ -1,7 +1,7 @@
 """Stored ensembles, their stabilities, and the studies that they belong to."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
@@ -108,10 +108,12 @@ def measure(session: Session, name: str, ks: Collection[int]) -> None:
     session.update("store.ensembles", {"is_measured": True, "ks": all_ks}, ensemble=name)
 
 
-def training_caveats(session: Session, ensembles: Iterable[Ensemble]) -> list[str]:
-    """What a reader of their figures must know, with the names that it applies to."""
+def training_caveats(session: Session, *ensembles: str, study: str | None = None) -> list[str]:
+    """What a reader of their figures, or of a study's, must know, with the names it applies to."""
+    if study:
+        ensembles += tuple(it["ensemble"] for it in session.select("study_ensembles", study=study))
     names = defaultdict(list)
-    for row in session.select("ensembles", "ensemble", ensemble=[it.name for it in ensembles]):
+    for row in session.select("ensembles", "ensemble", ensemble=list(ensembles)):
         if row["caveat"]:
             names[row["caveat"]].append(row["ensemble"])
     return [f"{named(ensembles)}: {caveat}" for caveat, ensembles in names.items()]

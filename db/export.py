@@ -46,9 +46,10 @@ def export_parquet(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> list[Row]:
-    """Write every public relation, or the named ones, and return a row for each file.
+    """Write the results as Parquet files with a manifest.
 
-    What you added to an earlier export's manifest is kept, with the files that it names.
+    What you added to an earlier export's manifest is kept, with the files that it names. Returns a
+    row for each file.
 
     Args:
         directory: A new folder, or an earlier export to replace.

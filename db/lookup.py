@@ -9,6 +9,7 @@ from wordstab.db.examples import MAX_EXAMPLES, example_sentences, times_in_a_row
 from wordstab.db.names import names_of
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.session import Row, Session
+from wordstab.db.word_section import describe
 from wordstab.errors import InputError, NotFoundError, WordstabError
 from wordstab.options.depths import headline_k
 from wordstab.showing.reports import Report
@@ -17,6 +18,8 @@ from wordstab.values.word_lists import PHRASE_JOINER, as_stored, spellings, word
 
 @dataclass(frozen=True)
 class WordReport(Report):
+    describe = describe
+
     ensemble: str
     word: str
     k: int
@@ -36,7 +39,7 @@ class WordReport(Report):
 def word(
     ensemble: str, word: str, *, k: int | None = None, sentences: int = 3, db: DatabasePath = None
 ) -> WordReport:
-    """A word's stability, how many runs have each of its neighbours, and sentences that use it.
+    """Show a word's stability, and which of its neighbours hold.
 
     Args:
         ensemble: The name of an ensemble.

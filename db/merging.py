@@ -48,9 +48,10 @@ REFERENCE = {
 
 
 def merge(other: PathLike, *, db: DatabasePath = None) -> list[Row]:
-    """Add all that another database has and this one lacks, and return a row for each addition.
+    """Add another database's results to this one.
 
-    A name with different content in the two is refused, and then nothing is added.
+    A name with different content in the two is refused, and then nothing is added. Returns a row
+    for each addition.
 
     Args:
         other: The database to take results from.

@@ -16,10 +16,10 @@ def remove(
     language: str | None = None,
     db: DatabasePath = None,
 ) -> list[Row]:
-    """Remove something with all results from it, and return the kind and name of what went.
+    """Remove something, with all results from it.
 
     A study's ensembles stay. Any analysis can be removed by its kind and subject, as in the view
-    `analyses`.
+    `analyses`. Returns the kind and name of what went.
 
     Args:
         name: The name of what to remove.

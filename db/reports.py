@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wordstab.db.database import Database, DatabasePath
+from wordstab.db.ensemble_section import describe
 from wordstab.db.names import require
 from wordstab.db.session import Row, Session
 from wordstab.options.depths import headline_k
@@ -14,6 +15,8 @@ _EXTREMES = 5
 @dataclass(frozen=True)
 class EnsembleSummary(Report):
     """The measures are None, and the lists empty, when there is one run or no shared word."""
+
+    describe = describe
 
     ensemble: str
     corpus: str | None
@@ -60,7 +63,7 @@ def summarize(session: Session, name: str) -> EnsembleSummary:
 
 
 def list_contents(*, db: DatabasePath = None) -> list[Row]:
-    """A row for each thing that has a name: corpora, ensembles, studies, axes and so on.
+    """List the corpora, ensembles and all else that is stored.
 
     Example:
         >>> "speeches" in [row["name"] for row in wordstab.list_contents()]

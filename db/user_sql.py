@@ -20,7 +20,9 @@ Parameters = Sequence[Any] | Mapping[str, Any] | None
 def query(
     sql: str, parameters: Parameters = None, *, write: bool = False, db: DatabasePath = None
 ) -> "pa.Table":
-    """Run SQL, read-only unless `write`, and return the last result as an Arrow table.
+    """Run SQL on the database. `show tables` lists the relations.
+
+    Returns the last statement's result as an Arrow table.
 
     Args:
         sql: One or more statements.

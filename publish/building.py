@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sqlite3
 import tempfile
 from contextlib import nullcontext
@@ -22,6 +23,7 @@ from wordstab.publish.folder import replacing, stamp
 from wordstab.publish.plotting import store_charts
 from wordstab.publish.settings import SETTINGS_FILE, site_settings
 from wordstab.publish.tables import write_tables
+from wordstab.showing import sentences
 from wordstab.system.disks import copy_files, no_room
 
 _SKELETON = Path(__file__).parent / "skeleton"
@@ -53,10 +55,11 @@ def publish_site(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> Site:
-    """Write a site for `datasette DIRECTORY`, in place of any that wordstab wrote there before.
+    """Write a site that stock Datasette can serve.
 
-    The title, description, licence, source, `base_url` and `allow_sql` stay as they were unless
-    they are given. What reveals data must be given each time.
+    It takes the place of any that wordstab wrote there before. The title, description, licence,
+    source, `base_url` and `allow_sql` stay as they were unless they are given. What reveals data
+    must be given each time.
 
     Args:
         directory: A new or empty folder, or an earlier site.
@@ -72,7 +75,7 @@ def publish_site(
         documents: Include the documents' names and metadata, and the conditions and patterns that
             chose and cleaned them.
         base_url: A prefix to serve the site under, such as "/words/".
-        allow_sql: Whether visitors may run SQL of their own.
+        allow_sql: Whether visitors may run SQL of their own. At first, they may.
         replace: Overwrite a file of the earlier site that was edited.
 
     Example:
@@ -102,6 +105,7 @@ def publish_site(
                 raise no_room(target, reason[0]) from error
             raise
         copy_files(_SKELETON, folder)
+        shutil.copyfile(sentences.__file__, folder / "sentences.py")
         files = configuration(folder, tables, charts, about) | {SETTINGS_FILE: settings}
         for name, content in files.items():
             (folder / name).write_text(json.dumps(content, indent=1))

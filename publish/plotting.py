@@ -45,9 +45,9 @@ def plot(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> ChartFile:
-    """Write a chart of a word, an ensemble, a study or an analysis, and return its path.
+    """Write one of the site's charts as SVG, PNG or PDF.
 
-    The path also has the matplotlib `figure`, which you can restyle and then `save`.
+    Returns its path, which also has the matplotlib `figure` that you can restyle and then `save`.
 
     Args:
         chart: A kind of chart, as `list_charts` gives them.

@@ -15,12 +15,15 @@ log = logging.getLogger(__name__)
 def serve(
     *, host: str = "127.0.0.1", port: int = 8001, examples: bool = False, db: DatabasePath = None
 ) -> None:
-    """Serve the database as it is now, until interrupted. Port 0 takes any free port.
+    """Browse the database as a site on this machine.
+
+    It serves the database as it is now, until it is interrupted.
 
     Args:
         host: The address to listen on.
         port: The port; 0 takes any free one.
-        examples: Include what quotes the texts, as in `publish_site`.
+        examples: Include what quotes the texts: sentences with their documents' names, paraphrases
+            and rare words.
 
     Example:
         >>> served = wordstab.serve(port=8001)

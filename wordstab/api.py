@@ -1,7 +1,6 @@
 """What every function of the Python API gains on its way into `wordstab`."""
 
 import inspect
-import re
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
@@ -9,6 +8,9 @@ from typing import Any
 from wordstab.errors import InputError, did_you_mean
 from wordstab.options.annotations import checked
 from wordstab.showing.tables import as_table, show_arrow_tables
+
+# A traceback shows this, and a command does not.
+_ABOUT_FLAGS = "Where a message names a flag, Python has that argument, with _ for each dash."
 
 
 def public(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -21,7 +23,8 @@ def public(function: Callable[..., Any]) -> Callable[..., Any]:
         try:
             result = function(*bound.args, **bound.kwargs)
         except InputError as error:
-            _name_the_arguments(error, signature.parameters)
+            if error.argument is None and not hasattr(error, "__notes__"):
+                error.add_note(_ABOUT_FLAGS)
             raise
         if hasattr(result, "__arrow_c_stream__"):
             show_arrow_tables(type(result))
@@ -53,16 +56,3 @@ def _checked_call(
 
 def _takes_any(parameters: Mapping[str, inspect.Parameter]) -> bool:
     return any(each.kind == each.VAR_KEYWORD for each in parameters.values())
-
-
-def _name_the_arguments(error: InputError, parameters: Mapping[str, inspect.Parameter]) -> None:
-    """Messages name the flags of commands. A traceback shows this note, and a command does not."""
-    flags = re.findall(r"(?<![\w'-])--([a-z][a-z-]*)", str(error))
-    names = {flag: flag.replace("-", "_") for flag in flags}
-    pairs = [
-        f"--{flag} is the argument `{name}`"
-        for flag, name in names.items()
-        if name in parameters or _takes_any(parameters)
-    ]
-    if pairs and not hasattr(error, "__notes__"):
-        error.add_note(f"In Python, {', and '.join(pairs)}.")

@@ -9,7 +9,19 @@ class WordstabError(Exception):
 
 
 class InputError(WordstabError):
-    """Bad input or usage. Nothing was stored."""
+    """Bad input or usage. Nothing was stored.
+
+    Where one argument is at fault, `argument` is its name, and otherwise it is None.
+    """
+
+    def __init__(self, message: str, *, argument: str | None = None) -> None:
+        """With an `argument`, the message goes on from its name, or in a command its flag."""
+        super().__init__(message)
+        self.argument = argument
+
+    def __str__(self) -> str:
+        message = super().__str__()
+        return f"The argument `{self.argument}` {message}" if self.argument else message
 
 
 class NotFoundError(InputError):

@@ -15,6 +15,8 @@ from wordstab.db.ensembles import find_ensemble, join_study, measure_pairs
 from wordstab.db.lookup import WordReport, word
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.ingest.corpora.corpus import ingest_corpus
+from wordstab.showing.blocks import Blocks, Caveats, Listing, Paragraph
+from wordstab.showing.columns import grid, text
 from wordstab.showing.reports import Report
 
 log = logging.getLogger(__name__)
@@ -32,10 +34,42 @@ _ENSEMBLES = (
 # and the 300 stories from Australia's ABC that Lee, Pincombe and Welsh (2005) collected.
 _WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _NEWS = "lee_background.cor"
+_CONTRASTED_WORDS = 8
+
+
+def _describe(found: Row, asked: Row) -> Blocks:
+    ensembles, explanation, contrasted = found["ensembles"], found["explanation"], found["contrast"]
+    yield f"{found['corpus']['documents']} articles, {found['corpus']['tokens']:,} tokens."
+    yield f"Of a word's {ensembles[0].k} nearest neighbours, two runs share on average:"
+    for each in sorted(ensembles, key=lambda each: each.vary != "seed"):
+        luck = "training alone" if each.vary == "seed" else "training and of the texts"
+        yield Listing([f"{each.mean_stability:.0%} with the luck of {luck} ({each.ensemble})"])
+    yield f"Most stable frequent words:  {', '.join(ensembles[0].most_stable)}."
+    yield f"Least stable frequent words: {', '.join(ensembles[0].least_stable)}."
+    yield from explanation.blocks()[:2]
+    shown = found["word"]
+    yield Paragraph(f"The neighbours of {shown.word!r} ({shown.stability:.0%} stable):")
+    for is_citable, heading in ((True, "can be cited"), (False, "may be chance")):
+        neighbors = [row["neighbor"] for row in shown.neighbors if row["is_citable"] == is_citable]
+        yield Listing([f"{heading}: {', '.join(neighbors[: shown.k]) or 'none'}"])
+    changed = contrasted.rows[: contrasted.changed_words]
+    telling = [
+        row for row in changed if row["is_content"] and row["context_a"] and row["context_b"]
+    ]
+    yield grid(
+        f"Between Wikipedia and Australian news, {contrasted.blocks()[0]} Among them:",
+        telling[:_CONTRASTED_WORDS],
+        text("word"),
+        text("near it in Wikipedia", "context_a"),
+        text("near it in the news", "context_b"),
+    )
+    yield Caveats(explanation.caveats)
 
 
 @dataclass(frozen=True)
 class Demo(Report):
+    describe = _describe
+
     corpus: Row
     ensembles: list[EnsembleSummary]
     word: WordReport
@@ -44,9 +78,10 @@ class Demo(Report):
 
 
 def demo(*, db: DatabasePath = None) -> Demo:
-    """Train on a hundred Wikipedia articles, by seed and by resampling, as the study "demo".
+    """Run the main job and a contrast on a piece of Wikipedia.
 
-    It also contrasts their use of words with that of some news stories.
+    It trains on a hundred articles, by seed and by resampling, as the study "demo". It also
+    contrasts their use of words with that of some news stories.
 
     Example:
         >>> shown = wordstab.demo(db="demo.duckdb")

@@ -3,16 +3,18 @@
 import logging
 from itertools import groupby
 
+from wordstab.compute.explaining.tasks import section
 from wordstab.compute.explaining.tasks.scoring import checked_taggers, evaluations
 from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, results
-from wordstab.db.ensembles import require_finished
+from wordstab.db.ensembles import require_finished, training_caveats
 from wordstab.db.names import matches, matching
 from wordstab.errors import NotFoundError, did_you_mean
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.benchmarks.sets import ingest_benchmark
 from wordstab.options.arguments import Names, as_names
 from wordstab.options.depths import headline_k
+from wordstab.showing.tables import Table
 
 log = logging.getLogger(__name__)
 
@@ -28,13 +30,15 @@ def evaluate(
     jobs: int | None = None,
     db: DatabasePath = None,
 ) -> list[Row]:
-    """Score every run, and return the rows of `quality_and_stability`.
+    """Score every run on similarity, classification and tagging.
+
+    Returns rows of `quality_and_stability`.
 
     Args:
-        ensemble: Names of ensembles, or globs.
+        ensemble: An ensemble's name, or a glob. In Python, a list of them will do too.
         benchmarks: Names of benchmarks, or globs. By default, all that suit the corpus's language.
-        tagger: Any of "linear", "frozen" and "tuned". The last two are a BiLSTM, which needs the
-            extra `neural`.
+        tagger: "linear", which is the default, "frozen" or "tuned". The last two are a BiLSTM,
+            which needs the extra `neural`.
         epochs: How many passes the BiLSTM makes over the treebank.
 
     Example:
@@ -75,8 +79,9 @@ def evaluate(
             if (each.name, row["benchmark"], row["method"]) in wanted
             and row["k"] in (None, headline_k(each.ks))
         ]
+        caveats = training_caveats(session, *names)
     _warn_of_low_coverage(rows)
-    return rows
+    return Table(rows, section.describe, caveats)
 
 
 def _warn_of_low_coverage(rows: list[Row]) -> None:

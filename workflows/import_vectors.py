@@ -52,16 +52,16 @@ def ingest_vectors(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> EnsembleSummary:
-    """Store vector files as an ensemble, one run a file. The same files, then more, extend it.
+    """Make an ensemble of your own vectors.
 
-    The arguments from `format` to `encoding`, apart from `allow_pickle`, take one value for all
-    runs or a list with one for each.
+    The same files, and then more, extend it. Those from `format` to `encoding`, apart from
+    `allow_pickle`, take one value for all runs or one for each.
 
     Args:
         name: A name for the ensemble.
-        files: The runs. In place of a file, a run may be a pair of ids and a matrix, a matrix with
-            `ids`, a mapping from ids to vectors, gensim's KeyedVectors, an Arrow table or a
-            DataFrame.
+        files: Vector files or folders of Parquet, one for each run. In Python, a run may also be a
+            pair of ids and a matrix, a matrix with `ids`, a mapping from ids to vectors, gensim's
+            KeyedVectors, an Arrow table or a DataFrame.
         corpus: The stored corpus that they were trained on, which gives their words frequencies.
         k: How many neighbours to compare: one number or several. By default, 10 and 25.
         depth: How many neighbours to store for each word and run. By default, 25.
@@ -69,7 +69,7 @@ def ingest_vectors(
         study: Put the ensemble in this study.
         format: The vectors' format. By default, it is told from the content.
         allow_pickle: Load pickles, such as gensim's models. Loading one runs its code.
-        ids: The ids of a matrix's rows, as a list or a file.
+        ids: The file of the ids of a matrix's rows. In Python, a list will do too.
         id_column: A table's column of ids.
         vector_column: The column, array or tensor that holds the vectors.
         dtype: What whole numbers or bytes stand for, such as "bfloat16" or "bits".

@@ -62,7 +62,9 @@ def run_study(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> list[Step]:
-    """Do what is left of a study, and return its steps. A dry run only lists them.
+    """Run a whole study: inputs, ensembles and analyses.
+
+    It does only what is left. Returns its steps.
 
     Args:
         file: A study file, in TOML.

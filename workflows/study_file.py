@@ -133,6 +133,7 @@ def located(place: str) -> Iterator[None]:
         yield
     except InputError as error:
         error.args = (f"{place}: {error}",)
+        error.argument = None  # it is a key of the file, and no flag
         raise
 
 

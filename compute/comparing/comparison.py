@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.arrays import Counts, Ids, Vectors
-from wordstab.compute.comparing import scoring, significance
+from wordstab.compute.comparing import comparison_section, scoring, significance
 from wordstab.compute.comparing.alignment import Doubles, common_words, restricted
 from wordstab.compute.comparing.control import control_splits
 from wordstab.compute.comparing.overlaps import Tally
@@ -20,7 +20,7 @@ from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables, means, table
-from wordstab.db.ensembles import require_finished
+from wordstab.db.ensembles import require_finished, training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
@@ -43,6 +43,8 @@ _TESTED_RUNS = 10  # of each side; the test aligns every pair, and more would ad
 class Comparison(Report):
     """A row of `comparison_summary`, and the rows of `comparisons`, most changed first."""
 
+    describe = comparison_section.describe
+
     ensemble_a: str
     ensemble_b: str
     k: int
@@ -60,6 +62,7 @@ class Comparison(Report):
     stability_a: float | None
     stability_b: float | None
     rows: list[Row]
+    caveats: list[str]
     # For each tested word of `words`: q over those alone, and the fall in agreement that the test
     # would find four times in five.
     listed: list[Row] = field(default_factory=list)
@@ -78,19 +81,20 @@ def compare(
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Comparison:
-    """Compare two ensembles word by word, and test each word's change against noise.
+    """Find the words that differ between two ensembles.
 
-    Ensembles trained on two corpora are tested against random splits of both together, which are
-    trained here. Others are tested against their own runs.
+    Each word's change is tested against noise. Ensembles trained on two corpora are tested against
+    random splits of both together, which are trained here. Others are tested against their own
+    runs.
 
     Args:
         a: The first ensemble, such as that of the earlier period.
         b: The second ensemble.
-        k: How many neighbours to compare: one number or several. By default, 10 and 25.
+        k: How many neighbours to compare, once or at several numbers. By default, 10 and 25.
         splits: How many random splits to train; 0 leaves the test out.
         min_count: Test only the words that each of two corpora has this often.
-        words: Return the rows of these words alone. All words are still tested and stored.
-        top: Return only so many words.
+        words: List these words alone. All words are still tested and stored.
+        top: Keep only so many words. By default, all in the data and 20 in the table for people.
 
     Example:
         >>> changes = wordstab.compare("speeches", "narrow", k=10, top=20).to_pandas()
@@ -104,6 +108,7 @@ def compare(
         by_k = {each["k"]: each for each in summaries}
         summary = by_k[headline_k(by_k)]
         rows = session.rows("compare/words", a=a, b=b, k=summary["k"])
+        summary["caveats"] = training_caveats(session, a, b)
     if words is None:
         return Comparison(**summary, rows=rows[:top])
     rows = _chosen(rows, words)

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
+from wordstab.compute.comparing import spaces_section
 from wordstab.compute.comparing.alignment import common_words, restricted
 from wordstab.compute.comparing.measures import Profile, measure_pair
 from wordstab.compute.training.search.crowds import as_searched
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.analysis import Analysis, Tables, from_rows
-from wordstab.db.ensembles import require_finished
+from wordstab.db.ensembles import require_finished, training_caveats
 from wordstab.db.inputs import Input
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
 from wordstab.options.depths import Depths
 from wordstab.showing.progress import with_progress
+from wordstab.showing.tables import Table
 
 MAX_RUNS = 20  # of each ensemble: all are in memory, and pairs grow with their square
 
@@ -22,9 +24,10 @@ MAX_RUNS = 20  # of each ensemble: all are in memory, and pairs grow with their 
 def spaces(
     ensemble: str, other: str | None = None, *, k: int = 10, db: DatabasePath = None
 ) -> list[Row]:
-    """Measure each pair of an ensemble's runs, or each run of it against each of `other`.
+    """Measure how alike whole runs are, in six ways.
 
-    Returns their rows of `space_measures`. Only the first 20 runs of an ensemble take part.
+    It takes each pair of an ensemble's runs, or each run of it against each of `other`. Only the
+    first 20 runs of an ensemble take part. Returns their rows of `space_measures`.
 
     Args:
         ensemble: The name of an ensemble.
@@ -38,7 +41,8 @@ def spaces(
     Depths.of(k)
     asked = SpaceMeasures(ensemble, ensemble if other is None else other, k)
     with results.current(Database(db), asked) as (session, _):
-        return session.rows("compare/space_pairs", analysis_id=results.result_id(session, asked))
+        rows = session.rows("compare/space_pairs", analysis_id=results.result_id(session, asked))
+        return Table(rows, spaces_section.describe, training_caveats(session, *asked.sides))
 
 
 @dataclass(frozen=True)

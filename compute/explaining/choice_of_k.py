@@ -6,6 +6,7 @@ from typing import Self
 
 import pyarrow as pa
 
+from wordstab.compute.explaining import sections
 from wordstab.compute.explaining.subjects import (
     choosing_reads,
     chosen_words,
@@ -13,7 +14,7 @@ from wordstab.compute.explaining.subjects import (
 )
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables
-from wordstab.db.ensembles import require_finished, require_measured
+from wordstab.db.ensembles import require_finished, require_measured, training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.errors import InputError
 from wordstab.showing.reports import Report
@@ -26,6 +27,8 @@ _REMEDY = f"repeat the ensemble's command with --depth {KS[-1]}, which trains no
 
 @dataclass(frozen=True)
 class KAnalysis(Report):
+    describe = sections.describe_k
+
     ensemble: str
     against: str | None
     words: int
@@ -33,6 +36,7 @@ class KAnalysis(Report):
     best_k: int | None
     # Rows of k, mean_stability, mean_correlation, and the correlation with each k, as in r_25.
     ks: list[Row]
+    caveats: list[str]
 
 
 def analyze_k(
@@ -43,7 +47,9 @@ def analyze_k(
     all_words: bool = False,
     db: DatabasePath = None,
 ) -> KAnalysis:
-    """Correlate the words' stability between values of k from 1 to 100.
+    """See how much the number of neighbours matters.
+
+    It correlates the words' stability between values of k from 1 to 100.
 
     Args:
         ensemble: The name of an ensemble.
@@ -59,6 +65,7 @@ def analyze_k(
     with results.current(Database(db), asked) as (session, settled):
         means = session.select("stability_by_k", "k", ensemble=ensemble)
         matrix = session.select("k_correlations", "k_b", ensemble=ensemble)
+        caveats = training_caveats(session, ensemble, against or ensemble)
     if settled.max_k != KS[-1]:
         log.info("So few neighbours are stored that k stops at %d; %s.", settled.max_k, _REMEDY)
     rows = [
@@ -66,9 +73,8 @@ def analyze_k(
         | {f"r_{cell['k_b']}": cell["pearson"] for cell in matrix if cell["k_a"] == row["k"]}
         for row in means
     ]
-    defined = {row["k"]: r for row in means if (r := row["mean_correlation"]) is not None}
-    best = max(defined, key=defined.__getitem__, default=None)
-    return KAnalysis(ensemble, asked.against, means[0]["words"], best, rows)
+    best = sections.best_k(means)
+    return KAnalysis(ensemble, asked.against, means[0]["words"], best, rows, caveats)
 
 
 @dataclass(frozen=True)

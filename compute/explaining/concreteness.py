@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordstab.arrays import Counts
+from wordstab.compute.explaining import sections
 from wordstab.compute.explaining.columns import floats
 from wordstab.compute.explaining.linear import Floats
 from wordstab.compute.explaining.significance import correlation_p_values
@@ -18,6 +19,7 @@ from wordstab.compute.explaining.subjects import (
 )
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.ensembles import training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
@@ -26,15 +28,12 @@ from wordstab.showing.reports import Report
 MIN_NOUNS = 10
 
 _PAIRS_A_BATCH = 20_000
-_CORRELATED = (
-    ("frequency", "stability"),
-    ("frequency", "concreteness"),
-    ("concreteness", "stability"),
-)
 
 
 @dataclass(frozen=True)
 class ConcretenessAnalysis(Report):
+    describe = sections.describe_concreteness
+
     ensemble: str
     k: int
     nouns: int
@@ -42,12 +41,13 @@ class ConcretenessAnalysis(Report):
     correlations: list[Row]
     # The ensemble's row of concreteness_summary.
     summary: Row
+    caveats: list[str]
 
 
 def analyze_concreteness(
     ensemble: str, *, k: int | None = None, min_count: int = 5, db: DatabasePath = None
 ) -> ConcretenessAnalysis:
-    """Relate the rated nouns' concreteness to their frequency, stability and neighbours.
+    """Relate the concreteness of nouns to their stability.
 
     Args:
         ensemble: The name of an ensemble.
@@ -60,6 +60,7 @@ def analyze_concreteness(
     """
     with results.current(Database(db), Concreteness(ensemble, k, min_count)) as (session, settled):
         summary = session.select("concreteness_summary", ensemble=ensemble)[0]
+        caveats = training_caveats(session, ensemble)
     correlations = [
         {
             "a": a,
@@ -67,9 +68,11 @@ def analyze_concreteness(
             "spearman": (r := summary[f"{a}_{b}"]),
             "p_value": _p_value(r, summary["nouns"]),
         }
-        for a, b in _CORRELATED
+        for a, b in sections.CORRELATED
     ]
-    return ConcretenessAnalysis(ensemble, settled.k or 0, summary["nouns"], correlations, summary)
+    return ConcretenessAnalysis(
+        ensemble, settled.k or 0, summary["nouns"], correlations, summary, caveats
+    )
 
 
 @dataclass(frozen=True)

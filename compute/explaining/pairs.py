@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Self
 
-from wordstab.compute.explaining import columns, fitted
+from wordstab.compute.explaining import columns, fitted, regression_sections
 from wordstab.compute.explaining.fitted import Model, Term
 from wordstab.compute.explaining.linear import FOLDS, Moments, one_thread
 from wordstab.compute.explaining.pair_design import GROUPS, PairDesign, other_settings
@@ -15,7 +15,7 @@ from wordstab.compute.explaining.subjects import (
 )
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables
-from wordstab.db.ensembles import measure_pairs, require_study
+from wordstab.db.ensembles import measure_pairs, require_study, training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.errors import InputError
 from wordstab.options.arguments import Names, as_names
@@ -30,6 +30,7 @@ _ROWS_A_BATCH = 20_000
 @dataclass(frozen=True)
 class PairsAnalysis(Report):
     main_table = "weights"
+    describe = regression_sections.describe_pairs
 
     study: str
     k: int
@@ -41,6 +42,7 @@ class PairsAnalysis(Report):
     groups: list[Row]
     # Rows of feature, weight, std_error and standardized_weight, the largest of those first.
     weights: list[Row]
+    caveats: list[str]
 
 
 def analyze_pairs(
@@ -52,7 +54,9 @@ def analyze_pairs(
     raw_frequency: bool = False,
     db: DatabasePath = None,
 ) -> PairsAnalysis:
-    """Fit a row for each word that the study's ensembles share, and ordered pair of them.
+    """Weigh word, data and algorithm over pairs of ensembles.
+
+    The model has a row for each word that the study's ensembles share, and ordered pair of them.
 
     Args:
         study: The name of a study.
@@ -74,12 +78,13 @@ def analyze_pairs(
         fit = session.select("regression_fits", analysis="pairs", subject=study)[0]
         groups = session.rows("explain/pair_importance", study=study)
         weights = session.rows("explain/pair_weights", study=study)
+        caveats = training_caveats(session, study=study)
     used = {row["feature"].partition("=")[0] for row in weights}
     wanted = {"pos": "pos", "senses": "polysemy", "syllables": "syllables"}
     missing = [name for name, group in wanted.items() if name not in used and group not in left_out]
     note_missing(ensembles, missing)
     figures = fit["observations"], fit["r2"], fit["held_out_r2"]
-    return PairsAnalysis(study, settled.k or 0, len(ensembles), *figures, groups, weights)
+    return PairsAnalysis(study, settled.k or 0, len(ensembles), *figures, groups, weights, caveats)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import stdtr
 
+from wordstab.compute.explaining import sections
 from wordstab.compute.explaining.run_test import compare_runs, freedom_of
 from wordstab.compute.explaining.subjects import (
     PIERREJEAN_K,
@@ -19,7 +20,7 @@ from wordstab.compute.explaining.subjects import (
 )
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables, from_rows
-from wordstab.db.ensembles import measure_pairs, require_measured, require_study
+from wordstab.db.ensembles import measure_pairs, require_measured, require_study, training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError, NotFoundError, did_you_mean
@@ -28,6 +29,8 @@ from wordstab.showing.reports import Report
 
 @dataclass(frozen=True)
 class SettingsAnalysis(Report):
+    describe = sections.describe_settings
+
     study: str
     k: int
     baseline: str
@@ -35,6 +38,7 @@ class SettingsAnalysis(Report):
     variants: list[Row]
     # Rows of setting_tests.
     tests: list[Row]
+    caveats: list[str]
 
 
 def analyze_settings(
@@ -46,7 +50,9 @@ def analyze_settings(
     all_words: bool = False,
     db: DatabasePath = None,
 ) -> SettingsAnalysis:
-    """Compare a baseline with each ensemble of the study that differs from it in one setting.
+    """Compare each changed setting with chance alone.
+
+    It compares a baseline with each ensemble of the study that differs from it in one setting.
 
     Args:
         study: The name of a study.
@@ -64,7 +70,9 @@ def analyze_settings(
     with results.current(Database(db), asked) as (session, settled):
         variants = session.rows("explain/variant_report", study=study)
         tests = session.select("setting_tests", "variant_a", "variant_b", study=study)
-    return SettingsAnalysis(study, settled.k or 0, str(settled.baseline), variants, tests)
+        read = [str(settled.baseline), *(row["variant"] for row in variants)]
+        caveats = training_caveats(session, *read)
+    return SettingsAnalysis(study, settled.k or 0, str(settled.baseline), variants, tests, caveats)
 
 
 @dataclass(frozen=True)

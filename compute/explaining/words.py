@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from wordstab.compute.explaining import columns, fitted
+from wordstab.compute.explaining import columns, fitted, regression_sections
 from wordstab.compute.explaining.columns import Feature, floats
 from wordstab.compute.explaining.linear import one_thread
 from wordstab.compute.explaining.subjects import (
@@ -19,7 +19,7 @@ from wordstab.compute.explaining.subjects import (
 from wordstab.compute.explaining.word_regression import Design, WordModel, effect_grid, fit_words
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables, from_rows, table
-from wordstab.db.ensembles import require_finished
+from wordstab.db.ensembles import require_finished, training_caveats
 from wordstab.db.inputs import Aspect, Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
@@ -36,6 +36,8 @@ _WORDS_A_TERM = 3
 class WordsAnalysis(Report):
     """The shares of variance are means over the runs; None if all words are equally stable."""
 
+    describe = regression_sections.describe_words
+
     ensemble: str
     k: int
     runs: int
@@ -47,6 +49,7 @@ class WordsAnalysis(Report):
     # Rows of feature, r2_loss, r2_alone, vif, effect_alone and effect, the most important first.
     # The last is None where the other features decide its sign.
     features: list[Row]
+    caveats: list[str]
 
 
 def analyze_words(
@@ -58,7 +61,7 @@ def analyze_words(
     without: Names | None = None,
     db: DatabasePath = None,
 ) -> WordsAnalysis:
-    """Regress stability on the words' features, with a model for each run.
+    """Find which features of a word explain its stability.
 
     Args:
         ensemble: The name of an ensemble.
@@ -76,6 +79,7 @@ def analyze_words(
         report = WordsAnalysis(
             **session.select("word_models", ensemble=ensemble)[0],
             features=session.rows("explain/word_importance", ensemble=ensemble),
+            caveats=training_caveats(session, ensemble),
         )
     used = {row["feature"] for row in report.features} | set(asked.without)
     note_missing([stored], [name for name in _FEATURES if name not in used])

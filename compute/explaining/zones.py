@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from wordstab.compute.explaining import sections
 from wordstab.compute.explaining.linear import Floats
 from wordstab.compute.explaining.maps import MAX_MAPPED, run_maps
 from wordstab.compute.explaining.subjects import (
@@ -18,6 +19,7 @@ from wordstab.compute.explaining.subjects import (
 )
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.ensembles import training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
@@ -28,6 +30,8 @@ MAX_WORDS = 5000
 
 @dataclass(frozen=True)
 class ZonesAnalysis(Report):
+    describe = sections.describe_zones
+
     ensemble: str
     k: int
     words: int  # that the most stable were chosen from
@@ -36,6 +40,7 @@ class ZonesAnalysis(Report):
     adjusted_rand: float | None
     neighbor_correlation: float | None
     zones: list[Row]  # of stable_zones
+    caveats: list[str]
 
 
 def analyze_zones(
@@ -48,7 +53,7 @@ def analyze_zones(
     all_words: bool = False,
     db: DatabasePath = None,
 ) -> ZonesAnalysis:
-    """Cluster the `top` most stable words in each run, and see how far the runs agree.
+    """Cluster the most stable words, and see if runs agree.
 
     Args:
         ensemble: The name of an ensemble.
@@ -70,6 +75,7 @@ def analyze_zones(
         return ZonesAnalysis(
             **session.select("zone_summary", ensemble=ensemble)[0],
             zones=session.select("stable_zones", "zone", ensemble=ensemble),
+            caveats=training_caveats(session, ensemble),
         )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordstab.compute.comparing.splits import NOTABLE_SHARE, shared_documents
+from wordstab.compute.texts import answer_sections
 from wordstab.compute.texts.answers import Answer, answer
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.division import Division, along_trend, by_names, by_periods
@@ -20,6 +21,8 @@ from wordstab.values.word_lists import Words
 @dataclass(frozen=True)
 class ContrastResult(Answer):
     """A row of `contrast_summary`, with rows of `contrasts` and of the related views."""
+
+    describe = answer_sections.describe_contrast
 
     contrast: str
     other_corpus: str | None
@@ -51,7 +54,7 @@ def contrast(
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> ContrastResult:
-    """Test every word for whether groups of documents use it differently, and store the result.
+    """Find the words that groups of documents use differently.
 
     Args:
         corpus: The name of a corpus.
@@ -69,8 +72,8 @@ def contrast(
         encoder: Read the `words` with this Hugging Face model, given by its name or its folder.
         max_uses: How many uses of each word the encoder reads. By default, 400.
         device: Where the encoder runs, such as "cpu" or "cuda".
-        show: The words whose sides and sentences are returned.
-        top: Return only so many words.
+        show: The words to give in full, with their sides and sentences.
+        top: Keep only so many words. By default, all in the data and 20 in the table for people.
 
     Example:
         >>> found = wordstab.contrast("speeches", by="year", breaks=[1870], name="periods")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from math import ceil
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -35,11 +35,11 @@ from wordstab.db.records import Corpus
 from wordstab.errors import InputError
 from wordstab.options.settings import flag
 from wordstab.showing.messages import named
-from wordstab.values.word_lists import look_up
+from wordstab.values.word_lists import WITH_COMMAS, look_up
 
 log = logging.getLogger(__name__)
 
-Values = str | float | Iterable[str | float | date]
+Values = str | float | Annotated[Iterable[str | float | date], WITH_COMMAS]
 
 MIN_COUNT, MAX_USES = 20, 400
 _MOST_ENCODED_WORDS = 1000

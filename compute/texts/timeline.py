@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wordstab.compute.texts import answer_sections
 from wordstab.compute.texts.answers import Answer, answer
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.division import Division, over_time
@@ -14,6 +15,8 @@ from wordstab.values.word_lists import Words
 @dataclass(frozen=True)
 class TimelineResult(Answer):
     """A row of `timeline_summary`, with rows of `timelines` and of the related views."""
+
+    describe = answer_sections.describe_timeline
 
     timeline: str
     is_dated: bool
@@ -44,7 +47,7 @@ def timeline(
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> TimelineResult:
-    """Test every word for whether its use moved over time, date the change, and store the result.
+    """Find the words whose use changed over time, and when.
 
     `breaks` and `step` choose the periods in which a word's path is shown. They change neither the
     test nor the onset.
@@ -62,8 +65,8 @@ def timeline(
         encoder: Read the `words` with this Hugging Face model, given by its name or its folder.
         max_uses: How many uses of each word the encoder reads. By default, 400.
         device: Where the encoder runs, such as "cpu" or "cuda".
-        show: The words whose paths and sentences are returned.
-        top: Return only so many words.
+        show: The words to give in full, with their paths and sentences.
+        top: Keep only so many words. By default, all in the data and 20 in the table for people.
 
     Example:
         >>> found = wordstab.timeline("speeches", by="year", words=["energy", "security"])

@@ -7,6 +7,7 @@ import numpy as np
 
 from wordstab.arrays import MAX_SENTENCE_TOKENS, EncodedCorpus, Offsets
 from wordstab.compute.comparing.alignment import Mask
+from wordstab.compute.texts import answer_sections
 from wordstab.compute.texts.columns import Metadata
 from wordstab.compute.texts.division import Division, by_names, by_periods, into_groups
 from wordstab.compute.texts.question import Values, as_texts
@@ -27,6 +28,8 @@ COLUMNS = ("group", "document", "metadata", "text_before", "as_written", "text_a
 
 @dataclass(frozen=True)
 class UsesResult(Report):
+    describe = answer_sections.describe_uses
+
     corpus: str
     word: str
     near: str | None
@@ -50,18 +53,19 @@ def uses(
     top: int | None = None,
     db: DatabasePath = None,
 ) -> UsesResult:
-    """Count a word's uses, and return them with their sentences and their documents' metadata.
+    """Read the sentences in which a word stands.
 
     Args:
         corpus: The name of a corpus.
         word: The word.
         near: Keep only the uses that have this word nearby in their sentence.
         window: How many places away `near` may be.
-        where: A SQL condition on the documents' metadata.
+        where: A SQL condition on the documents' metadata, such as "year < 1900".
         by: A metadata column to group the uses by. Numbers and dates are grouped in periods.
         breaks: The numbers or dates at which periods start.
         step: The length of a period, such as 10, or for dates "6m", "2w" or "10d".
-        top: Keep so many uses of each group, evenly spread.
+        top: Keep so many uses of each group, evenly spread. By default, all in the data and a few
+            for people.
 
     Example:
         >>> len(wordstab.uses("speeches", "liberty", where="year < 1900", top=3).rows)

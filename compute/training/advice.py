@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from wordstab.compute.training import advice_section
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import checked_k
@@ -14,6 +15,8 @@ _LEAST_BAND_WORDS = 20
 
 @dataclass(frozen=True)
 class Advice(Report):
+    describe = advice_section.describe
+
     ensemble: str
     vary: str | None
     k: int
@@ -39,7 +42,7 @@ def advise(
     k: int | None = None,
     db: DatabasePath = None,
 ) -> Advice:
-    """From which frequency words reach `min_stability`, and the runs that reach `max_error`.
+    """Say which words are reliable, and how many runs to use.
 
     Args:
         ensemble: The name of an ensemble.

@@ -21,6 +21,7 @@ from wordstab.compute.training.seeds import ensemble_seed
 from wordstab.compute.training.trainers import trainer_for
 from wordstab.compute.workers.pool import job_count, running_in_batches
 from wordstab.db import Database, DatabasePath
+from wordstab.db.ensemble_section import describe_several
 from wordstab.db.ensembles import has_unmeasured_pairs, join_study, measure_pairs
 from wordstab.db.inputs import announce
 from wordstab.db.names import check_name, matching
@@ -33,6 +34,7 @@ from wordstab.options.arguments import Names, from_keywords
 from wordstab.options.depths import Depths, Ks
 from wordstab.options.settings import Settings
 from wordstab.showing.progress import note_progress
+from wordstab.showing.tables import Table
 
 
 def train(
@@ -50,9 +52,10 @@ def train(
     db: DatabasePath = None,
     **settings: Any,
 ) -> list[EnsembleSummary]:
-    """Train an ensemble on each corpus, or only its missing runs, and return their summaries.
+    """Train ensembles, and measure every word's stability.
 
-    What you do not give comes from the stored ensemble of that name, if there is one.
+    What you do not give comes from the stored ensemble of that name, if there is one, and only its
+    missing runs are trained. Returns a summary for each corpus.
 
     Args:
         corpora: Names of corpora, or globs such as "eng-*".
@@ -97,7 +100,7 @@ def train(
         lacks_pairs = has_unmeasured_pairs(session)
     if lacks_pairs:
         measure_pairs(database)
-    return summaries
+    return Table(summaries, describe_several)
 
 
 def train_planned(

@@ -41,13 +41,14 @@ def export_vectors(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> ExportedVectors:
-    """Write the consensus vectors, or one run's, as word2vec text or binary or as Parquet.
+    """Write the consensus vectors, or one run's, to a file.
 
     Args:
         ensemble: The name of an ensemble.
         path: The file to write, ending in .vec, .txt, .bin or .parquet.
         run: One run's number, from 1. By default, the consensus of all runs.
         format: "text", "binary" or "parquet". By default, the file's ending decides.
+        replace: Overwrite the file.
 
     Example:
         >>> wordstab.export_vectors("speeches", "consensus.vec").dim

@@ -46,7 +46,9 @@ def ingest_benchmark(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> Row:
-    """Read rated pairs, labelled texts or a treebank, and return its row of `benchmarks`.
+    """Read rated pairs, labelled texts or a treebank.
+
+    Files with "test" or "dev" in their names are those splits. Returns its row of `benchmarks`.
 
     Args:
         name: A name for the benchmark.

@@ -40,14 +40,17 @@ def ingest_bibles(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> list[Row]:
-    """Store each Bible as a corpus named as its file plus `suffix`, and return a row for each.
+    """Read Bible translations, a corpus each.
+
+    It reads verse tables, eBible text, USFM, and CES, OSIS, USFX, USX and Zefania XML. A corpus is
+    named as its file. Returns a row for each.
 
     Args:
         paths: Files, folders or archives.
         testament: Keep only the "old" or the "new" one.
         min_verses: Leave out a Bible that has fewer verses in the chosen testament.
         max_verses: Leave out a Bible that has more verses in all.
-        suffix: What to add to each corpus's name.
+        suffix: What to add to each corpus's name, such as "-nt".
         language: The ISO 639 code of them all. By default, it comes from the index or from each
             file.
         index: A table with the columns file and iso639_3. By default, index.csv beside the Bibles.

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -37,21 +38,22 @@ def cache_folder() -> Path:
 
 
 def fetch(
-    collection: str,
+    collection: Literal[
+        "bibles", "sotu", "english", "treebanks", "paraphrases", "wals", "lexicons", "benchmarks"
+    ],
     *,
     mirror: PathLike | None = None,
     include: str | Iterable[str] | None = None,
     cache: PathLike | None = None,
 ) -> Fetched:
-    """Download what the cache lacks of a collection of public data.
+    """Download public texts, WALS, lexicons or benchmarks.
 
     Args:
-        collection: One of bibles, sotu, english, treebanks, paraphrases, wals, lexicons and
-            benchmarks.
+        collection: What to download.
         mirror: A folder or URL to take the files from. It has each at REPO/COMMIT/PATH, or is a
             copy of a cache.
         include: Fetch only the files that match these globs.
-        cache: The folder to keep them in. By default, your cache folder.
+        cache: The folder to keep them in. By default, $WORDSTAB_CACHE or your cache folder.
 
     Example:
         >>> fetched = wordstab.fetch("wals", cache="data")

@@ -36,12 +36,14 @@ def ingest_wals(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> WalsSummary:
-    """Read a CLDF release of WALS or its wide export. The same content again changes nothing.
+    """Read WALS, and match the corpora's languages to it.
 
     Args:
         path: The release's folder or archive, or the wide CSV file.
-        match: Gives languages another entry than their own, as {"bod": "tmo"} or ["bod=tmo"]. An
-            entry is a WALS code, a Glottocode, "none", or "auto" to undo an earlier match.
+        match: Give a language another entry, as in "bod=tmo". An entry is a WALS code, a
+            Glottocode, "none", or "auto" to undo an earlier match. In Python, a mapping will do
+            too.
+        replace: Replace another release, with all results from it.
 
     Example:
         >>> matches = wordstab.ingest_wals("data/wals").to_pandas()

@@ -63,9 +63,11 @@ def ingest_lexicon(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> list[Row]:
-    """Store the lexicons in these files, folders or archives, and return their rows of `lexicons`.
+    """Read word features: tags, senses, norms, or your own.
 
-    They give features to the words of every corpus in the language, stored before or after.
+    It takes tagged text (word/tag) and its tag map, CoNLL-U, WordNet's index and exception files,
+    CMUdict, stopword lists, and any table with a column of words. They give features to the words
+    of every corpus in the language, stored before or after. Returns their rows of `lexicons`.
 
     Args:
         paths: Files, folders or archives.

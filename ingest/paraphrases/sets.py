@@ -38,7 +38,10 @@ def ingest_paraphrases(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> Row:
-    """Read pairs of phrases, and return their row of `paraphrase_sets`.
+    """Read pairs of phrases, for probing an encoder.
+
+    It reads PPDB 2.0 rules and ratings, MRPC, MultiMWA, jacana's JSON, and tables of pairs. Returns
+    their row of `paraphrase_sets`.
 
     Args:
         name: A name for the set.

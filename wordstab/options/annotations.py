@@ -49,7 +49,7 @@ def checked(name: str, value: Any, annotation: Any) -> Any:
         if isinstance(misfit.value, str):
             hint = did_you_mean(misfit.value[:100].lower(), _choices(annotation))
         remedy = misfit.reason or f"give {wanted(annotation)}"
-        raise InputError(f"The argument `{name}` {found}; {remedy}.{hint}") from None
+        raise InputError(f"{found}; {remedy}.{hint}", argument=name) from None
 
 
 def wanted(kind: Any, is_plural: bool = False) -> str:

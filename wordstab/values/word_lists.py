@@ -3,8 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Container, Iterable
+from typing import Annotated
 
-Words = str | Iterable[str]
+# Marks on a type, for what a command takes as one argument. A word set may be a file.
+WITH_COMMAS, WORD_SET = "with commas", "word set"
+Words = str | Annotated[Iterable[str], WORD_SET]
 PHRASE_JOINER = "_"  # between the words of a phrase that is one token
 
 

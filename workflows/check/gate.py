@@ -66,16 +66,22 @@ def check(
     release: str | None = None,
     db: DatabasePath = None,
 ) -> CheckResult:
-    """Whether B keeps enough of A's items, and enough of their neighbours among the shared items.
+    """Fail if too many neighbours or words are gone.
 
-    The result is true if the check passes. `queries`, and the arguments from `format` to
-    `query_vector_column`, take one value for both sides or a list with A's and B's.
+    The command then exits with 1. In Python, the result is true
+    if the check passes.
+
+    `queries`, and those from `format` to `query_vector_column`, take one value for both sides, or
+    A's and then B's.
 
     Args:
-        a: The old vectors: anything that `ingest_vectors` reads, or the name of an ensemble.
+        a: The old vectors: a file, a folder of Parquet or an ensemble. In Python, all else that
+            `ingest_vectors` reads will do too.
         b: The new vectors, likewise.
-        min_overlap: The least mean share of its neighbours that an item must keep, from 0 to 1.
-        k: How many neighbours to compare. With a list, the check must pass at each.
+        min_overlap: The least mean share of its neighbours that an item must keep, from 0 to 1. To
+            choose it, check two trainings of the same data with 0, and go a little under what they
+            keep.
+        k: How many neighbours to compare. With several, the check must pass at each.
         min_coverage: The least share of A's items that B must have.
         metric: How nearness is measured: "cosine", "dot" or "l2".
         words: Check only these items.
@@ -90,14 +96,15 @@ def check(
         min_slice_coverage: The least coverage of every slice. By default, `min_coverage`.
         max_new_share: The greatest share of B's neighbours that new items may take.
         sample: Search for this many items at random, and for more while the verdict is in doubt.
-        max_sample: Raise `UndecidedError` if so many items still leave it in doubt.
+        max_sample: Give up, with exit status 3, if so many items still leave it in doubt. In
+            Python, that raises `UndecidedError`.
         seed: The seed of the sample.
         error_rate: The greatest chance that a sample gives a wrong verdict.
         copy_distance: Vectors this near, as a share of the usual spacing, count once. By default,
             0.01.
         top: How many of the worst items to list.
         format: The vectors' format. By default, it is told from the content.
-        ids: The ids of a matrix's rows, as a list or a file.
+        ids: The file of the ids of a matrix's rows. In Python, a list will do too.
         id_column: A table's column of ids.
         vector_column: The column, array or tensor that holds the vectors.
         dtype: What whole numbers or bytes stand for, such as "bfloat16" or "bits".
@@ -107,7 +114,7 @@ def check(
         query_vector_column: As `vector_column`, for the queries.
         markdown: A file for a summary that suits a pull request. The file that
             $GITHUB_STEP_SUMMARY names is added to.
-        replace: Overwrite that file, even if someone else wrote or edited it.
+        replace: Overwrite the `markdown` file, even if someone else wrote or edited it.
         series: Store the result in this series of checks. Without it, nothing is stored.
         release: The result's name in that series. By default, B's name.
 

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from wordstab.db import Row
 from wordstab.showing.reports import Report
-from wordstab.workflows.check.summary import markdown
+from wordstab.workflows.check import summary
 
 
 @dataclass(frozen=True)
 class CheckResult(Report):
+    describe = summary.describe
+
     passed: bool
     failures: list[str]
     a: str
@@ -51,4 +53,4 @@ class CheckResult(Report):
 
     def to_markdown(self) -> str:
         """A summary for a pull request."""
-        return markdown(self)
+        return summary.for_pull_request(vars(self))

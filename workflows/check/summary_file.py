@@ -9,7 +9,7 @@ from pathlib import Path
 from wordstab.system.disks import needing_room
 from wordstab.system.outputs import OutputFile
 
-# The lines that `summary.markdown` writes, and no others.
+# The lines that `summary.for_pull_request` writes, and no others.
 _SUMMARY = re.compile(rb"### wordstab check: .*\n\r?\n`.*\n(\r?\n|- .*\n|\| .*\n)+")
 _LONGEST_SUMMARY = 10_000_000
 

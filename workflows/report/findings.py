@@ -1,36 +1,25 @@
 """The results: for each section, its sentences, tables, charts and caveats."""
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from wordstab.compute.texts.axes.caveats import of_ensembles
 from wordstab.db import Row, Session
+from wordstab.db.ensemble_section import overview
 from wordstab.db.ensembles import training_caveats
 from wordstab.options.depths import headline_k
 from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.charts.rendering import render
+from wordstab.showing.blocks import Block, Blocks, Caveats, Grid, Heading, Picture, as_document
 from wordstab.showing.progress import with_progress
-from wordstab.workflows.report.blocks import Block, Heading, Items, Paragraph, Picture
+from wordstab.showing.sections import Section, Stored
 from wordstab.workflows.report.scope import Scope
-from wordstab.workflows.report.sections import SECTIONS, Section
-from wordstab.workflows.report.tables import Table, count, interval, percent, rows_about, text
+from wordstab.workflows.report.sections import SECTIONS
 
-_CHARTED_ROWS = 3
-_OVERVIEW = Table(
-    "The mean stability of each ensemble's words.",
-    "ensemble_stability",
-    [
-        text("ensemble"),
-        text("varied", "vary"),
-        count("runs"),
-        count("words"),
-        count("k"),
-        percent("stability", "mean_stability"),
-        interval("stability_", format=".1%"),
-    ],
-)
+_CHARTED_ROWS, _MAX_ROWS = 3, 500
+# The columns of a subject that name ensembles.
+_ENSEMBLES = ("ensemble", "ensemble_a", "ensemble_b")
 
 
 @dataclass
@@ -42,22 +31,24 @@ class Findings:
     format: str  # of the charts
     charts: dict[str, bytes] = field(default_factory=dict)  # by file name
 
-    def blocks(self) -> Iterator[Block]:
-        if several := [each for each in self.scope.ensembles if len(each.runs) > 1]:
+    def blocks(self) -> Blocks:
+        ensembles = self.scope.ensembles
+        several = [each for each in ensembles if len(each.runs) > 1]
+        if several:
             yield Heading("Stability", 2)
-            yield _OVERVIEW.grid(
-                [
-                    row | {"vary": each.vary, "runs": len(each.runs)}
-                    for each in several
-                    for row in self.session.select(
-                        _OVERVIEW.source, ensemble=each.name, k=headline_k(each.ks)
-                    )
-                ]
-            )
-            yield from caveats([it.sentence for it in of_ensembles(several)])
-        yield from caveats(training_caveats(self.session, self.scope.ensembles))
+        yield overview(
+            [
+                row | {"vary": each.vary, "runs": len(each.runs)}
+                for each in several
+                for row in self.session.select(
+                    "ensemble_stability", ensemble=each.name, k=headline_k(each.ks)
+                )
+            ]
+        )
+        of_training = training_caveats(self.session, *(each.name for each in ensembles))
+        yield Caveats([*(each.sentence for each in of_ensembles(several)), *of_training])
         for section, subject in with_progress("Writing", self._subjects(), "section"):
-            if body := list(self._section(section, subject)):
+            if body := list(as_document(self._section(section, subject))):
                 yield Heading(section.title.format_map(subject), 2)
                 yield from body
 
@@ -78,27 +69,19 @@ class Findings:
                     found.append(pair)
         return found
 
-    def _section(self, section: Section, subject: Row) -> Iterator[Block]:
-        summaries = rows_about(self.session, section.summary, subject) if section.summary else []
-        yield from (Paragraph(section.says(row)) for row in summaries)
-        rows: list[Row] = []
-        for table in section.tables:
-            if rows := table.rows(self.session, subject, self.top):
-                yield table.grid(rows)
-        if section.examples and rows:
-            shown = subject | {"word": [row["word"] for row in rows], "rank": 1}
-            if sentences := section.examples.rows(self.session, shown, self.top):
-                yield section.examples.grid(sentences)
-        warned = [sentence for row in summaries for sentence in section.warns(row)]
-        if "kind" in subject:
-            warned += [
-                row["sentence"] for row in rows_about(self.session, "caveats", subject, ["place"])
-            ]
-        yield from caveats(warned)
+    def _section(self, section: Section, subject: Row) -> Blocks:
+        stored = Stored(self.session, subject, self.top)
+        names = [subject[column] for column in _ENSEMBLES if column in subject]
+        caveats = training_caveats(self.session, *names, study=subject.get("study"))
+        found: Row = subject | {"caveats": caveats}
+        if section.summary:
+            found |= stored.rows(section.summary)[0]
+        found |= section.read(stored)
+        yield from map(_cut_short, section.describe(found, {"top": self.top, "in_full": True}))
         for name in section.charts:
             columns = SUBJECTS[CHARTS[name].subject][1]
             is_whole = subject.keys() >= set(columns)
-            for about in [subject] if is_whole else rows[:_CHARTED_ROWS]:
+            for about in [subject] if is_whole else found["rows"][:_CHARTED_ROWS]:
                 with suppress(NothingToDrawError):
                     yield self._picture(name, {it: about[it] for it in columns}, subject.get("k"))
 
@@ -111,7 +94,8 @@ class Findings:
         return Picture(f"{self.folder}/{file}", caption)
 
 
-def caveats(sentences: Sequence[str]) -> Iterator[Block]:
-    if sentences:
-        yield Paragraph("Caveats:")
-        yield Items(sentences)
+def _cut_short(block: Block) -> Block:
+    if not isinstance(block, Grid) or len(block.rows) <= _MAX_ROWS:
+        return block
+    caption = f"{block.caption} These are the first {_MAX_ROWS:,} of {len(block.rows):,} rows."
+    return replace(block, caption=caption, rows=block.rows[:_MAX_ROWS])

@@ -10,8 +10,8 @@ from wordstab.db.analysis import Analysis
 from wordstab.db.leaving import WITHHELD
 from wordstab.db.runs import installed_versions
 from wordstab.options.settings import flag
+from wordstab.showing.blocks import Block, Grid, Items, Listing, Paragraph, joined
 from wordstab.showing.messages import counted, first_few, named
-from wordstab.workflows.report.blocks import Block, Grid, Items, Listing, Paragraph, joined
 from wordstab.workflows.report.scope import Scope
 from wordstab.workflows.report.sources import Source
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 import wordstab
-from wordstab.workflows.report.blocks import joined
+from wordstab.showing.blocks import joined
 
 # The work behind a benchmark or a lexicon, by a pattern for the name that wordstab gives it.
 _DATA = {

@@ -8,7 +8,7 @@ from typing import Any
 import wordstab
 from wordstab.db import Row
 from wordstab.db.results import Result
-from wordstab.workflows.report.blocks import one_line
+from wordstab.showing.blocks import one_line
 from wordstab.workflows.report.scope import Scope
 from wordstab.workflows.report.sections import SECTIONS
 from wordstab.workflows.report.sources import Source, search_of

@@ -15,11 +15,11 @@ from wordstab.db.leaving import Leaving
 from wordstab.db.names import names_of
 from wordstab.errors import InputError
 from wordstab.options.arguments import Names, PathLike, as_names, as_path, check_top
+from wordstab.showing import latex, markdown
+from wordstab.showing.blocks import Block, Heading, Items, Paragraph, as_document
 from wordstab.showing.messages import first_few
 from wordstab.showing.reports import Report
 from wordstab.system.outputs import OutputFile, Written, digest_of, replacing
-from wordstab.workflows.report import latex, markdown
-from wordstab.workflows.report.blocks import Block, Heading, Items, Paragraph
 from wordstab.workflows.report.findings import Findings
 from wordstab.workflows.report.methods import methods
 from wordstab.workflows.report.record import gaps, record
@@ -60,10 +60,10 @@ def report(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> WrittenReport:
-    """Write the methods, results, caveats and sources of stored work, as Markdown or LaTeX.
+    """Write methods, results and caveats for a paper.
 
     A folder beside the report gets the charts, the references and a study file that repeats the
-    work. Only `replace` overwrites a file that someone else wrote or edited.
+    work.
 
     Args:
         names: Names of ensembles, studies, analyses or corpora, or globs. An analysis is also
@@ -74,6 +74,7 @@ def report(
             documents' names.
         documents: Include the documents' names and metadata, and the conditions and patterns that
             chose and cleaned them. The study file needs those, if the work had any.
+        replace: Overwrite a file that someone else wrote or edited.
 
     Example:
         >>> wordstab.report("speeches", "report.md").path.name
@@ -97,13 +98,16 @@ def report(
         scope, works = scope_of(session, patterns), Bibliography()
         sources = sources_of(session, scope)
         findings = Findings(session, scope, top, folder.name, chart_format)
-        blocks = [
+        blocks: list[Block] = [
             Heading(f"Report on {first_few(scope.names)}", 0),
-            Heading("Methods"),
+            Heading("Methods", 1),
             *methods(scope, sources, works),
-            Heading("Results"),
-            *(list(findings.blocks()) or [Paragraph("Nothing has been measured yet.")]),
-            Heading("Repeating the work"),
+            Heading("Results", 1),
+            *(
+                list(as_document(findings.blocks()))
+                or [Paragraph("Nothing has been measured yet.")]
+            ),
+            Heading("Repeating the work", 1),
             *record(scope, sources, f"{folder.name}/{_STUDY}"),
             *_references(works),
         ]
@@ -131,7 +135,7 @@ def report(
 
 
 def _references(works: Bibliography) -> Iterator[Block]:
-    yield Heading("References")
+    yield Heading("References", 1)
     yield Items(works.entries())
     yield Paragraph(
         "The sources of the texts, and of any other data not named here, are to be added."

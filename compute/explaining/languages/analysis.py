@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from wordstab.compute.explaining.languages import section
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables
 from wordstab.db.inputs import WALS, Input
@@ -17,6 +18,7 @@ class LanguagesAnalysis(Report):
     """Rows of the views of the same names, for one study."""
 
     main_table = "weights"
+    describe = section.describe
 
     study: str
     verdict: str
@@ -39,7 +41,9 @@ def analyze_languages(
     seed: int = 1,
     db: DatabasePath = None,
 ) -> LanguagesAnalysis:
-    """Test whether WALS features predict the languages' stability, and store the models.
+    """Test whether typology predicts a language's stability.
+
+    The features are those of WALS, and the main table has their weights.
 
     Args:
         study: The name of a study whose corpora are in many languages.

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Self
 
+from wordstab.compute.explaining.paraphrases import sections
 from wordstab.compute.explaining.paraphrases.chunks import plan_chunks
 from wordstab.compute.explaining.paraphrases.worker import measure_chunk
 from wordstab.compute.workers.pool import job_count
@@ -25,6 +26,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class ParaphrasesAnalysis(Report):
+    describe = sections.describe_layers
+
     paraphrases: str
     encoder: str
     phrases_encoded: int  # by this call
@@ -42,7 +45,9 @@ def analyze_paraphrases(
     replace: bool = False,
     db: DatabasePath = None,
 ) -> ParaphrasesAnalysis:
-    """Store phrase and word cosines for every layer of a Hugging Face model, or what is left.
+    """Run an encoder over paraphrases, layer by layer.
+
+    It needs the extra `neural`. After an interruption, it goes on with what is left.
 
     Args:
         paraphrases: The name of a paraphrase set.
@@ -51,6 +56,7 @@ def analyze_paraphrases(
             not of its words. That result is stored beside the other, as MODEL+special-tokens.
         device: Where the model runs, such as "cpu" or "cuda:1". By default, a GPU if there is one.
         threads: How many threads it may use. By default, one for each core.
+        replace: Encode again from the start.
 
     Example:
         >>> stored = wordstab.ingest_paraphrases("ppdb", "ppdb-sample.tsv")

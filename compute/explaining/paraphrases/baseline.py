@@ -5,17 +5,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wordstab.compute.explaining.paraphrases import sections
 from wordstab.compute.explaining.tasks.tasks import SentenceSimilarity
 from wordstab.compute.explaining.tasks.vocabulary import Vocabulary
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.analysis import Analysis, Tables, table
+from wordstab.db.ensembles import training_caveats
 from wordstab.db.inputs import Input
 from wordstab.db.reference import read_set
 from wordstab.errors import InputError
+from wordstab.showing.tables import Table
 
 
 def analyze_baseline(paraphrases: str, ensemble: str, *, db: DatabasePath = None) -> list[Row]:
-    """Store the cosines of averaged vectors, and return rows of `paraphrase_correlations`.
+    """Score an ensemble on rated paraphrases, beside encoders.
+
+    Returns rows of `paraphrase_correlations`.
 
     Args:
         paraphrases: The name of a paraphrase set with ratings.
@@ -26,7 +31,8 @@ def analyze_baseline(paraphrases: str, ensemble: str, *, db: DatabasePath = None
         >>> correlations = wordstab.analyze_baseline("ppdb", "speeches")
     """
     with results.current(Database(db), Baseline(paraphrases, ensemble)) as (session, _):
-        return session.rows("contextual/baseline", paraphrases=paraphrases, ensemble=ensemble)
+        rows = session.rows("contextual/baseline", paraphrases=paraphrases, ensemble=ensemble)
+        return Table(rows, sections.describe_ratings, training_caveats(session, ensemble))
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.compute.comparing.alignment import Doubles
+from wordstab.compute.texts.axes import sections
 from wordstab.compute.texts.axes.caveats import Caveat
 from wordstab.compute.texts.axes.claim import Claim, Sets, ask
 from wordstab.compute.texts.axes.intervals import Interval, interval
@@ -29,6 +30,8 @@ class Association(Report):
 
     The figures are those of the first ensemble, and `rows` has a row for each ensemble.
     """
+
+    describe = sections.describe_association
 
     ensemble: str
     vary: str | None
@@ -60,7 +63,7 @@ def association(
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Association:
-    """Whether the targets X lie nearer than the targets Y to the attributes A, rather than B.
+    """Test whether X leans to A, and Y to B (WEAT).
 
     Words that some run lacks are left out of all runs, with a warning.
 

@@ -7,10 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.compute.comparing.alignment import Doubles
+from wordstab.compute.texts.axes import sections
 from wordstab.compute.texts.axes.caveats import Caveat
 from wordstab.compute.texts.axes.claim import Answer, Claim, Sets, ask
 from wordstab.compute.texts.axes.poles import Omissions, correlations
 from wordstab.compute.texts.axes.series import Series
+from wordstab.compute.texts.axes.telling import along_the_axis, most_telling
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.analysis import table
 from wordstab.db.inputs import Aspect, Input
@@ -33,6 +35,8 @@ _WITH_FUNCTION_WORDS = Caveat(
 @dataclass(frozen=True)
 class Axis(Report):
     """A positive score lies nearer to the positive words."""
+
+    describe = sections.describe_axis
 
     name: str | None  # None if the database could not be written
     ensemble: str
@@ -61,7 +65,9 @@ def axis(
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Axis:
-    """Each word's mean cosine to the positive words less that to the negative, with its interval.
+    """Place words on an axis, such as from men to women.
+
+    A word's score is its mean cosine to the positive words, less that to the negative ones.
 
     Args:
         ensemble: The name of an ensemble.
@@ -70,7 +76,7 @@ def axis(
         words: The words to place on the axis. By default, all content words are stored.
         against: Other ensembles. Each gets its difference from the first, on the words that all
             have.
-        top: Without `words`, how many to return from each end. With `against`, they are those that
+        top: Without `words`, how many to give from each end. With `against`, they are those that
             moved furthest each way.
         all_words: Without `words`, take function words too.
         match_sizes: For a difference, first train a bootstrap ensemble of a larger corpus again at
@@ -119,29 +125,6 @@ def axis(
         ],
         caveats=answer.caveats,
     )
-
-
-def most_telling(scores: list[Row], top: int) -> list[Row]:
-    """The rows of the words at each end, or in a series of those that moved furthest each way."""
-    if any(row["place"] > 1 for row in scores):
-        return _moved_furthest(scores, top)
-    return [row for row in scores if row["end_rank"] and row["end_rank"] <= top]
-
-
-def _moved_furthest(scores: list[Row], top: int) -> list[Row]:
-    """By the end of its interval that is nearer zero, so that no word is there for its noise."""
-    changes, chosen = [row for row in scores if row["difference"]], set()
-    for sign, near in ((1, "difference_low"), (-1, "difference_high")):
-        moved = [row for row in changes if sign * row["difference"] > 0]
-        moved.sort(key=lambda row: -sign * (row[near] or row["difference"]))
-        chosen.update(list(dict.fromkeys(row["word"] for row in moved))[:top])
-    return [row for row in scores if row["word"] in chosen]
-
-
-def along_the_axis(scores: list[Row], value: str) -> list[Row]:
-    """From the negative end: by the score, or by the last ensemble's difference."""
-    order = {row["word"]: row.get("difference") or row[value] for row in scores}
-    return sorted(scores, key=lambda row: (order[row["word"]], row["word"], row["place"]))
 
 
 def _score_rows(answer: Answer, scores: list[Row]) -> list[Row]:

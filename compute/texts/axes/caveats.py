@@ -66,8 +66,8 @@ def _is_in_blocks(ensemble: Ensemble) -> bool:
 def of_series(session: Session, series: Series) -> Iterator[Caveat]:
     yield from of_ensembles(series.ensembles)
     for is_trained, caveat in ((True, "undertrained"), (False, "doubtful runs")):
-        chosen = [each for each in series.ensembles if each.is_trained == is_trained]
-        if sentences := training_caveats(session, chosen):
+        chosen = [each.name for each in series.ensembles if each.is_trained == is_trained]
+        if sentences := training_caveats(session, *chosen):
             yield Caveat(caveat, " ".join(sentences))
     if series.is_compared:
         yield from _of_differences(series)

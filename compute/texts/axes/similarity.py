@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from wordstab.arrays import Space, row_norms
 from wordstab.compute.comparing.alignment import mean_cosine
+from wordstab.compute.texts.axes import sections
 from wordstab.compute.texts.axes.caveats import Caveat
 from wordstab.compute.texts.axes.claim import Claim, Sets, ask
 from wordstab.compute.texts.axes.intervals import Interval, interval, rank_interval
@@ -28,6 +29,8 @@ _CONTEXT = ("random_cosine", "rank", "reverse_rank")
 @dataclass(frozen=True)
 class Similarity(Report):
     """The intervals are those of the first ensemble, and `rows` has a row for each ensemble."""
+
+    describe = sections.describe_similarity
 
     ensemble: str
     vary: str | None
@@ -55,7 +58,7 @@ def similarity(
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Similarity:
-    """Two words' cosine and their ranks among each other's neighbours, with intervals.
+    """Show two words' cosine and ranks, with intervals.
 
     Args:
         ensemble: The name of an ensemble.

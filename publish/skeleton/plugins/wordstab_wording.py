@@ -4,7 +4,9 @@
 import json
 import math
 import re
+import runpy
 import shlex
+from pathlib import Path
 from typing import Any
 
 from datasette import hookimpl
@@ -53,6 +55,7 @@ _SETTINGS = {
     "min count": "minimum count {}",
     "vary": "runs vary by {}",
 }
+_DIRECTION_MARKS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 
 
 def setup_name(setup: str) -> str:
@@ -120,10 +123,20 @@ def marked(sentence: str, marks: str) -> Markup:
     return html + sentence[place:]
 
 
+def without_direction_marks(value: Any) -> Any:
+    """They are shown by their numbers, since one could turn the rest of the line around."""
+    if not isinstance(value, str) or not _DIRECTION_MARKS.search(value):
+        return value
+    return type(value)(_DIRECTION_MARKS.sub(lambda mark: ascii(mark[0])[1:-1], str(value)))
+
+
 @hookimpl
 def prepare_jinja2_environment(env: Any) -> None:
     filters = (setup_name, feature_name, percent, number, counted, listed, marked)
     env.filters.update({each.__name__: each for each in filters})
     env.filters.update(from_json=json.loads, shell_word=shlex.quote)
     env.filters.update(correlation_interval=correlation_interval, without_remedy=without_remedy)
-    env.globals.update(parts_of_speech=PARTS_OF_SPEECH)
+    # `publish` puts wordstab's own wording of the findings there.
+    sentences = runpy.run_path(str(Path(__file__).parents[1] / "sentences.py"))
+    env.globals.update(parts_of_speech=PARTS_OF_SPEECH, sentences=sentences)
+    env.finalize = without_direction_marks

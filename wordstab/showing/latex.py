@@ -1,12 +1,12 @@
-"""A report as a LaTeX document that needs only the packages which every installation has."""
+"""Blocks as a LaTeX document that needs only the packages which every installation has."""
 
 import logging
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from wordstab.workflows.report import blocks
-from wordstab.workflows.report.blocks import Block, Grid, one_line
+from wordstab.showing import blocks
+from wordstab.showing.blocks import Block, DocumentBlock, Grid, Text, one_line, plain
 
 log = logging.getLogger(__name__)
 
@@ -53,18 +53,18 @@ _SHORT_HEADING = 12
 _GAP = 2  # between its columns
 
 
-def escaped(text: str, *, may_break: bool = True) -> str:
+def escaped(text: Text, *, may_break: bool = True) -> str:
     def of_word(word: str) -> str:
         glue = r"\allowbreak{}" if may_break and len(word) > _LONG_WORD else ""
         parts = re.findall(r".{1,10}(?<=[-/_.])|.{1,10}", word) if glue else [word]
         return glue.join("".join(_SPECIAL.get(each, each) for each in part) for part in parts)
 
-    words = unicodedata.normalize("NFC", one_line(text)).split(" ")
+    words = unicodedata.normalize("NFC", one_line(plain(text))).split(" ")
     return _PAIRED.sub(r"\1\\/", " ".join(map(of_word, words)))
 
 
-def write(report: Sequence[Block]) -> str:
-    body = "\n\n".join(map(_written, report))
+def write(described: Iterable[Block]) -> str:
+    body = "\n\n".join(map(_written, blocks.as_document(described)))
     unusual = sorted({each for each in body if not each.isascii()})
     if letters := [each for each in unusual if each.isalpha() and ord(each) > _LAST_LATIN]:
         log.warning(
@@ -76,7 +76,7 @@ def write(report: Sequence[Block]) -> str:
     return f"{_PREAMBLE % stand_ins}\n\n{body}\n\n\\end{{document}}\n"
 
 
-def _written(block: Block) -> str:
+def _written(block: DocumentBlock) -> str:
     match block:
         case blocks.Heading(text, 0):
             return f"\\begin{{center}}\\LARGE {escaped(text)}\\end{{center}}"
@@ -106,7 +106,7 @@ def _environment(name: str, lines: Sequence[str], arguments: str = "") -> str:
 
 
 def _table(grid: Grid) -> str:
-    def line(cells: Sequence[str]) -> str:
+    def line(cells: Sequence[Text]) -> str:
         shown = [
             re.sub(r"-(?=[0-9])", "$-$", escaped(cell)) if is_number else escaped(cell)
             for cell, is_number in zip(cells, grid.are_numbers, strict=True)
@@ -135,7 +135,8 @@ def _widths(grid: Grid) -> list[float]:
     headings = [
         max(it.split(), key=len) if len(it) > _SHORT_HEADING else it for it in grid.headings
     ]
-    widths = [1 + max(map(len, column)) for column in zip(headings, *grid.rows, strict=True)]
+    columns = zip(headings, *grid.rows, strict=True)
+    widths = [1 + max(len(plain(cell)) for cell in column) for column in columns]
     room = _LINE - _GAP * (len(widths) - 1)
     cap = max(cap for cap in range(1, _LINE) if sum(min(it, cap) for it in widths) <= room)
     return [min(width, cap) / _LINE for width in widths]

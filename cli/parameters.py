@@ -1,0 +1,95 @@
+"""A function's parameter as an argument or a flag."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from inspect import Parameter
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from typer import Argument, Option
+
+from wordstab.options.settings import flag
+from wordstab.values.word_lists import WITH_COMMAS, WORD_SET
+
+# What no docstring has to explain.
+SHARED_MEANINGS = {
+    "replace": "Replace what has this name, with all results from it.",
+    "jobs": "How many pieces of work run at once. By default, as cores and memory allow.",
+    "scheduler": "The address of a Dask cluster to do the work on.",
+    "encoding": "The encoding of text files, such as cp1251.",
+}
+_LISTS = (Iterable, Collection, Sequence, list, tuple)
+_HOW_TO_GIVE = {
+    WORD_SET: "A list with commas, or a file with one a line.",
+    WITH_COMMAS: "A list with commas.",
+}
+# By the first word of a switch that wordstab otherwise decides, that of its opposite.
+_OPPOSITES = {"drop": "keep", "join": "keep", "fold": "keep", "allow": "no"}
+
+
+def kinds_of(annotation: Any) -> Iterator[Any]:
+    """The types that it allows, and their marks. A list gives `list` and its items' types."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        yield from (*kinds_of(arguments[0]), *arguments[1:])
+    elif origin in (Union, UnionType, *_LISTS):
+        if origin in _LISTS:
+            yield list
+        yield from (kind for each in arguments for kind in kinds_of(each))
+    elif annotation not in (NoneType, Ellipsis):
+        yield annotation if origin is Literal else origin or annotation
+
+
+def can_be_typed(parameter: Parameter) -> bool:
+    """Whether it takes anything but objects in memory."""
+    is_object = set(kinds_of(parameter.annotation)) <= {Any, Mapping}
+    return parameter.kind != Parameter.KEYWORD_ONLY or not is_object
+
+
+def for_typer(parameter: Parameter, meaning: str, *, is_last_argument: bool) -> Parameter:
+    """A flag that is not given has the value None, so that the function never learns of it."""
+    name, default, kinds = parameter.name, parameter.default, list(kinds_of(parameter.annotation))
+    is_flag = parameter.kind == Parameter.KEYWORD_ONLY or name == "output"
+    is_list = list in kinds and (is_flag or is_last_argument)
+    if mark := next((mark for mark in _HOW_TO_GIVE if mark in kinds), None):
+        is_list, meaning = False, f"{meaning} {_HOW_TO_GIVE[mark]}"
+    elif is_list and is_flag:
+        meaning += " Repeatable."
+    kind, settings = _value_type(kinds, is_list)
+    if default is not Parameter.empty and default not in (None, (), "") and kind is not bool:
+        meaning += f"  [default: {default}]"
+    settings |= {"help": meaning, "show_default": False}
+    absent = ... if default is Parameter.empty else None
+    typed = Option(absent, *_flags(parameter, kind), **settings) if is_flag else None
+    return Parameter(
+        name,
+        Parameter.KEYWORD_ONLY,
+        annotation=list[kind] if is_list else kind,  # type: ignore[valid-type]
+        default=typed or Argument(absent, **settings),
+    )
+
+
+def _value_type(kinds: list[Any], is_list: bool) -> tuple[Any, dict[str, Any]]:
+    if choices := next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), None):
+        if int in kinds:
+            return str, {"metavar": "|".join(["N", *choices]), "parser": _number_or_word}
+        if is_list:  # Typer has no lists of choices, so the function checks them
+            return str, {"metavar": "|".join(choices)}
+        return Literal[choices], {"case_sensitive": False}
+    if os.PathLike in kinds or Path in kinds:
+        return str, {"path_type": str}  # as typed, since it may be a URL or a dash
+    return next((kind for kind in kinds if kind in (str, int, float, bool)), str), {}
+
+
+def _number_or_word(typed: str) -> int | str:
+    return int(typed) if typed.lstrip("+-").isdecimal() else typed
+
+
+def _flags(parameter: Parameter, kind: Any) -> list[str]:
+    name = parameter.name
+    if kind is not bool or parameter.default is False:
+        return [flag(name), "-o"] if name == "output" else [flag(name)]
+    verb, _, rest = name.partition("_")
+    opposite = f"{_OPPOSITES[verb]}_{rest}" if verb in _OPPOSITES else f"no_{name}"
+    return [f"{flag(name)}/{flag(opposite)}"]

@@ -1,0 +1,169 @@
+"""The commands that do more than call their function, or whose CSV is not its main table."""
+
+import os
+import sys
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import wordstab
+from wordstab.cli.deriving import Call
+from wordstab.cli.formats import Rows, print_csv, spread, to_json
+from wordstab.cli.receipts import LISTED
+from wordstab.cli.statuses import INTERRUPTED
+from wordstab.errors import InputError
+from wordstab.options.arguments import check_top
+from wordstab.showing.blocks import Next
+from wordstab.showing.columns import raw_grid
+
+_USES_SHOWN, _USES_A_GROUP, _ROWS_SHOWN = 20, 3, 1000
+
+
+def demo(
+    call: Call,
+    serving: Annotated[
+        bool,
+        Option("--serve/--no-serve", help="Serve the site afterwards, if run from a terminal."),
+    ] = True,
+) -> None:
+    blocks = call.result().blocks()
+    if serving and sys.stdout.isatty():
+        call.say(blocks)
+        _serve(port=0, examples=True, db=call.db)
+    else:
+        call.say([*blocks, Next(["serve", "--examples"])])
+
+
+def serve(call: Call) -> None:
+    _serve(**call.given)
+
+
+def _serve(**arguments: Any) -> None:
+    try:
+        wordstab.serve(**arguments)
+    except KeyboardInterrupt:  # the usual way to stop, which needs no message
+        raise typer.Exit(INTERRUPTED) from None
+
+
+def ranking(call: Call, **asked: Any) -> None:
+    """The table for people counts its words after it has chosen them."""
+    check_top(call.given.get("top"))
+    call.show(call.result() if call.formats.are_asked else call.result(top=None), **asked)
+
+
+def question(
+    call: Call,
+    all_words: Annotated[
+        bool, Option("--all-words", help="List function words and numbers too.")
+    ] = False,
+) -> None:
+    ranking(call, all_words=all_words)
+
+
+def uses(call: Call) -> None:
+    from wordstab.compute.texts.uses import COLUMNS
+
+    if call.formats.are_asked:
+        result = call.result()
+        call.formats.print(*spread(result.rows, COLUMNS, "metadata"), whole=result)
+    else:
+        few = _USES_A_GROUP if "by" in call.given else _USES_SHOWN
+        call.show(call.result(top=call.given.get("top", few)))
+
+
+def plot(
+    call: Call,
+    chart: Annotated[str | None, Argument(help="A kind of chart; none lists them.")] = None,
+    names: Annotated[
+        list[str] | None,
+        Argument(help="What to draw it for: a study, an ensemble and a word, and so on."),
+    ] = None,
+) -> None:
+    if chart is None:
+        call.show(wordstab.list_charts())
+    else:
+        call.say([f"Wrote {call.result(chart, *names or ())}"])
+
+
+def remove(
+    call: Call,
+    words: Annotated[
+        list[str],
+        Argument(
+            metavar="[KIND] NAME",
+            help=f"A name, after its kind if need be: {', '.join(LISTED)}, or an analysis's.",
+        ),
+    ],
+) -> None:
+    if len(words) > 2:
+        raise InputError("Remove one thing at a time: `wordstab remove [KIND] NAME`.")
+    removed = call.result(words[-1], kind=words[0] if len(words) == 2 else None)
+    call.say(f"Removed {row['kind']}: {row['name']}" for row in removed)
+
+
+def sql(
+    call: Call,
+    query: Annotated[str, Argument(help="A query, a .sql file, or - for standard input.")] = "-",
+    spreadsheet: Annotated[
+        bool, Option("--spreadsheet", help="Print CSV with the mark by which Excel knows UTF-8.")
+    ] = False,
+) -> None:
+    from wordstab.db.user_sql import streamed
+
+    if spreadsheet and call.formats.as_json:
+        raise InputError("Choose one of --spreadsheet and --json.")
+    with streamed(_query_text(query), write="write" in call.given, db=call.db) as (columns, rows):
+        if spreadsheet:
+            sys.stdout.write("\ufeff")
+            print_csv(rows, columns, call.formats.is_exact)
+        elif call.formats.are_asked:
+            call.formats.print(rows, columns)
+        else:
+            shown = [
+                {name: to_json(it) if type(it) in (list, dict) else it for name, it in row.items()}
+                for row in islice(rows, _ROWS_SHOWN)
+            ]
+            call.say([raw_grid(shown, columns)])
+            if next(rows, None):
+                typer.echo(f"These are the first {_ROWS_SHOWN:,} rows; --csv gives all.", err=True)
+
+
+def _query_text(query: str) -> str:
+    if query == "-":
+        return sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+    # os.path's test, unlike pathlib's, takes a long query for no file and not for an error.
+    is_file = os.path.isfile(query) or (query.endswith(".sql") and " " not in query)  # noqa: PTH113
+    if not is_file:
+        return query
+    from wordstab.ingest.files.decoding import read_text
+
+    return read_text(Path(query))
+
+
+def word_rows(found: Any) -> Rows:
+    about = {"word": found.word, "stability": found.stability, "std_error": found.std_error}
+    return [about | row for row in found.neighbors]
+
+
+def comparison_rows(found: Any) -> Rows:
+    from wordstab.compute.comparing.comparison_section import with_listed
+
+    return with_listed(found.rows, found.listed)
+
+
+def similarity_rows(found: Any) -> Rows:
+    if len(found.rows) > 1:
+        return list(found.rows)
+    measures = ("cosine", "random_cosine", "rank", "reverse_rank")
+    return [{"measure": each, **asdict(getattr(found, each))} for each in measures]
+
+
+def association_rows(found: Any) -> Rows:
+    if len(found.rows) > 1:
+        return list(found.rows)
+    runs = enumerate(zip(found.effect_size.values, found.run_p_values, strict=True), 1)
+    return [{"run": run, "effect_size": effect, "p_value": p} for run, (effect, p) in runs]

@@ -1,0 +1,114 @@
+"""How the two regressions of stability are described: on words, and on pairs of ensembles."""
+
+from wordstab.db import Row
+from wordstab.showing.blocks import Blocks, Caveats, Grid, Hint
+from wordstab.showing.columns import Column, grid, number, text
+from wordstab.showing.messages import counted
+from wordstab.showing.sections import Section, Stored, own
+
+_WEIGHTS_SHOWN = 10
+_IMPORTANCE = number("R² lost without", "r2_loss"), number("R² alone", "r2_alone")
+
+
+def describe_words(found: Row, asked: Row) -> Blocks:
+    features = found["features"]
+    yield from _finding(found, "adjusted_r2", "adjusted R²", [it["feature"] for it in features])
+    words = counted(found["words"], "word")
+    yield f"That is on {words} of {found['ensemble']} at k = {found['k']}, a model for each run."
+    if found["adjusted_r2"] is not None:
+        yield grid(
+            "An effect is the change in stability from a feature's low values to its high ones.",
+            features,
+            *(text("feature"), *_IMPORTANCE, number("VIF", "vif", format=".1f")),
+            Column("effect alone", lambda row: _effect(row, "_alone"), is_number=False),
+            Column("others held equal", lambda row: _effect(row, ""), is_number=False),
+        )
+        if tangled := ", ".join(row["feature"] for row in features if row["is_tangled"]):
+            yield f"Other features stand in for {tangled}, so only the effect alone is given."
+        if asked.get("in_full"):
+            yield _weights(found["weights"][: asked["top"]])
+    yield Caveats(found["caveats"])
+
+
+def describe_pairs(found: Row, asked: Row) -> Blocks:
+    groups, top = found["groups"], asked.get("top", _WEIGHTS_SHOWN)
+    yield from _finding(found, "r2", "R²", [row["feature_group"] for row in groups])
+    yield (
+        f"That is on {found['rows']:,} rows from {found['ensembles']} ensembles of "
+        f"{found['study']} at k = {found['k']}."
+    )
+    if found["r2"] is not None:
+        columns = text("features", "feature_group"), *_IMPORTANCE
+        yield grid("What each group of features explains.", groups, *columns)
+        yield _weights(found["weights"][:top])
+        if rest := found["weights"][top:]:
+            yield Hint(f"and {len(rest)} more (--csv lists all)")
+    yield Caveats(found["caveats"])
+
+
+def _finding(found: Row, fit: str, label: str, by_importance: list[str]) -> Blocks:
+    if found[fit] is None:
+        yield "All words are equally stable, so there is nothing to explain."
+        return
+    held_out = found["held_out_r2"]
+    check = "" if held_out is None else f"; {held_out:.0%} on held-out words"
+    yield f"The features explain {found[fit]:.0%} of the differences in stability ({label}{check})."
+    yield f"The model loses most without {by_importance[0]}."
+
+
+def _effect(row: Row, kind: str) -> str:
+    if row["is_tangled"] and not kind:
+        return "cannot be told"
+    if row[f"most_stable{kind}"] is None:
+        return f"{100 * row[f'effect{kind}']:+z.0f} points"
+    return f"{row[f'most_stable{kind}']} highest, {row[f'least_stable{kind}']} lowest"
+
+
+def _weights(rows: list[Row]) -> Grid:
+    return grid(
+        "The heaviest weights, in stability for each unit of a feature.",
+        rows,
+        *(text("feature"), number("weight", format="z.3g")),
+        number("standard error", "std_error", format=".3g"),
+        number("for a standard deviation", "standardized_weight"),
+    )
+
+
+def _heaviest(stored: Stored) -> list[Row]:
+    weights = stored.rows("feature_weights", "feature")
+    told = [row for row in weights if not row["is_tangled"]]
+    return sorted(told, key=lambda row: -abs(row["standardized_weight"] or 0))
+
+
+def _read_pairs(stored: Stored) -> Row:
+    [fit], groups = stored.rows("regression_fits"), stored.rows("feature_importance", "-r2_loss")
+    return fit | {
+        "k": groups[0]["k"] if groups else None,
+        "rows": fit["observations"],
+        "ensembles": len(stored.rows("study_ensembles")),
+        "groups": groups,
+        "weights": _heaviest(stored),
+    }
+
+
+WORDS = Section(
+    title="What explains stability in {ensemble}",
+    method="The regression of stability on the features of words follows @pierrejean2020.",
+    subject=lambda it: own("ensemble", subject="ensemble")(it) | {"analysis": "words"},
+    summary="word_models",
+    read=lambda stored: {
+        "features": stored.rows("explain/word_importance"),
+        "weights": _heaviest(stored),
+    },
+    describe=describe_words,
+    charts=["weights", "ablation", "effects"],
+)
+
+PAIRS = Section(
+    title="What explains overlap in {study}",
+    method="The ridge regression over pairs of ensembles follows @burdick2020.",
+    subject=lambda it: own("study", subject="study")(it) | {"analysis": "pairs"},
+    read=_read_pairs,
+    describe=describe_pairs,
+    charts=["pair-weights", "pair-ablation"],
+)

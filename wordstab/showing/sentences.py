@@ -1,0 +1,49 @@
+"""The findings that a site words as the commands do.
+
+A site runs a copy of this file where wordstab is not installed, so it imports nothing of ours.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+NOISE_CAVEATS = {
+    "splits": "A change is a change of contexts, which topic and genre cause as readily as meaning "
+    "does. Documents are taken to be independent.",
+    "runs": "The words were tested against the ensembles' own runs. A change says that the models "
+    "differ, and not that their texts do.",
+    "none": "Nothing was tested, so any of these differences may be noise.",
+}
+
+
+def of_texts(summary: Mapping[str, Any], level: float) -> Iterator[str]:
+    """From a row of `contrast_summary` or `timeline_summary`."""
+    changed, question = summary["changed_words"], summary.get("question", "time")
+    verb = {"groups": "differ", "trend": "follow the trend", "time": "changed"}[question]
+    words = _share(summary, "listed word" if summary["is_listed"] else "word")
+    yield f"{words} {verb} beyond chance (q < {level})."
+    if not changed:
+        least = summary["median_detectable_change"]
+        size = f"a change of about {least:.2f} or more" if least else "no change of any size"
+        yield (
+            "That does not show that they are alike: in a typical word, this design could detect "
+            f"{size}."
+        )
+    elif question == "time":
+        breaks, drifts = summary["breaks"], summary["drifts"]
+        yield (
+            f"Of those, {breaks:,} changed at one time (a break) and {drifts:,} slowly (a drift); "
+            f"for {changed - breaks - drifts:,} it is unclear which."
+        )
+
+
+def of_comparison(summary: Mapping[str, Any], level: float) -> Iterator[str]:
+    """From a row of `comparison_summary`."""
+    if summary["tested_words"]:
+        yield f"{_share(summary, 'tested word')} changed more than noise explains (q < {level})."
+    if (summary["median_z"] or 0) > 1:
+        yield "The two differ throughout, so go by the size of a change more than by the test."
+
+
+def _share(summary: Mapping[str, Any], noun: str) -> str:
+    tested = summary["tested_words"]
+    return f"{summary['changed_words']:,} of {tested:,} {noun}{'' if tested == 1 else 's'}"
