@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
 OLD_DUCKDB := .venv/duckdb-1.4
+NEURAL := .venv/neural
 
 .PHONY: install demo test test-slow test-neural test-lowest lint types docs lock
 
@@ -15,7 +16,7 @@ $(BIN)/pip:
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/pip
 	@echo "Installing into .venv, which takes a minute or two."
-	$(BIN)/pip install --quiet --requirement requirements.lock
+	$(BIN)/pip install --quiet --no-compile --requirement requirements.lock
 	$(QUIET_INSTALL) --no-deps --editable .
 	touch $@ .venv/runnable
 
@@ -37,10 +38,14 @@ $(OLD_DUCKDB): | install
 test-slow: install $(OLD_DUCKDB)
 	WORDSTAB_OLD_DUCKDB=$(OLD_DUCKDB) $(BIN)/pytest --numprocesses 2 -m "slow and not neural"
 
-# Apart from the lock file, which would bring CUDA's gigabytes to all who only run `make test`.
-test-neural: install
-	$(BIN)/pip install --quiet --constraint requirements.lock torch==2.13.0 transformers==5.27.1
-	$(BIN)/pytest -m neural
+# In a folder of its own, so that all other tests run without PyTorch.
+$(NEURAL): requirements.lock | install
+	rm -rf $@
+	$(BIN)/pip install --quiet --no-compile --no-warn-conflicts --constraint requirements.lock \
+		--target $@ torch==2.13.0 transformers==5.27.1
+
+test-neural: install $(NEURAL)
+	PYTHONPATH=$(CURDIR)/$(NEURAL) $(BIN)/pytest -m neural
 
 # The main job with each dependency at its lower bound. Needs uv.
 test-lowest:
