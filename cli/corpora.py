@@ -1,5 +1,6 @@
 """Commands that make corpora."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,8 +9,9 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.app import ingest
-from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Include, Replace, Strict
-from wordstab.cli.output import counted, say, suggest
+from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Include, Replace
+from wordstab.cli.output import counted, print_table, say, suggest, thousands
+from wordstab.messages import quoted_few, shortened
 from wordstab.reading import CorpusFormat, ReadingOptions, Unit
 
 if TYPE_CHECKING:
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
 _TOKENS_SHOWN, _CHARACTERS_SHOWN = 30, 60
 
 Name = Annotated[str, Argument(help="A name for the new corpus.")]
+ColumnTypes = Annotated[
+    list[str] | None,
+    Option(help="Correct a column's type, as in party=category or day=month-first; repeatable."),
+]
 
 
 @ingest.command()
@@ -33,16 +39,25 @@ def corpus(
     exclude: Annotated[
         list[str] | None, Option(help="Leave out files that match; repeatable.")
     ] = None,
-    strict: Strict = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Also refuse the files that are no texts, such as images.")
+    ] = False,
+    skip_unreadable: Annotated[
+        bool, Option("--skip-unreadable", help="Go on without the texts that cannot be read.")
+    ] = False,
+    as_is: Annotated[
+        bool, Option("--as-is", help="Mend nothing unasked, and stop at no sign of a fault.")
+    ] = False,
     text_column: Annotated[
         list[str] | None,
         Option(help="A column or field that holds text, with dots if nested; repeatable."),
     ] = None,
     text_element: Annotated[str | None, Option(help="The XML element that holds the text.")] = None,
-    metadata: Annotated[Path | None, Option(help="A table with a row for each document.")] = None,
+    metadata: Annotated[Path | None, Option(help="A table that describes the documents.")] = None,
     metadata_key: Annotated[
-        str | None, Option(help="That table's column of document names.")
+        str | None, Option(help="The column to join that table on, or COLUMN=ITS_COLUMN.")
     ] = None,
+    column_type: ColumnTypes = None,
     name_pattern: Annotated[
         str | None, Option(help="Metadata in file names, such as '{year}_{author}'.")
     ] = None,
@@ -61,15 +76,31 @@ def corpus(
         list[str] | None, Option(help="Remove what a regular expression matches; repeatable.")
     ] = None,
     drop_gutenberg: Annotated[
-        bool, Option("--drop-gutenberg", help="Remove Project Gutenberg's header and licence.")
-    ] = False,
+        bool | None,
+        Option("--drop-gutenberg/--keep-gutenberg", help="Remove Project Gutenberg's licence."),
+    ] = None,
+    drop_notes: Annotated[
+        bool | None,
+        Option("--drop-notes/--keep-notes", help="Remove [Applause]. Default: if there are many."),
+    ] = None,
     drop_urls: Annotated[
         bool | None,
         Option("--drop-urls/--keep-urls", help="Remove addresses. Default: if there are many."),
     ] = None,
     join_hyphens: Annotated[
-        bool, Option("--join-hyphens", help="Rejoin words that a line end broke.")
-    ] = False,
+        bool | None,
+        Option(
+            "--join-hyphens/--keep-hyphens",
+            help="Rejoin words that a line end broke. Default: if there are many.",
+        ),
+    ] = None,
+    join_variants: Annotated[
+        bool | None,
+        Option(
+            "--join-variants/--keep-variants",
+            help="Make one word of co-operation and cooperation. Default: if both are common.",
+        ),
+    ] = None,
     fold_letters: Annotated[
         bool | None,
         Option(
@@ -146,12 +177,56 @@ def subset(
     )
 
 
+@ingest.command()
+def metadata(
+    corpus: Annotated[str, Argument(help="The corpus whose documents the table describes.")],
+    table: Annotated[
+        Path | None, Argument(help="The table. Leave it out to correct types alone.")
+    ] = None,
+    on: Annotated[
+        str | None,
+        Option(help="The column to join on, or COLUMN=ITS_COLUMN. Default: the shared one."),
+    ] = None,
+    column_type: ColumnTypes = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Add columns of metadata to a stored corpus.
+
+    \b
+    Example:
+      wordstab ingest metadata speeches --column-type year=number
+    """
+    _print_columns(wordstab.ingest_metadata(corpus, table, on=on, column_type=column_type, db=db))
+
+
+def _print_columns(columns: Sequence[dict[str, Any]]) -> None:
+    if not columns:
+        return
+    print_table(list(map(_described, columns)))
+    if respelled := [each["column_name"] for each in columns if each["respelled"]]:
+        say(f"Labels that differ in case or spacing became one in {', '.join(respelled)}.")
+    say("--column-type COLUMN=TYPE corrects a type, and COLUMN=text keeps cells as written.")
+
+
+def _described(column: dict[str, Any]) -> dict[str, Any]:
+    ends = [shortened(column[end], 20) for end in ("lowest", "highest") if column[end]]
+    markers = quoted_few(column["missing_values"])
+    return {
+        "column": column["column_name"],
+        "type": " or ".join(column["doubts"]) or column["type"],
+        "values": thousands(column["distinct_values"]),
+        "range": " to ".join(dict.fromkeys(ends)),
+        "missing": f"{column['missing']:,} ({markers})" if markers else f"{column['missing']:,}",
+    }
+
+
 def _report(row: dict[str, Any], db: Path) -> None:
     say(
         f"{row['corpus']}: {counted(row['documents'], 'document')}, "
         f"{counted(row['sentences'], 'sentence')}, {counted(row['tokens'], 'token')}, "
         f"{counted(row['types'], 'distinct word')}."
     )
+    _print_columns(row.get("columns", []))
     suggest(db, "train", row["corpus"])
 
 
@@ -166,6 +241,7 @@ def _print_preview(preview: "CorpusPreview") -> None:
         for tokens in document["sentences"]:
             say(f"  | {' '.join(tokens[:_TOKENS_SHOWN])}{' ...' * (len(tokens) > _TOKENS_SHOWN)}")
     say()
+    _print_columns(preview.columns)
     say(
         f"{'The corpus' if preview.is_whole else 'Its start'} has "
         f"{counted(preview.documents, 'document')}, {counted(preview.sentences, 'sentence')} and "

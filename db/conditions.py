@@ -1,6 +1,5 @@
 """A user's SQL condition on documents' metadata."""
 
-import json
 import logging
 import re
 
@@ -9,90 +8,95 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.arrays import Offsets
+from wordstab.columns import TypedColumn, column_name, tidied, undecided
+from wordstab.db.documents import Documents
 from wordstab.errors import InputError, NotFoundError
 from wordstab.messages import named
 
 log = logging.getLogger(__name__)
 
 _POSITION = "wordstab_position"
-# "007" is an id and "nan" a word, though a cast would take both for numbers.
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,17})")
-_DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,17})([.,][0-9]+)?")
-_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}")
+_TYPES = {"number": pa.float64(), "date": pa.date32(), "time": pa.timestamp("s")}
+# A year or a month that a date is compared with, as in day >= '2020' or day < 2020.
+_BOUND = r"(?i)(?<!\w)({}\"?\s*(?:>=|<)\s*)'?(\d{{4}})(-\d\d)?(?![\d-])'?"
+_RANKED_AS_DATE = r"(?i)(?<!\w){}\"?\s*([<>]=?|between)\s*'\d{{4}}-\d\d"
 
 
-def matching_documents(documents: pa.Table, condition: str | None) -> Offsets:
+def matching_documents(documents: Documents, condition: str | None, corpus: str) -> Offsets:
     """Positions of the documents for which the condition is true: one at least."""
+    count = len(documents.rows)
     if not condition:
-        return np.arange(len(documents))
-    table = _with_metadata_columns(documents)
+        return np.arange(count)
+    outside_quotes = column_name(re.sub(r"'[^']*'", "", condition))
+    used = {
+        name: column
+        for name, column in documents.columns.items()
+        if f"_{name}_" in f"_{outside_quotes}_"
+    }
+    sql = tidied(condition)
+    for name, column in used.items():
+        if "day-first" in column.doubts:
+            raise undecided(corpus, name, column.doubts, column.values)
+        is_ranked = re.search(_RANKED_AS_DATE.format(re.escape(name)), sql)
+        if column.type == "category" and is_ranked:
+            raise InputError(
+                f"--where {condition!r}: {name} holds {named(_distinct(column))}, which are not "
+                "all dates; write them as 1990-12-31."
+            )
+        if column.type in ("date", "time"):
+            sql = re.sub(
+                _BOUND.format(re.escape(name)), lambda m: f"{m[1]}'{m[2]}{m[3] or '-01'}-01'", sql
+            )
+    try:
+        found = _filtered(documents.rows, used, sql)
+    except duckdb.Error as error:
+        columns = ", ".join(f"{name} ({it.type})" for name, it in documents.columns.items())
+        raise InputError(
+            f"--where {condition!r}: {str(error).splitlines()[0].rstrip('.!')}. "
+            f"The columns are document, name, sentences, tokens and {columns or 'no others'}."
+        ) from error
+    values = "".join(f" The column {it} holds {named(_distinct(used[it]))}." for it in used)
+    if not found:
+        raise NotFoundError(f"None of the {count:,} documents has {condition}.{values}")
+    if len(found) == count:
+        log.warning("Every document has %s.%s", condition, values)
+    return np.sort(np.array(found, np.int64))
+
+
+def _filtered(rows: pa.Table, columns: dict[str, TypedColumn], condition: str) -> list[int]:
+    arrays = {name: rows[name] for name in rows.column_names}
+    arrays[_POSITION] = pa.array(np.arange(len(rows)))
+    labels = set()
+    for name, column in columns.items():
+        array = _as_array(column)
+        for spelling in (name, column.name.lower()):
+            arrays[spelling] = array
+            if array.type == pa.string() and column.choice != "text":
+                labels.add(spelling)
     # A connection of its own, from which a condition can reach neither the database nor a file.
     with duckdb.connect(config={"enable_external_access": False}) as connection:
-        rows = connection.from_arrow(table.append_column(_POSITION, [np.arange(len(table))]))
-        try:
-            found = rows.filter(condition).select(_POSITION).fetchall()
-        except duckdb.Error as error:
-            columns = ", ".join(
-                f"{field.name} ({'text' if field.type == pa.string() else 'number'})"
-                for field in table.schema
-                if field.name == unquoted(field.name)
+        # By position, since DuckDB would take a dot in a name for a table's.
+        table = connection.from_arrow(
+            pa.table(list(arrays.values()), [f"c{n}" for n in range(len(arrays))])
+        )
+        selected = []
+        for name, place in zip(arrays, table.columns, strict=True):
+            expression = duckdb.ColumnExpression(place)
+            selected.append(
+                (expression.collate("nocase") if name in labels else expression).alias(name)
             )
-            raise InputError(
-                f"--where {condition!r}: {str(error).splitlines()[0].rstrip('.!')}. "
-                f"The columns are {columns}; try_cast(column as int) reads numbers from text."
-            ) from error
-    if not found:
-        raise NotFoundError(
-            f"None of the {len(table):,} documents has {condition}.{_values(table, condition)}"
-        )
-    if len(found) == len(table):
-        log.warning("Every document has %s.%s", condition, _values(table, condition))
-    return np.sort(np.array([position for (position,) in found], np.int64))
+        found = table.select(*selected).filter(condition).select(_POSITION).fetchall()
+    return [position for (position,) in found]
 
 
-def unquoted(column: str) -> str:
-    return re.sub(r"\W+", "_", column).strip("_") or column
+def _as_array(column: TypedColumn) -> pa.Array:
+    """Codes are integers here, so that they need no quotes. 007 stays text."""
+    texts, known = pa.array(column.values, pa.string()), _distinct(column)
+    if known and column.choice != "text" and all(map(_INTEGER.fullmatch, known)):
+        return texts.cast(pa.int64())
+    return texts.cast(_TYPES.get(column.type, pa.string()))
 
 
-def _values(table: pa.Table, condition: str) -> str:
-    """A sentence for each column that the condition seems to name."""
-    named_columns = [
-        name
-        for name in table.column_names
-        if name == unquoted(name) and f"_{name}_" in f"_{unquoted(condition.lower())}_"
-    ]
-    return "".join(
-        f" The column {name} holds {named(sorted(map(str, table[name].drop_null().unique())))}."
-        for name in named_columns
-    )
-
-
-def metadata_texts(documents: pa.Table) -> dict[str, list[str | None]]:
-    """A column for each key of the documents' metadata, named in lower case."""
-    entries = [
-        {key.lower(): value for key, value in json.loads(text).items()}
-        for text in documents["metadata"].to_pylist()
-    ]
-    keys = dict.fromkeys(key for entry in entries for key in entry)
-    return {key: [entry.get(key, "").strip() or None for entry in entries] for key in keys}
-
-
-def _with_metadata_columns(documents: pa.Table) -> pa.Table:
-    columns = {name: documents[name] for name in ("document", "name", "sentences", "tokens")}
-    columns |= {key: _typed(values) for key, values in metadata_texts(documents).items()}
-    # "author-gender" needs double quotes, and single ones would silently make it text.
-    for name in list(columns):
-        columns.setdefault(unquoted(name), columns[name])
-    return pa.table(columns)
-
-
-def _typed(values: list[str | None]) -> pa.Array:
-    known = {value for value in values if value is not None}
-    if all(map(_INTEGER.fullmatch, known)):
-        return pa.array([value and int(value) for value in values], pa.int64())
-    # "1,234" could be either of two numbers, so it leaves its column as text.
-    if all(map(_DECIMAL.fullmatch, known)) and not any(map(_THOUSANDS.fullmatch, known)):
-        return pa.array(
-            [value and float(value.replace(",", ".")) for value in values], pa.float64()
-        )
-    return pa.array(values, pa.string())
+def _distinct(column: TypedColumn) -> list[str]:
+    return sorted(set(filter(None, column.values)))

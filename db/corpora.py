@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from wordstab.db.corpus_files import CorpusFolder
+from wordstab.db.documents import Documents, load_documents, put_documents
 from wordstab.db.inputs import renew_digests
 from wordstab.db.names import require
 from wordstab.db.records import Corpus
@@ -22,7 +23,7 @@ class NewCorpus:
     name: str
     language: str | None
     origin: Mapping[str, Any]
-    documents: int
+    documents: Documents
     sentences: int
     is_parsed: bool
     tokens_digest: str
@@ -63,22 +64,31 @@ def put_corpus(session: Session, new: NewCorpus, parent_id: int | None) -> int:
     facts: Row = {"language": new.language, "parent_corpus_id": parent_id, "folder": file}
     old = session.find("store.corpora", corpus=new.name)
     if old and facts.items() <= old.items():
-        if "inputs" in new.origin and "inputs" not in old["origin"]:  # the first release had none
+        if new.origin.keys() & {"inputs", "column_type"} - old["origin"].keys():
             session.update("store.corpora", {"origin": dict(new.origin)}, corpus=new.name)
+        # The columns that were added or corrected since then stay.
+        stored = load_documents(session, old["corpus_id"])
+        choices = {name: it.choice for name, it in new.documents.columns.items() if it.choice}
+        if (retyped := stored.with_cells({}, choices)) != stored:
+            put_documents(session, old["corpus_id"], retyped)
         return int(old["corpus_id"])
-    facts |= {"origin": dict(new.origin), "tokens": new.tokens, "types": len(new.words)} | {
-        name: getattr(new, name)
-        for name in ("documents", "sentences", "is_parsed", "tokens_digest")
+    facts |= {
+        "origin": dict(new.origin),
+        "documents": len(new.documents.rows),
+        "sentences": new.sentences,
+        "tokens": new.tokens,
+        "types": len(new.words),
+        "is_parsed": new.is_parsed,
+        "tokens_digest": new.tokens_digest,
     }
     corpus_id = (old or session.insert("store.corpora", corpus=new.name, **facts))["corpus_id"]
     if old:
         if old["tokens_digest"] != new.tokens_digest:
             _delete_ensembles(session, corpus_id)
-        for table in ("store.documents", "store.corpus_words", "store.corpus_tags"):
+        for table in ("store.corpus_words", "store.corpus_tags"):
             session.delete(table, corpus_id=corpus_id)
         session.update("store.corpora", facts, corpus_id=corpus_id)
-    documents = CorpusFolder(new.staged, new.name).documents()
-    session.append("store.documents", documents, corpus_id=corpus_id)
+    put_documents(session, corpus_id, new.documents)
     words = new.word_facts.append_column("word_id", [word_ids(session, new.words)])
     session.append("store.corpus_words", words, corpus_id=corpus_id)
     if len(new.tags):

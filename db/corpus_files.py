@@ -158,9 +158,9 @@ class CorpusFolder:
         with self._reading():
             return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
 
-    def documents(self) -> pa.RecordBatchReader:
-        file = self._parquet("documents")
-        return pa.RecordBatchReader.from_batches(file.schema_arrow, file.iter_batches())
+    def documents(self) -> pa.Table:
+        """With their metadata as it came with the text. The database has the typed table."""
+        return self._parquet("documents").read(use_threads=False)
 
     def texts(self, sentences: NDArray[np.int64]) -> Iterator[str]:
         """The sentences with these ascending numbers, as they were written."""

@@ -40,15 +40,15 @@ def example_sentences(session: Session, corpus: Corpus | None, word: str, count:
     ]
 
 
-def times_in_a_row(corpus: EncodedCorpus, words: Sequence[str]) -> int:
-    """How often the words follow one another within a sentence."""
+def places_in_a_row(corpus: EncodedCorpus, words: Sequence[str]) -> Offsets:
+    """Where the words follow one another within a sentence."""
     if not set(corpus.words).issuperset(words):
-        return 0
+        return np.empty(0, np.int64)
     places = places_of_word(corpus, words[0])
     places = places[places + len(words) <= sentence_bounds(corpus, places)[:, 1]]
     for distance, word in enumerate(words[1:], 1):
         places = places[corpus.tokens[places + distance] == corpus.words.index(word)]
-    return len(places)
+    return places
 
 
 def _spread_sentences(corpus: EncodedCorpus, word: str, count: int) -> Offsets:

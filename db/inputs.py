@@ -24,7 +24,7 @@ _LOSSES_NAMED = 30
 class Input(NamedTuple):
     kind: InputKind
     name: str
-    aspect: Aspect = "content"
+    aspect: Aspect | str = "content"  # or "column party", for a column of a corpus's metadata
 
 
 class State(NamedTuple):

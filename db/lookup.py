@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from wordstab.db.corpora import require_corpus
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import require_measured
-from wordstab.db.examples import MAX_EXAMPLES, example_sentences, times_in_a_row
+from wordstab.db.examples import MAX_EXAMPLES, example_sentences, places_in_a_row
 from wordstab.db.names import names_of
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.session import Row, Session
 from wordstab.depths import headline_k
 from wordstab.errors import InputError, NotFoundError, WordstabError
 from wordstab.reports import Report
-from wordstab.word_lists import PHRASE_JOINER, as_stored, spellings, words_in
+from wordstab.spelling import PHRASE_JOINER, as_stored, lowercase, spellings, words_in
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,9 @@ def require_word(session: Session, ensemble: Ensemble, typed: str) -> str:
     typed = str(typed).encode(errors="replace").decode()
     normalized = as_stored(typed)
     # Imported ids may differ in case alone.
-    for spelling in spellings(typed) if min_count else dict.fromkeys((typed, normalized)):
+    for spelling in (
+        spellings(typed, ensemble.language) if min_count else dict.fromkeys((typed, normalized))
+    ):
         having = session.value("report/word_runs", ensemble_id=ensemble_id, word=spelling)
         if having == runs:
             return spelling
@@ -106,7 +108,7 @@ def require_word(session: Session, ensemble: Ensemble, typed: str) -> str:
     )
     features = (
         session.find("word_features", corpus=ensemble.recipe.corpus, word=spelling)
-        for spelling in spellings(typed)
+        for spelling in spellings(typed, ensemble.language)
         if spelling == normalized or PHRASE_JOINER in spelling
     )
     seen = next(filter(None, features), None)
@@ -134,7 +136,8 @@ def _about_phrase(corpus: Corpus, phrase: str) -> str:
         text = corpus.folder.load()
     except WordstabError:  # the text is not beside the database
         return f"{size}; {remedy}"
-    times = times_in_a_row(text, words) or times_in_a_row(text, words_in(phrase.lower()))
+    lower = words_in(lowercase(phrase, corpus.language))
+    times = len(places_in_a_row(text, words)) or len(places_in_a_row(text, lower))
     if not times:
         return f"{size}, which never stand together in the corpus"
     return f"{size}, which stand together {'once' if times == 1 else f'{times:,} times'}; {remedy}"

@@ -1,5 +1,6 @@
 """A use of a word in its sentence, as that was written."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from wordstab.db.corpus_files import CorpusFolder
 from wordstab.messages import shortened
 
 _CHARACTERS_A_SIDE = 240
-_APOSTROPHES = str.maketrans("’ʼ", "''")
+_WITHIN_A_WORD = r"(?:[-‐\xad\u0640]\s*)*"  # what a corpus may have taken out of one
+_ALIKE = str.maketrans("’ʼıكي", "''iکی")
 
 
 class Quotation(NamedTuple):
@@ -50,15 +52,17 @@ def quoted(text: str, tokens: Sequence[str], index: int) -> Quotation:
 
 def _folded(text: str) -> str:
     """Lower case of the same length, which Python's would not keep for a dotted capital I."""
-    return text.replace("İ", "i").lower().replace("ς", "σ").translate(_APOSTROPHES)
+    return text.replace("İ", "i").lower().replace("ς", "σ").translate(_ALIKE)
 
 
 def _span(text: str, tokens: Sequence[str]) -> tuple[int, int] | None:
     """Where the last token is, found by following them all in order."""
     start = end = 0
     for token in tokens:
-        start = text.find(token, end)
-        if start < 0:
+        if (start := text.find(token, end)) >= 0:
+            end = start + len(token)
+        elif found := re.compile(_WITHIN_A_WORD.join(map(re.escape, token))).search(text, end):
+            start, end = found.span()
+        else:
             return None
-        end = start + len(token)
     return start, end

@@ -69,6 +69,7 @@ def upgrade(session: Session) -> None:
 
 def _finish_migrating(session: Session) -> None:
     """What a migration cannot do itself, since it needs the views."""
+    from wordstab.db.documents import type_documents
     from wordstab.db.ensembles import measure, measure_some_pairs
 
     repairs = session.select("repairs", "fault")
@@ -79,6 +80,7 @@ def _finish_migrating(session: Session) -> None:
     while repairs and measure_some_pairs(session):
         pass
     for corpus in session.select("store.corpora"):
+        type_documents(session, corpus["corpus_id"])
         renew_digests(session, "corpus", corpus["corpus"])
     for language in {row["language"] for row in session.select("store.lexicons")}:
         renew_digests(session, "language", language)

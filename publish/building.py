@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from wordstab import spelling
 from wordstab.arguments import Names, PathLike, as_path
 from wordstab.db import Database, DatabasePath
 from wordstab.db.export import SENTENCES
@@ -95,6 +96,7 @@ def publish_site(
             copy_function=shutil.copyfile,
             dirs_exist_ok=True,
         )
+        shutil.copyfile(spelling.__file__, folder / "plugins" / "wordstab_spelling.py")
         about = About(title, description, license, source, examples)
         files = configuration(folder, tables, charts, about) | {SETTINGS_FILE: settings}
         for name, content in files.items():

@@ -32,7 +32,7 @@ def example_sentences(session: Session) -> Iterator[pa.RecordBatch]:
         word_ids, sentences = np.nonzero(chosen >= 0)[0], chosen[chosen >= 0]
         distinct, places = np.unique(sentences, return_inverse=True)
         documents = np.searchsorted(corpus.document_starts, sentences, side="right") - 1
-        names = folder.documents().read_all()["name"].combine_chunks()
+        names = folder.documents()["name"].combine_chunks()
         texts = list(folder.texts(distinct))
         yield pa.record_batch(
             {

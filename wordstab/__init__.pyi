@@ -37,6 +37,7 @@ from .ingest.benchmarks.sets import ingest_benchmark as ingest_benchmark
 from .ingest.bibles.corpora import ingest_bibles as ingest_bibles
 from .ingest.corpora.corpus import ingest_corpus as ingest_corpus
 from .ingest.corpora.corpus import preview_corpus as preview_corpus
+from .ingest.corpora.metadata import ingest_metadata as ingest_metadata
 from .ingest.corpora.subset import ingest_subset as ingest_subset
 from .ingest.fetch.download import fetch as fetch
 from .ingest.languages.wals import ingest_wals as ingest_wals

@@ -1,43 +1,36 @@
 """Users' lists of words, held against a vocabulary."""
 
-import re
-import unicodedata
+import csv
+import logging
 from collections.abc import Container, Iterable
 
+from wordstab.spelling import lowercase, spellings, words_in
+
 Words = str | Iterable[str]
-PHRASE_JOINER = "_"  # between the words of a phrase that is one token
 
-
-def as_stored(typed: str) -> str:
-    """The tokeniser stores one form of accents and apostrophes; a keyboard may give another."""
-    return unicodedata.normalize("NFC", typed).replace("’", "'")
-
-
-def spellings(typed: str) -> list[str]:
-    """The forms to look a word up in, in order."""
-    forms = [typed, as_stored(typed), as_stored(typed).lower()]
-    phrases = (PHRASE_JOINER.join(words_in(form)) for form in forms[1:])
-    return list(dict.fromkeys([*forms, *phrases]))
-
-
-def words_in(phrase: str) -> list[str]:
-    return re.split(r"(?<=\S)[\s_-]+(?=[^\s_-])", phrase)
+log = logging.getLogger(__name__)
 
 
 def as_typed(words: Words) -> list[str]:
-    """One string is a list with commas."""
-    if isinstance(words, str):
-        return list(filter(None, map(str.strip, words.split(","))))
-    return list(map(str, words))
+    """One string is a list with commas, in which double quotes keep an item whole."""
+    if not isinstance(words, str):
+        return list(map(str, words))
+    is_quoted = words.count('"') > 1 and "\n" not in words
+    items = next(csv.reader([words], skipinitialspace=True)) if is_quoted else words.split(",")
+    return list(filter(None, map(str.strip, items)))
 
 
-def look_up(words: Words, vocabulary: Container[str]) -> tuple[list[str], list[str]]:
+def look_up(
+    words: Words, vocabulary: Container[str], language: str | None
+) -> tuple[list[str], list[str]]:
     """The distinct words as the vocabulary spells them, and those that it lacks."""
     found, missing = {}, {}
     for typed in as_typed(words):
-        stored = next((each for each in spellings(typed) if each in vocabulary), None)
+        stored = next((each for each in spellings(typed, language) if each in vocabulary), None)
         if stored is None:
             missing[typed] = True
-        else:
-            found[stored] = True
+            continue
+        found[stored] = True
+        if words_in(lowercase(stored, language)) != words_in(lowercase(typed, language)):
+            log.info("Taking %r as %r, which is how the corpus was cut and spelt.", typed, stored)
     return list(found), list(missing)

@@ -82,8 +82,9 @@ class Claim(Analysis):
     def known_words(self, series: Series) -> tuple[Sets, Sets]:
         """Each set's words that every run has, and its others, or an error if they do not suit."""
         vocabulary, sets, missing = set(series.words), {}, {}
+        language = series.sides[0].ensemble.language
         for role, words in self.typed().items():
-            sets[role], missing[role] = look_up(words, vocabulary)
+            sets[role], missing[role] = look_up(words, vocabulary, language)
             if not sets[role]:
                 lacking = f" ({named(missing[role])})" if missing[role] else ""
                 raise InputError(

@@ -104,9 +104,10 @@ def compare(
         by_k = {each["k"]: each for each in summaries}
         summary = by_k[headline_k(by_k)]
         rows = session.rows("compare/words", a=a, b=b, k=summary["k"])
+        language = require_finished(session, a).language
     if words is None:
         return Comparison(**summary, rows=rows[:top])
-    rows = _chosen(rows, words)
+    rows = _chosen(rows, words, language)
     return Comparison(**summary, rows=rows[:top], listed=_listed(rows, summary["noise"]))
 
 
@@ -121,8 +122,8 @@ def _listed(rows: list[Row], noise: Noise) -> list[Row]:
     return list(found.to_pylist())
 
 
-def _chosen(rows: list[Row], words: Words) -> list[Row]:
-    found, missing = look_up(words, {row["word"] for row in rows})
+def _chosen(rows: list[Row], words: Words, language: str | None) -> list[Row]:
+    found, missing = look_up(words, {row["word"] for row in rows}, language)
     if missing:
         log.warning("Not in every run of both ensembles: %s.", named(missing))
     return [row for row in rows if row["word"] in found]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from wordstab.arguments import check_top
 from wordstab.compute.contrasts.question import Question
 from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.corpora import require_corpus
 from wordstab.messages import named
 from wordstab.reports import Report
 from wordstab.significance import is_significant
@@ -53,7 +54,8 @@ def answer(
         rows.sort(key=lambda row: not is_significant(row["q_value"]))
         for warning in summary["warnings"]:
             log.warning("%s", warning)
-        shown = _shown(rows, show, summary["is_listed"])
+        language = require_corpus(session, asked.corpus).language
+        shown = _shown(rows, show, summary["is_listed"], language)
         of_shown = this | {"word": [row["word"] for row in shown]}
         found = {
             "sentences": session.select(f"{kind}_sentences", "word", "place", "rank", **of_shown)
@@ -66,14 +68,14 @@ def answer(
     return summary | found | {"rows": rows[:top], "shown": shown}
 
 
-def _shown(rows: list[Row], show: Words | None, is_listed: bool) -> list[Row]:
+def _shown(rows: list[Row], show: Words | None, is_listed: bool, language: str | None) -> list[Row]:
     """By default the listed words, or else the content word that changed most."""
     tested = {row["word"]: row for row in rows if row["q_value"] is not None}
     if show is None and is_listed:
         return list(tested.values())[:_DETAILED_WORDS]
     if show is None:
         return [row for row in rows if row["is_content"] and is_significant(row["q_value"])][:1]
-    found, missing = look_up(show, tested)
+    found, missing = look_up(show, tested, language)
     if missing:
         log.warning("Not tested: %s; try --words, with a lower --min-count.", named(missing))
     return [tested[word] for word in found]

@@ -107,7 +107,7 @@ def contrast(
 
 
 class Contrast(Question):
-    kind, version = "contrast", 1
+    kind, version = "contrast", 2
 
     def describe(self) -> str:
         sides = f"{self.corpus} by {self.by}" if self.by else f"{self.corpus} and {self.other}"
@@ -121,9 +121,10 @@ class Contrast(Question):
         column = metadata.column(self.by, "--by")
         if self.breaks or self.step:
             return column, by_periods(column, metadata.tokens, self.breaks, self.step)
-        if self.groups or not column.ordered:
+        if self.groups:
             return column, by_names(column, self.groups)
-        return column, along_trend(column)
+        column.require_sure()
+        return column, along_trend(column) if column.ordered else by_names(column)
 
     def corpus_warnings(self, corpora: Sequence[Corpus]) -> list[str]:
         shared = shared_documents(*(each.folder.load() for each in corpora)) if self.other else 0

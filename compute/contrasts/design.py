@@ -8,7 +8,7 @@ import numpy as np
 from wordstab.arrays import Offsets
 from wordstab.compute.change.layout import Layout, combined
 from wordstab.compute.compare.alignment import Mask
-from wordstab.compute.contrasts.columns import PLACEHOLDERS, Column, Metadata
+from wordstab.compute.contrasts.columns import Column, Metadata
 from wordstab.compute.contrasts.division import Division, into_groups
 from wordstab.compute.contrasts.hazards import hazards
 from wordstab.errors import InputError
@@ -72,7 +72,7 @@ def design_of(
     """Refuses one that could detect nothing."""
     held = [metadata.column(name, "--within") for name in within]
     sampled = metadata.column(cluster, "--cluster") if cluster else None
-    warnings = _unreadable(by, division)
+    warnings = _missing(by, by.codes < 0)
     levels = division.levels
     for column in (*held, *filter(None, [sampled])):
         warnings += _missing(column, (levels >= 0) & (column.codes < 0))
@@ -103,24 +103,6 @@ def _missing(column: Column, lacks: Mask) -> list[str]:
     if not lacks.any():
         return []
     return [f"Left out {counted(int(lacks.sum()), 'document')} with no {column.name}."]
-
-
-def _unreadable(by: Column, division: Division) -> list[str]:
-    warnings = _missing(by, by.codes < 0)
-    if division.scale is None:
-        odd = [label for label in division.labels if label.lower() in PLACEHOLDERS]
-        if odd:
-            warnings.append(
-                f"The {by.name} {named(odd)} counts as a group; if it stands for a missing value, "
-                "name the real ones with --groups."
-            )
-    elif (unread := (by.codes >= 0) & (division.levels < 0)).any():
-        values = [by.texts[code] for code in np.unique(by.codes[unread])]
-        warnings.append(
-            f"Left out {counted(int(unread.sum()), 'document')} whose {by.name} is no "
-            f"{'date' if division.scale.is_dated else 'number'}: {named(values)}."
-        )
-    return warnings
 
 
 def _without_lone_groups(

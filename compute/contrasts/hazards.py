@@ -1,6 +1,5 @@
 """Warnings about columns that a design ignores: likely clusters, and what goes with the label."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +9,6 @@ from wordstab.arrays import Offsets
 from wordstab.compute.change.layout import Layout, combined, variation
 from wordstab.compute.contrasts.columns import Column
 from wordstab.compute.contrasts.scales import round_steps
-from wordstab.errors import InputError
 
 _SHOWN = 3
 _MANY_VALUES = 8  # with fewer, a column is held fixed and not taken for a sample
@@ -18,7 +16,6 @@ _REPEATED = 0.25  # of the documents, which share their value with another
 _NOTABLE_SHARE, _SURE = 0.04, 1e-3  # of the label's variation, and the p of so much
 _NEARLY_ALL, _ALL = 0.98, 1 - 1e-9
 _STEPS = 10
-_NAMES_PEOPLE = re.compile(r"(^|[\W_])id$|speaker|author|user|member|source")
 
 
 def hazards(
@@ -40,11 +37,7 @@ def hazards(
 class _Suspect:
     def __init__(self, by: Column, layout: Layout, column: Column) -> None:
         self.by, self.layout, self.column = by, layout, column
-        try:
-            ordered = None if _NAMES_PEOPLE.search(column.name) else column.ordered
-        except InputError:  # dates that could be read in two ways still tell documents apart
-            ordered = None
-        self.ordered = ordered
+        self.ordered = None if column.doubt else column.ordered
         self.kept = layout.is_compared & (column.codes >= 0)
         self.codes, self.levels = combined(column.codes[self.kept]), layout.levels[self.kept]
         self.strata, self.clusters = layout.strata[self.kept], layout.clusters[self.kept]

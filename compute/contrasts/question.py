@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 from math import ceil
 from pathlib import Path
 from typing import Any, Self
@@ -12,6 +13,7 @@ from typing import Any, Self
 import numpy as np
 
 from wordstab.arrays import Counts, EncodedCorpus, Space
+from wordstab.columns import column_name
 from wordstab.compute.change.contexts import GivenContexts
 from wordstab.compute.change.examining import Finding, testable_words
 from wordstab.compute.compare.alignment import Mask
@@ -35,7 +37,7 @@ from wordstab.db.records import Corpus
 from wordstab.errors import InputError
 from wordstab.messages import named
 from wordstab.settings import flag
-from wordstab.word_lists import look_up
+from wordstab.word_lists import as_typed, look_up
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +54,7 @@ def as_texts(values: Values | None) -> tuple[str, ...] | None:
     if values is None:
         return None
     items = values if isinstance(values, Iterable) else [values]
-    items = items.split(",") if isinstance(items, str) else items
+    items = as_typed(items) if isinstance(items, str) else items
     return tuple(text for item in items if (text := str(item).strip()))
 
 
@@ -75,6 +77,7 @@ class Question(Analysis):
     max_uses: int | None = None
     encoder_files: str | None = None
     encoder_source: str = means("")
+    columns: Sequence[Input] = means(())  # those of the metadata that it reads
     may_replace: bool = means(False)
     device: str | None = means()
     jobs: int | None = means()
@@ -131,10 +134,18 @@ class Question(Analysis):
     def corpus_names(self) -> list[str]:
         return [self.corpus, *filter(None, [self.other])]
 
+    def settled(self, session: Session) -> Self:
+        given = list(filter(None, [self.by, self.cluster, *(self.within or ())]))
+        names = [column_name(name) for each in given for name in (each, each.rpartition(":")[0])]
+        rows = session.select(
+            "document_columns", corpus=self.corpus_names, column_name=names or [""]
+        )
+        columns = [Input("corpus", row["corpus"], f"column {row['column_name']}") for row in rows]
+        return replace(self, columns=columns)
+
     def inputs(self) -> list[Input]:
-        return [
-            each for name in self.corpus_names for each in aspects_of("corpus", name, "language")
-        ]
+        texts = (aspects_of("corpus", name, "language") for name in self.corpus_names)
+        return [*chain.from_iterable(texts), *self.columns]
 
     def compute(self, database: Database) -> Tables:
         with database.read() as session:
@@ -143,13 +154,13 @@ class Question(Analysis):
             common = session.rows(
                 "change/function_words", corpus_ids=[it.corpus_id for it in corpora]
             )
+            metadata = Metadata(session, corpora)
         for each in corpora:
             each.folder.check(each.tokens_digest)
-        metadata = Metadata(corpora)
         design = design_of(metadata, *self.divide(metadata), self.within or (), self.cluster)
         corpus = load_together([each.folder for each in corpora])
         counts = word_counts(corpus, np.arange(corpus.sentence_count))
-        listed, warnings = self._listed(corpus)
+        listed, warnings = self._listed(corpus, corpora[0].language)
         words = self._testable(corpus, design, listed)
 
         left_out = {row["word"] for row in common}
@@ -188,14 +199,16 @@ class Question(Analysis):
                 [],
             )
 
-    def _listed(self, corpus: EncodedCorpus) -> tuple[list[int] | None, list[str]]:
+    def _listed(
+        self, corpus: EncodedCorpus, language: str | None
+    ) -> tuple[list[int] | None, list[str]]:
         if self.words is None:
             return None, []
         ids = {word: number for number, word in enumerate(corpus.words)}
-        found, missing = look_up(self.words, ids)
+        found, missing = look_up(self.words, ids, language)
         absent = f"Not in {' or '.join(map(repr, self.corpus_names))}: {named(missing)}"
         if not found:
-            raise InputError(f"{absent}; give --words as the corpus spells them.")
+            raise InputError(f"{absent}; `wordstab uses {self.corpus} WORD` says why.")
         return [ids[word] for word in found], [f"{absent}."] * bool(missing)
 
     def _testable(

@@ -3,47 +3,57 @@
 import re
 from calendar import isleap
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from functools import partial
+from datetime import datetime, timedelta
 
 import numpy as np
 
 from wordstab.arrays import Counts
 from wordstab.compute.compare.alignment import Doubles
+from wordstab.dates import possible_orders, read_dates
 from wordstab.errors import InputError
+from wordstab.numerals import read_numbers
 
 MAX_PERIODS = 250
 _TOKENS_A_PERIOD, _FEWEST_PERIODS, _MOST_PERIODS = 100_000, 4, 16
 _THIN = 0.25  # of the mean period's tokens
+_BRIEF = 0.1  # of a year; a longer column's labels need no time of day
 
-# "1,234" could be either of two numbers.
-_NUMBER = re.compile(
-    r"(?![-+]?[1-9]\d{0,2},\d{3}$)[-+]?(\d+([.,]\d*)?|\.\d+)(e[-+]?\d{1,2})?", re.I
-)
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?(?:[T ]\d\d?:.*)?")
-_COMPACT = re.compile(r"([12]\d{3})(\d\d)(\d\d)")
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?: \d\d?:.*)?")
-_SPELLED = ("%d %B %Y", "%B %d %Y", "%B %Y", "%d %b %Y", "%b %d %Y", "%b %Y")
-_DATE_STEP = re.compile(r"([1-9]\d{0,3}) *(d|days?|w|weeks?|m|months?|y|years?|)", re.I)
-_DATE_STEPS = ("1d", "7d", "1m", "3m", "6m", *(f"{n}y" for n in (1, 2, 5, 10, 20, 50, 100, 500)))
+_DATE_STEP = re.compile(r"(?i)([1-9]\d{0,3}) *(min|h|d|w|m|y|)(?:ute|our|ay|eek|onth|ear)?s?")
+_DATE_STEPS = (
+    "1min", "10min", "1h", "6h", "1d", "7d", "1m", "3m", "6m",
+    *(f"{years}y" for years in (1, 2, 5, 10, 20, 50, 100, 500)),
+)  # fmt: skip
+_LENGTHS = {
+    "min": timedelta(minutes=1),
+    "h": timedelta(hours=1),
+    "d": timedelta(1),
+    "w": timedelta(7),
+}
 
 
 @dataclass(frozen=True)
 class Scale:
     is_dated: bool
     is_whole: bool
+    has_times: bool = False
+    is_brief: bool = False
 
     def read(self, text: str, flag: str) -> float:
-        number = _year_first(text.strip()) if self.is_dated else _number(text.strip())
-        if np.isnan(number):
-            wanted = "a date such as 1990-12-31" if self.is_dated else "a number"
-            raise InputError(f"{flag} has {text[:40]!r}; give {wanted}.")
-        return number
+        text = text.strip()
+        if not self.is_dated and (numbers := read_numbers([text])):
+            return float(numbers[text])
+        order, *others = possible_orders([text])
+        if self.is_dated and not others and (moments := read_dates([text], order)):
+            return _as_number(moments[text])
+        wanted = "a date such as 1990-12-31" if self.is_dated else "a number"
+        raise InputError(f"{flag} has {text[:40]!r}; give {wanted}.")
 
     def label(self, number: float) -> str:
-        return _as_date(number).isoformat() if self.is_dated else f"{number:.10g}"
+        if not self.is_dated:
+            return f"{number:.10g}"
+        moment = _as_moment(number)
+        return str(moment if self.has_times and self.is_brief else moment.date())
 
     def span(self, first: float, last: float) -> str:
         joint = "–" if self.is_whole and first >= 0 else " to "
@@ -52,75 +62,29 @@ class Scale:
     def after(self, number: float) -> float:
         """The next value that there could be."""
         if self.is_dated:
-            return _as_number(_as_date(number) + timedelta(1))
+            grain = timedelta(seconds=1) if self.has_times else timedelta(1)
+            return _as_number(_as_moment(number) + grain)
         return number + self.is_whole
 
 
-def read_scale(name: str, texts: Sequence[str]) -> tuple[Scale, Doubles]:
-    """These distinct values as numbers or dates, whichever reads most of them. The rest are NaN."""
-    numbers, compact, day_first, month_first, year_first = (
-        np.array([read(text) for text in texts], float)
-        for read in (
-            _number,
-            partial(_year_first, pattern=_COMPACT),
-            partial(_year_last, is_day_first=True),
-            partial(_year_last, is_day_first=False),
-            lambda text: np.fmin(_year_first(text), _spelled(text)),
-        )
-    )
-    # On a tie, the earlier one: 20200131 is a date, and 1990 a number.
-    readings = (compact, numbers, day_first, month_first, year_first)
-    counts = [int(np.isfinite(each).sum()) for each in readings]
-    best = readings[int(np.argmax(counts))]
-    if best is day_first and counts[2] == counts[3] and (day_first - month_first).any():
-        raise InputError(
-            f"The dates in {name!r}, such as {texts[0]!r}, could have the day or the month first; "
-            "write them as 1990-12-31."
-        )
-    known = best[np.isfinite(best)]
-    return Scale(
-        best is not numbers, best is numbers and bool((known == known.round()).all())
-    ), best
+def scale_of(type: str, values: Sequence[str]) -> tuple[Scale, Doubles]:
+    """The scale of a typed column, and the numbers of its values."""
+    if type in ("date", "time"):
+        numbers = np.array([_as_number(datetime.fromisoformat(value)) for value in values])
+        return Scale(True, False, type == "time", bool(np.ptp(numbers) < _BRIEF)), numbers
+    numbers = np.array(values, float)
+    return Scale(False, bool((numbers == numbers.round()).all())), numbers
 
 
-def _number(text: str) -> float:
-    text = text.replace("−", "-")
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else np.nan
+def _as_number(moment: datetime) -> float:
+    days = (moment - datetime(moment.year, 1, 1)) / timedelta(1)
+    return moment.year + days / (365 + isleap(moment.year))
 
 
-def _year_first(text: str, pattern: re.Pattern[str] = _YEAR_FIRST) -> float:
-    match = pattern.fullmatch(text)
-    return _day(*match.groups("1")) if match else np.nan
-
-
-def _year_last(text: str, is_day_first: bool) -> float:
-    if not (match := _YEAR_LAST.fullmatch(text)):
-        return np.nan
-    return _day(*(match.group(3, 2, 1) if is_day_first else match.group(3, 1, 2)))
-
-
-def _spelled(text: str) -> float:
-    if text[-4:].isdigit() and " " in text:
-        for form in _SPELLED:
-            with suppress(ValueError):
-                return _as_number(datetime.strptime(text.replace(",", ""), form).date())
-    return np.nan
-
-
-def _day(*year_month_day: str) -> float:
-    try:
-        return _as_number(date(*map(int, year_month_day)))
-    except ValueError:
-        return np.nan
-
-
-def _as_number(day: date) -> float:
-    return day.year + (day - date(day.year, 1, 1)).days / (365 + isleap(day.year))
-
-
-def _as_date(number: float) -> date:
+def _as_moment(number: float) -> datetime:
     year = int(number)
-    return date(year, 1, 1) + timedelta(round((number - year) * (365 + isleap(year))))
+    days = (number - year) * (365 + isleap(year))
+    return datetime(year, 1, 1) + timedelta(seconds=round(days * 86_400))
 
 
 def period_starts(
@@ -161,17 +125,17 @@ def stepped(scale: Scale, values: Doubles, step: str, flag: str) -> Doubles:
         multiples = np.round(np.floor(np.round(values / size, 9)) * size, 9)
         return np.unique(np.minimum(multiples, values))
     if not (match := _DATE_STEP.fullmatch(step.strip())):
-        raise InputError(f"{flag} is {step[:40]!r}; give years, or a length such as 6m, 2w or 10d.")
-    count, unit = int(match[1]), match[2][:1].lower() or "y"
+        raise InputError(f"{flag} is {step[:40]!r}; give years, or a length such as 6m, 10d or 1h.")
+    count, unit = int(match[1]), match[2].lower() or "y"
 
-    def start(day: date) -> date:
-        if unit in "dw":
-            return day - timedelta((day.toordinal() - 1) % (count * (7 if unit == "w" else 1)))
-        months = 12 * day.year + day.month - 1
+    def start(moment: datetime) -> datetime:
+        if unit in _LENGTHS:
+            return moment - (moment - datetime.min) % (count * _LENGTHS[unit])
+        months = 12 * moment.year + moment.month - 1
         year, month = divmod(months - months % (count * (12 if unit == "y" else 1)), 12)
-        return date(max(year, 1), month + 1, 1)
+        return datetime(max(year, 1), month + 1, 1)
 
-    return np.unique([_as_number(start(_as_date(value))) for value in values])
+    return np.unique([_as_number(start(_as_moment(value))) for value in values])
 
 
 def _fitted(scale: Scale, values: Doubles, tokens: Counts) -> Doubles:
@@ -189,7 +153,8 @@ def round_steps(scale: Scale, values: Doubles, most: int) -> tuple[str, Doubles]
     """The shortest round step that gives at most so many periods, and their starts."""
     power = int(np.floor(np.log10(np.ptp(values) / most))) - 1
     rounded = (f"{digit * 10.0**each:g}" for each in range(power, power + 4) for digit in (1, 2, 5))
-    for step in _DATE_STEPS if scale.is_dated else rounded:
+    lengths = _DATE_STEPS[0 if scale.has_times and scale.is_brief else _DATE_STEPS.index("1d") :]
+    for step in lengths if scale.is_dated else rounded:
         if len(starts := stepped(scale, values, step, "--step")) <= most:
             break
     return step, starts

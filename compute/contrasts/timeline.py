@@ -91,7 +91,7 @@ def timeline(
 
 
 class Timeline(Question):
-    kind, version = "timeline", 1
+    kind, version = "timeline", 2
 
     def describe(self) -> str:
         return f"The contexts of words were followed through {self.corpus} by {self.by}."

@@ -1,7 +1,8 @@
 """`uses`: the sentences in which a word stands."""
 
-import json
+import re
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from wordstab.compute.contrasts.question import Values, as_texts
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.conditions import matching_documents
 from wordstab.db.corpora import require_corpus
-from wordstab.db.examples import evenly
+from wordstab.db.examples import evenly, places_in_a_row
 from wordstab.db.quotations import quotations
+from wordstab.db.records import Corpus
 from wordstab.errors import InputError, NotFoundError, did_you_mean
-from wordstab.places import documents_at, places_of_word, sentence_bounds
+from wordstab.messages import named
+from wordstab.places import documents_at, sentence_bounds
 from wordstab.reports import Report
+from wordstab.spelling import lowercase, words_in
 from wordstab.word_lists import look_up
 
 COLUMNS = ("group", "document", "metadata", "text_before", "as_written", "text_after", "sentence")
@@ -74,12 +78,13 @@ def uses(
         raise InputError("--breaks and --step divide a column; name it with --by.")
     with Database(db).read() as session:
         source = require_corpus(session, corpus)
-    encoded, metadata = source.folder.load(), Metadata([source])
-    word, places = _places(encoded, word, corpus)
+        metadata = Metadata(session, [source])
+    encoded, [table] = source.folder.load(), metadata.tables
+    word, places = _places(encoded, word, source)
     if near is not None:
-        near, others = _places(encoded, near, corpus)
+        near, others = _places(encoded, near, source)
         places = places[_is_near(encoded, places, others, window)]
-    chosen = matching_documents(metadata.documents, where)
+    chosen = matching_documents(table, where, corpus)
     division = _division(metadata, by, as_texts(breaks), None if step is None else str(step))
     labels = [*division.labels, None]
     group_of = np.full(encoded.document_count, -1)
@@ -95,30 +100,41 @@ def uses(
         groups.append({"group": labels[number], **counts, "per_million": 1e6 * len(own) / tokens})
         shown.append(own if top is None else evenly(own, top))
     picked = np.concatenate(shown)
-    rows = [
-        dict(
-            zip(
-                COLUMNS,
-                (labels[group], it["name"], json.loads(it["metadata"]), *quoted, "".join(quoted)),
-                strict=True,
-            )
-        )
-        for group, it, quoted in zip(
-            group_of[documents[picked]],
-            metadata.documents.take(documents[picked]).to_pylist(),
-            quotations(source.folder, encoded, places[picked]),
-            strict=True,
-        )
-    ]
+    rows = []
+    for place, quoted in zip(
+        documents[picked].tolist(), quotations(source.folder, encoded, places[picked]), strict=True
+    ):
+        about = labels[group_of[place]], table.rows["name"][place].as_py(), table.metadata(place)
+        rows.append(dict(zip(COLUMNS, (*about, *quoted, "".join(quoted)), strict=True)))
     found, holders = (sum(group[name] for group in groups) for name in ("uses", "documents"))
     return UsesResult(corpus, word, near, by, found, holders, groups if by else [], rows)
 
 
-def _places(corpus: EncodedCorpus, typed: str, name: str) -> tuple[str, Offsets]:
-    found, _ = look_up([typed], set(corpus.words))
-    if not found:
-        raise NotFoundError(f"{name!r} has no word {typed!r}.{did_you_mean(typed, corpus.words)}")
-    return found[0], places_of_word(corpus, found[0])
+def _places(text: EncodedCorpus, typed: str, corpus: Corpus) -> tuple[str, Offsets]:
+    """Of a word, or of the words into which the corpus cuts it, such as covid and 19."""
+    vocabulary = set(text.words)
+    for parts in ([typed], words_in(typed)):
+        found = [look_up([part], vocabulary, corpus.language)[0] for part in parts]
+        if all(found):
+            words = [word for (word,) in found]
+            if not len(places := places_in_a_row(text, words)):
+                raise NotFoundError(f"In {corpus.name!r}, {named(words)} never stand together.")
+            return " ".join(words), places
+    raise NotFoundError(f"{corpus.name!r} has no word {typed!r}.{_cause(typed, text, corpus)}")
+
+
+def _cause(typed: str, text: EncodedCorpus, corpus: Corpus) -> str:
+    lower = lowercase(typed, corpus.language)
+    if "*" in typed or "?" in typed:
+        fitting = [word for word in text.words if fnmatchcase(word, lower)]
+        return f" There are no wildcards; ask for {named(fitting) or 'a whole word'}."
+    if not any(map(str.isalnum, typed)) and not corpus.origin.get("keep_punctuation"):
+        return " Its marks and emoji were dropped; ingest it with --keep-punctuation to keep them."
+    if re.search(r"[^\w\s'’.-]", typed) and typed.isascii() and not corpus.origin.get("tokenized"):
+        return " Its text was cut at such marks; ingest it with --tokenized to keep them in words."
+    if corpus.origin.get("unit") or corpus.origin.get("spellings"):
+        return f" Its words are lemmas or standard spellings.{did_you_mean(lower, text.words)}"
+    return did_you_mean(lower, text.words)
 
 
 def _is_near(corpus: EncodedCorpus, places: Offsets, others: Offsets, window: int) -> Mask:
@@ -135,6 +151,8 @@ def _division(
     if by is None:
         return into_groups(np.full(len(metadata.tokens), -1), [])
     column = metadata.column(by, "--by")
+    if not (breaks or step):
+        column.require_sure()
     if breaks or step or (column.ordered and len(column.texts) > 2):
         return by_periods(column, metadata.tokens, breaks, step)
     return by_names(column)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from wordstab.arrays import UNIVERSAL_TAGS, Ids, Offsets, Vectors
 from wordstab.db import Session
 from wordstab.db.ensembles import require_finished
-from wordstab.word_lists import spellings
+from wordstab.spelling import PHRASE_JOINER, lowercase, spellings, words_in
 
 UNKNOWN = -1
 
@@ -90,9 +90,11 @@ class Vocabulary:
         return runs
 
     def _row(self, token: str) -> int:
-        forms = spellings(token)
+        language = self.ensemble.language
+        forms = spellings(token, language)
         word = next((form for form in forms if form in self._ids), None)
-        word = word or self._by_plain_spelling.get(forms[-1].replace(" ", "_"))
+        plain = PHRASE_JOINER.join(words_in(lowercase(token, language)))
+        word = word or self._by_plain_spelling.get(plain)
         return UNKNOWN if word is None else self._rows.setdefault(word, len(self._rows))
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from wordstab.ingest.files.decoding import Text
+from wordstab.ingest.files.headers import is_header
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import MISSING, Row, Table, list_columns, parse_number, read_table
+from wordstab.ingest.files.tables import Row, Table, list_columns, parse_number, read_table
 from wordstab.ingest.files.totals import without_totals
 
 MAX_ROWS = 2_000_000
@@ -123,15 +124,9 @@ def tab_rows(text: Text, fields: int) -> Iterator[Row]:
 
 def pair_grid(grid: Grid) -> Grid:
     """A table of pairs has a header if that names the sides, or has names above numbers."""
-    if len(grid.rows) == 1:
-        has_names = Grid(grid.table, grid.rows * 2).with_header().named_sides()
-        return grid.with_header() if has_names else grid
-    headed, first = grid.with_header(), grid.rows[0].cells
-    numeric = headed.numeric_columns()
-    above = [first[column].lower() for column in numeric]
-    is_named = any(cell[:1].isalpha() and cell not in MISSING for cell in above)
-    is_header = is_named and all(parse_number(cell) is None for cell in above)
-    return headed if is_header or headed.named_sides() else grid
+    rows = [row.cells for row in grid.rows[:_ROWS_SAMPLED]]
+    has_sides = bool(Grid(grid.table, grid.rows * 2).with_header().named_sides())
+    return grid.with_header() if has_sides or is_header(rows, (), usually=False) else grid
 
 
 def _mostly(facts: Iterable[bool]) -> bool:

@@ -11,7 +11,7 @@ from wordstab.ingest.bibles.markup import read_markup
 from wordstab.ingest.bibles.tabular import read_verse_lines, read_verse_table
 from wordstab.ingest.bibles.usfm import read_usfm
 from wordstab.ingest.bibles.verses import Translation, parse_verse
-from wordstab.ingest.corpora.formats.xml_parsing import parse_xml
+from wordstab.ingest.corpora.formats.xml_parsing import declared_encoding, parse_xml
 from wordstab.ingest.files.decoding import Text, open_text, read_text
 from wordstab.ingest.files.sources import total_bytes, walk
 from wordstab.ingest.files.streams import FileError, Source
@@ -58,13 +58,13 @@ class BibleReader:
             yield from _full_folders(books, None)
 
     def _translation(self, source: Source, references: Callable[[Path], list[str]]) -> Translation:
-        text = open_text(source, self.encoding)
+        text = open_text(source, self.encoding, declared_encoding(source.head))
         start = text.sample.lstrip()
         if re.match(r"<(?!range>)", start):
             return read_markup(parse_xml(text), text.location)
         if start.startswith("\\"):
             return read_usfm(text)
-        if source.suffix != ".txt" or _has_cells(text):
+        if text.source.suffix != ".txt" or _has_cells(text):
             return read_verse_table(text)
         folder = Path(source.location).parent
         places = (self.vref, folder / "vref.txt", folder.parent / "metadata" / "vref.txt")

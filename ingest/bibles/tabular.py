@@ -5,8 +5,9 @@ from itertools import chain
 
 from wordstab.ingest.bibles.verses import Translation, parse_verse
 from wordstab.ingest.files.decoding import Text
+from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import find_column, list_columns, plain_integer, read_table
+from wordstab.ingest.files.tables import list_columns, plain_integer, read_table
 
 _REFERENCE = ("reference", "ref", "vref", "verse", "id")
 _TEXT = ("text", "verse text", "content")

@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.digests import Digests
@@ -13,6 +14,13 @@ _SHARE_OF_EMPTY_RECORDS = 0.2
 _SHARE_OF_UNREAD_TEXT = 0.1
 
 log = logging.getLogger(__name__)
+
+
+class Finding(NamedTuple):
+    """A fault whose cure is the user's choice."""
+
+    message: str
+    stops: bool = False
 
 
 @dataclass

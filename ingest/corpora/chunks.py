@@ -18,6 +18,7 @@ HELD_CHARACTERS = 3_000_000
 _OVERHEAD = 12  # an item or a field takes memory of its own
 
 _Item = TypeVar("_Item", bound=Item | Sentence)
+_Piece = TypeVar("_Piece")
 
 
 class Chunk(NamedTuple, Generic[_Item]):
@@ -80,20 +81,18 @@ def as_line(item: Item) -> str:
 
 
 @contextmanager
-def twice(
-    chunks: Iterable[Chunk[_Item]],
-) -> Iterator[tuple[Iterator[Chunk[_Item]], Iterator[Chunk[_Item]]]]:
+def twice(pieces: Iterable[_Piece]) -> Iterator[tuple[Iterator[_Piece], Iterator[_Piece]]]:
     """Two passes, for a step that must see the whole corpus before it changes any.
 
     The second comes from a nameless temporary file, since an input may be a pipe.
     """
 
-    def first() -> Iterator[Chunk[_Item]]:
-        for chunk in chunks:
-            pickle.dump(chunk, file)
-            yield chunk
+    def first() -> Iterator[_Piece]:
+        for piece in pieces:
+            pickle.dump(piece, file)
+            yield piece
 
-    def second() -> Iterator[Chunk[_Item]]:
+    def second() -> Iterator[_Piece]:
         end = file.tell()
         file.seek(0)
         while file.tell() < end:

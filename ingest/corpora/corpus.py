@@ -1,5 +1,6 @@
 """A user's text as a corpus."""
 
+import json
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import asdict, dataclass
@@ -7,16 +8,20 @@ from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from wordstab.arguments import Paths, as_paths, from_keywords
+from wordstab.columns import parse_choices
 from wordstab.db import Database, DatabasePath, Row
+from wordstab.db.documents import Documents
 from wordstab.ingest.corpora.batches import Batch, as_documents
 from wordstab.ingest.corpora.chunks import TextChunk, held_back
 from wordstab.ingest.corpora.memory import InMemory
-from wordstab.ingest.corpora.objects import told_apart
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.digests import checksum
+from wordstab.ingest.files.objects import told_apart
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.reading import ReadingOptions
 from wordstab.reports import Report
@@ -37,6 +42,7 @@ class CorpusPreview(Report):
     tokens: int
     # Rows of name, metadata and sentences. The sentences are the first few, as lists of tokens.
     first_documents: list[Row]
+    columns: list[Row]  # of their metadata, as in the view `document_columns`
 
 
 def ingest_corpus(
@@ -51,6 +57,8 @@ def ingest_corpus(
     **options: Any,
 ) -> Row:
     """Read files, a table or texts into a corpus, and return its row of `corpora`.
+
+    The row also has `columns`, which are its rows of `document_columns`.
 
     Args:
         name: A name for the corpus.
@@ -80,7 +88,8 @@ def ingest_corpus(
             Database(db), name, read, language=reading.language, origin=origin, replace=replace
         ) as session,
     ):
-        return session.select("corpora", corpus=name)[0]
+        columns = session.select("document_columns", corpus=name)
+        return session.select("corpora", corpus=name)[0] | {"columns": columns}
 
 
 def preview_corpus(
@@ -88,7 +97,7 @@ def preview_corpus(
 ) -> CorpusPreview:
     """What `ingest_corpus` would read from the start of its input. It stores nothing.
 
-    It gives the same warnings, for about the first 500,000 words.
+    It reads about the first 500,000 words, and warns where `ingest_corpus` would stop at a sign.
 
     Args:
         paths: Files, folders, archives or a table, as for `ingest_corpus`.
@@ -101,19 +110,26 @@ def preview_corpus(
         [["don't", 'stop'], ['go', 'on']]
     """
     reading = _reading(language, options)
+    reading.is_preview = True
     chunks = _chunks(_source(paths, texts), reading)
     with closing(chunks):
         opening, is_whole = held_back(chunks)
     shown: list[Row] = []
     sizes: list[list[int]] = []
+    described = []
     for document in as_documents(reading.batches(iter(opening))):
         sentences = [sentence.tokens for sentence in document.sentences]
         sizes.append(list(map(len, sentences)))
+        described.append(json.dumps(dict(document.metadata)))
         if len(shown) < _DOCUMENTS_SHOWN:
             about = {"name": document.name, "metadata": dict(document.metadata)}
             shown.append(about | {"sentences": sentences[:_SENTENCES_SHOWN]})
     counts = len(sizes), sum(map(len, sizes)), sum(map(sum, sizes))
-    return CorpusPreview(dict(reading.account.formats), is_whole, *counts, shown)
+    choices = parse_choices(reading.options.column_type)
+    columns = Documents.read(pa.table({"metadata": pa.array(described, pa.string())}), choices)
+    return CorpusPreview(
+        dict(reading.account.formats), is_whole, *counts, shown, columns.summaries()
+    )
 
 
 def _source(paths: Paths | Data, texts: Data) -> list[Path] | InMemory:
@@ -157,5 +173,5 @@ def _origin(source: list[Path] | InMemory, reading: Reading) -> Row:
     return origin | {
         option: value.name if isinstance(value, Path) else value
         for option, value in asdict(reading.options).items()
-        if value != getattr(ReadingOptions, option)
+        if value != getattr(ReadingOptions, option) and (value or not reading.options.as_is)
     }

@@ -23,7 +23,7 @@ from wordstab.reading import ReadingOptions
 
 _ABOUT_THE_CORPUS = re.compile(
     r"(readme|licen[cs]e|copying|changelog|citation|stopwords)(\.(txt|md|rst|html?|cff|bib))?"
-    r"|.*metadata.*\.(csv|tsv|json|jsonl)|thumbs\.db|desktop\.ini|.*\.(dtd|xsd|rng|xslt?|css)"
+    r"|.*metadata.*\.(csv|tsv|jsonl?|xlsx)|thumbs\.db|desktop\.ini|.*\.(dtd|xsd|rng|xslt?|css)"
     r"|(metadata|(.*[._-])?mets)\.xml|.*-meta(-en)?\.tsv"
 )
 _CATEGORY_LIST = re.compile(rb"(\S+/\S+ .*\n){3}")  # NLTK's cats.txt: a path and its topics a line
@@ -69,6 +69,11 @@ def file_chunks(
             yield from chunks
     if not account.formats:
         raise _nothing_read(paths, options, account)
+    if account.faulty.count and not options.skip_unreadable:
+        raise InputError(
+            f"{counted(account.faulty.count, 'file')} cannot be read. {account.faulty.cases(' ')} "
+            "To go on without, give --skip-unreadable."
+        )
 
 
 def checked_chunks(
@@ -79,7 +84,7 @@ def checked_chunks(
     held, is_whole = held_back(chunks)
     has_words = str.strip if source.options.keep_punctuation else has_letter_or_digit
     if is_whole and not any(has_words(item.text) for chunk in held for item in chunk.items):
-        raise FileError(source.location, "has 0 words")
+        raise NotATextError(source.location, "has 0 words")
     item, unit = held[0].items[0], source.options.unit
     if unit != "form" and not (isinstance(item, Words) and item.lemmas):
         if unit == "lemma-pos" and not isinstance(item, Words):

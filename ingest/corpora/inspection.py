@@ -9,18 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordstab.arrays import Offsets
-from wordstab.ingest.corpora.account import Tally
+from wordstab.ingest.corpora.account import Finding, Tally
 from wordstab.ingest.corpora.batches import Batch
 from wordstab.messages import counted, flag_with
 from wordstab.reading import ReadingOptions
 
-# The shares of the tokens that bring a warning.
+# The shares of the tokens from which a sign counts.
 ONE_WORD_SENTENCES = 0.25
 NUMBERS = 0.25
 EXACT_DUPLICATES = 0.05
 NEAR_DUPLICATES = 0.1
 REPEATED_LINES = 0.05
 
+_MANY_COPIES = 3
 _MOSTLY = 0.7  # of a near duplicate lies in sentences of earlier documents
 _WORDS_IN_A_PATTERN = 40
 _SENTENCES_REMEMBERED = 200_000
@@ -54,26 +55,26 @@ class SentenceInspector:
             yield batch
         self._end_document()
 
-    def warnings(self) -> Iterator[str]:
+    def findings(self) -> Iterator[Finding]:
         if self._lone_words.count > max(ONE_WORD_SENTENCES * self._tokens, 2):
-            yield (
+            yield Finding(
                 f"{self._lone_words.count / self._tokens:.0%} of the tokens are sentences of one "
                 f"word, such as {', '.join(self._lone_words.first[:3])}, and so have no context; "
                 "--format tokens reads a token a line, and --preview shows what is read."
             )
         if self._numbers > max(NUMBERS * self._tokens_searched, 2) and not self._options.tokenized:
-            yield (
+            yield Finding(
                 f"{self._numbers / self._tokens_searched:.0%} of the tokens are numbers, as in "
                 f"{self._numeric[1][:60]!r}; --format csv reads a table, and "
                 f"{flag_with('--strip', _NUMBER_PATTERN)} removes them."
             )
         near_tokens = self._near_copies.tokens
         if near_tokens > NEAR_DUPLICATES * self._tokens_remembered:
-            yield self._near_copies.warning("mostly repeat", "--drop-near-duplicates")
+            yield self._near_copies.finding("mostly repeat", "--drop-near-duplicates")
         elif self._copies.tokens > EXACT_DUPLICATES * self._tokens:
-            yield self._copies.warning("exactly repeat", "--drop-duplicates")
+            yield self._copies.finding("exactly repeat", "--drop-duplicates")
         else:
-            yield from self._repeated_lines()
+            yield from map(Finding, self._repeated_lines())
 
     def _add(self, batch: Batch) -> None:
         sizes = np.diff(batch.starts)
@@ -187,9 +188,10 @@ class _Copies:
         if document.tokens > self._longest[0]:
             self._longest = (document.tokens, f"{document.name!r} does {original!r}")
 
-    def warning(self, how: str, flag: str) -> str:
+    def finding(self, how: str, flag: str) -> Finding:
         verb = how + "s" * (self.count == 1)
-        return (
+        return Finding(
             f"{counted(self.count, 'document')} {verb} an earlier one, as {self._longest[1]}, "
-            f"so the same text counts more than once; {flag} drops repeats."
+            f"so the same text counts more than once; {flag} drops repeats.",
+            stops=self.count >= _MANY_COPIES,
         )

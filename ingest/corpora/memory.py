@@ -8,16 +8,16 @@ from typing import Any
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.account import Account
 from wordstab.ingest.corpora.chunks import TextChunk
-from wordstab.ingest.corpora.formats.fields import Record, metadata_of
 from wordstab.ingest.corpora.formats.interface import CorpusInput, Events, Start, Words
 from wordstab.ingest.corpora.formats.records import NAME_COLUMNS, record_events
 from wordstab.ingest.corpora.formats.text_fields import TEXT_COLUMNS
 from wordstab.ingest.corpora.formats.token_rows import are_single_words
 from wordstab.ingest.corpora.inputs import checked_chunks
-from wordstab.ingest.corpora.objects import records_of
 from wordstab.ingest.corpora.sentences import tokenizer_for
+from wordstab.ingest.files.fields import Record, metadata_of
+from wordstab.ingest.files.headers import find_column
+from wordstab.ingest.files.objects import records_of
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import find_column
 from wordstab.progress import progress_bar
 from wordstab.reading import ReadingOptions
 
@@ -41,7 +41,7 @@ class InMemory:
                 raise InputError(f"`{name}` is for files; leave it out for data in memory.")
         location = "The table" if hasattr(type(self._given), "columns") else "The data"
         source = CorpusInput("row", location, options, tokenizer_for(options, language), account)
-        records = self._counted(records_of(self._given, location))
+        records = self._counted(location)
         first = list(islice(records, _SAMPLED))
         records = chain(first, records)
         column = _token_column(source, first)
@@ -58,10 +58,10 @@ class InMemory:
             "in_memory": True,
         }
 
-    def _counted(self, records: Iterable[Record]) -> Iterator[Record]:
+    def _counted(self, location: str) -> Iterator[Record]:
         shape = getattr(self._given, "shape", None) if hasattr(self._given, "__len__") else None
         with progress_bar("Reading", shape[0] if shape else None, unit="row") as bar:
-            for record in records:
+            for record in records_of(self._given, location):
                 self._digest.update(f"{metadata_of(record.fields)}".encode())
                 lists = [each for each in record.fields.values() if isinstance(each, list)]
                 self._digest.update(f"{lists}\n".encode())

@@ -1,6 +1,6 @@
 """The steps from a corpus's input to its documents.
 
-    input -> chunks of text -> prepared text -> batches of sentences -> prepared sentences
+    input -> chunks of text -> survey -> mended text -> batches of sentences -> prepared sentences
 
 An input is files (`inputs.file_chunks`), or anything else that gives events
 (`inputs.checked_chunks`). Each later step takes a stream and gives one.
@@ -9,20 +9,21 @@ An input is files (`inputs.file_chunks`), or anything else that gives events
 import logging
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from wordstab.columns import parse_choices
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.account import Account
-from wordstab.ingest.corpora.batches import Batch, Part, gathered, packed, unpacked
-from wordstab.ingest.corpora.chunks import SentenceChunk, TextChunk, held_back
-from wordstab.ingest.corpora.formats.interface import Start
+from wordstab.ingest.corpora.account import Account, Finding
+from wordstab.ingest.corpora.batches import Batch, gathered, packed, unpacked
+from wordstab.ingest.corpora.chunks import SentenceChunk, TextChunk, twice
+from wordstab.ingest.corpora.describing import Describer
 from wordstab.ingest.corpora.inputs import file_chunks
 from wordstab.ingest.corpora.inspection import SentenceInspector
-from wordstab.ingest.corpora.metadata import Describer
 from wordstab.ingest.corpora.preparing import duplicates, hyphens, phrases, removing
 from wordstab.ingest.corpora.sentences import SentenceMaker, with_tags_in_tokens
-from wordstab.ingest.corpora.symptoms import TextInspector, settled
+from wordstab.ingest.corpora.symptoms import TextSurvey
 from wordstab.ingest.corpora.tokenizer import MAX_TOKEN_CHARACTERS
 from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import check_encoding
@@ -32,17 +33,25 @@ from wordstab.reading import ReadingOptions
 log = logging.getLogger(__name__)
 
 
+_MENDING = (
+    "drop_gutenberg", "drop_notes", "drop_urls", "join_hyphens", "join_variants", "fold_letters",
+)  # fmt: skip
+
+
 class Reading:
     """One reading of a corpus. Once it is over, its attributes say what it did."""
 
     def __init__(self, options: ReadingOptions, language: str | None, jobs: int | None = 1) -> None:
         if options.encoding:
             check_encoding(options.encoding)
-        if options.metadata_key and not options.metadata:
-            raise InputError("--metadata-key names a column of a table: give it with --metadata.")
+        parse_choices(options.column_type)
+        if options.as_is:
+            off: dict[str, Any] = {it: False for it in _MENDING if getattr(options, it) is None}
+            options = replace(options, **off)
         self.options, self.language = options, language
         self.account = Account()
         self.has_lemmatized = False
+        self.is_preview = False  # which shows the text, whatever is wrong with it
         self._patterns = removing.compile_patterns(options.strip)
         self._describer = Describer(options)
         self._workers = Workers(jobs)
@@ -53,19 +62,24 @@ class Reading:
 
     def batches(self, chunks: Iterator[TextChunk]) -> Generator[Batch, None, None]:
         """The documents that have words, with all their metadata."""
-        with closing(self._workers):
-            opening, _ = held_back(chunks)
-            asked, self.options = self.options, settled(self.options, opening)
-            chunks = chain(opening, chunks)
-            del opening
-            maker = SentenceMaker(self.options, self.language)
-            texts, sentences = TextInspector(self.options), SentenceInspector(self.options)
+        asked, survey = self.options, TextSurvey(self.options)
+        books: set[str] = set()
+        if asked.drop_gutenberg is not False:
+            chunks = removing.without_gutenberg(chunks, books)
+        if self._patterns:
+            chunks = removing.without_patterns(chunks, self._patterns)
+        with closing(self._workers), twice(chunks) as (first_pass, second_pass):
+            survey.search(first_pass)
+            self.account.records.check()
+            self._judge(survey.findings())
+            self.options = survey.settled()
+            if books:
+                self.options = replace(self.options, drop_gutenberg=True)
+            maker, inspector = SentenceMaker(self.options, self.language), SentenceInspector(asked)
+            batches = self._tokenized(self._mended(second_pass, survey.variants()), maker)
+            yield from self._describer.described(inspector.watching(self._prepared(batches, maker)))
 
-            batches = self._tokenized(texts.watching(self._prepared_text(chunks)), maker)
-            yield from self._described(sentences.watching(self._prepared(batches, maker)))
-
-        self._describer.finish()
-        self.account.records.check()
+        self._judge(inspector.findings())
         self.account.warn()
         if self.options.fold_letters and not asked.fold_letters:
             log.info("Folded ligatures and the long s; --keep-letters keeps them.")
@@ -74,19 +88,26 @@ class Reading:
         if self._overlong:
             tokens = counted(self._overlong, "token")
             log.warning("Dropped %s of over %d characters.", tokens, MAX_TOKEN_CHARACTERS)
-        for warning in chain(texts.warnings(), sentences.warnings()):
-            log.warning("%s", warning)
 
-    def _prepared_text(self, chunks: Iterable[TextChunk]) -> Iterable[TextChunk]:
-        if self.options.drop_gutenberg:
-            chunks = removing.without_gutenberg(chunks)
-        if self._patterns:
-            chunks = removing.without_patterns(chunks, self._patterns)
+    def _judge(self, found: Iterable[Finding]) -> None:
+        findings = [] if self.options.as_is else list(found)
+        if any(each.stops for each in findings) and not self.is_preview:
+            faults = " ".join(each.message for each in findings)
+            raise InputError(
+                f"{faults} Nothing was stored: repeat the command with that cure, or with --as-is "
+                "to take the text as it is."
+            )
+        for each in findings:
+            log.warning("%s", each.message)
+
+    def _mended(self, chunks: Iterable[TextChunk], variants: list[str]) -> Iterable[TextChunk]:
+        if self.options.drop_notes:
+            chunks = removing.without_all(chunks, removing.NOTE, "bracketed note", "--keep-notes")
         if self.options.drop_urls:
-            chunks = removing.without_urls(chunks)
+            chunks = removing.without_all(chunks, removing.URL, "web or mail link", "--keep-urls")
         if self.options.join_hyphens:
             chunks = hyphens.with_hyphens_joined(chunks)
-        return chunks
+        return hyphens.with_variants_joined(chunks, variants) if variants else chunks
 
     def _tokenized(self, chunks: Iterable[TextChunk], maker: SentenceMaker) -> Iterator[Batch]:
         for made in self._workers.map(maker, gathered(chunks), maker.may_travel):
@@ -108,18 +129,3 @@ class Reading:
         if options.unit == "lemma-pos":
             chunks = map(with_tags_in_tokens, chunks)
         return batches if chunks is unchanged else map(packed, gathered(chunks))
-
-    def _described(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        """Without the parts that have no sentences. A document's first part has its metadata."""
-        is_new = False
-        for batch in batches:
-            parts = []
-            for file, start, is_first, sentences in batch.parts:
-                is_new |= is_first
-                if sentences:
-                    if is_new:
-                        start = Start(start.name, self._describer.describe(file, *start))
-                    parts.append(Part(file, start, is_new, sentences))
-                    is_new = False
-            if parts:
-                yield batch._replace(parts=parts)

@@ -6,24 +6,25 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from wordstab.arrays import UNIVERSAL_TAGS, Offsets
 from wordstab.db.conditions import matching_documents
 from wordstab.db.corpus_files import CorpusFolder
+from wordstab.db.documents import Documents
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.batches import Batch, as_batches
 from wordstab.ingest.corpora.documents import Document, Sentence
 
 
-def selected(folder: CorpusFolder, origin: Mapping[str, Any]) -> Iterator[Batch]:
-    """Those that a subset's `where`, `max_tokens` and `seed` choose."""
-    documents = folder.documents().read_all()
-    chosen = matching_documents(documents, origin.get("where"))
+def selected(
+    folder: CorpusFolder, documents: Documents, origin: Mapping[str, Any]
+) -> tuple[Iterator[Batch], Documents]:
+    """The text and the rows of those that a subset's `where`, `max_tokens` and `seed` choose."""
+    chosen = matching_documents(documents, origin.get("where"), folder.corpus)
     if "max_tokens" in origin:
-        sizes = documents["tokens"].to_numpy()
+        sizes = documents.rows["tokens"].to_numpy()
         chosen = _within(origin["max_tokens"], chosen, sizes, origin["seed"])
-    return as_batches(_decoded(folder, documents, chosen))
+    return as_batches(_decoded(folder, chosen)), documents.take(chosen)
 
 
 def _within(max_tokens: int, documents: Offsets, sizes: Offsets, seed: int) -> Offsets:
@@ -39,7 +40,7 @@ def _within(max_tokens: int, documents: Offsets, sizes: Offsets, seed: int) -> O
     return np.sort(kept)
 
 
-def _decoded(folder: CorpusFolder, documents: pa.Table, chosen: Offsets) -> Iterator[Document]:
+def _decoded(folder: CorpusFolder, chosen: Offsets) -> Iterator[Document]:
     corpus, tags = folder.load(), folder.array("tags")
     words, tag_names = np.array(corpus.words, object), np.array([*UNIVERSAL_TAGS, ""], object)
     starts = corpus.document_starts
@@ -55,7 +56,7 @@ def _decoded(folder: CorpusFolder, documents: pa.Table, chosen: Offsets) -> Iter
         return tagged._replace(heads=parses.heads[span].tolist(), relations=relations)
 
     sentences = map(sentence, numbers, folder.texts(numbers))
-    for row in documents.take(chosen).to_pylist():
+    for row in folder.documents().take(chosen).to_pylist():
         yield Document(
             row["name"], islice(sentences, row["sentences"]), json.loads(row["metadata"])
         )

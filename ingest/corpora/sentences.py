@@ -15,9 +15,10 @@ from wordstab.ingest.corpora.documents import Sentence, within_limit
 from wordstab.ingest.corpora.formats.interface import Passage, Words
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer, why_no_lemmas
 from wordstab.ingest.corpora.preparing.replacing import Replacements
-from wordstab.ingest.corpora.preparing.spelling import fold_letters, read_spellings
+from wordstab.ingest.corpora.preparing.spelling import read_spellings
 from wordstab.ingest.corpora.tokenizer import Memo, Span, Tokenizer
 from wordstab.reading import ReadingOptions
+from wordstab.spelling import fold_letters
 
 
 def tokenizer_for(options: ReadingOptions, language: str | None) -> Tokenizer:

@@ -9,9 +9,11 @@ from typing import Any
 
 import pyarrow as pa
 
+from wordstab.columns import parse_choices
 from wordstab.db import Database, Session
 from wordstab.db.corpora import NewCorpus, delete_subset, find_corpus, load_corpora, put_corpus
 from wordstab.db.corpus_files import CorpusFolder
+from wordstab.db.documents import Documents
 from wordstab.db.inputs import refuse_replacing
 from wordstab.db.names import check_name
 from wordstab.db.records import Corpus
@@ -34,18 +36,19 @@ def storing_corpus(
     language: str | None,
     origin: Mapping[str, Any],
     parent: Corpus | None = None,
+    documents: Documents | None = None,
     replace: bool = False,
 ) -> Iterator[Session]:
     """Store a corpus, in a transaction that the block may add to.
 
     The same content again changes nothing. `origin` is read after the last batch, so a reader may
-    fill it in as it goes.
+    fill it in as it goes. A subset brings its `documents`, which have their types already.
     """
     check_name(name)
     database.check_if_present()
     parent_id = parent.corpus_id if parent else None
     with database.files.scratch() as scratch:
-        new = _encoded(name, batches, language, origin, scratch)
+        new = _encoded(name, batches, language, origin, scratch, documents)
         recut = _Recut(_family(database, name), scratch)
         if recut.stored and _difference(recut.stored[0], new, parent_id):
             recut.cut_from(recut.stored[0], new)
@@ -57,10 +60,12 @@ def storing_corpus(
                 recut.store(session, name)
             put_corpus(session, new, parent_id)
             if difference and not replace:
+                was_as_is = old and old.origin.get("as_is") and not origin.get("as_is")
+                hint = "add --as-is if you want it as it was read, " if was_as_is else ""
                 raise refuse_replacing(
                     session,
                     f"The corpus {name!r} exists and differs ({difference}); "
-                    "give another name, or --replace",
+                    f"{hint}give another name, or --replace",
                 )
             yield session
 
@@ -71,6 +76,7 @@ def _encoded(
     language: str | None,
     origin: Mapping[str, Any],
     scratch: Path,
+    documents: Documents | None,
 ) -> NewCorpus:
     with rare_collections():
         encoded = encode_batches(batches, scratch / uuid.uuid4().hex)
@@ -88,11 +94,14 @@ def _encoded(
         pos = [english_pos(word) if language == "eng" else None for word in words]
     facts = {"frequency": encoded.frequencies, "first_sentence": encoded.first_sentences}
     tags = [{"word": word, "pos": tag, "occurrences": count} for (word, tag), count in by_count]
+    if documents is None:
+        choices = parse_choices(origin.get("column_type", ()))
+        documents = Documents.read(CorpusFolder(encoded.path, name).documents(), choices)
     return NewCorpus(
         name=name,
         language=language,
         origin=origin,
-        documents=encoded.documents,
+        documents=documents,
         sentences=encoded.sentences,
         is_parsed=encoded.is_parsed,
         tokens_digest=encoded.tokens_digest,
@@ -105,10 +114,12 @@ def _encoded(
 
 
 def _difference(old: Corpus, new: NewCorpus, parent_id: int | None) -> str:
+    here = {"language": new.language, "documents": len(new.documents.rows)}
+    here |= {"sentences": new.sentences, "tokens": new.tokens}
     counts = [
-        f"{key} {getattr(old, key)} there, {getattr(new, key)} here"
-        for key in ("language", "documents", "sentences", "tokens")
-        if getattr(old, key) != getattr(new, key)
+        f"{key} {getattr(old, key)} there, {value} here"
+        for key, value in here.items()
+        if getattr(old, key) != value
     ]
     if counts:
         return "; ".join(counts)
@@ -143,8 +154,9 @@ class _Recut:
     def cut_from(self, old: Corpus, new: NewCorpus) -> None:
         for subset in (each for each in self.stored if each.parent_corpus_id == old.corpus_id):
             try:
-                batches = selected(CorpusFolder(new.staged, new.name), subset.origin)
-                again = _encoded(subset.name, batches, new.language, subset.origin, self._scratch)
+                folder, origin = CorpusFolder(new.staged, new.name), subset.origin
+                batches, rows = selected(folder, new.documents, origin)
+                again = _encoded(subset.name, batches, new.language, origin, self._scratch, rows)
             except InputError as error:
                 if isinstance(error, NotFoundError) or old.tokens_digest != new.tokens_digest:
                     self._outcomes.append((subset, None))

@@ -2,6 +2,7 @@
 
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.corpora import load_corpora, require_corpus
+from wordstab.db.documents import load_documents
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.selection import selected
 from wordstab.ingest.corpora.storing import storing_corpus
@@ -37,6 +38,7 @@ def ingest_subset(
     database = Database(db)
     with database.read() as session:
         parent = require_corpus(session, corpus)
+        whole = load_documents(session, parent.corpus_id)
         ancestors = [parent]
         while ancestors:
             if ancestors[0].name == name:
@@ -45,13 +47,15 @@ def ingest_subset(
     origin: Row = {"where": where} if where else {}
     if max_tokens is not None:
         origin |= {"max_tokens": max_tokens, "seed": seed}
+    batches, documents = selected(parent.folder, whole, origin)
     with storing_corpus(
         database,
         name,
-        selected(parent.folder, origin),
+        batches,
         language=parent.language,
         origin=origin,
         parent=parent,
+        documents=documents,
         replace=replace,
     ) as session:
         return session.select("corpora", corpus=name)[0]

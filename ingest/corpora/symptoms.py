@@ -4,24 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from wordstab.ingest.corpora.account import Finding
 from wordstab.ingest.corpora.chunks import TextChunk, characters_of, text_of
 from wordstab.ingest.corpora.formats.interface import Passage
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS
-from wordstab.ingest.corpora.preparing.spelling import OLD_LETTERS
+from wordstab.ingest.corpora.preparing.hyphens import count_spellings, variants_in
+from wordstab.ingest.corpora.preparing.removing import NOTE
 from wordstab.messages import flag_with
 from wordstab.reading import ReadingOptions
+from wordstab.spelling import OLD_LETTERS
 
 _ALWAYS_SEARCHED = 500_000  # characters; of the rest, one in 25
+_MANY = 3  # matches, from which a fault stops the command
 
 
 class Symptom(NamedTuple):
     what: str
     pattern: re.Pattern[str]
-    rate: float  # a warning needs this many matches in a million characters
-    remedy: str
-    option: str | None = None  # once the user has set this, the warning is not needed
+    rate: float  # it counts from this many matches in a million characters
+    remedy: str = ""
     # Each match holds one of these. They spare most texts a pattern that is slow to search for.
     clues: Sequence[str] = ("",)
 
@@ -35,65 +38,51 @@ def _stripped(what: str, pattern: str, rate: float, other: str = "", clue: str =
 
 
 _TAGS = "NN[SP12]?|VB[DGNZ]?|VV[DGNZ0]|DT|JJ|NOUN|VERB|DET|ADP|nn[s12]?|vbd|vvd|jj"
-# Other brackets may hold words that an editor or translator supplied.
-_NOTES = (
-    "applau|aplaus|laugh|music|músic|musi[kq]|inaudible|crosstalk|cheer|noise|sigh|beifall|rires"
-    "|risas|citation needed|illustration"
-)
 # "pre- and post-war" has no broken word.
 _CONJUNCTIONS = "and|or|to|und|oder|bzw|sowie|en|of|og|och|eller|ja"
-_URLS = Symptom(
-    "web addresses, whose parts become words",
-    re.compile(r"://\S+|www\.\S+|\.(?:com|org|net|co|ly)/\w\S*"),
-    100,
-    "--drop-urls drops them",
-    "drop_urls",
-    clues=("/", "www."),
-)
-_OLD_LETTERS = Symptom(
-    "ligatures or the long s, which make two words of one",
-    re.compile(f"[{OLD_LETTERS}]"),
-    10,
-    "--fold-letters folds them",
-    "fold_letters",
-    clues=OLD_LETTERS,
-)
-SYMPTOMS = (
-    _URLS,
-    _OLD_LETTERS,
-    Symptom(
-        "words that a hyphen breaks at a line end",
+# What needs no choice, by the option that mends it.
+_MENDED = {
+    "drop_urls": Symptom(
+        "addresses",
+        re.compile(r"://\S+|www\.\S+|\.(?:com|org|net|co|ly)/\w\S*"),
+        100,
+        clues=("/", "www."),
+    ),
+    "fold_letters": Symptom("old letters", re.compile(f"[{OLD_LETTERS}]"), 10, clues=OLD_LETTERS),
+    "drop_notes": Symptom("notes", NOTE, 500, clues="[("),
+    "join_hyphens": Symptom(
+        "broken words",
         re.compile(
             rf"[{HYPHENS}](?<=[^\W\d_]{{2}}.)(?:[ \t]*\n\s*| (?!(?:{_CONJUNCTIONS})\b))"
             "[a-zß-ÿſа-яα-ω]"
         ),
         1000,
-        "--join-hyphens rejoins them",
-        "join_hyphens",
         clues=HYPHENS,
     ),
-    Symptom(
-        "Project Gutenberg's header or licence",
-        re.compile(
-            r"(?:START|END) OF TH(?:E|IS) PROJECT GUTENBERG|End of (?:the )?Project Gutenberg"
-        ),
-        0,
-        "--drop-gutenberg drops them",
-        clues=("GUTENBERG", "Gutenberg"),
-    ),
+}
+_GARBLED = Symptom(
+    "garbled letters",
+    re.compile("[ÃÐ][\xa0-\xbf]|â€|\ufffd"),
+    200,
+    "save it again from its source, or give its --encoding",
+    clues="ÃÐâ\ufffd",
+)
+_PIECES = Symptom(
+    "words that are cut into pieces",
+    re.compile(r"@@ (?<=[^\W\d_]@@ )|▁\w| ##[^\W\d_]"),
+    5000,
+    "use the text from before a subword tokeniser, or keep the pieces with --tokenized",
+    clues=("@@ ", "▁", "##"),
+)
+_CHOSEN = (
+    _GARBLED,
+    _PIECES,
     _stripped(
         "tags of markup, which become words",
         r"</?[A-Za-z][\w:-]*(?: [\w:-]+=[^<>]*)?/?>",
         2000,
         ", and --format xml reads XML",
     ),
-    Symptom(
-        "notes in brackets, which become words",
-        re.compile(rf"\[ ?(?i:{_NOTES})[^][]{{0,40}}\]"),
-        500,
-        flag_with("--strip", r"\[[^]]*\]") + " removes all that is in square brackets",
-    ),
-    _stripped("notes that become words", r"\((?i:applause|laughter|beifall)[^)]*\)", 500),
     Symptom(
         "parts of speech attached to its words",
         re.compile(rf"/(?:{_TAGS})\b"),
@@ -103,7 +92,7 @@ SYMPTOMS = (
     Symptom(
         "parts of speech attached to its words",
         re.compile(rf"_(?:{_TAGS})\b"),
-        5000,
+        20_000,  # some corpora mark just a few words so, on purpose
         flag_with("--strip", r"_[^\s_]+(?!\S)") + " removes them",
     ),
     Symptom(
@@ -143,14 +132,6 @@ SYMPTOMS = (
         r"^(?:From|To|Cc|Date|Subject|Message-I[Dd]|Content-[\w-]+|X-[\w-]+): .*",
         1000,
     ),
-    Symptom(
-        "words that are cut into pieces",
-        re.compile(r"@@ (?<=[^\W\d_]@@ )|▁\w| ##[^\W\d_]"),
-        5000,
-        "use the text from before a subword tokeniser, or keep the pieces with --tokenized",
-        "tokenized",
-        clues=("@@ ", "▁", "##"),
-    ),
     _stripped("retweets that are cut short", r"^RT @\w+:[^…]{0,200}…$", 300, clue="…"),
     Symptom(
         "characters of a private font, which cut its words in two",
@@ -158,78 +139,68 @@ SYMPTOMS = (
         200,
         "replace them with Unicode's letters first",
     ),
-    Symptom(
-        "letters that were garbled before the file was saved",
-        re.compile("Ã[\xa0-\xbf]|â€|\ufffd"),
-        200,
-        "save it again from its source, or check --encoding",
-        clues="Ãâ\ufffd",
-    ),
 )
 _HARMLESS_MARKUP = re.compile(r"</?(?:a|b|br|div|em|i|img|li|p|span|strong|ul)\b")
 
 
-def settled(options: ReadingOptions, opening: Sequence[TextChunk]) -> ReadingOptions:
-    """The options, with those two turned on that nobody wants off, if the opening needs them."""
-    shown = list(zip(opening, map(text_of, opening), strict=True))
-    for symptom in (_URLS, _OLD_LETTERS):
-        assert symptom.option
-        if getattr(options, symptom.option) is None:
-            texts = [text for chunk, text in shown if _shows(chunk, symptom, options)]
-            found = sum(len(symptom.matches(text)) for text in texts)
-            if found * 1e6 > symptom.rate * sum(map(len, texts)):
-                options = replace(options, **{symptom.option: True})  # type: ignore[arg-type]
-    return options
-
-
-class TextInspector:
-    """Searches a sample of the text, as it is after preparing."""
+class TextSurvey:
+    """Searches a sample of the whole text, before any of it is tokenised."""
 
     def __init__(self, options: ReadingOptions) -> None:
         self._options = options
-        self._symptoms = [
-            each for each in SYMPTOMS if not each.option or not _is_set(options, each.option)
-        ]
-        self._seen = self._searched = 0
+        self._symptoms = [it for name, it in _MENDED.items() if getattr(options, name) is None]
+        self._symptoms += [] if options.as_is else _CHOSEN
+        if options.tokenized:  # then an address or a piece is one token, as its owner wants
+            self._symptoms = [
+                it for it in self._symptoms if it not in (_MENDED["drop_urls"], _PIECES)
+            ]
+        self._searched = 0
         self._counts: Counter[Symptom] = Counter()
         self._examples: dict[Symptom, str] = {}
+        self._spellings: Counter[str] = Counter()
 
-    def watching(self, chunks: Iterable[TextChunk]) -> Iterator[TextChunk]:
+    def search(self, chunks: Iterable[TextChunk]) -> None:
+        seen = 0
         for chunk in chunks:
-            if self._searched <= _ALWAYS_SEARCHED + self._seen // 25:
+            if self._searched <= _ALWAYS_SEARCHED + seen // 25:
                 self._search(chunk)
-            self._seen += characters_of(chunk)
-            yield chunk
+            seen += characters_of(chunk)
 
-    def warnings(self) -> Iterator[str]:
-        for symptom, count in self._counts.items():
-            if count * 1e6 > symptom.rate * self._searched:
-                example = self._examples[symptom]
-                yield f"The text has {symptom.what}, as in {example}; {symptom.remedy}."
+    def settled(self) -> ReadingOptions:
+        """The options, with those turned on that the text needs and the user left open."""
+        needed: dict[str, Any] = {name: True for name, it in _MENDED.items() if self._has(it)}
+        if self.variants():
+            needed["join_variants"] = True
+        return replace(self._options, **needed)
+
+    def variants(self) -> list[str]:
+        return variants_in(self._spellings, only_if_common=not self._options.join_variants)
+
+    def findings(self) -> Iterator[Finding]:
+        for symptom in filter(self._has, _CHOSEN):
+            example = self._examples[symptom]
+            message = f"The text has {symptom.what}, as in {example}; {symptom.remedy}."
+            yield Finding(message, stops=self._counts[symptom] >= _MANY or symptom is _GARBLED)
+
+    def _has(self, symptom: Symptom) -> bool:
+        return self._counts[symptom] * 1e6 > symptom.rate * self._searched
 
     def _search(self, chunk: TextChunk) -> None:
-        text = text_of(chunk)
+        text, options = text_of(chunk), self._options
         self._searched += len(text)
+        # Where the file has cut the words, an address is one token, and a tag is in its column.
+        is_running = isinstance(chunk.items[0], Passage)
+        if is_running and options.join_variants is not False and not options.tokenized:
+            self._spellings.update(count_spellings([text]))
         for symptom in self._symptoms:
-            if not _shows(chunk, symptom, self._options):
+            if not is_running and symptom is not _MENDED["fold_letters"]:
                 continue
             found = symptom.matches(text)
-            if not self._options.tokenized:  # the tokeniser removes these
+            if not options.tokenized:  # the tokeniser removes these
                 found = [each for each in found if not _HARMLESS_MARKUP.match(each[0])]
             if found:
                 self._counts[symptom] += len(found)
                 self._examples.setdefault(symptom, f"{_around(found[0])!r} ({chunk.start.name})")
-
-
-def _is_set(options: ReadingOptions, option: str) -> bool:
-    return bool(getattr(options, option) != getattr(ReadingOptions, option))
-
-
-def _shows(chunk: TextChunk, symptom: Symptom, options: ReadingOptions) -> bool:
-    """Where the file has cut the words, an address is one token, and a tag is in its column."""
-    if symptom is _OLD_LETTERS:
-        return True
-    return isinstance(chunk.items[0], Passage) and not (symptom is _URLS and options.tokenized)
 
 
 def _around(match: re.Match[str]) -> str:

@@ -29,7 +29,6 @@ class EncodedFolder:
     path: Path
     tokens_digest: str
     content_digest: str
-    documents: int
     sentences: int
     words: pa.StringArray
     frequencies: Counts
@@ -49,7 +48,6 @@ def encode_batches(batches: Iterable[Batch], folder: Path) -> EncodedFolder:
         folder,
         writer.tokens_digest,
         writer.content_digest,
-        encoder.documents,
         encoder.sentences,
         encoder.vocabulary.words,
         encoder.frequencies,

@@ -7,19 +7,16 @@ from functools import lru_cache
 from html.entities import html5
 from itertools import repeat
 from typing import TypeVar
-from unicodedata import normalize
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
+
+from wordstab.spelling import as_stored, lowercase
 
 MAX_TOKEN_CHARACTERS = 100
 OVERLONG = "?" * (MAX_TOKEN_CHARACTERS + 1)  # stands for any longer word
 # A soft hyphen takes up a place in a text, but ends no word and is no part of one.
 FILLER = "\xad"
 
-# Soft hyphens, byte-order marks, word joiners and direction marks are not part of a spelling.
-_INVISIBLE = "\xad\ufeff\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
-_SPELLING = {"’": "'", "‘": "'"} | dict.fromkeys(_INVISIBLE, "")
-_DOTLESS_I = str.maketrans("Iİ", "ıi")
 _ESCAPE = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 _STRAY_MARKUP = re.compile(
     r"</?(?:a|b|br|div|em|i|img|li|p|span|strong|ul)(?: [a-z-]+=[^<>]*)? ?/?>|\x1b\[[0-9;]*m"
@@ -31,7 +28,7 @@ Span = tuple[str, str]  # a sentence's text, and what was written if it has been
 
 
 class Tokenizer:
-    """`language` is an ISO 639 code. `tokenized` text is split at white space alone."""
+    """`language` is an ISO 639-3 code. `tokenized` text is split at white space alone."""
 
     def __init__(
         self,
@@ -45,7 +42,7 @@ class Tokenizer:
         self.overlong = 0  # tokens dropped for their length
         self._locale = language or "en"
         self._keep_case, self.keep_punctuation = keep_case, keep_punctuation
-        self._has_dotless_i = language in ("tur", "aze", "tr", "az")
+        self._language = language
         self._tokens = Memo(lambda word: self.token(word) or "")
 
     def words(self, text: str) -> list[str]:
@@ -68,7 +65,7 @@ class Tokenizer:
 
     def segments(self, stretches: Iterable[str]) -> list[str]:
         """Stretches with no white space, cut into words and marks. Line ends separate them."""
-        text = _respell("\n".join(stretches))
+        text = as_stored("\n".join(stretches), self._language)
         if self.tokenized:
             return re.split("(\n)", text)
         segments = list(WordBreaker(text, self._locale))
@@ -83,15 +80,11 @@ class Tokenizer:
             return ""
         if len(segment) > MAX_TOKEN_CHARACTERS:
             return OVERLONG
-        if self._keep_case:
-            return segment
-        if self._has_dotless_i:
-            segment = segment.translate(_DOTLESS_I)
-        return normalize("NFC", segment.lower())
+        return segment if self._keep_case else lowercase(segment, self._language)
 
     def token(self, word: str) -> str | None:
         """A word that is already cut out, as it is stored, or None if it is dropped."""
-        token = self.spelling(_respell(word))
+        token = self.spelling(as_stored(word, self._language))
         if token == OVERLONG:
             self.overlong += 1
             return None
@@ -130,15 +123,6 @@ class Tokenizer:
         if "<" in text or "\x1b" in text:
             text = _STRAY_MARKUP.sub(" ", text)
         return _ESCAPE.sub(_character, text) if "&" in text else text
-
-
-def _respell(text: str) -> str:
-    if text.isascii():
-        return text
-    for character, spelling in _SPELLING.items():
-        text = text.replace(character, spelling)
-    # Line by line, since normalising is slow and most lines are quickly seen not to need it.
-    return "\n".join([normalize("NFC", line) for line in text.split("\n")])
 
 
 def _character(escape: re.Match[str]) -> str:

@@ -43,7 +43,7 @@ class Workers:
         try:
             for piece in pieces:
                 may_go = travels(piece)
-                if may_go and self._are_ready():
+                if may_go and self._are_ready(function):
                     waiting.append(self._executor.submit(function, piece))
                 else:
                     started = time.thread_time()
@@ -63,12 +63,12 @@ class Workers:
         if self._executor:
             self._executor.shutdown(kill_workers=True)
 
-    def _are_ready(self) -> bool:
+    def _are_ready(self, function: object) -> bool:
         if self._jobs != 1 and not self._started and self._seconds >= SECONDS_ALONE:
-            self._start()
+            self._start(function)
         return bool(self._started and self._started.done())
 
-    def _start(self) -> None:
+    def _start(self, function: object) -> None:
         import multiprocessing
 
         import loky
@@ -84,13 +84,13 @@ class Workers:
                 initializer=_start_reader,
                 initargs=(os.getpid(),),
             )
-            self._started = self._executor.submit(os.getpid)
+            # A worker that has unpickled the function has imported all that it needs.
+            self._started = self._executor.submit(id, function)
 
 
 def _start_reader(parent: int) -> None:
     start_worker(parent)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    import wordstab.ingest.corpora.sentences  # noqa: F401  # so that it is ready once it answers
 
 
 @contextmanager

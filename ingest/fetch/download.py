@@ -112,7 +112,7 @@ def _wanted(collection: str, globs: list[str]) -> list[Pin]:
 
 def _download(origin: Folder | Server, places: list[str], pin: Pin, partial: Path) -> str | None:
     """What went wrong, if anything."""
-    fault = "was not found"
+    fault = "was not found, or is not public"
     # What an earlier command left may be the fault, so then each place is tried afresh too.
     for place in places * (2 if partial.exists() else 1):
         with partial.open("ab") as file:

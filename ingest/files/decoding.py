@@ -2,26 +2,27 @@
 
 import codecs
 import io
-import json
 import logging
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
+
+import chardet
 
 from wordstab.errors import InputError
+from wordstab.ingest.files.sheets import as_csv
 from wordstab.ingest.files.sources import open_source
-from wordstab.ingest.files.streams import HEAD_BYTES, FileError, Source
+from wordstab.ingest.files.streams import HEAD_BYTES, FileError, NotATextError, Source
 
 MAX_LINE_CHARACTERS = 64_000_000  # where a line must be held whole: a row, or a JSON object
 PIECE_CHARACTERS = 1 << 16
 
-_BINARY = re.compile(rb"%PDF-|\{\\rtf|\x89PNG|\xff\xd8\xff|GIF8[79]a|PK\x03\x04|\xd0\xcf\x11\xe0")
-_DECLARATION = re.compile(rb"<\?xml[^>]* encoding=[\"'](?!utf)([\w-]+)", re.IGNORECASE)
-_NOT_TEXT = "is not text; save it as plain text or CSV"
-_HAS_NUL = "is not text (it has NUL bytes); save it as plain text, or name its --encoding"
+_DOCUMENT = re.compile(rb"%PDF-|\{\\rtf|PK\x03\x04|\xd0\xcf\x11\xe0")
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a")
+# A wider choice would take "café" in a short file for Greek or Czech.
+_LIKELY = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_GARBLED = re.compile(r"(?!(.)\1\1)[^\x00-\x7f]{4,}|[ÃÄÅ][\xa0-\xbf]|â€|[a-z][¹³¾¿][a-z]")
 _MARK_STRAYS = "wordstab.mark_strays"
 _STRAY = re.compile("[\0\udc00-\udcff]")
 
@@ -40,20 +41,37 @@ codecs.register_error(_MARK_STRAYS, _mark_stray)
 class Text:
     """A source decoded as it is read, with "\\n" for every line end and no byte-order mark."""
 
-    def __init__(self, source: Source, encoding: str | None = None) -> None:
-        self.source, self.location = source, source.location
-        if _BINARY.match(source.head):
-            raise FileError(self.location, _NOT_TEXT)
-        self.encoding = check_encoding(encoding) if encoding else _detect(source)
-        self.guessed = not encoding and self.encoding != "utf-8"  # worth telling the user
+    def __init__(
+        self, source: Source, encoding: str | None = None, declared: str = "utf-8"
+    ) -> None:
+        """`declared` is what an XML file says of itself, which an editor may have made untrue."""
+        self.source = source = as_csv(source)
+        self.location = source.location
+        if _DOCUMENT.match(source.head):
+            raise FileError(self.location, "is not text; save it as plain text or CSV")
+        if source.is_converted:
+            encoding = "utf-8"
+        likely = [*_LIKELY, check_encoding(declared)]
+        found = (
+            encoding
+            or chardet.detect(source.head, max_bytes=HEAD_BYTES, include_encodings=likely)[
+                "encoding"
+            ]
+        )
+        self.encoding = "utf-8" if found in (None, "ascii") else check_encoding(str(found))
+        self.guessed = not encoding and self.encoding not in ("utf-8", "utf-8-sig", likely[-1])
         self._stream = io.TextIOWrapper(source.stream, self.encoding, _MARK_STRAYS)
         try:
             start = io.TextIOWrapper(io.BytesIO(source.head), self.encoding, errors="replace")
             self.sample = start.read(PIECE_CHARACTERS).lstrip("\ufeff")  # its start
         except UnicodeError as error:
             raise undecodable(self.location, self.encoding) from error
-        if self.sample.count("\0") > len(self.sample) // 20:
-            raise FileError(self.location, _HAS_NUL)
+        if _PICTURE.match(source.head) or self.sample.count("\0") > len(self.sample) // 20:
+            fault = FileError if source.suffix == ".txt" else NotATextError
+            raise fault(self.location, "is not text; save it as plain text, or name its --encoding")
+        if self.guessed and self.encoding == "cp1252" and _is_garbled(self.sample):
+            reason = "is not UTF-8, UTF-16 or Windows-1252; name its encoding with --encoding"
+            raise FileError(self.location, reason)
 
     def sample_lines(self) -> list[str]:
         """The whole lines of `sample`, without their ends."""
@@ -94,6 +112,11 @@ class Text:
             raise undecodable(self.location, self.encoding) from error
 
 
+def _is_garbled(text: str) -> bool:
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return 4 * sum(len(each[0]) for each in _GARBLED.finditer(text)) > beyond_ascii
+
+
 def _is_unicode(text: str) -> bool:
     try:
         text.encode()
@@ -115,9 +138,9 @@ def undecodable(location: str, encoding: str) -> FileError:
     return FileError(location, f"is not {encoding} throughout; name its encoding with --encoding")
 
 
-def open_text(source: Source, encoding: str | None = None) -> Text:
+def open_text(source: Source, encoding: str | None = None, declared: str = "utf-8") -> Text:
     """A Text, with a warning if it is not UTF-8. For many files, use Text and warn once."""
-    text = Text(source, encoding)
+    text = Text(source, encoding, declared)
     if text.guessed:
         log.warning("%s is not UTF-8, and was read as %s.", text.location, text.encoding)
     return text
@@ -129,16 +152,6 @@ def read_text(path: Path) -> str:
         return "".join(open_text(source).lines())
 
 
-def read_json(text: Text) -> Any:
-    try:
-        return json.loads("".join(text.lines()))
-    except json.JSONDecodeError as error:
-        reason = f"is not JSON ({error.msg}); mend it"
-        raise FileError(text.location, reason, error.lineno) from error
-    except (RecursionError, ValueError) as error:
-        raise FileError(text.location, "nests too deeply, or has a huge number; mend it") from error
-
-
 def check_encoding(encoding: str) -> str:
     """Python's own name for an encoding that the user named."""
     try:
@@ -148,31 +161,3 @@ def check_encoding(encoding: str) -> str:
             f"--encoding {encoding!r} is not known; examples are utf-8, cp1251 and shift_jis."
         ) from error
     return codecs.lookup(encoding).name
-
-
-def _detect(source: Source) -> str:
-    head, is_whole = source.head, len(source.head) < HEAD_BYTES
-    declared = _DECLARATION.match(head)
-    # Valid UTF-8 gets no guess, which takes some text rich in symbols for Windows-1252.
-    with suppress(UnicodeDecodeError):
-        codecs.utf_8_decode(head, "strict", is_whole)
-        if is_whole or not declared or not head.isascii():
-            return "utf-8"
-    if declared:
-        with suppress(InputError):
-            return check_encoding(declared[1].decode())
-    # Other encodings seldom form UTF-8's sequences, so this is UTF-8 with a few stray bytes.
-    decoded = head.decode(errors="surrogateescape")
-    strays = len(_STRAY.findall(decoded))
-    if len(decoded) - len(decoded.encode("ascii", "ignore")) >= 2 * strays > 0:
-        return "utf-8"
-
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(head, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None and strays <= max(1, len(head) // 1000):
-        return "utf-8"
-    if match is None:
-        reason = "is not UTF-8, UTF-16 or Windows-1252; name its encoding with --encoding"
-        raise FileError(source.location, _HAS_NUL if b"\0" in head else reason)
-    return codecs.lookup(match.encoding).name

@@ -137,7 +137,7 @@ class _Walker:
         with self._skipping(str(path)):
             if path.is_dir():
                 if (real := path.resolve()) in above:
-                    raise FileError(str(path), "is a link to a folder above it")
+                    raise NotATextError(str(path), "is a link to a folder above it")
                 for child in sorted(path.iterdir(), key=lambda child: child.name):
                     if is_database(child):
                         continue
@@ -146,7 +146,7 @@ class _Walker:
                         yield from self.path(child, inner, above=(*above, real))
                 return
             if not named and not path.is_file():
-                raise FileError(str(path), "is not a regular file")
+                raise NotATextError(str(path), "is not a regular file")
             own_name = _join("", name or path.name)
             if matches(own_name, self.exclude):
                 return
@@ -215,7 +215,7 @@ class _Walker:
                     continue
                 stream = archive.extractfile(member) if member.isfile() else None
                 if stream is None or member.issparse():
-                    self.on_skip(FileError(location, "is not a regular file"))
+                    self.on_skip(NotATextError(location, "is not a regular file"))
                     continue
                 inner = WatchedStream(stream, location).as_source(name)
                 with self._skipping(location):

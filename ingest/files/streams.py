@@ -33,6 +33,7 @@ class FileError(InputError):
     """A fault in one file, which a reader of many files may skip."""
 
     def __init__(self, location: str, reason: str, line: int | None = None) -> None:
+        self.reason = reason
         shown = location if location.isprintable() else ascii(location)
         super().__init__(f"{shown}{f', line {line}' if line else ''}: {reason}.")
 
@@ -66,6 +67,7 @@ class Source:
     head: bytes  # the first HEAD_BYTES of `stream`, for telling the format and encoding
     path: Path | None = None  # for an uncompressed file on disk
     named: bool = False  # the user named it, as against finding it in a folder or archive
+    is_converted: bool = False  # to CSV, from a workbook or the like
 
     @cached_property
     def suffix(self) -> str:

@@ -1,4 +1,4 @@
-"""A user's CSV or TSV file as rows of text, however it was saved."""
+"""A user's table as rows of text, however it was saved."""
 
 import csv
 import math
@@ -6,26 +6,29 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.decoding import MAX_LINE_CHARACTERS, Text, open_text
+from wordstab.ingest.files.fields import Record, metadata_of
+from wordstab.ingest.files.headers import column_key, distinct_names, find_column, is_header
+from wordstab.ingest.files.json_records import json_records
 from wordstab.ingest.files.sources import open_source
-from wordstab.ingest.files.streams import FileError
+from wordstab.ingest.files.streams import FileError, NotATextError
 from wordstab.messages import quoted_few
 
-MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}  # in a column of values
 MAX_TITLE_ROWS = 10
 
 _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
-_LINES_SNIFFED = 100
+_LINES_SNIFFED = _ROWS_JUDGED = 100
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+
+Header = bool | Literal["likely", "unlikely"]
 
 
 class Row(NamedTuple):
@@ -38,6 +41,7 @@ class Table:
     location: str
     columns: list[str]  # as written, made distinct; "column1" and so on where there is no name
     rows: Iterator[Row]  # without the header and empty rows
+    has_header: bool
 
     def find(self, *names: str) -> int | None:
         """The position of the first of `names` that is a column."""
@@ -63,32 +67,64 @@ class Table:
 
 @contextmanager
 def open_table(
-    path: Path, *, expected: Collection[str] = (), header: bool = True, encoding: str | None = None
+    path: Path,
+    *,
+    expected: Collection[str] = (),
+    header: Header = True,
+    encoding: str | None = None,
 ) -> Iterator[Table]:
     """`read_table` for a file on disk, which may be compressed."""
     with open_source(path) as source:
         yield read_table(open_text(source, encoding), expected=expected, header=header)
 
 
-def read_table(text: Text, *, expected: Collection[str] = (), header: bool = True) -> Table:
+def read_table(
+    text: Text, *, expected: Collection[str] = (), header: Header = True, is_spaced: bool = False
+) -> Table:
     """`expected` names likely columns, which tells the header from a title above it.
 
-    With `header=False`, the header, if there is one, is the first of the rows.
+    With `header=False`, the header, if there is one, is the first of the rows. With "likely" or
+    "unlikely", the first rows show whether there is one.
     """
+    if text.source.suffix in (".json", ".jsonl", ".ndjson") and text.sample.lstrip()[:1] in "[{":
+        table = table_of(json_records(text, expected), text.location)
+        return table if header else replace(table, rows=chain([Row(1, table.columns)], table.rows))
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     sample = [f"{line}\n" for line in text.sample_lines()]
     names = {column_key(name) for name in expected}
-    separator = _separator(sample, names)
+    separator = " " if is_spaced or is_from_r(sample) else _separator(sample)
     quoted = _is_quoted(sample, separator)
-    title_rows, width = _shape(_try_parse(sample, separator, quoted)[0], names)
+    top = _try_parse(sample, separator, quoted)[0]
+    headings = [cells for cells in top[: MAX_TITLE_ROWS + 1] if _has_name(cells, names)]
+    if headings and len(headings[-1]) == 1 and headings[-1] in top[:2]:  # so the marks are text
+        separator, quoted = _ONE_COLUMN, _is_quoted(sample, _ONE_COLUMN)
+        top = _try_parse(sample, separator, quoted)[0]
+    title_rows, width = _shape(top, names)
     rows = islice(_parse(text.lines(), separator, quoted, text.location), title_rows, None)
-    titles = [""] * width
-    if header:
-        first = next(rows, None)
-        if first is None:
-            raise FileError(text.location, "is empty")
-        titles = first.cells
-    return Table(text.location, distinct_names(titles), _fitted(rows, len(titles), text.location))
+    first = list(islice(rows, _ROWS_JUDGED))
+    if not first and header is not False:
+        raise NotATextError(text.location, "is empty")
+    if len(first) > 1 and _lacks_row_names([row.cells for row in first]):
+        first[0].cells.insert(0, "")
+    if len(first) > 2 and first[2].cells[0].startswith('{"ImportId"'):
+        del first[1:3]  # Qualtrics puts each question's wording and id below its name
+    if isinstance(header, str):
+        header = is_header([row.cells for row in first], expected, usually=header == "likely")
+    titles = first.pop(0).cells if header else [""] * width
+    rows = _fitted(chain(first, rows), len(titles), text.location)
+    return Table(text.location, distinct_names(titles), rows, header)
+
+
+def table_of(records: Iterable[Record], location: str) -> Table:
+    described = [(number, metadata_of(fields)) for number, fields in records]
+    columns = list(dict.fromkeys(column for _, fields in described for column in fields))
+    rows = (Row(line, [fields.get(it, "").strip() for it in columns]) for line, fields in described)
+    return Table(location, distinct_names(columns), rows, has_header=True)
+
+
+def is_from_r(lines: Sequence[str]) -> bool:
+    """R's write.table sets off its quoted names by spaces."""
+    return len(lines) > 1 and bool(re.fullmatch(r'"[\w.]+"( "[\w.]+")+\s*', lines[0]))
 
 
 def parse_number(cell: str) -> float | None:
@@ -106,47 +142,23 @@ def plain_integer(cell: str) -> str:
     return str(int(number)) if number is not None and number.is_integer() else cell
 
 
-@lru_cache(maxsize=4096)
-def column_key(name: str) -> str:
-    """What two spellings of one column share: "Word 1" is "word_1"."""
-    return re.sub(r"[\s_-]+", "", name.casefold())
-
-
-def find_column(columns: Sequence[str], names: Iterable[str]) -> int | None:
-    keys = [column_key(column) for column in columns]
-    for name in names:
-        if name in columns:
-            return columns.index(name)
-        if column_key(name) in keys:
-            return keys.index(column_key(name))
-    return None
-
-
 def list_columns(columns: Sequence[str]) -> str:
     return quoted_few(columns, 30)
 
 
-def _separator(sample: list[str], names: set[str]) -> str:
-    """A header with an expected name settles it, as does a tab in every line. Else CleverCSV."""
-    lines = [line for line in sample if not line.isspace()][:_LINES_SNIFFED]
-    top = lines[: MAX_TITLE_ROWS + 1]
-    heading = [
-        separator
-        for separator in _SEPARATORS
-        if any(separator in line and _has_name(line.split(separator), names) for line in top)
-    ]
-    if len(heading) == 1:
-        return heading[0]
-    if not heading and any(_has_name([line], names) for line in top[:2]):
-        return _ONE_COLUMN
-    if all("\t" in line for line in lines[len(lines) > 1 :]) and lines:
-        return "\t"
-
+def _separator(sample: list[str]) -> str:
     from clevercsv import Detector
 
-    text = "".join(lines).replace("\0", "")  # reading the rows will report it
-    dialect = Detector().detect(text, delimiters=heading or list(_SEPARATORS))
+    text = "".join(sample[:_LINES_SNIFFED]).replace("\0", "")  # reading the rows will report it
+    dialect = Detector().detect(text, delimiters=list(_SEPARATORS))
     return dialect.delimiter if dialect and dialect.delimiter else _ONE_COLUMN
+
+
+def _lacks_row_names(rows: Sequence[list[str]]) -> bool:
+    """R's header has no cell above the rows' names, which all differ."""
+    header, *body = rows
+    are_longer = all(len(cells) == len(header) + 1 for cells in body) and any(it[-1] for it in body)
+    return are_longer and len({cells[0] for cells in body}) == len(body)
 
 
 def _has_name(cells: list[str], names: set[str]) -> bool:
@@ -172,6 +184,8 @@ def _shape(rows: list[list[str]], names: set[str]) -> tuple[int, int]:
     """How many rows of title there are, and how many columns."""
     if not rows:
         return 0, 0
+    if len(rows) > 1 and len(rows[0]) > 1 and all(rows[0]) and _lacks_row_names(rows):
+        return 0, len(rows[1])
     widths = Counter(map(_filled_width, rows))
     usual = max(widths, key=lambda width: (widths[width], width))
     wide = [i for i, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _filled_width(row) >= usual]
@@ -199,6 +213,8 @@ def _try_parse(sample: list[str], separator: str, quoted: bool) -> tuple[list[li
 
 def _parse(lines: Iterable[str], separator: str, quoted: bool, location: str) -> Iterator[Row]:
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    if separator == " ":  # R puts a backslash before a quote
+        lines = (re.sub(r'\\"(?! )', '""', line).strip(" \n") + "\n" for line in lines)
     reader = csv.reader(
         lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
     )
@@ -231,16 +247,6 @@ def _filled_width(cells: list[str]) -> int:
 
 def _ragged(rows: list[list[str]]) -> int:
     return len(rows) - max(Counter(map(len, rows)).values(), default=0)
-
-
-def distinct_names(titles: list[str]) -> list[str]:
-    columns: dict[str, str] = {}
-    for position, title in enumerate(titles, 1):
-        name = title or f"column{position}"
-        while name.casefold() in columns:
-            name = f"{name}_{position}"
-        columns[name.casefold()] = name
-    return list(columns.values())
 
 
 def _fitted(rows: Iterable[Row], width: int, location: str) -> Iterator[Row]:

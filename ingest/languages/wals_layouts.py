@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.decoding import open_text
+from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.sources import open_source, walk
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import Row, Table, find_column, plain_integer, read_table
+from wordstab.ingest.files.tables import Row, Table, plain_integer, read_table
 
 _CLDF = ("languages", "parameters", "codes", "values")
 _HEADERS = ("ID", "wals_code")

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
+from wordstab.ingest.files.headers import MISSING, column_key
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import MISSING, Row, Table, column_key, read_table
+from wordstab.ingest.files.tables import Row, Table, read_table
 from wordstab.ingest.files.totals import without_totals
 from wordstab.ingest.languages.tagsets import universal_tag
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile

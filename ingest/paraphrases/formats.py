@@ -7,7 +7,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
-from wordstab.ingest.files.decoding import Text, read_json
+from wordstab.ingest.files.decoding import Text
+from wordstab.ingest.files.json_records import json_values
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import parse_number, plain_integer
 
@@ -69,7 +70,7 @@ def _ppdb_rules(text: Text) -> Iterator[Pair]:
 
 
 def _jacana_json(text: Text) -> Iterator[Pair]:
-    for number, record in enumerate(read_json(text), 1):
+    for number, record in enumerate(next(json_values(text), []), 1):
         place = f"{text.location}, pair {number}"
         given = record if isinstance(record, dict) else {}
         fields = [given.get("source"), given.get("target")]

@@ -11,8 +11,9 @@ from uuid import UUID
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from wordstab.ingest.files.fields import cell_of
+from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import find_column
 from wordstab.ingest.vectors.formats.files import decode_words
 from wordstab.ingest.vectors.misreading import are_row_numbers
 from wordstab.ingest.vectors.options import VectorOptions
@@ -129,19 +130,12 @@ def as_words(location: str, column: Any, encoding: str | None = None) -> list[st
     if is_bytes(column.type):
         return decode_words(location, [each or b"" for each in column.to_pylist()], encoding)
     if pa.types.is_floating(column.type):
-        return [float_id(each) for each in column.to_pylist()]
+        return [cell_of(each) for each in column.to_pylist()]
     try:
         raw = column.cast(pa.large_string()).cast(pa.large_binary()).fill_null(b"")
     except pa.ArrowNotImplementedError as error:
         raise FileError(location, f"has ids of the type {column.type}; use text") from error
     return decode_words(location, raw.to_pylist())
-
-
-def float_id(value: float | None) -> str:
-    """pandas turns a column of integers into floats when one is missing."""
-    if value is None or value != value:
-        return ""
-    return str(int(value)) if float(value).is_integer() else str(value)
 
 
 def only(location: str, names: Kinds | list[str], found: list[str], wanted: str, flag: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from wordstab.ingest.files.sheets import is_sheet
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.vectors.formats import binary, delimited, fasttext, text
 from wordstab.ingest.vectors.formats.files import first_lines
@@ -18,7 +19,7 @@ _SIGNATURES: dict[VectorFormat, bytes] = {
 }
 _UNREAD = {
     rb"PK\x03\x04.*data\.pkl": "is a PyTorch file; save its tensor as safetensors or .npy",
-    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "is a spreadsheet or an archive; save it as CSV, or unpack it",
+    rb"PK\x03\x04|\xd0\xcf\x11\xe0": "is an archive; unpack it",
     rb"\x89HDF": "is an HDF5 file; save its vectors as .npy or Parquet",
     rb"(RD[XA][23]\n)?X\n\x00\x00\x00[\x02\x03]": "is R's own format; save it with write.csv",
     rb"SQLite format 3\x00": "is an SQLite database; export its table as Parquet or CSV",
@@ -33,6 +34,8 @@ def detect_format(source: Source, encoding: str | None) -> VectorFormat:
     for format, signature in _SIGNATURES.items():
         if re.match(signature, start, re.DOTALL):
             return format
+    if is_sheet(source):
+        return "csv"
     for signature, reason in _UNREAD.items():
         if re.match(signature, start, re.DOTALL):
             raise FileError(source.location, reason)

@@ -8,15 +8,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import pyarrow.parquet as pq
-
-from wordstab.ingest.files.decoding import open_text, read_json
+from wordstab.ingest.files.decoding import open_text
+from wordstab.ingest.files.json_records import json_values
+from wordstab.ingest.files.sheets import is_sheet
 from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.files.tables import read_table
-from wordstab.ingest.vectors.columns import Kind, is_id_name, kind_of, labels_of
+from wordstab.ingest.vectors.columns import Kinds, is_id_name, labels_of
 from wordstab.ingest.vectors.formats import npy
-from wordstab.ingest.vectors.formats.arrow import arrow_errors
 from wordstab.ingest.vectors.formats.delimited import as_column, kinds_of
 from wordstab.ingest.vectors.formats.pickles import load_pickle
 from wordstab.ingest.vectors.misreading import are_row_numbers
@@ -72,24 +71,18 @@ def labels_for(location: str, path: Path | None, rows: int, options: VectorOptio
 def read_labelled_table(source: Source, rows: int | None, options: VectorOptions) -> Labels:
     """A table of ids and other columns. It has a header unless it has just so many `rows`."""
     location = source.location
-    if source.head.startswith(b"PAR1\x15"):
-        with arrow_errors(location), source.seekable() as stream:
-            file = pq.ParquetFile(stream)
-            kinds: dict[str, Kind] = {each.name: kind_of(each.type) for each in file.schema_arrow}
-            labels = labels_of(location, kinds, lambda name: file.read([name])[name], options)
-    else:
-        table = read_table(open_text(source, options.encoding), header=False)
-        names, body = table.columns, list(table.rows)
-        if body and len(body) != rows:
-            names = body.pop(0).cells
-        if len(set(names)) < len(names):
-            raise FileError(location, "has two columns of the same name; rename one")
-        if not body:
-            raise FileError(location, "lists no ids")
-        kinds = kinds_of(names, body[:50]) if len(names) > 1 else {names[0]: "text"}
-        cells = dict(zip(names, zip(*(row.cells for row in body), strict=True), strict=True))
-        options = options if len(names) > 1 else replace(options, id_column=names[0])
-        labels = labels_of(location, kinds, lambda name: as_column([*cells[name]]), options)
+    table = read_table(open_text(source, options.encoding), header=False)
+    names, body = table.columns, list(table.rows)
+    if body and len(body) != rows:
+        names = body.pop(0).cells
+    if len(set(names)) < len(names):
+        raise FileError(location, "has two columns of the same name; rename one")
+    if not body:
+        raise FileError(location, "lists no ids")
+    kinds: Kinds = kinds_of(names, body[:50]) if len(names) > 1 else {names[0]: "text"}
+    cells = dict(zip(names, zip(*(row.cells for row in body), strict=True), strict=True))
+    options = options if len(names) > 1 else replace(options, id_column=names[0])
+    labels = labels_of(location, kinds, lambda name: as_column([*cells[name]]), options)
     if labels is None:
         raise FileError(location, f"has no column of ids; name it with {options.flag('id-column')}")
     return labels
@@ -125,11 +118,12 @@ def _read(source: Source, rows: int, options: VectorOptions) -> Labels:
             raise FileError(location, f"expected a list of strings or integers, found {array}")
         return Labels(ids_as_words(location, array.load(), options.encoding))
     if source.suffix == ".json":
-        return Labels(_listed(location, read_json(open_text(source, options.encoding)), options))
+        listed = next(json_values(open_text(source, options.encoding)), None)
+        return Labels(_listed(location, listed, options))
     if source.suffix in (".pkl", ".pickle") or re.match(rb"\x80[\x02-\x05]", source.head):
         return Labels(_listed(location, load_pickle(source, options, "bytes"), options))
     has_tabs = re.search(rb"\S\t+\S", source.head.replace(b"\0", b"").partition(b"\n")[0])
-    if source.suffix in (".csv", ".parquet") or (source.suffix == ".tsv" and has_tabs):
+    if source.suffix == ".csv" or is_sheet(source) or (source.suffix == ".tsv" and has_tabs):
         return read_labelled_table(source, rows, options)
     # A space before an id is kept, since it marks the start of a word in some vocabularies.
     lines = [line.rstrip(" \t\n") for line in open_text(source, options.encoding).lines()]

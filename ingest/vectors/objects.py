@@ -1,18 +1,17 @@
 """Vectors in memory, which is also what a pickle or a JSON file becomes."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from wordstab.ingest.files.fields import cell_of
+from wordstab.ingest.files.json_records import rows_of
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.vectors.columns import float_id
 from wordstab.ingest.vectors.formats import arrow, npy, records
 from wordstab.ingest.vectors.formats.files import decode_words
-from wordstab.ingest.vectors.misreading import are_row_numbers
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Labels, Matrix, Rows, batches, check_size, stack
 
@@ -62,7 +61,7 @@ def ids_as_words(location: str, ids: Collection[Any], encoding: str | None = Non
 
 
 def _word(value: Any) -> str:
-    return float_id(value) if value is None or isinstance(value, float) else records.as_text(value)
+    return cell_of(value) if value is None or isinstance(value, float) else records.as_text(value)
 
 
 def _from_pandas(location: str, frame: Any, options: VectorOptions) -> Rows:
@@ -78,8 +77,8 @@ def _from_pandas(location: str, frame: Any, options: VectorOptions) -> Rows:
 def _from_mapping(location: str, given: Mapping[Any, Any], options: VectorOptions) -> Rows:
     check_size(location, len(given), 1)
     values = list(given.values())
-    if all(isinstance(each, Mapping) for each in values):
-        return records.from_records(location, _records(given), options)
+    if rows := rows_of(given, (), "index"):
+        return records.from_records(location, rows, options)
     tables = [v for v in values if isinstance(v, list) and v and isinstance(v[0], Mapping)]
     if any(_axes(each) == 2 for each in values):
         columns = {str(name): each for name, each in given.items() if _axes(each)}
@@ -88,16 +87,6 @@ def _from_mapping(location: str, given: Mapping[Any, Any], options: VectorOption
     if len(tables) == 1:  # such as {"data": [...]}
         return records.from_records(location, tables[0], options)
     return Rows(Labels(ids_as_words(location, given)), _matrix(location, values))
-
-
-def _records(given: Mapping[Any, Mapping[Any, Any]]) -> Iterator[dict[Any, Any]]:
-    """Of a mapping from ids to records or, as pandas writes JSON, from columns to their cells."""
-    first = next(iter(given.values()))
-    holds_lists = {all(map(_axes, cells.values())) for cells in islice(given.values(), 100)}
-    outer, inner = (are_row_numbers(list(map(str, keys))) for keys in (given, first))
-    if len(holds_lists) > 1 or (outer and not inner and not any(map(_axes, first.values()))):
-        given = {row: {name: cells.get(row) for name, cells in given.items()} for row in first}
-    return ({**record, "index": key} for key, record in given.items())
 
 
 def _array(location: str, values: Any) -> npy.Array:

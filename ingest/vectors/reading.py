@@ -4,12 +4,13 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from wordstab.arguments import as_path
 from wordstab.ingest.files.decoding import open_text
+from wordstab.ingest.files.json_records import json_values
 from wordstab.ingest.files.sources import walk
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.vectors.cleaning import UserSpace, clean
@@ -105,10 +106,11 @@ def _only_file(path: Path) -> Iterator[Source]:
 
 
 def _read_json(source: Source, options: VectorOptions) -> Rows:
-    content = open_text(source, options.encoding)
-    if records.is_lines(content):
-        return records.from_records(source.location, records.parse_lines(content), options)
-    return from_object(source.location, records.parse_whole(content), options)
+    values = json_values(open_text(source, options.encoding))
+    first = list(islice(values, 2))
+    if len(first) == 1 and source.suffix not in (".jsonl", ".ndjson"):
+        return from_object(source.location, first[0], options)
+    return records.from_records(source.location, chain(first, values), options)
 
 
 def _read_pickle(source: Source, options: VectorOptions) -> Rows:

@@ -52,6 +52,10 @@ select 'corpus' as kind, corpus as name, aspect, digest, corpus_id as made
 from corpus_states
 join store.corpora using (corpus_id)
 union all
+select 'corpus', corpus, 'column ' || column_name, digest, corpus_id
+from store.document_columns
+join store.corpora using (corpus_id)
+union all
 select 'ensemble', ensemble, aspect, digest, made from ensemble_states
 union all
 select 'study', study, aspect, md5(string_agg(ensemble || digest, ' ' order by ensemble)), max(made)

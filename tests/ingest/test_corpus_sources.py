@@ -88,7 +88,7 @@ def test_no_member_is_written_by_its_name(tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     before = sorted(tmp_path.rglob("*"))
-    assert len(texts(folder)) == 10
+    assert len(texts(folder, as_is=True)) == 10
     for _ in sources.walk([folder]):
         assert sorted(tmp_path.rglob("*")) == before
 
@@ -115,7 +115,7 @@ def test_include_and_exclude(tmp_path):
         texts(tmp_path, include=("*.xml",))
 
 
-def test_bad_files_are_skipped_whole_in_one_warning(tmp_path, caplog):
+def test_a_bad_text_stops_the_command_unless_it_may_be_skipped(tmp_path, caplog):
     bad = {
         ".DS_Store": b"\0\0",
         "LICENSE.txt": b"Permission is granted.",
@@ -124,7 +124,9 @@ def test_bad_files_are_skipped_whole_in_one_warning(tmp_path, caplog):
         "short.txt.gz": gzip.compress(b"Some words. " * 50)[:-12],
     }
     write(tmp_path, FILES | bad)
-    assert texts(tmp_path) == TEXTS
+    with pytest.raises(InputError, match=r"2 files cannot.*half.jsonl.*short.*--skip-unreadable"):
+        texts(tmp_path)
+    assert texts(tmp_path, skip_unreadable=True) == TEXTS
     [warning] = caplog.messages
     assert warning.startswith("Skipped 5 files")
     assert all(name in warning for name in bad)
@@ -205,7 +207,7 @@ def test_a_sidecar_finds_its_key_column(tmp_path, caplog, key):
 @pytest.mark.parametrize(
     ("table", "key", "message"),
     [
-        (b"file,year\nz,1\n", None, "from 'file', 'year' with --metadata-key"),
+        (b"file,year\nz,1\n", None, "from 'file', 'year', as in --metadata-key"),
         (b"file,year\na,1\n", "title", "no column 'title'"),
         (b"file,year\na,1\na,2\n", "FILE", "lines 2 and 3"),
     ],

@@ -202,7 +202,7 @@ def test_utf8_that_is_rich_in_symbols_is_not_taken_for_another_encoding(read):
 
 
 def test_a_character_across_the_end_of_the_sample(read):
-    assert read(" " * (2**20 - 1) + "école") == [[["école"]]]
+    assert read("à" + " " * (2**20 - 3) + "école") == [[["à", "école"]]]
 
 
 @pytest.mark.parametrize(
@@ -218,7 +218,7 @@ def test_a_lone_bad_file_is_refused(read, content, message):
 @pytest.mark.parametrize(
     ("content", "place"),
     [
-        (FRENCH.encode() + b"Il y a \x92 ici", "line 4: has the byte 0x92 after 'Il y a '"),
+        (FRENCH.encode() + b"Il y a \x92 ici", "name its encoding with --encoding"),
         (b"Plain words.\n" * 90_000 + b"caf\xe9", "line 90001: has the byte 0xE9 after 'caf'"),
         (b"Plain words.\n" * 9 + b"\0More", "line 10: has the byte 0x00 first"),
         (b"Plain words.\n" * 9 + b"So\x81", "line 10: has the byte 0x81"),

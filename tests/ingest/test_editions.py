@@ -153,11 +153,10 @@ def test_an_article_in_another_layout_is_named(read_small, warnings):
     assert "Left out 1 article" in warnings()[0]
 
 
-def test_a_hyphen_that_may_be_the_words_own_is_left_to_the_flag(read_small, warnings):
+def test_a_plain_hyphen_at_a_line_end_is_joined_unless_it_is_kept(read_small):
     content = page(f"<TextRegion>{line('The boats left the har-')}{line('bour.')}</TextRegion>")
-    assert read_small("a.xml", content).words == ["the boats left the har bour"]
-    assert "--join-hyphens" in warnings()[0]
-    assert read_small("a.xml", content, join_hyphens=True).words == [FIRST]
+    assert read_small("a.xml", content).words == [FIRST]
+    assert read_small("a.xml", content, join_hyphens=False).words == ["the boats left the har bour"]
     assert read_small("a.xml", tei("<p>har-<lb/>bour</p>"), join_hyphens=True).words == ["harbour"]
     strong = tei('<p>well<pc force="strong">-</pc><lb break="no"/>known</p>')
     assert read_small("a.xml", strong).words == ["well known"]

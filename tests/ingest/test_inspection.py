@@ -28,11 +28,7 @@ def each_word(template):
 FAULTS = {
     "sentences of one word": "\n".join(" ".join(TEXTS).replace(".", "").split()),
     "tokens are numbers": each_word(r"\g<0> 1,500"),
-    "hyphen breaks": "\n".join(TEXTS).replace("north", "nor-\nth"),
-    "Project Gutenberg": "*** START OF THE PROJECT GUTENBERG EBOOK A ***\n" + TEXTS[0],
     "tags of markup": each_word(r'<w pos="n">\g<0></w>'),
-    "notes in brackets": " [Applause] ".join(TEXTS),
-    "notes that become": " (Laughter.) ".join(TEXTS),
     "attached to its words": each_word(r"\g<0>/nn").replace(".", " ./. "),
     "attached to its": each_word(r"\g<0>_NN1").replace(".", " ._. "),
     "times, as in": "\n".join(f"{text}\n1:0{n}:15.200" for n, text in enumerate(TEXTS)),
@@ -72,9 +68,72 @@ def test_the_flag_in_a_warning_cures_it(tmp_path, run, db, fault):
         ("The DT boats NNS left VBD.", "parts of speech among"),
     ],
 )
-def test_other_signs(read_small, warnings, text, fault):
-    read_small("a.txt", text)
-    assert fault in " ".join(warnings())
+def test_a_fault_whose_cure_is_a_choice_stops_the_command(tmp_path, run, db, text, fault):
+    (tmp_path / "a.txt").write_text(f"{text}\n" * 3, encoding="utf-8")
+    stopped = run("ingest", "corpus", "c", tmp_path / "a.txt", "--format", "prose")
+    assert stopped.exit_code == 2 and fault in stopped.stderr and "--as-is" in stopped.stderr
+    assert not db.exists()
+    assert run("ingest", "corpus", "c", tmp_path / "a.txt", "--as-is").exit_code == 0
+
+
+def test_many_repeated_documents_stop_the_command(db):
+    with pytest.raises(InputError, match=r"4 documents exactly.*--drop-duplicates.*--as-is"):
+        wordstab.ingest_corpus("c", texts=TEXTS + TEXTS[:4], db=db)
+    assert (
+        wordstab.ingest_corpus("c", texts=TEXTS + TEXTS[:4], as_is=True, db=db)["documents"] == 16
+    )
+
+
+BOOK = "Title: A\n*** START OF THE PROJECT GUTENBERG EBOOK A ***\n{}\nEnd of the Project Gutenberg"
+CLEAN = "\n".join(TEXTS)
+
+
+@pytest.mark.parametrize(
+    ("text", "undoing"),
+    [
+        (BOOK.format(CLEAN) + " EBook\nThe licence.", "--keep-gutenberg"),
+        (CLEAN.replace("north", "nor-\nth").replace("nor-\nth", "north", 20), "--keep-hyphens"),
+        (" [Applause]\n".join(TEXTS), "--keep-notes"),
+        (" (Loud laughter.)\n".join(TEXTS), "--keep-notes"),
+        (" (Beifall bei der SPD)\n".join(TEXTS), "--keep-notes"),
+        (CLEAN.replace("north", "nor-th", 20), "--keep-variants"),
+    ],
+    ids=["gutenberg", "broken", "brackets", "parentheses", "german", "variants"],
+)
+def test_what_needs_no_choice_is_mended_and_a_flag_undoes_it(tmp_path, run, rows, text, undoing):
+    for name, content in {"a.txt": text, "clean.txt": CLEAN}.items():
+        (tmp_path / name).write_text(content)
+    run("ingest", "corpus", "clean", tmp_path / "clean.txt")
+    assert undoing in run("ingest", "corpus", "mended", tmp_path / "a.txt").stderr
+    run("ingest", "corpus", "kept", tmp_path / "a.txt", undoing)
+    run("ingest", "corpus", "raw", tmp_path / "a.txt", "--as-is")
+    sizes = {row["corpus"]: (row["tokens"], row["types"]) for row in rows("from corpora")}
+    assert sizes["mended"] == sizes["clean"] != sizes["kept"] == sizes["raw"]
+
+
+def test_a_fault_that_starts_late_in_a_corpus_is_mended_throughout(db, monkeypatch):
+    monkeypatch.setattr("wordstab.ingest.corpora.chunks.HELD_CHARACTERS", 100)
+    texts = [f"We co-operate. {text}" for text in TEXTS[:6]]
+    texts += [f"We cooperate. [Applause] {text}" for text in TEXTS[6:]]
+    origin = wordstab.ingest_corpus("c", texts=texts, db=db)["origin"]
+    assert origin["join_variants"] and origin["drop_notes"]
+    found = wordstab.uses("c", "co-operate", db=db)
+    assert {row["as_written"] for row in found.rows} == {"co-operate", "cooperate"}
+    assert found.uses == 12
+
+
+def test_a_rare_hyphen_does_not_join_two_words(read_small):
+    words = read_small("a.txt", "They recover. " * 100 + "They re-cover it. " * 3).words
+    assert words[-1] == "they re cover it"
+
+
+@pytest.mark.parametrize("most_held", [10**6, 1500])
+def test_strip_finds_a_match_that_crosses_chunks(read_small, monkeypatch, most_held):
+    monkeypatch.setattr("wordstab.ingest.corpora.chunks.CHUNK_CHARACTERS", 50)
+    monkeypatch.setattr("wordstab.ingest.corpora.preparing.removing._MOST_HELD", most_held)
+    text = "".join(f"{each}\nBEGIN\n{NOTICE}\n{NOTICE}\nEND\n" for each in TEXTS)
+    found = read_small("a.txt", text, strip=("(?s)BEGIN.*?END",), format="sentences")
+    assert found.words == read_small("b.txt", CLEAN, format="sentences").words
 
 
 def test_plain_prose_gets_no_warning(read_small, warnings):
@@ -88,6 +147,10 @@ def test_preview(tmp_path, run):
         "Format: csv (1 file).\n\n"
         f"Document a\n  id: a\n  year: 1900\n  | {NINE[0]}\n\n"
         f"Document b\n  id: b\n  year: 1901\n  | {NINE[1]}\n\n"
+        "column  type      values  range         missing\n"
+        "id      category       2  a to b        0\n"
+        "year    number         2  1900 to 1901  0\n"
+        "--column-type COLUMN=TYPE corrects a type, and COLUMN=text keeps cells as written.\n"
         "The corpus has 2 documents, 2 sentences and 9 tokens. Nothing was stored.\n"
     )
 

@@ -31,8 +31,8 @@ def submitted(monkeypatch):
     """Makes workers take even a small corpus, and lists what they are given."""
     functions, start = [], workers.Workers._start
 
-    def start_and_wait(self):
-        start(self)
+    def start_and_wait(self, function):
+        start(self, function)
         wait([self._started])
         submit = self._executor.submit
         self._executor.submit = lambda *task: functions.append(task[0]) or submit(*task)
@@ -73,12 +73,12 @@ def test_any_number_of_jobs_gives_the_same_corpus_and_warnings(
     assert set(readers()) <= set(before)
 
 
-def test_a_bad_file_stops_the_workers_and_stores_nothing(tmp_path, submitted, db):
+def test_a_bad_file_stops_before_any_worker_and_stores_nothing(tmp_path, submitted, db):
     (tmp_path / "a.txt").write_bytes(b"The boats left the harbour.\n" * 120_000 + b"\xff\n")
     before = readers()
     with pytest.raises(InputError, match="line 120001"):
         wordstab.ingest_corpus("c", tmp_path / "a.txt", jobs=2, db=db)
-    assert submitted and set(readers()) <= set(before)
+    assert not submitted and set(readers()) <= set(before)
     assert not db.exists()
 
 

@@ -11,12 +11,12 @@ from backports import zstd
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.account import Account
 from wordstab.ingest.corpora.batches import as_documents
-from wordstab.ingest.corpora.formats import json_records, parquet_records
 from wordstab.ingest.corpora.formats.interface import CorpusInput
 from wordstab.ingest.corpora.formats.records import record_events
 from wordstab.ingest.corpora.inputs import checked_chunks
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.tokenizer import Tokenizer
+from wordstab.ingest.files import arrow_records, json_records
 from wordstab.reading import ReadingOptions
 
 from small_corpora import FIRST, NINE, SECOND
@@ -184,15 +184,15 @@ def test_streamed_json_equals_the_whole_file_parsed(read_small, monkeypatch, see
         {"text": "a", "note": "x".join(rng.choices(noise, k=9)), "n": rng.choice([True, -1.5e30])}
         for _ in range(30)
     ]
-    found = read_small("a.json", json.dumps(records, indent=rng.choice([None, 0, 2])))
+    found = read_small("a.json", json.dumps(records, indent=rng.choice([None, 0, 2])), as_is=True)
     assert [each["note"] for each in found.metadata] == [each["note"] for each in records]
     assert len(set(found.names)) == 30
 
 
 def test_limits(read_small, monkeypatch):
     monkeypatch.setattr(json_records, "MAX_LINE_CHARACTERS", 1000)
-    monkeypatch.setattr(parquet_records, "MAX_ROW_BYTES", 1000)
-    assert len(read_small("a.json", json.dumps(PLAIN * 100, indent=1)).names) == 200
+    monkeypatch.setattr(arrow_records, "MAX_ROW_BYTES", 1000)
+    assert len(read_small("a.json", json.dumps(PLAIN * 100, indent=1), as_is=True).names) == 200
     long = [*PLAIN, {"id": "3", "text": "a " * 600}]
     with pytest.raises(InputError, match="line 2: has a record longer than 1,000"):
         read_small("a.json", lines(PLAIN[0]) + json.dumps({"text": ["a"] * 50_000}, indent=0))
@@ -205,7 +205,7 @@ def test_limits(read_small, monkeypatch):
 def test_a_table_in_memory_goes_through_the_same_steps():
     reading = Reading(ReadingOptions(), None)
     table = CorpusInput("table", "The table", reading.options, Tokenizer(), Account())
-    records = parquet_records.arrow_records(pa.Table.from_pylist(PLAIN).to_batches(), "The table")
+    records = arrow_records.arrow_records(pa.Table.from_pylist(PLAIN).to_batches(), "The table")
     documents = as_documents(
         reading.batches(checked_chunks(table, record_events(table, records), None))
     )

@@ -12,6 +12,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -38,7 +39,9 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def pauses(monkeypatch):
     taken = []
-    monkeypatch.setattr(origins, "sleep", taken.append)
+    monkeypatch.setattr(
+        "urllib3.util.retry.time", SimpleNamespace(sleep=taken.append, time=lambda: 1000)
+    )
     return taken
 
 
@@ -134,19 +137,23 @@ def test_a_copy_of_a_cache_is_a_mirror(mirror, cache, tmp_path):
     assert held(tmp_path / "other") == FILES
 
 
-def test_a_busy_server_is_asked_again_after_the_pause_that_it_names(
-    server, cache, pauses, run, monkeypatch
-):
-    monkeypatch.setattr(origins, "time", lambda: 1000)
+def test_a_mirror_that_forbids_a_missing_file_is_tried_as_a_cache(server, mirror, cache):
+    wordstab.fetch("bibles", mirror=mirror, cache=mirror)
+    server.refusals = [(403, None)]
+    wordstab.fetch("bibles", mirror=server.url, include="zulu*")
+    assert (list(held(cache)), len(server.asked)) == (["Zulu.xml"], 2)
+
+
+def test_a_busy_server_is_asked_again_after_the_pause_that_it_names(server, cache, pauses, run):
     date = formatdate(1090, usegmt=True)
-    server.refusals = [(503, None), (502, "soon"), (429, "7"), (403, date), (429, None)]
+    server.refusals = [(503, None), (502, None), (429, "7"), (503, date), (429, None)]
     result = run("fetch", "bibles", "--mirror", server.url)
-    assert (held(cache), pauses) == (FILES, [0.5, 1, 7, 90, 60])
+    assert (held(cache), pauses) == (FILES, [2, 7, 90, 16])
     assert "HTTP 429, and the server asks for a pause of 7 s" in result.stderr
 
 
 @pytest.mark.parametrize(
-    ("status", "retry_after", "tries"), [(429, "7", 6), (429, "86400", 1), (403, None, 1)]
+    ("status", "retry_after", "tries"), [(429, "7", 6), (429, "86400", 1), (401, None, 1)]
 )
 def test_a_server_that_keeps_refusing_is_given_up(server, status, retry_after, tries):
     server.refusals = [(status, retry_after)] * 9
@@ -155,10 +162,10 @@ def test_a_server_that_keeps_refusing_is_given_up(server, status, retry_after, t
     assert len(server.asked) == tries
 
 
-def test_a_download_that_breaks_before_its_first_byte_is_tried_again(server, cache, pauses):
+def test_a_download_that_breaks_before_its_first_byte_is_tried_again(server, cache):
     server.cuts = [0, 0]
     wordstab.fetch("bibles", mirror=server.url)
-    assert (held(cache), pauses) == (FILES, [0.5, 1])
+    assert (held(cache), server.asked) == (FILES, [None] * 4)
 
 
 def test_a_wrong_start_from_an_earlier_command_is_dropped(server, cache):

@@ -1,11 +1,12 @@
 """The running text of TEI, other XML, and HTML."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
 from wordstab.ingest.corpora.formats.paragraphs import Paragraph
-from wordstab.ingest.corpora.formats.xml_parsing import Open, parse_html, parse_xml
+from wordstab.ingest.corpora.formats.xml_parsing import Close, Markup, Open, parse_html, parse_xml
 from wordstab.ingest.files.streams import FileError
 
 
@@ -33,10 +34,13 @@ _ANNOTATIONS = {
 }
 _NOT_TEXT = _names("teiheader script style")
 _NOT_TEI_TEXT = _NOT_TEXT | _names(
-    "note fw del figdesc rdg desc surplus metamark interp certainty witdetail am index"
+    "note fw del figdesc desc surplus metamark interp certainty witdetail am index wit listwit "
+    "binaryobject formula precision respons interpgrp spangrp linkgrp fs listapp"
 )
 _DESCRIBED = _names("gap vocal kinesic incident")  # what these hold is the editor's description
-_NOT_CHOSEN = _names("sic orig abbr")  # <choice> also holds the corrected or expanded form
+# These hold several readings, of which the first counts that is not set aside for a better one.
+_ALTERNATIVES = _names("choice app rdggrp")
+_SET_ASIDE = _names("sic orig abbr rdg rdggrp")
 
 
 @dataclass(slots=True)
@@ -64,7 +68,7 @@ def _read_xml(file: CorpusFile) -> Events:
     texts = 0
     space = ""  # held back, because <lb break="no"/> joins the words on its two sides
     joining = keeps_hyphen = False
-    for event in parse_xml(file.text):
+    for event in _one_reading(parse_xml(file.text), chosen):
         parent = stack[-1]
         if isinstance(event, str):
             # ABBYY has an element for each letter and space, so what lies between is no space.
@@ -93,7 +97,7 @@ def _read_xml(file: CorpusFile) -> Events:
                 if not keeps_hyphen:
                     paragraph.drop_last_hyphen()
                 joining = True
-            elif event.name in _SPACED:
+            elif event.name in _SPACED or event.attributes.get("break") == "yes":
                 space = "\n" if event.name == "lb" else space or " "
             keeps_hyphen = event.name == "pc" and event.attributes.get("force") == "strong"
             element.ignored = element.in_tei and event.name in _DESCRIBED and event.name != chosen
@@ -106,6 +110,42 @@ def _read_xml(file: CorpusFile) -> Events:
         raise FileError(file.source.location, reason)
 
 
+def _one_reading(events: Iterator[Markup], chosen: str) -> Iterator[Markup]:
+    """With one child left in each <choice> and <app> of TEI."""
+    in_tei = False
+    for event in events:
+        yield event
+        if isinstance(event, Open):
+            in_tei = in_tei or event.name in _TEI
+            if in_tei and event.name in _ALTERNATIVES:
+                yield from _best_reading(events, event.name, chosen)
+
+
+def _best_reading(events: Iterator[Markup], parent: str, chosen: str) -> list[Markup]:
+    """It reads up to the end of the `parent`, which has just been opened."""
+    readings: dict[tuple[bool, bool, bool], list[Markup]] = {}
+    depth = 0
+    inner: list[Markup] = []
+    for event in events:
+        if isinstance(event, Close) and not depth:
+            break
+        if depth or isinstance(event, Open):
+            inner.append(event)
+        if isinstance(event, Open) and event.name in _ALTERNATIVES:
+            inner += _best_reading(events, event.name, chosen)
+        else:
+            depth += isinstance(event, Open) - isinstance(event, Close)
+        if inner and not depth:
+            names = [each.name for each in inner if isinstance(each, Open)]
+            if names[0] not in _NOT_TEI_TEXT:
+                has_lemma = parent != "choice" and "lem" in names[:2]
+                readings.setdefault(
+                    (names[0] != chosen, not has_lemma, names[0] in _SET_ASIDE), inner
+                )
+            inner = []
+    return [*(readings[min(readings)] if readings else ()), Close(parent)]
+
+
 def _enter(name: str, parent: _Element, chosen: str) -> _Element:
     in_tei = parent.in_tei or name in _TEI
     if name == chosen:
@@ -114,7 +154,6 @@ def _enter(name: str, parent: _Element, chosen: str) -> _Element:
     if in_tei and not chosen:
         wanted = name == "body" or (wanted and name not in _TEI)
     ignored = parent.ignored or name in (_NOT_TEI_TEXT if in_tei else _NOT_TEXT)
-    ignored = ignored or (parent.name == "choice" and name in _NOT_CHOSEN)
     ignored = ignored or name in _ANNOTATIONS.get(parent.name, ())
     in_text = name in _PARAGRAPHS or name in _INLINE or (parent.in_text and name not in _BLOCKS)
     return _Element(name, wanted, ignored, in_tei, in_text)

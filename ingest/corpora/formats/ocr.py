@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from math import inf
+from operator import itemgetter
 
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS, Paragraph
-from wordstab.ingest.corpora.formats.xml_parsing import Close, Open, parse_xml
+from wordstab.ingest.corpora.formats.xml_parsing import Close, Markup, Open, parse_xml
 from wordstab.ingest.corpora.tokenizer import FILLER
 from wordstab.ingest.files.streams import FileError
 
@@ -38,17 +40,37 @@ def _blocks_as_passages(file: CorpusFile, lines: Iterable[str | None]) -> Events
     yield from paragraph.end()
 
 
-def _alto_lines(file: CorpusFile) -> Iterator[str | None]:
-    words: list[str] = []
-    in_margin = is_whole = False  # `is_whole`: the last word came with its second half
-    for event in parse_xml(file.text):
+def _in_reading_order(events: Iterable[Markup]) -> Iterator[Open | Close]:
+    """ALTO's elements outside the margins. What a <ReadingOrder> does not name comes last."""
+    order: dict[str, float] = {}
+    places = [inf]  # of the open elements, each of which inherits its parent's
+    held: list[tuple[float, Open | Close]] = []
+    in_margin = False
+    for event in events:
         if isinstance(event, str):
             continue
+        if isinstance(event, Open):
+            for name in (
+                event.attributes.get("REF", "").split() if event.name == "elementref" else ()
+            ):
+                order.setdefault(name, len(order))
+            places.append(order.get(event.attributes.get("ID", ""), places[-1]))
+        place = places[-1] if isinstance(event, Open) else places.pop()
         if event.name in _MARGINS:
             in_margin = isinstance(event, Open)
-        elif in_margin:
-            continue
-        elif isinstance(event, Close):
+        elif not in_margin:
+            held.append((place, event))
+        if not order or event == Close("page"):
+            yield from (each for _, each in sorted(held, key=itemgetter(0)))
+            held = []
+    yield from (each for _, each in held)
+
+
+def _alto_lines(file: CorpusFile) -> Iterator[str | None]:
+    words: list[str] = []
+    is_whole = False  # the last word came with its second half
+    for event in _in_reading_order(parse_xml(file.text)):
+        if isinstance(event, Close):
             if event.name == "textline":
                 yield " ".join(words)
                 words = []

@@ -1,15 +1,11 @@
 """CSV, TSV, JSON and Parquet: a document a record, with the other fields as metadata."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from wordstab.ingest.corpora.formats.fields import Record, metadata_of, values_at
 from wordstab.ingest.corpora.formats.interface import CorpusFile, CorpusInput, Events, Start
-from wordstab.ingest.corpora.formats.json_records import json_records
-from wordstab.ingest.corpora.formats.parquet_records import parquet_records
-from wordstab.ingest.corpora.formats.plain import ends_with_stop, split_text
+from wordstab.ingest.corpora.formats.plain import split_text
 from wordstab.ingest.corpora.formats.text_fields import (
     TEXT_COLUMNS,
     text_paths,
@@ -18,28 +14,26 @@ from wordstab.ingest.corpora.formats.text_fields import (
 )
 from wordstab.ingest.corpora.formats.token_rows import ROLES
 from wordstab.ingest.corpora.formats.token_tables import read_token_table, token_roles
+from wordstab.ingest.files.arrow_records import arrow_file_records
+from wordstab.ingest.files.fields import Record, metadata_of, values_at
+from wordstab.ingest.files.headers import ID, find_column, is_wordy
+from wordstab.ingest.files.json_records import json_records
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import distinct_names, find_column, read_table
+from wordstab.ingest.files.tables import is_from_r, read_table
 
 NAME_COLUMNS = ("id", "doc_id", "document_id", "filename")
 
 _RECORDS_SAMPLED = 100  # also how far apart the later records are that are searched for more text
-_ID = re.compile(r"(?=.*\d)\S{1,100}( \d\S*)?(?<![.)])")  # as against "12." before a paragraph
 
 
 def read_csv(file: CorpusFile) -> Events:
     expected = file.options.text_columns or (*TEXT_COLUMNS, *ROLES["form"])
-    table = read_table(file.text, expected=expected, header=False)
-    top = list(islice(table.rows, _RECORDS_SAMPLED))
-    if not top:
-        raise FileError(file.location, "is empty")
-    columns = table.columns
-    if _is_header([row.cells for row in top], expected):
-        columns = distinct_names(top.pop(0).cells)
-    elif len(columns) > 1 and all(_ID.fullmatch(row.cells[0]) for row in top):
-        are_distinct = len({row.cells[0] for row in top}) == len(top)
-        if are_distinct and find_column(columns[:1], expected) is None:
-            columns = ["id", *columns[1:]]
+    table = read_table(file.text, expected=expected, header="likely")
+    columns, top = table.columns, list(islice(table.rows, _RECORDS_SAMPLED))
+    firsts = {row.cells[0] for row in top if ID.fullmatch(row.cells[0])}
+    has_ids = not table.has_header and len(columns) > 1 and len(firsts) == len(top)
+    if has_ids and find_column(columns[:1], expected) is None:
+        columns = ["id", *columns[1:]]
     rows = chain(top, table.rows)
     return record_events(
         file, (Record(line, dict(zip(columns, cells, strict=True))) for line, cells in rows)
@@ -51,21 +45,23 @@ def read_json(file: CorpusFile) -> Events:
 
 
 def read_parquet(file: CorpusFile) -> Events:
-    return record_events(file, parquet_records(file.source))
+    return record_events(file, arrow_file_records(file.source))
 
 
-def is_tabbed_table(lines: Sequence[str]) -> bool:
+def is_table(lines: Sequence[str]) -> bool:
     """Whether a text file is a table: it has a known header, or texts beside a column of ids."""
+    if is_from_r(lines):
+        return True
     if len(lines) < 2 or not all("\t" in line for line in lines):
         return False
     rows = [[cell.strip() for cell in line.split("\t")] for line in lines]
-    if len(set(map(len, rows))) > 1:
+    if len(set(map(len, rows[1:]))) > 1 or len(rows[1]) - len(rows[0]) not in (0, 1):
         return False
     if find_column(rows[0], (*TEXT_COLUMNS, *ROLES["form"])) is not None:
         return not any(" " in cell for cell in rows[0])
-    columns = list(zip(*rows[len(rows) > 2 :], strict=True))
-    has_texts = any(2 * sum(map(_is_wordy, cells)) > len(cells) for cells in columns)
-    return has_texts and any(all(map(_ID.fullmatch, cells)) for cells in columns)
+    columns = list(zip(*rows[len(rows) > 2 :], strict=False))
+    has_texts = any(2 * sum(map(is_wordy, cells)) > len(cells) for cells in columns)
+    return has_texts and any(all(map(ID.fullmatch, cells)) for cells in columns)
 
 
 def record_events(source: CorpusInput, records: Iterator[Record]) -> Events:
@@ -149,25 +145,3 @@ def _unwrapped(record: Record, wrapper: str) -> list[Record]:
     shared = {key: each for key, each in record.fields.items() if not isinstance(each, list | dict)}
     found = [Record(record.number, shared | each) for each in inner if isinstance(each, dict)]
     return found or [record]
-
-
-def _is_header(rows: list[list[str]], expected: Iterable[str]) -> bool:
-    """The first row is data if it has an id or a full stop where the others do."""
-    first = rows[0]
-    if find_column(first, expected) is not None or len(rows) == 1:
-        return True
-    ids = [cells for cells in zip(*rows, strict=True) if all(map(_ID.fullmatch, cells[1:]))]
-    if ids:
-        has_words = any(_is_wordy(cell) or ends_with_stop(cell) for cell in first)
-        # A year may head a column of numbers, and pandas heads columns with 0, 1 and so on.
-        starts_with_id = ids[0][0] == first[0] and not all(map(str.isdecimal, first))
-        return not ((has_words or starts_with_id) and all(_alike(*cells[:2]) for cells in ids))
-    return not any(_is_wordy(cell) and cell.endswith((".", "!", "。")) for cell in first)
-
-
-def _alike(first: str, second: str) -> bool:
-    return re.sub(r"\d+", "0", first.lower()) == re.sub(r"\d+", "0", second.lower())
-
-
-def _is_wordy(cell: str) -> bool:
-    return cell.count(" ") >= 2 or (len(cell) > 5 and " " not in cell and not cell.isascii())

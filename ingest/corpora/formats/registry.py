@@ -1,7 +1,6 @@
 """Which reader a file gets."""
 
 import re
-from collections.abc import Callable
 
 from wordstab.ingest.corpora.formats import (
     markup,
@@ -15,9 +14,11 @@ from wordstab.ingest.corpora.formats import (
     wikipedia,
 )
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Reader
-from wordstab.ingest.corpora.formats.json_records import ASSIGNMENT
 from wordstab.ingest.corpora.formats.token_rows import ROLES
-from wordstab.ingest.files.tables import find_column
+from wordstab.ingest.files.arrow_records import ARROW
+from wordstab.ingest.files.headers import find_column
+from wordstab.ingest.files.json_records import ASSIGNMENT
+from wordstab.ingest.files.sheets import is_sheet
 
 PLAIN = "plain text"  # which is prose or a sentence a line, as its start shows
 
@@ -91,7 +92,7 @@ def format_of(file: CorpusFile) -> str:
         return "csv"  # Excel saves tab-separated tables as .txt
     if file.source.named and file.options.text_element:
         return "xml"
-    if records.is_tabbed_table(file.first_filled_lines):
+    if records.is_table(file.first_filled_lines):
         return "csv"
     if plain.id_pattern(file.first_filled_lines):
         return "id-lines"
@@ -100,10 +101,13 @@ def format_of(file: CorpusFile) -> str:
 
 def _told(file: CorpusFile) -> str | None:
     """By the file's name and first characters."""
-    if file.source.head.startswith(b"PAR1\x15") or file.source.suffix == ".parquet":
+    if ARROW.match(file.source.head) or file.source.suffix == ".parquet":
         return "parquet"
+    if is_sheet(file.source):
+        return "csv"
     start = file.text.sample.lstrip()
-    return _by_signature(start) or _SUFFIXES.get(file.source.suffix) or _by_start(start)
+    by_suffix = _SUFFIXES.get(file.source.suffix)
+    return _first_of(_SIGNATURES, start) or by_suffix or _first_of(_STARTS, start)
 
 
 def _has_token_header(file: CorpusFile) -> bool:
@@ -112,16 +116,5 @@ def _has_token_header(file: CorpusFile) -> bool:
     return "form" in roles and (len(roles) > 1 or file.source.suffix == ".csv")
 
 
-def _first_of(patterns: dict[str, str]) -> Callable[[str], str | None]:
-    """A function that gives the value of the first pattern that a text starts with."""
-    values = list(patterns.values())
-    whole = re.compile("|".join(f"(?P<_{place}>{each})" for place, each in enumerate(patterns)))
-
-    def value(start: str) -> str | None:
-        found = whole.match(start)
-        return values[int(found.lastgroup[1:])] if found and found.lastgroup else None
-
-    return value
-
-
-_by_signature, _by_start = _first_of(_SIGNATURES), _first_of(_STARTS)
+def _first_of(patterns: dict[str, str], start: str) -> str | None:
+    return next((format for pattern, format in patterns.items() if re.match(pattern, start)), None)

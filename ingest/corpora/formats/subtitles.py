@@ -11,8 +11,11 @@ from wordstab.ingest.files.streams import FileError
 
 MAX_CUE_LINES = 1000
 
-_TIME = r"(?:\d+:)?\d+:\d+(?:[.,:]\d+)?"
-TIMING = re.compile(rf"\s*{_TIME}\s*--?>\s*{_TIME}|{_TIME},{_TIME}\s*$")
+# With fractions of a second, or else with hours, so that "9:30 -> 10:30" stays among the words.
+_TIME = r"(?:(?:\d+:)?\d+:\d+[.,]\d+|\d+:\d+:\d+(?::\d+)?)"
+TIMING = re.compile(
+    rf"\s*{_TIME}\s*(?:-->\s*{_TIME}|->\s*{_TIME}\s*$)|{_TIME},{_TIME}\s*$|\d+:\d+ --> \d+:\d+\s*$"
+)
 _DIALOGUE = re.compile(r"Dialogue:(?:[^,]*,){9}")
 _STYLING = re.compile(r"<rt>[^<]*|</?[A-Za-z\d][^<>]*>|\{[^{}]*\}")
 _SSA_SPACE = re.compile(r"\\[Nnh]")
@@ -45,7 +48,7 @@ def _cues(lines: Iterable[str], location: str) -> Iterator[list[str]]:
 
 def _raw_cues(lines: Iterable[str], location: str) -> Iterator[list[str]]:
     cue: list[str] | None = None
-    for number, line in enumerate(chain(lines, ["", "00:00 --> 00:00"]), 1):
+    for number, line in enumerate(chain(lines, ["", "00:00.0 --> 00:00.0"]), 1):
         if dialogue := _DIALOGUE.match(line):
             yield [_SSA_SPACE.sub(" ", line[dialogue.end() :])]
         elif TIMING.match(line):

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from wordstab.ingest.corpora.formats.fields import Record, leaves, text_of, values_at
 from wordstab.ingest.corpora.formats.interface import CorpusInput
-from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import column_key, find_column, list_columns
+from wordstab.ingest.files.fields import Record, leaves, text_of, values_at
+from wordstab.ingest.files.headers import column_key, find_column
+from wordstab.ingest.files.streams import FileError, NotATextError
+from wordstab.ingest.files.tables import list_columns
 
 TEXT_COLUMNS = (
     "text", "full_text", "content", "contents", "body", "sentence", "tokens", "paragraph",
@@ -22,7 +23,7 @@ _FULLER = (
 _POST = ("title", "selftext")  # of Reddit
 _INNER_TEXTS = (*TEXT_COLUMNS, "selftext", "textOriginal")
 _OTHER_POSTS = re.compile(r"(quoted|retweeted)_status|referenced_tweets|includes|crosspost")
-_PLACEHOLDERS = ("[removed]", "[deleted]")
+_PLACEHOLDERS = ("[removed]", "[deleted]", "NA", "<NA>", "#N/A", "NaN", "\\N")
 _CUT_SHORT = re.compile(r"(…|\.\.\.)( https?://\S+)?$")
 _WORDS_IN_A_TEXT = 4
 
@@ -58,7 +59,8 @@ def text_paths(source: CorpusInput, first: Sequence[Record]) -> list[str]:
         return [min(inner, key=lambda path: (path not in wordy, path.count(".")))]
     if len(candidates := outer or wordy or [path for path in paths if path != "id"]) == 1:
         return candidates
-    raise _choose(source, "has no obvious text column", paths)
+    error = _choose(source, "has no obvious text column", paths)
+    raise error if wordy else NotATextError(source.location, error.reason)
 
 
 def texts_at(fields: Mapping[str, Any], paths: Sequence[str]) -> dict[str, str | None]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from wordstab.ingest.corpora.formats.fields import Record, metadata_of
 from wordstab.ingest.corpora.formats.interface import CorpusInput, Events, Start
 from wordstab.ingest.corpora.formats.text_fields import TEXT_COLUMNS
 from wordstab.ingest.corpora.formats.token_rows import (
@@ -16,7 +15,9 @@ from wordstab.ingest.corpora.formats.token_rows import (
     is_lempos,
     token_events,
 )
-from wordstab.ingest.files.tables import column_key, find_column, plain_integer
+from wordstab.ingest.files.fields import Record, metadata_of
+from wordstab.ingest.files.headers import column_key, find_column
+from wordstab.ingest.files.tables import plain_integer
 from wordstab.ingest.languages.tagsets import tagset_of
 
 _RANGE = re.compile(r"\d+-\d+")  # the id of a multiword token

@@ -25,8 +25,8 @@ from wordstab.ingest.corpora.formats.token_rows import (
     without_pos,
 )
 from wordstab.ingest.files.decoding import PIECE_CHARACTERS
+from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import find_column
 from wordstab.ingest.languages.tagsets import tagset_of
 
 _TAG = re.compile(r"<(/?)([^\W\d][\w:.-]*)(\s[^<]*?)?(/?)>\s*$|<[!?].*>\s*$")

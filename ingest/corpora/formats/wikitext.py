@@ -5,7 +5,9 @@ from typing import Any
 
 _NOT_PROSE = frozenset(
     ["ref", "references", "table", "gallery", "math", "chem", "timeline", "imagemap", "score",
-     "source", "syntaxhighlight", "pre", "graph", "hiero"]
+     "source", "syntaxhighlight", "pre", "graph", "hiero", "mapframe", "maplink", "includeonly",
+     "templatedata", "templatestyles", "inputbox", "categorytree", "indicator", "ce", "section",
+     "charinsert", "dynamicpagelist"]
 )  # fmt: skip
 _NOISE = re.compile(r"__[A-Z]+__|<ref\b[^<>]*(?<!/)>[^<]*</ref>")  # removed to save time
 _EMPHASIS = re.compile(r"('{2,})")

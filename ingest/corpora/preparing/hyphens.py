@@ -1,4 +1,4 @@
-"""Rejoining words that a line end broke, by how the corpus spells them elsewhere."""
+"""Joining words across a hyphen, by how the corpus spells them elsewhere."""
 
 import logging
 import re
@@ -11,6 +11,7 @@ from wordstab.ingest.corpora.formats.interface import Passage
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS
 from wordstab.ingest.corpora.preparing.masking import masked
 from wordstab.ingest.corpora.tokenizer import FILLER
+from wordstab.messages import counted, quoted_few
 
 _LETTERS = r"[^\W\d_]++"
 # A space stands where an earlier tool has unwrapped the lines.
@@ -18,6 +19,10 @@ _GAP = rf"[{HYPHENS}](?:[ \t]*\n\s*| )"
 _BROKEN = re.compile(rf"(?<![^\W\d_])({_LETTERS})({_GAP})(?=({_LETTERS}))")
 _WORD = re.compile(rf"{_LETTERS}(?:(?:{_GAP}|[{HYPHENS}]){_LETTERS})*")
 _HYPHEN = re.compile(f"[{HYPHENS}]")
+_INNER_HYPHEN = re.compile(f"[-‐](?=({_LETTERS}))")
+_LAST_LETTERS = re.compile(rf"{_LETTERS}\Z")
+_RARER_SPELLING = 0.05  # of the commoner one's uses
+_COMMON = 1e-4  # of all words, in each of the two spellings
 
 log = logging.getLogger(__name__)
 
@@ -34,14 +39,45 @@ def with_hyphens_joined(chunks: Iterable[TextChunk]) -> Iterator[TextChunk]:
         return first + ("" if joins else "-").ljust(len(gap), FILLER)
 
     with twice(chunks) as (first_pass, second_pass):
-        counts = _spellings(map(text_of, first_pass))
+        counts = count_spellings(map(text_of, first_pass))
         for chunk in second_pass:
             is_running = isinstance(chunk.items[0], Passage)
             yield masked(chunk, _BROKEN.sub(mend, text_of(chunk))) if is_running else chunk
-    log.info("Rejoined %s of %s broken words.", f"{joined[True]:,}", f"{joined.total():,}")
+    broken = counted(joined.total(), "broken word")
+    log.info("Rejoined %s of %s; --keep-hyphens leaves them.", f"{joined[True]:,}", broken)
 
 
-def _spellings(texts: Iterable[str]) -> Counter[str]:
+def variants_in(counts: Counter[str], only_if_common: bool) -> list[str]:
+    """The hyphenated words that are also written as one. Re-cover is too rare to be recover."""
+    rarer = {}
+    for word in (each for each in counts if "-" in each):
+        fewer, more = sorted([counts[word], counts[word.replace("-", "")]])
+        if fewer >= max(2, _RARER_SPELLING * more):
+            rarer[word] = fewer
+    if only_if_common and max(rarer.values(), default=0) < max(3, _COMMON * counts.total()):
+        return []
+    return sorted(rarer, key=lambda word: (-rarer[word], word))
+
+
+def with_variants_joined(chunks: Iterable[TextChunk], variants: list[str]) -> Iterator[TextChunk]:
+    wanted = set(variants)
+
+    def mend(hyphen: re.Match[str]) -> str:
+        first = _LAST_LETTERS.search(hyphen.string[max(hyphen.start() - 30, 0) : hyphen.start()])
+        return FILLER if first and f"{first[0]}-{hyphen[1]}".casefold() in wanted else hyphen[0]
+
+    for chunk in chunks:
+        old = text_of(chunk)
+        text = _INNER_HYPHEN.sub(mend, old) if isinstance(chunk.items[0], Passage) else old
+        yield chunk if text == old else masked(chunk, text)
+    log.info(
+        "Joined %s that the text spells both with and without a hyphen (%s); --keep-variants "
+        "keeps them apart.",
+        *(counted(len(variants), "word"), quoted_few(variants)),
+    )
+
+
+def count_spellings(texts: Iterable[str]) -> Counter[str]:
     """Counts of the words that no line end breaks, and of their hyphenated pairs."""
     written: Counter[str] = Counter()
     for text in texts:

@@ -1,12 +1,13 @@
-"""Taking out what is not text: a user's patterns, addresses, and Project Gutenberg's wrapper."""
+"""Taking out what is not text: a user's patterns, addresses, notes and Gutenberg's wrapper."""
 
 import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.chunks import TextChunk, text_of
+from wordstab.ingest.corpora.chunks import TextChunk, characters_of, text_of
 from wordstab.ingest.corpora.formats.paragraphs import UNSPACED
 from wordstab.ingest.corpora.preparing.masking import blank, masked
 from wordstab.messages import counted, flag_with
@@ -23,7 +24,15 @@ GUTENBERG_MARK = re.compile(
     r"|END\W+THE SMALL PRINT.*)|END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG)",
     re.MULTILINE | re.IGNORECASE,
 )
+# Other brackets may hold words that an editor, a translator or the author supplied.
+_HEARD = "applau[sd]|aplaus|laughter|inaudible|crosstalk|beifall|heiterkeit|rires|risas|hear, hear"
+_IN_BRACKETS = r"laugh|music|músic|musi[kq]|cheer|noise|sighs?\b|citation needed|illustration"
+NOTE = re.compile(
+    rf"\[ ?(?:\w+ ){{0,2}}(?i:{_HEARD}|{_IN_BRACKETS})[^][]{{0,80}}\]"
+    rf"|\((?:\w+ ){{0,2}}(?i:{_HEARD})[^()]{{0,160}}\)"
+)
 _LONGEST_HEADER = 30_000
+_MOST_HELD = 50_000_000  # characters
 
 log = logging.getLogger(__name__)
 
@@ -49,8 +58,19 @@ def compile_patterns(typed: Sequence[str]) -> list[re.Pattern[str]]:
 def without_patterns(
     chunks: Iterable[TextChunk], patterns: Sequence[re.Pattern[str]]
 ) -> Iterator[TextChunk]:
+    """A pattern sees a document whole. Of a huge one it sees long stretches, which overlap."""
     counts: Counter[re.Pattern[str]] = Counter()
-    yield from _without(chunks, patterns, counts)
+    held: list[TextChunk] = []
+    size = 0
+    for chunk in chunks:
+        if chunk.is_first or size > _MOST_HELD:
+            held = _without(held, patterns, counts)
+            done = len(held) if chunk.is_first else len(held) // 2
+            yield from held[:done]
+            held, size = held[done:], sum(map(characters_of, held[done:]))
+        held.append(chunk)
+        size += characters_of(chunk)
+    yield from _without(held, patterns, counts)
     for pattern in patterns:
         flag = flag_with("--strip", pattern.pattern)
         if counts[pattern]:
@@ -59,39 +79,53 @@ def without_patterns(
             log.warning("%s matches nothing.", flag)
 
 
-def without_urls(chunks: Iterable[TextChunk]) -> Iterator[TextChunk]:
+def without_all(
+    chunks: Iterable[TextChunk], pattern: re.Pattern[str], noun: str, undoing_flag: str
+) -> Iterator[TextChunk]:
     counts: Counter[re.Pattern[str]] = Counter()
-    yield from _without(chunks, [URL], counts)
-    log.info("Dropped %s; --keep-urls keeps them.", counted(counts[URL], "web or mail link"))
+    for chunk in chunks:
+        yield from _without([chunk], [pattern], counts)
+    log.info("Dropped %s; %s keeps them.", counted(counts[pattern], noun), undoing_flag)
 
 
-def without_gutenberg(chunks: Iterable[TextChunk]) -> Iterator[TextChunk]:
-    """A book lies between a mark of its start and one of its end. A document may hold several."""
+def without_gutenberg(chunks: Iterable[TextChunk], books: set[str]) -> Iterator[TextChunk]:
+    """A book lies between a mark of its start and one of its end. `books` gets their documents."""
     is_outside = False
     for chunk in chunks:
         text = text_of(chunk)
         is_outside = is_outside and not chunk.is_first
         kept, done = [], 0
-        for mark in GUTENBERG_MARK.finditer(text):
+        has_clue = any(clue in text for clue in ("GUTENBERG", "Gutenberg", "SMALL PRINT"))
+        for mark in GUTENBERG_MARK.finditer(text) if has_clue else ():
             is_header = mark["start"] and chunk.is_first and mark.start() < _LONGEST_HEADER
             before = text[done : mark.start()]
             kept += [blank(before) if is_outside or is_header else before, blank(mark[0])]
             done, is_outside = mark.end(), not mark["start"]
+            books.add(chunk.start.name)
         kept.append(blank(text[done:]) if is_outside else text[done:])
         yield masked(chunk, "".join(kept)) if done or is_outside else chunk
+    if books:
+        where = counted(len(books), "document")
+        log.info("Dropped Project Gutenberg's licence from %s; --keep-gutenberg keeps it.", where)
 
 
 def _without(
-    chunks: Iterable[TextChunk],
+    chunks: list[TextChunk],
     patterns: Sequence[re.Pattern[str]],
     counts: Counter[re.Pattern[str]],
-) -> Iterator[TextChunk]:
+) -> list[TextChunk]:
     def remove(match: re.Match[str]) -> str:
         counts[match.re] += bool(match[0])
         return blank(match[0])
 
-    for chunk in chunks:
-        text = old = text_of(chunk)
-        for pattern in patterns:
-            text = pattern.sub(remove, text)
-        yield chunk if text == old else masked(chunk, text)
+    texts = list(map(text_of, chunks))
+    whole = "".join(texts)
+    for pattern in patterns:
+        whole = pattern.sub(remove, whole)
+    ends = accumulate(map(len, texts))
+    return [
+        chunk
+        if whole.startswith(old, end - len(old))
+        else masked(chunk, whole[end - len(old) : end])
+        for chunk, old, end in zip(chunks, texts, ends, strict=True)
+    ]

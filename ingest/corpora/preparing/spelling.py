@@ -1,24 +1,17 @@
-"""One spelling for each word: old letters folded, and variants replaced from a table."""
+"""One spelling for each word: variants replaced from a table."""
 
 from collections.abc import Callable
 from pathlib import Path
-from unicodedata import normalize
 
 from wordstab.ingest.corpora.preparing.replacing import Replacements, Tokens
+from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import find_column, open_table
+from wordstab.ingest.files.tables import open_table
 
-# Not æ or œ, which are letters of their own in some languages.
-OLD_LETTERS = "ﬀﬁﬂﬃﬄﬅﬆſꝛ"
 MAX_SPELLINGS = 1_000_000
 
-_PLAIN_LETTERS = str.maketrans({each: normalize("NFKC", each) for each in OLD_LETTERS} | {"ꝛ": "r"})
 _VARIANT_COLUMNS = ("variant", "variants", "original", "historical", "old", "from", "spelling")
 _STANDARD_COLUMNS = ("standard", "modern", "normalized", "normalised", "replacement", "new", "to")
-
-
-def fold_letters(text: str) -> str:
-    return text if text.isascii() else normalize("NFC", text.translate(_PLAIN_LETTERS))
 
 
 def read_spellings(path: Path, cuts: Callable[[str], list[Tokens]]) -> Replacements:

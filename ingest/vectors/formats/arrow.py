@@ -1,7 +1,6 @@
 """Parquet files, folders of them, Arrow files, and Arrow tables in memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -13,8 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from wordstab.ingest.files.arrow_records import arrow_errors
 from wordstab.ingest.files.sources import is_database
-from wordstab.ingest.files.streams import FileError, Source, unreadable
+from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.vectors.columns import Kind, is_bytes, kind_of, labels_of, vector_columns
 from wordstab.ingest.vectors.formats.cells import add_listed
 from wordstab.ingest.vectors.options import VectorOptions
@@ -212,11 +212,3 @@ def _values(column: str, footer: Any) -> int:
 def _starts_as_parquet(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(5) == b"PAR1\x15"
-
-
-@contextmanager
-def arrow_errors(location: str) -> Iterator[None]:
-    try:
-        yield
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        raise unreadable(location, " ".join(str(error).split())) from error

@@ -1,6 +1,5 @@
 """Tables in text, as pandas, R and spreadsheets write them."""
 
-import csv
 import logging
 import re
 from collections import Counter
@@ -11,9 +10,10 @@ from operator import itemgetter
 import pyarrow as pa
 
 from wordstab.ingest.files.decoding import Text, open_text
+from wordstab.ingest.files.headers import MISSING, is_header
 from wordstab.ingest.files.streams import FileError, Source
-from wordstab.ingest.files.tables import MISSING, Row, read_table
-from wordstab.ingest.vectors.columns import Kind, is_id_name, labels_of, vector_columns
+from wordstab.ingest.files.tables import Row, read_table
+from wordstab.ingest.vectors.columns import Kind, labels_of, vector_columns
 from wordstab.ingest.vectors.formats.cells import (
     NotANumberError,
     add_listed,
@@ -51,7 +51,8 @@ def is_table(lines: Sequence[str]) -> bool:
     rows = [[cell.strip('"') for cell in _CELL.findall(line)] for line in (lines[0], *body)]
     if "\t" in body[-1] and not count_numbers(lines[0].encode()):
         return True  # a title or a header
-    return len(rows[0]) >= usual and _is_header(rows[0], rows[1:])
+    # A word may hold spaces, so only what stands above the numbers counts.
+    return len(rows[0]) >= usual and is_header([row[-usual:] for row in rows], (), usually=False)
 
 
 def read(source: Source, options: VectorOptions) -> Rows:
@@ -89,23 +90,13 @@ def header_and_rows(text: Text) -> tuple[list[str], list[Row], Iterator[Row]]:
     lines = first_lines(text.source, text.encoding)
     is_spaced = lines and "\t" not in lines[-1] and count_numbers(lines[-1].encode())
     is_spaced = is_spaced and not _is_separated(lines)
-    rows = _spaced_rows(text) if is_spaced else read_table(text, header=False).rows
-    sample = list(islice(rows, _SAMPLE_ROWS))
-    if not sample:
-        return [], [], rows
-    if sample[0].line > 1 + text.sample.startswith("sep="):
-        log.info("%s: the table starts on line %d.", text.location, sample[0].line)
-    width = len(sample[-1].cells)
-    names = [f"column{place}" for place in range(1, width + 1)]
-    if len(sample) > 1 and _is_header(sample[0].cells, [row.cells for row in sample[1:]]):
-        header = sample.pop(0).cells
-        names = [""] * (width - len(header)) + header  # R gives its row names no heading
-    repeated = Counter(names)
-    names = [
-        f"{name}:{place}" if repeated[name] > 1 and place else name
-        for place, name in enumerate(names)
-    ]
-    return names, sample, rows
+    table = read_table(text, header="unlikely", is_spaced=bool(is_spaced))
+    sample = list(islice(table.rows, _SAMPLE_ROWS))
+    if sample and sample[0].line > 1 + table.has_header + text.sample.startswith("sep="):
+        log.info("%s: its rows start on line %d.", text.location, sample[0].line)
+    if table.has_header and table.columns[0] == "column1":  # which numbers or names the rows
+        table.columns[0] = ""
+    return table.columns, sample, table.rows
 
 
 def kinds_of(names: Sequence[str], sample: Sequence[Row]) -> dict[str, Kind]:
@@ -140,19 +131,6 @@ def _kind_of_cell(cell: str) -> Kind:
     return "list" if is_listed(cell) else "text"
 
 
-def _is_header(first: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
-    """Names over numbers, or pandas' 0, 1, 2, ... over other numbers."""
-    numbers = [cell for cell in first if NUMBER.fullmatch(cell)]
-    if not numbers:
-        named = [cell for cell in first[1:] if cell.casefold() not in MISSING]
-        return bool(named) and not any(map(is_listed, first))
-    if len(numbers) < 2 or numbers != [str(n + (numbers[0] == "1")) for n in range(len(numbers))]:
-        return False
-    has_fractions = any(_kind_of_cell(cell) == "float" for row in rows for cell in row[-20:])
-    is_labelled = first[0] in ("", numbers[0]) or is_id_name(first[0])
-    return len(numbers) + 2 * has_fractions + is_labelled > 4 or (is_labelled and has_fractions)
-
-
 def _is_separated(lines: Sequence[str]) -> bool:
     body = lines[len(lines) // 2 :]
     has_arrays = any(map(_ARRAY_CELL.search, lines[:3]))  # which NumPy prints over several lines
@@ -168,24 +146,3 @@ def _has_separators(line: str) -> bool:
         return False
     cells = re.split(rf'[\s"\[\](){{}}{separators}]+', line[first.end() :])
     return sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > spaced
-
-
-def _spaced_rows(text: Text) -> Iterator[Row]:
-    """R's write.table, which puts a backslash before a quote, or pandas with a space."""
-    lines = (re.sub(r'\\"(?! )', '""', line).strip(" \n") for line in text.lines())
-    reader = csv.reader(lines, delimiter=" ", skipinitialspace=True, strict=True)
-    widths: list[int] = []
-    try:
-        for cells in filter(None, reader):
-            allowed = widths[1:] or [width + more for width in widths for more in (0, 1)]
-            if allowed and len(cells) not in allowed:
-                reason = (
-                    f"has {len(cells)} cells where the table has {widths[-1]}; "
-                    "put quotes around a word with a space, and remove any title"
-                )
-                raise FileError(text.location, reason, reader.line_num)
-            widths = [*widths, len(cells)][:2]
-            yield Row(reader.line_num, cells)
-    except csv.Error as error:
-        reason = "has a quote that does not close its cell; mend it, or remove the header"
-        raise FileError(text.location, reason, reader.line_num) from error

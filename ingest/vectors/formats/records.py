@@ -1,6 +1,5 @@
-"""JSON Lines, JSON, and lists of records in memory."""
+"""Records, from JSON or in memory."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
@@ -8,45 +7,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.vectors.columns import Kind, labels_of, vector_columns
 from wordstab.ingest.vectors.formats.cells import is_listed, split_listed
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import NUMBER, Matrix, Rows, stack
 
-MAX_JSON_CHARACTERS = 500_000_000  # of a file that is one value, and so must be held whole
 _RECORDS_A_BATCH = 512
 _MAX_DEPTH = 8
-
-
-def is_lines(text: Text) -> bool:
-    first, _, rest = (
-        text.source.head.decode(text.encoding, "ignore").strip("\ufeff \r\n").partition("\n")
-    )
-    with suppress(ValueError, RecursionError):
-        json.loads(first)
-        return bool(rest)
-    return text.source.suffix in (".jsonl", ".ndjson") and first.startswith('{"')
-
-
-def parse_lines(text: Text) -> Iterator[Any]:
-    for number, line in enumerate(text.lines(), 1):
-        if line.strip():
-            yield _parse(text.location, line, number - 1)
-
-
-def parse_whole(text: Text) -> Any:
-    reason = f"is JSON of over {MAX_JSON_CHARACTERS:,} characters; save it as JSON Lines or Parquet"
-    too_long = FileError(text.location, reason)
-    if text.source.path and text.source.path.stat().st_size > MAX_JSON_CHARACTERS:
-        raise too_long
-    pieces, size = [], 0
-    for piece in text.pieces():
-        pieces.append(piece)
-        if (size := size + len(piece)) > MAX_JSON_CHARACTERS:
-            raise too_long
-    return _parse(text.location, "".join(pieces), 0)
 
 
 def from_records(location: str, records: Iterable[Any], options: VectorOptions) -> Rows:
@@ -76,24 +44,6 @@ def from_records(location: str, records: Iterable[Any], options: VectorOptions) 
 def as_text(value: Any) -> str:
     """JSON may hold half an emoji."""
     return str(value).encode(errors="backslashreplace").decode()
-
-
-def _parse(location: str, content: str, lines_before: int) -> Any:
-    try:
-        return json.loads(content.rstrip(), object_pairs_hook=_distinct_keys)
-    except json.JSONDecodeError as error:
-        reason = f"is not JSON ({error.msg}); mend it"
-        raise FileError(location, reason, lines_before + error.lineno) from error
-    except (RecursionError, ValueError) as error:
-        raise FileError(location, "nests too deeply, or has a huge number; mend it") from error
-
-
-def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Of a key that is there twice, the first counts, as in every other format."""
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        found.setdefault(key, value)
-    return found
 
 
 def _flat(location: str, row: int, record: Any) -> dict[str, Any]:

@@ -1,20 +1,28 @@
 """The SQL functions by which the site's queries find a word as a visitor typed it."""
 
 # mypy: allow-untyped-decorators
+import json
 import re
+import runpy
 import sqlite3
 import unicodedata
+from pathlib import Path
 
 from datasette import hookimpl
 
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
-_DOTLESS_I = str.maketrans("Iİ", "ıi")
 _LONGEST_MISSPELLING = 100
+
+try:
+    _SPELLING = runpy.run_path(str(Path(__file__).with_name("wordstab_spelling.py")))
+except FileNotFoundError:  # only a published site has that copy
+    _SPELLING = runpy.run_module("wordstab.spelling")
+as_stored = _SPELLING["as_stored"]
 
 
 def fold(word: str) -> str:
     """A word as search compares it: without case or accents. Other scripts' vowel signs stay."""
-    plain = word.casefold().replace("’", "'").replace("ı", "i")
+    plain = as_stored(word, "fas").casefold().replace("ı", "i")
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", plain))
 
 
@@ -22,15 +30,8 @@ def backwards(word: str) -> str:
     return word[::-1]
 
 
-def as_stored(typed: str) -> str:
-    """The tokeniser stores one form of accents and apostrophes; a keyboard may give another."""
-    return unicodedata.normalize("NFC", typed).replace("’", "'")
-
-
-def lowercase(typed: str, language: str | None) -> str:
-    """As a corpus in that language stores it, unless it keeps capitals."""
-    word = as_stored(typed)
-    return as_stored((word.translate(_DOTLESS_I) if language in ("tur", "aze") else word).lower())
+def spellings(typed: str, language: str | None) -> str:
+    return json.dumps(_SPELLING["spellings"](typed, language))
 
 
 def slips(typed: str, word: str) -> int | None:
@@ -53,5 +54,5 @@ def slips(typed: str, word: str) -> int | None:
 
 @hookimpl
 def prepare_connection(conn: sqlite3.Connection) -> None:
-    for function in (fold, backwards, as_stored, lowercase, slips):
+    for function in (fold, backwards, as_stored, spellings, slips):
         conn.create_function(function.__name__, -1, function, deterministic=True)

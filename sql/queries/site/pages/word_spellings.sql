@@ -1,10 +1,12 @@
 -- What some letters may stand for
 -- Each word with those letters, whatever its case or accents, in each ensemble that learned it or whose
 -- corpus has it. A row without an ensemble is for a corpus's contrasts and timelines. A word is exact if
--- it differs in nothing, or in capitals that are not kept there.
+-- it differs in nothing, or in capitals or marks that are not kept there.
 with candidates as (
     select word from site_words where folded = fold(:letters)
-    union values (as_stored(:letters)), (lowercase(:letters, null)), (lowercase(:letters, 'tur'))
+    union
+    select value
+    from (select distinct language from corpora union select null), json_each(spellings(:letters, language))
 ),
 
 places as (
@@ -32,7 +34,9 @@ found as (
             )
         ) as has_page,
         candidates.word in (:letters, as_stored(:letters))
-            or is_lowercased and candidates.word = lowercase(:letters, language) as is_exact
+            or is_lowercased and candidates.word in (
+                select value from json_each(spellings(:letters, language))
+            ) as is_exact
     from candidates
     cross join places
     left join corpora using (corpus)

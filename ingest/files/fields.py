@@ -59,13 +59,17 @@ def metadata_of(fields: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     """Values as text. {"meta": {"year": 1900}} gives meta_year; lists and bytes are left out."""
     found = {}
     for key, value in fields.items():
-        if isinstance(value, str):
-            if value:
-                found[prefix + key] = value
-        elif isinstance(value, dict) and not prefix:
+        if isinstance(value, dict) and not prefix:
             found |= metadata_of(value, f"{key}_")
-        elif isinstance(value, bool):
-            found[prefix + key] = str(value).lower()
-        elif value is not None and value == value and not isinstance(value, list | dict | bytes):
-            found[prefix + key] = str(value)
+        elif cell := value if isinstance(value, str) else cell_of(value):
+            found[prefix + key] = cell
     return found
+
+
+def cell_of(value: Any) -> str:
+    """As a CSV file would hold it. One gap makes pandas hold a column of years as 1990.0."""
+    if value is None or value != value or isinstance(value, list | dict | bytes):
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -11,10 +11,10 @@ import pyarrow as pa
 from wordstab.annotations import checked
 from wordstab.arguments import Paths
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.formats.fields import Record
-from wordstab.ingest.corpora.formats.parquet_records import arrow_records
+from wordstab.ingest.files.arrow_records import arrow_records
+from wordstab.ingest.files.fields import Record
+from wordstab.ingest.files.headers import distinct_names
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import distinct_names
 
 _FILE_NAME = re.compile(r"[!-~]{1,300}\.[A-Za-z]\w{0,6}")
 _SAMPLED = 100
@@ -112,7 +112,7 @@ def _column_name(label: Any) -> str:
 
 
 def _as_arrow(column: Any) -> Any:
-    """Arrow has no mixed columns, and would give pandas' periods and intervals as numbers."""
+    """Arrow has no mixed columns, and would give pandas' intervals as pairs."""
     try:
         array = pa.array(column, from_pandas=True)
         kind = array.type.value_type if pa.types.is_dictionary(array.type) else array.type
@@ -132,8 +132,7 @@ def _from_arrow(given: Any, location: str) -> Iterator[Record]:
         batches = pa.table({"text": (pa.chunked_array if is_stream else pa.array)(given)})
         batches = batches.to_reader()
     names = distinct_names(batches.schema.names)
-    for number, fields in arrow_records((each.rename_columns(names) for each in batches), location):
-        yield Record(number, {name: _whole(value) for name, value in fields.items()})
+    return arrow_records((each.rename_columns(names) for each in batches), location)
 
 
 def _mapping_rows(given: Mapping[Any, Any], location: str) -> Iterable[Mapping[Any, Any]]:
@@ -172,12 +171,7 @@ def _plain(value: Any) -> Any:
     if hasattr(value, "tolist") and getattr(value.dtype, "kind", "") != "M":
         return _plain(value.tolist())
     is_gap = type(value).__name__ in ("NAType", "NaTType") or value != value
-    return None if is_gap else _whole(value)
-
-
-def _whole(value: Any) -> Any:
-    """One gap makes pandas hold a column of years as 1990.0, 1991.0 and so on."""
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    return None if is_gap else value
 
 
 def _valid(text: str) -> str:

@@ -1,0 +1,80 @@
+"""The names of a table's columns, and whether its first row holds them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}  # in a column of values
+ID = re.compile(r"(?=.*\d)\S{1,100}( \d\S*)?(?<![.)])")  # as against "12." before a paragraph
+
+_NUMBERS = re.compile(r"(array|tensor|c)?[-+−\[({ ]*[.,]?\d[-+−\d\s.,;eE\])}]*")
+
+
+@lru_cache(maxsize=4096)
+def column_key(name: str) -> str:
+    """What two spellings of one column share: "Word 1" is "word_1"."""
+    return re.sub(r"[\s_-]+", "", name.casefold())
+
+
+def find_column(columns: Sequence[str], names: Iterable[str]) -> int | None:
+    keys = [column_key(column) for column in columns]
+    for name in names:
+        if name in columns:
+            return columns.index(name)
+        if column_key(name) in keys:
+            return keys.index(column_key(name))
+    return None
+
+
+def distinct_names(titles: Sequence[str]) -> list[str]:
+    columns: dict[str, str] = {}
+    for position, title in enumerate(titles, 1):
+        name = title or f"column{position}"
+        while name.casefold() in columns:
+            name = f"{name}_{position}"
+        columns[name.casefold()] = name
+    return list(columns.values())
+
+
+def is_header(rows: Sequence[Sequence[str]], expected: Iterable[str], usually: bool) -> bool:
+    """Whether the first row names the others. `usually` is the answer where nothing shows it."""
+    first, body = rows[0], rows[1:]
+    if find_column(first, expected) is not None or _counts_columns(first, body):
+        return True
+    # Above a column of numbers or ids stands either a name or another such value.
+    are_names = []
+    for top, *cells in zip(*rows, strict=False):
+        cells = [cell for cell in cells if cell.casefold() not in MISSING]
+        if top.casefold() in MISSING:
+            continue
+        if _mostly(_NUMBERS, cells):
+            are_names.append(not _NUMBERS.fullmatch(top))
+        elif _mostly(ID, cells) and _shape(top) == _shape(cells[0]):
+            are_names.append(False)
+    if are_names:
+        return 2 * sum(are_names) >= len(are_names)
+    if any(is_wordy(cell) and cell.endswith((".", "!", "。")) for cell in first):
+        return False
+    return usually
+
+
+def is_wordy(cell: str) -> bool:
+    return cell.count(" ") >= 2 or (len(cell) > 5 and " " not in cell and not cell.isascii())
+
+
+def _counts_columns(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """pandas heads columns with 0, 1, 2 and so on, and R leaves its row names without a heading."""
+    if body and not first[0] and all(first[1:]) and all(row[0] for row in body):
+        return not any(map(_NUMBERS.fullmatch, first)) or first[1] in ("0", "1")
+    numbers = [cell for cell in first if _NUMBERS.fullmatch(cell)]
+    if len(numbers) < 2 or numbers != [str(n + (numbers[0] == "1")) for n in range(len(numbers))]:
+        return False
+    return len(numbers) > 4 or not all(cell.isdecimal() for row in body for cell in row[-2:])
+
+
+def _mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
+    return 2 * sum(bool(pattern.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "0", cell.lower())
