@@ -90,7 +90,9 @@ def _stored_subject(session: Session, subject: str, names: tuple[str, ...]) -> t
     if subject == "timeline word":
         require_analysis(session, "timeline", names[0])
         tested = {row["word"] for row in session.select("timelines", timeline=names[0])}
-        if found := look_up(names[1:], tested)[0]:
+        corpus = session.select("timeline_summary", timeline=names[0])[0]["corpus"]
+        language = session.select("corpora", corpus=corpus)[0]["language"]
+        if found := look_up(names[1:], tested, language)[0]:
             return names[0], found[0]
         raise NotFoundError(
             f"{names[0]!r} did not test {names[1]!r}.{did_you_mean(names[1], tested)}"

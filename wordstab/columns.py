@@ -26,8 +26,8 @@ _MISSING = re.compile(
 )
 
 
-def _names(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^|_)(?:{'|'.join(words.split())})s?\d*(?:_|$)")
+def _names(words: str, then: str = "(?:_|$)") -> re.Pattern[str]:
+    return re.compile(rf"(?:^|_)(?:{'|'.join(words.split())})s?\d*{then}")
 
 
 _NAMES_TIMES = _names(
@@ -36,12 +36,13 @@ _NAMES_TIMES = _names(
 _NAMES_QUANTITIES = _names(
     r"\w*year yr jahr année año decade century month week day period wave session congress term "
     "time age score rating star count n num number total size length rank level scale chapter "
-    "verse page volume issue like vote income population view amount price duration"
+    "verse page volume issue like vote income population view amount price duration birth death"
 )
 _NAMES_IDS = _names(r"id uuid guid key url file filename path (?:user|doc|speaker|author|text)id")
 _NAMES_CODES = _names(
     r"\w*code \w*party\w* partei faction speaker author user member source gender sex country "
-    "state region district group category class label topic genre type race religion icpsr fips"
+    "state region district group category class label topic genre type race religion icpsr fips",
+    then="$",  # an author_birth is no code
 )
 _NAMES_WORDS = re.compile("^(word|lemma|token|form|target)$")
 _NAMES_PLACES = _names(r"lang\w* iso\w* country\w* land continent region")

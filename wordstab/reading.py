@@ -10,6 +10,10 @@ CorpusFormat = Literal[
 ]  # fmt: skip
 Unit = Literal["form", "lemma", "lemma-pos"]
 FILE_OPTIONS = ("metadata", "spellings", "phrases")
+# The options that turn themselves on where a text needs them.
+MENDING = (
+    "drop_gutenberg", "drop_notes", "drop_urls", "join_hyphens", "join_variants", "fold_letters",
+)  # fmt: skip
 VectorFormat = Literal[
     "text", "binary", "fasttext", "gensim", "csv", "json", "parquet", "arrow", "npy", "npz",
     "safetensors",

@@ -21,7 +21,7 @@ def as_typed(words: Words) -> list[str]:
 
 
 def look_up(
-    words: Words, vocabulary: Container[str], language: str | None
+    words: Words, vocabulary: Container[str], language: str | None = None
 ) -> tuple[list[str], list[str]]:
     """The distinct words as the vocabulary spells them, and those that it lacks."""
     found, missing = {}, {}

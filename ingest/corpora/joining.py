@@ -123,7 +123,7 @@ class Sidecar:
             it for it in columns if all(_key(cell).isdecimal() for cell in self._cells(it) if cell)
         ]
         naming = [it for it in columns if it not in numeric or _find(_NAMES, it)]
-        by_name = [self._link([], [it]) for it in naming if it not in keys]
+        by_name = [self._link([], [it]) for it in naming if it not in shared]
         yield by_name + [self._link([shared[it]], [it]) for it in keys]
         yield [self._link([shared[it]], [it]) for it in shared if it not in keys]
         if len(shared) > 1:

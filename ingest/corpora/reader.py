@@ -28,14 +28,9 @@ from wordstab.ingest.corpora.tokenizer import MAX_TOKEN_CHARACTERS
 from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import check_encoding
 from wordstab.messages import counted
-from wordstab.reading import ReadingOptions
+from wordstab.reading import MENDING, ReadingOptions
 
 log = logging.getLogger(__name__)
-
-
-_MENDING = (
-    "drop_gutenberg", "drop_notes", "drop_urls", "join_hyphens", "join_variants", "fold_letters",
-)  # fmt: skip
 
 
 class Reading:
@@ -46,7 +41,7 @@ class Reading:
             check_encoding(options.encoding)
         parse_choices(options.column_type)
         if options.as_is:
-            off: dict[str, Any] = {it: False for it in _MENDING if getattr(options, it) is None}
+            off: dict[str, Any] = {it: False for it in MENDING if getattr(options, it) is None}
             options = replace(options, **off)
         self.options, self.language = options, language
         self.account = Account()

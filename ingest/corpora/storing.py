@@ -23,6 +23,7 @@ from wordstab.ingest.corpora.english import english_pos, reads_as_english
 from wordstab.ingest.corpora.selection import selected
 from wordstab.ingest.corpora.token_ids import encode_batches
 from wordstab.ingest.corpora.workers import rare_collections
+from wordstab.reading import MENDING
 
 log = logging.getLogger(__name__)
 
@@ -60,8 +61,8 @@ def storing_corpus(
                 recut.store(session, name)
             put_corpus(session, new, parent_id)
             if difference and not replace:
-                was_as_is = old and old.origin.get("as_is") and not origin.get("as_is")
-                hint = "add --as-is if you want it as it was read, " if was_as_is else ""
+                is_newly_mended = old and set(MENDING) & origin.keys() - old.origin.keys()
+                hint = "read the text unmended with --as-is, " if is_newly_mended else ""
                 raise refuse_replacing(
                     session,
                     f"The corpus {name!r} exists and differs ({difference}); "

@@ -52,13 +52,7 @@ class Text:
         if source.is_converted:
             encoding = "utf-8"
         likely = [*_LIKELY, check_encoding(declared)]
-        found = (
-            encoding
-            or chardet.detect(source.head, max_bytes=HEAD_BYTES, include_encodings=likely)[
-                "encoding"
-            ]
-        )
-        self.encoding = "utf-8" if found in (None, "ascii") else check_encoding(str(found))
+        self.encoding = check_encoding(encoding or _detected(source.head, likely))
         self.guessed = not encoding and self.encoding not in ("utf-8", "utf-8-sig", likely[-1])
         self._stream = io.TextIOWrapper(source.stream, self.encoding, _MARK_STRAYS)
         try:
@@ -110,6 +104,13 @@ class Text:
                 yield pieces
         except UnicodeError as error:
             raise undecodable(self.location, self.encoding) from error
+
+
+def _detected(head: bytes, likely: list[str]) -> str:
+    found = chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=likely)["encoding"]
+    # A file that starts in ASCII may go on in UTF-8, of which ASCII is a part.
+    is_ascii = found == "ascii" or (head.isascii() and b"\0" not in head)
+    return "utf-8" if is_ascii or not found else found
 
 
 def _is_garbled(text: str) -> bool:

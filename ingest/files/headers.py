@@ -8,6 +8,7 @@ MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}  # in a column of v
 ID = re.compile(r"(?=.*\d)\S{1,100}( \d\S*)?(?<![.)])")  # as against "12." before a paragraph
 
 _NUMBERS = re.compile(r"(array|tensor|c)?[-+−\[({ ]*[.,]?\d[-+−\d\s.,;eE\])}]*")
+_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # as Excel writes #DIV/0!
 
 
 @lru_cache(maxsize=4096)
@@ -48,7 +49,7 @@ def is_header(rows: Sequence[Sequence[str]], expected: Iterable[str], usually: b
         if top.casefold() in MISSING:
             continue
         if _mostly(_NUMBERS, cells):
-            are_names.append(not _NUMBERS.fullmatch(top))
+            are_names.append(not _NUMBERS.fullmatch(top) and not _ERROR.fullmatch(top))
         elif _mostly(ID, cells) and _shape(top) == _shape(cells[0]):
             are_names.append(False)
     if are_names:

@@ -26,7 +26,7 @@ def json_records(text: Text, expected: Collection[str]) -> Iterator[Record]:
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
     records = (_record(text, *each) for each in _values(text, decoder, opens_arrays=True))
     first = list(islice(records, 2))
-    if len(first) == 1 and (rows := rows_of(first[0].fields, expected, "id")):
+    if len(first) == 1 and (rows := rows_of(first[0].fields, expected)):
         return (Record(number, fields) for number, fields in enumerate(rows, 1))
     return chain(first, records)
 
@@ -37,11 +37,11 @@ def json_values(text: Text) -> Iterator[Any]:
     return (value for _, value in _values(text, decoder, opens_arrays=False))
 
 
-def rows_of(whole: Mapping[Any, Any], expected: Collection[str], key: str) -> list[dict[Any, Any]]:
-    """The rows of a mapping that is a whole table, in the ways that pandas writes one.
-
-    Where the mapping names its rows, those names become the column `key`.
-    """
+def rows_of(
+    whole: Mapping[Any, Any], expected: Collection[str] = (), *, are_vectors: bool = False
+) -> list[dict[Any, Any]]:
+    """The rows of a mapping that is a whole table, in the ways that pandas writes one."""
+    key = "index" if are_vectors else "id"  # for the names of the rows
     values = list(whole.values())
     if isinstance(names := whole.get("columns"), list) and isinstance(whole.get("data"), list):
         listed = (row for row in whole["data"] if isinstance(row, list))
@@ -50,12 +50,12 @@ def rows_of(whole: Mapping[Any, Any], expected: Collection[str], key: str) -> li
         return []
     by_row = [{key: name, **row} for name, row in whole.items()]
     if any(value.keys() != values[0].keys() for value in values):
-        return by_row if not expected or all(_names_one(it, expected) for it in values) else []
+        return by_row if are_vectors or all(_names_one(it, expected) for it in values) else []
     # A column's cells are all lists or all not, and so are the cells of a row only by chance.
     holds_lists = {all(map(_is_list, each.values())) for each in values[:100]}
     # Records are numbered more often than their fields are, but a vector's dimensions always are.
     outer, inner = (all(str(name).isdecimal() for name in names) for names in (whole, values[0]))
-    has_numbered_rows = inner if expected else outer and not inner and True not in holds_lists
+    has_numbered_rows = outer and not inner and True not in holds_lists if are_vectors else inner
     if _names_one(whole, expected) or len(holds_lists) > 1 or has_numbered_rows:
         rows = [{column: whole[column][row] for column in whole} for row in values[0]]
         names = list(values[0])

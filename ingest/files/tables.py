@@ -147,9 +147,14 @@ def list_columns(columns: Sequence[str]) -> str:
 
 
 def _separator(sample: list[str]) -> str:
+    """Every sniffer takes some tables of sentences for CSV, though each line has its one tab."""
+    lines = [line for line in sample if not line.isspace()][:_LINES_SNIFFED]
+    if lines and all("\t" in line for line in lines[len(lines) > 1 :]):
+        return "\t"
+
     from clevercsv import Detector
 
-    text = "".join(sample[:_LINES_SNIFFED]).replace("\0", "")  # reading the rows will report it
+    text = "".join(lines).replace("\0", "")  # reading the rows will report it
     dialect = Detector().detect(text, delimiters=list(_SEPARATORS))
     return dialect.delimiter if dialect and dialect.delimiter else _ONE_COLUMN
 

@@ -77,7 +77,7 @@ def _from_pandas(location: str, frame: Any, options: VectorOptions) -> Rows:
 def _from_mapping(location: str, given: Mapping[Any, Any], options: VectorOptions) -> Rows:
     check_size(location, len(given), 1)
     values = list(given.values())
-    if rows := rows_of(given, (), "index"):
+    if rows := rows_of(given, are_vectors=True):
         return records.from_records(location, rows, options)
     tables = [v for v in values if isinstance(v, list) and v and isinstance(v[0], Mapping)]
     if any(_axes(each) == 2 for each in values):

@@ -45,12 +45,3 @@ join headings
     on headings.corpus_id in (named.corpus_id, named.other_corpus_id)
         and headings.heading in (named.heading, regexp_replace(named.heading, ':[^:]*$', ''))
 join store.corpora on corpora.corpus_id = headings.corpus_id;
-
--- Text is now cleaned unless --as-is is given, so that is how these corpora were read.
-update store.corpora
-set origin = json_merge_patch(origin, '{"as_is": true, "skip_unreadable": true}')
-where parent_corpus_id is null
-    and not exists ( -- a Bible, which has other options
-        from store.documents
-        where documents.corpus_id = corpora.corpus_id and json_exists(metadata, 'testament')
-    );

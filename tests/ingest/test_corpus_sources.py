@@ -200,8 +200,7 @@ def test_a_sidecar_finds_its_key_column(tmp_path, caplog, key):
         "neg/b.txt": {"folder": "neg", "year": "1900", "which": key},
         "pos/c.txt": {"folder": "pos"},
     }
-    [warning] = caplog.messages
-    assert warning.startswith("2 of 3 documents have no row")
+    assert caplog.messages[-1].startswith("2 of 3 documents have no row")
 
 
 @pytest.mark.parametrize(

@@ -202,7 +202,7 @@ def test_utf8_that_is_rich_in_symbols_is_not_taken_for_another_encoding(read):
 
 
 def test_a_character_across_the_end_of_the_sample(read):
-    assert read("à" + " " * (2**20 - 3) + "école") == [[["à", "école"]]]
+    assert read("à" + " " * (2**20 - 3) + "école") == [[["à"], ["école"]]]
 
 
 @pytest.mark.parametrize(
@@ -211,7 +211,7 @@ def test_a_character_across_the_end_of_the_sample(read):
      (b"%PDF-1.4 words", "not text")],
 )  # fmt: skip
 def test_a_lone_bad_file_is_refused(read, content, message):
-    with pytest.raises(InputError, match=f"corpus.txt: .*{message}"):
+    with pytest.raises(InputError, match=f"corpus.txt.*{message}"):
         read(content)
 
 

@@ -248,3 +248,46 @@ def elements(template, items):
 )
 def test_xml_with_an_element_for_each_word_or_letter(read_small, body):
     assert read_small("a.xml", f"<document>{body}</document>").words == NINE
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<app><lem>boats</lem><wit>A B</wit><rdg>boots</rdg><wit>C</wit></app> left",
+        "<app><rdg>boots</rdg> <lem>boats</lem></app> left",
+        "<app><note>x</note><rdg>boats</rdg><rdg>boots</rdg></app> left",
+        "<app><rdg>boots</rdg><rdgGrp><rdg>bots</rdg><lem>boats</lem></rdgGrp></app> left",
+        "<choice><unclear>boats</unclear><unclear>coats</unclear></choice> left",
+        "<choice><sic>bots</sic><choice><orig>bates</orig><reg>boats</reg></choice></choice> left",
+        'boats<pb break="yes"/>left',
+        "boats <figure><binaryObject>R0lGOD</binaryObject></figure> left",
+    ],
+)
+def test_an_edition_gives_one_reading(read_small, markup):
+    assert read_small("a.xml", tei(f"<p>The {markup} the harbour.</p>")).words == [FIRST]
+
+
+def test_alto_is_read_in_its_reading_order(read_small):
+    def block(name, text):
+        words = "".join(f'<String CONTENT="{word}"/>' for word in text.split())
+        return f'<TextBlock ID="{name}"><TextLine>{words}</TextLine></TextBlock>'
+
+    order = '<OrderedGroup><ElementRef REF="b"/><ElementRef REF="group"/></OrderedGroup>'
+    blocks = f'{block("c", "last")}<ComposedBlock ID="group">{block("a", "second")}</ComposedBlock>'
+    layout = f"<Layout><Page>{blocks}{block('b', 'first')}</Page></Layout>"
+    content = f"<alto><ReadingOrder>{order}</ReadingOrder>{layout}</alto>"
+    assert read_small("a.xml", content).words == ["first", "second", "last"]
+
+
+def test_a_wikis_maps_and_included_text_are_no_words(read_small):
+    text = (
+        'The boats <mapframe>{"type": "x"}</mapframe> left the <includeonly>y</includeonly> harbour'
+    )
+    article = f"<title>T</title><ns>0</ns><revision><text><![CDATA[{text}]]></text></revision>"
+    assert read_small("a.xml", f"<mediawiki><page>{article}</page></mediawiki>").words == [FIRST]
+
+
+@pytest.mark.parametrize("line", ["9:30 -> 10:30 each day", "9:30 -> 10:30", "9:30,10:30"])
+def test_times_among_a_cues_words_are_no_timing(read_small, line):
+    content = f"WEBVTT\n\n00:02.000 --> 00:03.000\nIt opens\n{line}\n"
+    assert read_small("a.vtt", content).words[0].startswith("it opens 9 30")

@@ -10,9 +10,10 @@ import numpy as np
 
 from wordstab.arrays import Ids
 from wordstab.errors import InputError, did_you_mean
+from wordstab.ingest.files.fields import cell_of
 from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.tables import parse_number
-from wordstab.ingest.vectors.columns import float_id, is_id_name
+from wordstab.ingest.vectors.columns import is_id_name
 from wordstab.ingest.vectors.ids import read_labelled_table
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Labels
@@ -169,9 +170,7 @@ def _slices(
 
 
 def _as_text(value: Any) -> str:
-    return (
-        float_id(value) if value is None or isinstance(value, float) else str(value)
-    ) or NO_VALUE
+    return (cell_of(value) if value is None or isinstance(value, float) else str(value)) or NO_VALUE
 
 
 def _with_thresholds(parts: list[Group], criteria: Criteria) -> list[Group]:
