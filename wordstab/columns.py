@@ -20,8 +20,8 @@ CHOICES = (*get_args(ColumnType), *get_args(dates.Order), "text")
 _MOSTLY = 0.8  # of the documents, for a column to count as numbers or dates
 _MOST_CODES = 50
 _MISSING = re.compile(
-    r"(?i)[-–—?._*]*|[#<(\[]?(n[./]?a\.?|nan|nat|null|none|nil|missing|unknown|undefined|deleted"
-    r"|removed|blank|not (available|applicable))[>)\]!]?|#(value!|ref!|num!|div/0!|name\?|nv)"
+    r"(?i)[-–—?._*]*|[#<(\[]?(n[./]?a\.?|nan|(?-i:NaT)|null|none|nil|missing|unknown|undefined|deleted"
+    r"|removed|(?<=\()blank|not (available|applicable))[>)\]!]?|#(value!|ref!|num!|div/0!|name\?|nv)"
     r"|\\n|\.[a-z]|[ns]\. ?d\.?|undated|k\. ?a\.|-?inf|-9{2,}(\.0+)?"
 )
 
@@ -84,7 +84,7 @@ def typed(name: str, written: Cells, choice: str | None = None) -> TypedColumn:
         if kind and not reading:
             raise InputError(f"--column-type {name}={choice} fits none of {named(list(counts))}.")
     if not reading:
-        is_exact = kind == "text" or bool(_NAMES_IDS.search(role))
+        is_exact = kind == "text" or role == "title" or bool(_NAMES_IDS.search(role))
         reading = _Reading("category", {it: it for it in counts} if is_exact else _labels(counts))
     values = [None if cell is None else reading.values.get(tidy[cell]) for cell in written]
     return TypedColumn(name, reading.type, written, values, choice, reading.doubts)
@@ -133,6 +133,8 @@ def undecided(corpus: str, column: str, doubts: Sequence[str], values: Cells) ->
 def _missing(role: str, texts: Collection[str]) -> set[str]:
     """Among countries NA is Namibia, and among languages nan is Min Nan."""
     markers = set(filter(_MISSING.fullmatch, texts))
+    if any(re.match(r"-\d", text) for text in texts if text not in markers):
+        markers = {text for text in markers if not text.startswith("-9")}  # as the year 99 BC
     if _NAMES_WORDS.search(role):
         return {text for text in markers if not text.isalpha()}
     if _NAMES_PLACES.search(role):

@@ -57,7 +57,7 @@ def missing_codes(values: Collection[Decimal]) -> set[Decimal]:
     if not others:
         return set()
     lowest, highest = min(others), max(others)
-    reach = max(highest - lowest, 5)
+    reach = max(highest - lowest, Decimal(5))
     return {
         code
         for code in codes

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import get_args
 
 import pyarrow as pa
 
@@ -65,8 +64,6 @@ def ingest_benchmark(
         'tagging'
     """
     check_name(name)
-    if task not in (None, *get_args(Task)):
-        raise InputError(f"--task is {task!r}; choose one of {', '.join(get_args(Task))}.")
     database, given = Database(db), as_paths(paths)
     database.check_if_present()
     code = iso639_3(language)

@@ -58,8 +58,6 @@ def ingest_bibles(
         >>> [row["corpus"] for row in wordstab.ingest_bibles("data/bibles/eng-kjv.tsv")]
         ['eng-kjv']
     """
-    if testament not in (None, "old", "new"):
-        raise InputError(f"--testament is {testament!r}; give old or new.")
     files, database = as_paths(paths), Database(db)
     database.check_if_present()
     code = iso639_3(language) if language else None

@@ -9,25 +9,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-_PENN_TAGS = {
-    "ADJ": "JJ JJR JJS",
-    "ADP": "IN RP",
-    "ADV": "RB RBR RBS WRB",
-    "AUX": "MD",
-    "CCONJ": "CC",
-    "DET": "DT PDT WDT",
-    "INTJ": "UH",
-    "NOUN": "NN NNS",
-    "NUM": "CD",
-    "PART": "TO POS",
-    "PRON": "PRP PRP$ WP WP$ EX",
-    "PROPN": "NNP NNPS",
-    "PUNCT": ". , : ( ) `` '' \"",
-    "SYM": "SYM $ #",
-    "VERB": "VB VBD VBG VBN VBP VBZ",
-    "X": "FW LS",
-}
-_UNIVERSAL = {penn: tag for tag, penns in _PENN_TAGS.items() for penn in penns.split()}
+from wordstab.ingest.languages.tagsets import universal_tag
+
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON")
 _HELPING_WORDS = (
     "am", "are", "is", "was", "were", "be", "been", "being", "has", "have", "had", "do", "does",
@@ -53,7 +36,7 @@ def english_pos(word: str) -> str | None:
         return "NUM"
     tag = _lexicon().get
     penn = tag(word) or tag(word.lower()) or tag(word.capitalize()) or tag(word.upper())
-    return _UNIVERSAL.get(penn.partition("|")[0]) if penn else None
+    return universal_tag(penn.partition("|")[0]) if penn else None
 
 
 def is_function_word(word: str) -> bool:

@@ -30,7 +30,7 @@ class _Link:
 
     ours: Sequence[str]  # the documents' columns, or none for their names
     theirs: Sequence[str]
-    rows: list[Sequence[int]]  # for each document, those that have its key
+    rows: Sequence[Sequence[int]]  # for each document, those that have its key
 
     @property
     def matched(self) -> int:

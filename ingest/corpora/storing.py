@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from wordstab.columns import parse_choices
@@ -79,9 +80,10 @@ def _encoded(
     scratch: Path,
     documents: Documents | None,
 ) -> NewCorpus:
+    folder = scratch / uuid.uuid4().hex
     with rare_collections():
-        encoded = encode_batches(batches, scratch / uuid.uuid4().hex)
-    words = encoded.words.to_pylist()
+        encoded = encode_batches(batches, folder)
+    words = encoded.vocabulary.words.to_pylist()
     if not words:
         raise InputError(f"{name!r} would be empty: 0 words were found in its input.")
     if language is None and reads_as_english(words, encoded.frequencies):
@@ -93,11 +95,12 @@ def _encoded(
         pos = [commonest.get(word) for word in words]
     else:
         pos = [english_pos(word) if language == "eng" else None for word in words]
-    facts = {"frequency": encoded.frequencies, "first_sentence": encoded.first_sentences}
+    firsts = np.concatenate(encoded.first_sentences)
+    facts = {"frequency": encoded.frequencies, "first_sentence": firsts}
     tags = [{"word": word, "pos": tag, "occurrences": count} for (word, tag), count in by_count]
     if documents is None:
         choices = parse_choices(origin.get("column_type", ()))
-        documents = Documents.read(CorpusFolder(encoded.path, name).documents(), choices)
+        documents = Documents.read(CorpusFolder(folder, name).documents(), choices)
     return NewCorpus(
         name=name,
         language=language,
@@ -105,10 +108,10 @@ def _encoded(
         documents=documents,
         sentences=encoded.sentences,
         is_parsed=encoded.is_parsed,
-        tokens_digest=encoded.tokens_digest,
-        content_digest=encoded.content_digest,
-        staged=encoded.path,
-        words=encoded.words,
+        tokens_digest=encoded.writer.tokens_digest,
+        content_digest=encoded.writer.content_digest,
+        staged=folder,
+        words=encoded.vocabulary.words,
         word_facts=pa.table(facts | {"pos": pa.array(pos, pa.string())}),
         tags=pa.Table.from_pylist(tags),
     )

@@ -3,7 +3,6 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import count, repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import UNIVERSAL_TAGS, Counts, Ids, Offsets
+from wordstab.arrays import UNIVERSAL_TAGS, Ids, Offsets
 from wordstab.db.corpus_files import CorpusWriter
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.batches import Batch
@@ -24,37 +23,14 @@ _TAG_NUMBERS = {tag: number for number, tag in enumerate(UNIVERSAL_TAGS)}
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-@dataclass(frozen=True)
-class EncodedFolder:
-    path: Path
-    tokens_digest: str
-    content_digest: str
-    sentences: int
-    words: pa.StringArray
-    frequencies: Counts
-    first_sentences: Counts
-    tag_counts: Counter[tuple[str, str]]  # by word and tag
-    is_parsed: bool
-
-
-def encode_batches(batches: Iterable[Batch], folder: Path) -> EncodedFolder:
-    """Write them to a new folder. Each of their parts has sentences."""
+def encode_batches(batches: Iterable[Batch], folder: Path) -> "Encoder":
+    """Write them to a new folder, and return what was counted. Each part has sentences."""
     with CorpusWriter(folder) as writer:
-        encoder = _Encoder(writer)
+        encoder = Encoder(writer)
         for batch in batches:
             encoder.add(batch)
         encoder.finish()
-    return EncodedFolder(
-        folder,
-        writer.tokens_digest,
-        writer.content_digest,
-        encoder.sentences,
-        encoder.vocabulary.words,
-        encoder.frequencies,
-        np.concatenate(encoder.first_sentences),
-        encoder.tag_counts,
-        encoder.is_parsed,
-    )
+    return encoder
 
 
 class _Tokens(NamedTuple):
@@ -66,7 +42,7 @@ class _Tokens(NamedTuple):
     first_sentence: int
 
 
-class _Encoder:
+class Encoder:
     def __init__(self, writer: CorpusWriter) -> None:
         self.vocabulary = Vocabulary()
         self.frequencies = np.zeros(0, np.int64)
@@ -76,7 +52,7 @@ class _Encoder:
         self.is_parsed = False
         self._is_annotated: bool | None = None
         self._relations: dict[str, int] = defaultdict(count().__next__)
-        self._writer = writer
+        self.writer = writer
         # Of the documents that wait to be written: name, metadata, first sentence and first token.
         self._waiting: list[tuple[str, str, int, int]] = []
         self._unnumbered: list[_Tokens] = []
@@ -100,10 +76,10 @@ class _Encoder:
     def finish(self) -> None:
         if self._waiting:
             self._write_documents(self.sentences, self.tokens)
-            self._writer.extend("document_starts", [self.sentences])
+            self.writer.extend("document_starts", [self.sentences])
         if self._unnumbered:
             self._write_tokens()
-        self._writer.add_rows("relation_names", list(self._relations))
+        self.writer.add_rows("relation_names", list(self._relations))
 
     def _check_kind(self, batch: Batch) -> None:
         kinds = [tags is not None for tags, _, _ in batch.annotations or ()] or [False]
@@ -120,8 +96,8 @@ class _Encoder:
         names, metadata, sentences, tokens = zip(*self._waiting, strict=True)
         numbers = range(self.documents + 1, self.documents + len(names) + 1)
         sizes = np.diff([[*sentences, end_sentence], [*tokens, end_token]]).tolist()
-        self._writer.add_rows("documents", numbers, names, *sizes, metadata)
-        self._writer.extend("document_starts", sentences)
+        self.writer.add_rows("documents", numbers, names, *sizes, metadata)
+        self.writer.extend("document_starts", sentences)
         self.documents += len(names)
         self._waiting = []
 
@@ -129,8 +105,8 @@ class _Encoder:
         ends = batch.starts[1:]
         words = pa.array(batch.words, pa.string())
         self._unnumbered.append(_Tokens(words, batch.tokens, ends, self.sentences))
-        self._writer.extend("sentence_starts", self.tokens + ends)
-        self._writer.add_rows("sentences", batch.texts)
+        self.writer.extend("sentence_starts", self.tokens + ends)
+        self.writer.add_rows("sentences", batch.texts)
         self.sentences += len(batch.texts)
         self.tokens += len(batch.tokens)
         if self.tokens - self._tokens_written >= _TOKENS_A_WORD * len(self.vocabulary.words):
@@ -139,7 +115,7 @@ class _Encoder:
     def _write_tokens(self) -> None:
         first_new = known = len(self.vocabulary.words)
         found = self.vocabulary.ids([each.words for each in self._unnumbered])
-        self._writer.add_rows("words", self.vocabulary.words[first_new:].to_pylist())
+        self.writer.add_rows("words", self.vocabulary.words[first_new:].to_pylist())
         self.frequencies = np.pad(self.frequencies, (0, len(self.vocabulary.words) - first_new))
         for ids, (_, tokens, ends, sentence) in zip(found, self._unnumbered, strict=True):
             # A batch numbers words by first use, so each first stands where the maximum reaches it.
@@ -148,7 +124,7 @@ class _Encoder:
             self.first_sentences.append(sentence + np.searchsorted(ends, first_uses, "right"))
             known += len(new)
             self.frequencies[ids] += np.bincount(tokens)
-            self._writer.extend("tokens", ids[tokens])
+            self.writer.extend("tokens", ids[tokens])
         self._unnumbered, self._tokens_written = [], self.tokens
 
     def _write_annotations(self, batch: Batch) -> None:
@@ -170,6 +146,6 @@ class _Encoder:
             word, tag = divmod(pair, len(UNIVERSAL_TAGS))
             self.tag_counts[batch.words[word], UNIVERSAL_TAGS[tag]] += uses
         self.is_parsed |= any(heads)
-        self._writer.extend("tags", numbers)
-        self._writer.extend("heads", heads)
-        self._writer.extend("relations", list(map(self._relations.__getitem__, relations)))
+        self.writer.extend("tags", numbers)
+        self.writer.extend("heads", heads)
+        self.writer.extend("relations", list(map(self._relations.__getitem__, relations)))

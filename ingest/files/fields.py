@@ -57,7 +57,7 @@ def text_of(value: Any, path: str) -> str | None:
 
 def metadata_of(fields: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     """Values as text. {"meta": {"year": 1900}} gives meta_year; lists and bytes are left out."""
-    found = {}
+    found: dict[str, str] = {}
     for key, value in fields.items():
         if isinstance(value, dict) and not prefix:
             found |= metadata_of(value, f"{key}_")

@@ -111,8 +111,8 @@ def read_table(
     if isinstance(header, str):
         header = is_header([row.cells for row in first], expected, usually=header == "likely")
     titles = first.pop(0).cells if header else [""] * width
-    rows = _fitted(chain(first, rows), len(titles), text.location)
-    return Table(text.location, distinct_names(titles), rows, header)
+    fitted = _fitted(chain(first, rows), len(titles), text.location)
+    return Table(text.location, distinct_names(titles), fitted, header)
 
 
 def table_of(records: Iterable[Record], location: str) -> Table:

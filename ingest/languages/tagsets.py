@@ -20,7 +20,7 @@ _BROWN_AND_PENN = {
     "PART": "* POS TO",
     "PRON": "EX PN PP PPL PPLS PPO PPS PPSS PRP WP WPO WPS",
     "PROPN": "NNP NNPS NP NPS",
-    "PUNCT": ", : ( ) -- ' '' `` -LRB- -RRB- HYPH",
+    "PUNCT": ", : ( ) -- ' '' \" `` -LRB- -RRB- HYPH",
     "SCONJ": "CS",
     "SYM": "$ #",
     "VERB": "VB VBD VBG VBN VBP VBZ",

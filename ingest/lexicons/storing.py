@@ -78,8 +78,6 @@ def ingest_lexicon(
         >>> [row["lexicon"] for row in wordstab.ingest_lexicon("lexicons/norms.csv")]
         ['norms']
     """
-    if format is not None and format not in formats.READERS:
-        raise InputError(f"--format is {format!r}; choose one of {', '.join(formats.READERS)}.")
     code, database = iso639_3(language), Database(db)
     database.check_if_present()
     reader = _Reader(code, name, format, word_column, encoding and check_encoding(encoding))

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.formats import news, ocr
+from wordstab.ingest.corpora.formats import news
 
 from small_corpora import FIRST, NINE, SECOND
 
@@ -194,9 +194,9 @@ def test_wikitext(read_small, wikitext, words):
 
 
 def test_limits(read_small, monkeypatch):
-    monkeypatch.setattr(ocr, "MAX_PAGE_CHARACTERS", 20)
+    monkeypatch.setattr(xml_parsing, "MAX_TREE_CHARACTERS", 20)
     monkeypatch.setattr(news, "MAX_ARTICLE_CHARACTERS", 20)
-    with pytest.raises(InputError, match="over 20 characters on one page"):
+    with pytest.raises(InputError, match="over 20 characters in one <pcgts>"):
         read_small("a.xml", FILES["transkribus.xml"])
     with pytest.raises(InputError, match="line 1: starts an article of over 20"):
         read_small("a.txt", EXPORTS["factiva"])

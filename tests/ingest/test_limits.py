@@ -108,7 +108,7 @@ CASES = {
     "spaces.zst": (CORPUS, lambda: gigabyte_of(b" ", b"a", zstd.compress), "expands over 500"),
     "cue.srt": (CORPUS, lambda: "00:01 --> 00:02\n" + "a\n" * 5_000_000, "over 1,000 lines"),
     "article.txt": (CORPUS, lambda: "1 of 1 DOCUMENT\n" + "a b c\n" * 3_000_000, "over 16,000,000"),
-    "scan.xml": (CORPUS, lambda: "<PcGts><TextLine><Unicode>" + "a " * 2_100_000, "on one page"),
+    "scan.xml": (CORPUS, lambda: "<PcGts><TextLine><Unicode>" + "a " * 2_100_000, "in one <pcgts>"),
     "sentence.conllu": (CORPUS, lambda: conllu_sentence(100_001), "over 100,000 words"),
     "laughs.xml": (
         CORPUS,

@@ -3,10 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from xml.etree.ElementTree import Element
 
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
 from wordstab.ingest.corpora.formats.paragraphs import Paragraph
-from wordstab.ingest.corpora.formats.xml_parsing import Close, Markup, Open, parse_html, parse_xml
+from wordstab.ingest.corpora.formats.xml_parsing import (
+    Markup,
+    Open,
+    as_events,
+    as_tree,
+    parse_html,
+    parse_xml,
+)
 from wordstab.ingest.files.streams import FileError
 
 
@@ -68,7 +76,7 @@ def _read_xml(file: CorpusFile) -> Events:
     texts = 0
     space = ""  # held back, because <lb break="no"/> joins the words on its two sides
     joining = keeps_hyphen = False
-    for event in _one_reading(parse_xml(file.text), chosen):
+    for event in _one_reading(file, chosen):
         parent = stack[-1]
         if isinstance(event, str):
             # ABBYY has an element for each letter and space, so what lies between is no space.
@@ -110,40 +118,25 @@ def _read_xml(file: CorpusFile) -> Events:
         raise FileError(file.source.location, reason)
 
 
-def _one_reading(events: Iterator[Markup], chosen: str) -> Iterator[Markup]:
+def _one_reading(file: CorpusFile, chosen: str) -> Iterator[Markup]:
     """With one child left in each <choice> and <app> of TEI."""
-    in_tei = False
-    for event in events:
-        yield event
-        if isinstance(event, Open):
-            in_tei = in_tei or event.name in _TEI
-            if in_tei and event.name in _ALTERNATIVES:
-                yield from _best_reading(events, event.name, chosen)
 
+    def unlikeliness(reading: Element) -> tuple[bool, ...]:
+        is_lemma = "lem" in (reading.tag, *(child.tag for child in reading))
+        name = reading.tag
+        return name != chosen, name in _NOT_TEI_TEXT, not is_lemma, name in _SET_ASIDE
 
-def _best_reading(events: Iterator[Markup], parent: str, chosen: str) -> list[Markup]:
-    """It reads up to the end of the `parent`, which has just been opened."""
-    readings: dict[tuple[bool, bool, bool], list[Markup]] = {}
-    depth = 0
-    inner: list[Markup] = []
+    in_tei, events = False, parse_xml(file.text)
     for event in events:
-        if isinstance(event, Close) and not depth:
-            break
-        if depth or isinstance(event, Open):
-            inner.append(event)
-        if isinstance(event, Open) and event.name in _ALTERNATIVES:
-            inner += _best_reading(events, event.name, chosen)
-        else:
-            depth += isinstance(event, Open) - isinstance(event, Close)
-        if inner and not depth:
-            names = [each.name for each in inner if isinstance(each, Open)]
-            if names[0] not in _NOT_TEI_TEXT:
-                has_lemma = parent != "choice" and "lem" in names[:2]
-                readings.setdefault(
-                    (names[0] != chosen, not has_lemma, names[0] in _SET_ASIDE), inner
-                )
-            inner = []
-    return [*(readings[min(readings)] if readings else ()), Close(parent)]
+        in_tei = in_tei or (isinstance(event, Open) and event.name in _TEI)
+        if not (in_tei and isinstance(event, Open) and event.name in _ALTERNATIVES):
+            yield event
+            continue
+        tree = as_tree(event, events, file.location)
+        for element in [each for each in tree.iter() if each.tag in _ALTERNATIVES and len(each)]:
+            element[:] = [min(element, key=unlikeliness)]
+            element.text = element[0].tail = None
+        yield from as_events(tree)
 
 
 def _enter(name: str, parent: _Element, chosen: str) -> _Element:

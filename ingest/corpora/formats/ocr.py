@@ -2,21 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from math import inf
 from operator import itemgetter
+from xml.etree.ElementTree import Element
 
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS, Paragraph
-from wordstab.ingest.corpora.formats.xml_parsing import Close, Markup, Open, parse_xml
+from wordstab.ingest.corpora.formats.xml_parsing import Close, Markup, Open, as_tree, parse_xml
 from wordstab.ingest.corpora.tokenizer import FILLER
-from wordstab.ingest.files.streams import FileError
-
-MAX_PAGE_CHARACTERS = 4_000_000  # a page is held whole, to be put in reading order
 
 _MARGINS = ("topmargin", "bottommargin")
 _FURNITURE = re.compile(r"\b(header|footer|page-number|catch-word|signature-mark)\b")
-_LEVELS = ("textregion", "tablecell", "textline", "word", "glyph")
 
 
 def read_alto(file: CorpusFile) -> Events:
@@ -88,100 +84,45 @@ def _alto_lines(file: CorpusFile) -> Iterator[str | None]:
             words[-1] = words[-1].rstrip(FILLER) + FILLER
 
 
-@dataclass
-class _Part:
-    """A region, a line or a word. Each may state its text, and so may its parts."""
-
-    name: str
-    is_left_out: bool = False
-    readings_repeat: bool = False  # the text of regions within it
-    readings: list[tuple[int, str]] = field(default_factory=list)  # the lowest index is the best
-    parts: list[str] = field(default_factory=list)
-
-    def text(self) -> str:
-        own = min(self.readings, key=lambda reading: reading[0], default=(0, ""))[1].strip()
-        if self.name in ("textline", "word"):
-            return own or (" " if self.name == "textline" else "").join(self.parts)
-        return "\n".join(filter(None, self.parts)) or ("" if self.readings_repeat else own)
-
-
 def _page_lines(file: CorpusFile) -> Iterator[str | None]:
-    page = _Page()
-    for event in parse_xml(file.text):
-        if isinstance(event, Open):
-            page.open(event)
-        elif isinstance(event, Close):
-            page.close(event.name)
-        elif page.add(event) > MAX_PAGE_CHARACTERS:
-            reason = f"has over {MAX_PAGE_CHARACTERS:,} characters on one page; split it"
-            raise FileError(file.location, reason)
-    for text in page.in_reading_order():
+    """Regions that the reading order does not name come last."""
+    events = parse_xml(file.text)
+    page = as_tree(next(it for it in events if isinstance(it, Open)), events, file.location)
+    order = [name for group in page.iter("readingorder") for name in _ordered(group)]
+    places = {name: place for place, name in reversed(list(enumerate(order)))}
+    for _, text in sorted(_regions(page, places, inf), key=itemgetter(0)):
         yield from text.split("\n")
         yield None
 
 
-class _Page:
-    """Gathers the regions of a PAGE file from its elements."""
+def _ordered(group: Element) -> Iterator[str]:
+    for member in sorted(group, key=_index):
+        if member.tag.startswith("regionref"):
+            yield member.get("regionRef", "")
+        yield from _ordered(member)
 
-    def __init__(self) -> None:
-        self._regions: list[tuple[list[str], str]] = []  # its id and those around it; its text
-        self._ids: list[str] = []  # of the open regions
-        self._parts: list[_Part] = []  # the open ones
-        self._groups: list[int] = []  # the indexes of the open groups of the reading order
-        self._places: dict[str, tuple[int, ...]] = {}  # in that order, by a region's id
-        self._index = 0
-        self._reading: list[str] | None = None  # inside <Unicode>
-        self._size = 0
 
-    def open(self, element: Open) -> None:
-        name, get = element.name, element.attributes.get
-        if name not in ("unicode", "plaintext"):  # these go by the index of their parent
-            index = re.fullmatch(r"\d{1,9}", get("index", ""))
-            self._index = int(index[0]) if index else 0
-        if "orderedgroup" in name:
-            self._groups.append(self._index)
-        elif name.startswith("regionref"):
-            place = (*self._groups, self._index, len(self._places))
-            self._places.setdefault(get("regionRef", ""), place)
-        elif name.endswith("region"):
-            self._ids.append(get("id", ""))
-        if name in _LEVELS:
-            is_furniture = bool(_FURNITURE.search(f"{get('type', '')} {get('custom', '')}"))
-            self._parts.append(_Part(name, is_left_out=is_furniture))
-        self._reading = [] if name == "unicode" and self._parts else None
+def _regions(element: Element, places: dict[str, int], place: float) -> Iterator[tuple[float, str]]:
+    """Each one's text, with its place or else that of the region around it."""
+    if _FURNITURE.search(f"{element.get('type', '')} {element.get('custom', '')}"):
+        return
+    place = places.get(element.get("id", ""), place)
+    inner = [region for child in element for region in _regions(child, places, place)]
+    yield from inner
+    if element.tag in ("textregion", "tablecell"):
+        # A region may state again the text of its lines, or of the regions within it.
+        lines = "\n".join(filter(None, map(_stated, element.findall("textline"))))
+        yield place, lines or ("" if inner else _stated(element))
 
-    def add(self, text: str) -> int:
-        """Take text, and give the size of all that is held."""
-        if self._reading is not None:
-            self._reading.append(text)
-            self._size += len(text)
-        return self._size
 
-    def close(self, name: str) -> None:
-        if self._reading is not None:
-            self._parts[-1].readings.append((self._index, "".join(self._reading)))
-            self._reading = None
-        elif name in _LEVELS:
-            self._finish(self._parts.pop())
-        if "orderedgroup" in name:
-            self._groups.pop()
-        elif name.endswith("region"):
-            self._ids.pop()
+def _stated(element: Element) -> str:
+    """Its best reading, which has the lowest index, or else the readings of its parts."""
+    readings = sorted(element.findall("textequiv"), key=_index)
+    own = readings[0].findtext("unicode", "").strip() if readings else ""
+    words, letters = element.findall("word"), element.findall("glyph")
+    return own or " ".join(map(_stated, words)) or "".join(map(_stated, letters))
 
-    def in_reading_order(self) -> list[str]:
-        """Regions that the order does not name come last."""
 
-        def place(ids: list[str]) -> tuple[int, ...]:
-            return next(((0, *self._places[each]) for each in ids if each in self._places), (1,))
-
-        return [text for _, text in sorted(self._regions, key=lambda region: place(region[0]))]
-
-    def _finish(self, part: _Part) -> None:
-        if part.is_left_out:
-            return
-        if self._parts and part.name != "textregion":
-            self._parts[-1].parts.append(part.text())
-            return
-        self._regions.append((self._ids[::-1], part.text()))
-        for outer in self._parts:
-            outer.readings_repeat = True
+def _index(element: Element) -> int:
+    index = re.fullmatch(r"\d{1,9}", element.get("index", ""))
+    return int(index[0]) if index else 0

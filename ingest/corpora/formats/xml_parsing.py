@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from html.entities import html5
 from html.parser import HTMLParser
+from itertools import chain
 from typing import NamedTuple
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from wordstab.ingest.files.decoding import PIECE_CHARACTERS, Text
@@ -12,7 +14,7 @@ from wordstab.ingest.files.streams import FileError
 
 MAX_DEPTH = 256
 MAX_ENTITY_CHARACTERS = 10_000
-MAX_TAG_CHARACTERS = 4_000_000  # a parser holds a tag or comment whole
+MAX_TAG_CHARACTERS = MAX_TREE_CHARACTERS = 4_000_000  # of what must be held whole
 
 
 class Open(NamedTuple):
@@ -69,6 +71,34 @@ def parse_xml(text: Text) -> Iterator[Markup]:
             "mend it, or read it as text with --format prose"
         )
         raise FileError(text.location, reason, error.lineno) from error
+
+
+def as_tree(opening: Open, events: Iterator[Markup], location: str) -> Element:
+    """The element that has just been opened, read to its end."""
+    builder, depth, size = TreeBuilder(), 0, 0
+    for event in chain([opening], events):
+        if isinstance(event, Open):
+            builder.start(*event)
+        elif isinstance(event, Close):
+            builder.end(event.name)
+        else:
+            builder.data(event)
+            size += len(event.strip())
+        if size > MAX_TREE_CHARACTERS:
+            reason = f"has over {MAX_TREE_CHARACTERS:,} characters in one <{opening.name}>"
+            raise FileError(location, f"{reason}; split it")
+        if not (depth := depth + isinstance(event, Open) - isinstance(event, Close)):
+            break
+    return builder.close()
+
+
+def as_events(element: Element) -> Iterator[Markup]:
+    yield Open(element.tag, element.attrib)
+    yield element.text or ""
+    for child in element:
+        yield from as_events(child)
+        yield child.tail or ""
+    yield Close(element.tag)
 
 
 def parse_html(text: Text) -> Iterator[Markup]:
