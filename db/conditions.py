@@ -55,12 +55,12 @@ def matching_documents(documents: Documents, condition: str | None, corpus: str)
         raise InputError(
             f"--where {condition!r}: {str(error).splitlines()[0].rstrip('.!')}. "
             f"The columns are document, name, sentences, tokens and {columns or 'no others'}."
+            f"{_values(used)}"
         ) from error
-    values = "".join(f" The column {it} holds {named(_distinct(used[it]))}." for it in used)
     if not found:
-        raise NotFoundError(f"None of the {count:,} documents has {condition}.{values}")
+        raise NotFoundError(f"None of the {count:,} documents has {condition}.{_values(used)}")
     if len(found) == count:
-        log.warning("Every document has %s.%s", condition, values)
+        log.warning("Every document has %s.%s", condition, _values(used))
     return np.sort(np.array(found, np.int64))
 
 
@@ -96,6 +96,10 @@ def _as_array(column: TypedColumn) -> pa.Array:
     if known and column.choice != "text" and all(map(_INTEGER.fullmatch, known)):
         return texts.cast(pa.int64())
     return texts.cast(_TYPES.get(column.type, pa.string()))
+
+
+def _values(columns: dict[str, TypedColumn]) -> str:
+    return "".join(f" The column {it} holds {named(_distinct(columns[it]))}." for it in columns)
 
 
 def _distinct(column: TypedColumn) -> list[str]:

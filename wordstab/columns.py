@@ -20,9 +20,9 @@ CHOICES = (*get_args(ColumnType), *get_args(dates.Order), "text")
 _MOSTLY = 0.8  # of the documents, for a column to count as numbers or dates
 _MOST_CODES = 50
 _MISSING = re.compile(
-    r"(?i)[-–—?._*]*|[#<(\[]?(n[./]?a\.?|nan|(?-i:NaT)|null|none|nil|missing|unknown|undefined|deleted"
-    r"|removed|(?<=\()blank|not (available|applicable))[>)\]!]?|#(value!|ref!|num!|div/0!|name\?|nv)"
-    r"|\\n|\.[a-z]|[ns]\. ?d\.?|undated|k\. ?a\.|-?inf|-9{2,}(\.0+)?"
+    r"(?i)[-–—?._*]*|[#<(\[]?(n[./]?a\.?|nan|(?-i:NaT)|null|none|nil|missing|unknown|undefined"
+    r"|deleted|removed|(?<=\()blank|not (available|applicable))[>)\]!]?"
+    r"|#(value!|ref!|num!|div/0!|name\?|nv)|\\n|\.[a-z]|[ns]\. ?d\.?|undated|k\. ?a\.|-?inf|-9{2,}(\.0+)?"
 )
 
 
@@ -103,7 +103,7 @@ def tidied(text: str) -> str:
 def label_key(text: str) -> str:
     """What the spellings of one label share."""
     folded = normalize("NFKC", text).replace("İ", "i").casefold().replace("’", "'")
-    return re.sub(r"[\s\u200b-\u200f\ufeff]+", "", folded)
+    return re.sub(r"[\s\u200b-\u200f\ufeff]+", "", folded).removesuffix(".")
 
 
 def parse_choices(given: Collection[str]) -> dict[str, str]:
@@ -153,7 +153,7 @@ def _labels(counts: Counter[str]) -> dict[str, str]:
 
 def _ordered(role: str, counts: Counter[str], kind: str, finds_codes: bool) -> _Reading | None:
     """As numbers or as dates, whichever reads more of the documents."""
-    numbers = numerals.read_numbers(counts)
+    numbers = numerals.read_numbers(counts, are_whole=role in ("year", "jahr"))
     if finds_codes and not _NAMES_IDS.search(role):
         codes = numerals.missing_codes(set(numbers.values()))
         counts = Counter({text: n for text, n in counts.items() if numbers.get(text) not in codes})

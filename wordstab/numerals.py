@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from decimal import Decimal
+from unicodedata import normalize
 
 Numbers = dict[str, Decimal]  # for each text that could be read
 
@@ -20,10 +21,12 @@ _YEAR = re.compile(
 _MISSING_CODE = re.compile(r"-[1789]|-?(9+[6-9]|88+|77+)")
 
 
-def read_numbers(texts: Collection[str]) -> Numbers:
+def read_numbers(texts: Collection[str], are_whole: bool = False) -> Numbers:
     """With the decimal mark that reads most. A span of years, such as 1850s, gives its first."""
     with_point, with_comma = _read(texts, _WITH_POINT, "."), _read(texts, _WITH_COMMA, ",")
     numbers = with_comma if len(with_comma) > len(with_point) else with_point
+    if are_whole:  # so 1.850 has a point between its thousands
+        numbers |= {it: with_comma[it] for it in with_comma if re.fullmatch(r"[12]\.\d{3}", it)}
     # 197576 is a session among years, and 2005-06 a month unless all such texts end a year later.
     spans = [text for text in texts if re.fullmatch(r"\d{4}[-/]?\d\d", text)]
     are_years = all((int(text[:4]) + 1) % 100 == int(text[-2:]) for text in spans)
@@ -67,7 +70,7 @@ def missing_codes(values: Collection[Decimal]) -> set[Decimal]:
 
 def _read(texts: Collection[str], pattern: re.Pattern[str], mark: str) -> Numbers:
     plain = str.maketrans(dict.fromkeys(",. '’") | {mark: "."})
-    signed = ((text, text.replace("−", "-")) for text in texts if len(text) < 40)
+    signed = ((text, normalize("NFKC", text).replace("−", "-")) for text in texts if len(text) < 40)
     return {
         text: Decimal(each.translate(plain)) for text, each in signed if pattern.fullmatch(each)
     }

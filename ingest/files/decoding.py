@@ -60,7 +60,8 @@ class Text:
             self.sample = start.read(PIECE_CHARACTERS).lstrip("\ufeff")  # its start
         except UnicodeError as error:
             raise undecodable(self.location, self.encoding) from error
-        if _PICTURE.match(source.head) or self.sample.count("\0") > len(self.sample) // 20:
+        has_nuls = "\0" in self.sample[:32] or self.sample.count("\0") > len(self.sample) // 20
+        if has_nuls or _PICTURE.match(source.head):
             fault = FileError if source.suffix == ".txt" else NotATextError
             raise fault(self.location, "is not text; save it as plain text, or name its --encoding")
         if self.guessed and self.encoding == "cp1252" and _is_garbled(self.sample):

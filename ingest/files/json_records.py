@@ -51,12 +51,15 @@ def rows_of(
     by_row = [{key: name, **row} for name, row in whole.items()]
     if any(value.keys() != values[0].keys() for value in values):
         return by_row if are_vectors or all(_names_one(it, expected) for it in values) else []
-    # A column's cells are all lists or all not, and so are the cells of a row only by chance.
-    holds_lists = {all(map(_is_list, each.values())) for each in values[:100]}
+    # Columns differ in the kind of their cells, and rows do not.
+    kinds = {frozenset(map(_kind, each.values())) - {"none"} for each in values[:100]}
     # Records are numbered more often than their fields are, but a vector's dimensions always are.
     outer, inner = (all(str(name).isdecimal() for name in names) for names in (whole, values[0]))
-    has_numbered_rows = outer and not inner and True not in holds_lists if are_vectors else inner
-    if _names_one(whole, expected) or len(holds_lists) > 1 or has_numbered_rows:
+    if are_vectors:
+        is_by_column = outer and not inner and not any("list" in each for each in kinds)
+    else:
+        is_by_column = inner or _names_one(whole, expected)
+    if is_by_column or (len(kinds) > 1 and all(len(each) < 2 for each in kinds)):
         rows = [{column: whole[column][row] for column in whole} for row in values[0]]
         names = list(values[0])
         if list(map(str, names)) == list(map(str, range(len(names)))):
@@ -65,8 +68,10 @@ def rows_of(
     return by_row if len(values) > 1 else []
 
 
-def _is_list(cell: Any) -> bool:
-    return hasattr(cell, "__len__") and not isinstance(cell, str | Mapping)
+def _kind(cell: Any) -> str:
+    if cell is None or isinstance(cell, str | Mapping):
+        return "none" if cell is None else "text"
+    return "list" if hasattr(cell, "__len__") else "number"
 
 
 def _names_one(mapping: Mapping[Any, Any], expected: Collection[str]) -> bool:

@@ -162,7 +162,8 @@ def _separator(sample: list[str]) -> str:
 def _lacks_row_names(rows: Sequence[list[str]]) -> bool:
     """R's header has no cell above the rows' names, which all differ."""
     header, *body = rows
-    are_longer = all(len(cells) == len(header) + 1 for cells in body) and any(it[-1] for it in body)
+    are_longer = all(len(cells) == len(header) + 1 for cells in body)
+    are_longer = are_longer and max(map(_filled_width, body)) > _filled_width(header)
     return are_longer and len({cells[0] for cells in body}) == len(body)
 
 
@@ -189,12 +190,13 @@ def _shape(rows: list[list[str]], names: set[str]) -> tuple[int, int]:
     """How many rows of title there are, and how many columns."""
     if not rows:
         return 0, 0
-    if len(rows) > 1 and len(rows[0]) > 1 and all(rows[0]) and _lacks_row_names(rows):
-        return 0, len(rows[1])
     widths = Counter(map(_filled_width, rows))
     usual = max(widths, key=lambda width: (widths[width], width))
     wide = [i for i, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _filled_width(row) >= usual]
     start = ([i for i in wide if _has_name(rows[i], names)] or wide or [0])[0]
+    is_headless = start > 0 and not is_header(rows[start:], names, usually=False)
+    if is_headless and _filled_width(rows[start - 1]) > 1 and _lacks_row_names(rows[start - 1 :]):
+        return start - 1, usual
     return start, max(len(rows[start]), usual)
 
 

@@ -176,6 +176,6 @@ def test_a_column_with_a_dash_is_named_with_an_underscore(run, rows, tmp_path):
         return run("ingest", "subset", "part", "all", "--replace", "--where", condition)
 
     assert "1 document" in subset("author_gender = 'F'").stdout
-    assert "author_gender (text)" in subset("author-gender = 'F'").stderr
+    assert "author_gender (category)" in subset("author-gender = 'F'").stderr
     assert "author_gender holds 'F', 'M'" in subset("author_gender = 'f'").stderr
     assert "Every document" in subset("'author-gender' != 'M'").stderr

@@ -194,7 +194,7 @@ def test_wikitext(read_small, wikitext, words):
 
 
 def test_limits(read_small, monkeypatch):
-    monkeypatch.setattr(xml_parsing, "MAX_TREE_CHARACTERS", 20)
+    monkeypatch.setattr("wordstab.ingest.corpora.formats.xml_parsing.MAX_TREE_CHARACTERS", 20)
     monkeypatch.setattr(news, "MAX_ARTICLE_CHARACTERS", 20)
     with pytest.raises(InputError, match="over 20 characters in one <pcgts>"):
         read_small("a.xml", FILES["transkribus.xml"])

@@ -235,3 +235,21 @@ def test_text_that_is_now_mended_does_not_replace_a_stored_corpus(db):
     wordstab.ingest_corpus("c", texts=texts, as_is=True, db=db)
     with pytest.raises(ConflictError, match=r"--as-is.*--replace"):
         wordstab.ingest_corpus("c", texts=texts, db=db)
+
+
+@pytest.mark.parametrize(("before", "end"), [("My speeches\n\n", "\n"), ("", "\t\n"), ("", "\n\n")])
+def test_rs_short_header_among_titles_and_empty_rows(read_small, before, end):
+    text = r_table(pd.DataFrame({"party": PARTIES, "year": range(4), "text": TEXTS}), "\t").decode()
+    found = read_small("a.tsv", before + text.replace("\n", end))
+    assert [each["party"] for each in found.metadata] == PARTIES
+
+
+def test_scans_and_recordings_are_skipped_but_a_pdf_stops_the_command(tmp_path):
+    noise = random.Random(0).randbytes(4000)
+    files = {"a.txt": b"A boat.", "b.tif": b"II*\0" + noise, "c.mp3": b"ID3\4\0" + noise}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    assert wordstab.preview_corpus(tmp_path).documents == 1
+    (tmp_path / "d.pdf").write_bytes(b"%PDF-1.4")
+    with pytest.raises(InputError, match=r"d\.pdf.*--skip-unreadable"):
+        wordstab.preview_corpus(tmp_path)

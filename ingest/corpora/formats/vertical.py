@@ -143,7 +143,8 @@ def _layout(file: CorpusFile) -> _Layout | None:
         cells = _whole_line
     elif separator == "\t":
         is_evident = bool(tags) or has_labels or has_sentences or "lemma" in places
-        is_evident = is_evident and all(are_single_words(file, each) for each in columns[:3])
+        judged = columns if file.source.suffix in (".csv", ".tsv") else columns[:3]
+        is_evident = is_evident and all(are_single_words(file, each) for each in judged)
         is_evident = is_evident or _END_OF_SENTENCE in file.first_lines
     else:
         is_evident = has_sentences and (has_labels or len(set(tags)) > 2)
