@@ -138,7 +138,7 @@ def _rows(columns: Mapping[str, Cells], count: int) -> Iterator[str]:
 
 def _summary(name: str, column: TypedColumn) -> Row:
     known = set(filter(None, column.values))
-    order = Decimal if column.type == "number" else str
+    order = Decimal if column.type == "number" or all(map(str.isdecimal, known)) else str
     pairs = list(zip(column.written, column.values, strict=True))
     changed = [cell for cell, value in pairs if cell and value and cell.strip() != value]
     return {

@@ -22,7 +22,8 @@ _MOST_CODES = 50
 _MISSING = re.compile(
     r"(?i)[-–—?._*]*|[#<(\[]?(n[./]?a\.?|nan|(?-i:NaT)|null|none|nil|missing|unknown|undefined"
     r"|deleted|removed|(?<=\()blank|not (available|applicable))[>)\]!]?"
-    r"|#(value!|ref!|num!|div/0!|name\?|nv)|\\n|\.[a-z]|[ns]\. ?d\.?|undated|k\. ?a\.|-?inf|-9{2,}(\.0+)?"
+    r"|#(value!|ref!|num!|div/0!|name\?|nv)|\\n|\.[a-z]|[ns]\. ?d\.?|undated|k\. ?a\."
+    r"|-?inf|-9{2,}(\.0+)?"
 )
 
 

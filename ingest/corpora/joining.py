@@ -14,7 +14,7 @@ from wordstab.errors import InputError
 from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.objects import records_of
 from wordstab.ingest.files.streams import without_compression
-from wordstab.ingest.files.tables import list_columns, open_table, table_of
+from wordstab.ingest.files.tables import list_columns, open_table, parse_number, table_of
 from wordstab.messages import flag_with
 
 _NAMES = ("filename", "file", "path", "document", "doc_id", "document_id", "id", "name")
@@ -104,7 +104,7 @@ class Sidecar:
             repeats += [link for link in links if self._repeat(link)]
             if usable := [link for link in links if link.matched and link not in repeats]:
                 best = max(usable, key=lambda link: link.matched)
-                rivals = [*usable, *self._rivals(best)]
+                rivals = [it for it in usable if 2 * it.matched > best.matched] + self._rivals(best)
                 if rivals := [link for link in rivals if link.contradicts(best)]:
                     flags = (flag_with(self._flag, link.key) for link in (*rivals, best))
                     raise InputError(
@@ -119,9 +119,7 @@ class Sidecar:
         shared = {it: own for it in columns if (own := _find(list(self._own), it))}
         keys = [it for it in shared if _IS_KEY.fullmatch(column_name(it))]
         # A number proves little: the file 1.txt is not thereby speaker 1, or rated 1.
-        numeric = [
-            it for it in columns if all(_key(cell).isdecimal() for cell in self._cells(it) if cell)
-        ]
+        numeric = [it for it in columns if self._holds_numbers(it)]
         naming = [it for it in columns if it not in numeric or _find(_NAMES, it)]
         by_name = [self._link([], [it]) for it in naming if it not in shared]
         yield by_name + [self._link([shared[it]], [it]) for it in keys]
@@ -172,6 +170,9 @@ class Sidecar:
     def _cells(self, column: str) -> list[str]:
         place = self.columns.index(column)
         return [row.cells[place] for row in self._rows]
+
+    def _holds_numbers(self, column: str) -> bool:
+        return all(parse_number(cell) is not None for cell in self._cells(column) if cell)
 
     def _numbers_rows(self, column: str) -> bool:
         is_unnamed = column == self.columns[0] and _ROW_NUMBERS.fullmatch(column_name(column))

@@ -203,7 +203,7 @@ def test_wikiextractor(read):
         ("a.conllu", TREEBANK.replace("\n\n", "\n"), "line 11: .* blank line"),
         ("a.conllu", TREEBANK.replace("5\taux", "9\taux"), "line 6: has the head 9"),
         ("a.json", '[\n{"text": "a"},\n', "line 3: is cut short"),
-        ("a.json", '{"text": "a"}\n{"text": "b" "c"}\n{}', "line 2: is not a? ?JSON"),
+        ("a.json", '{"text": "a"}\n{"text": "b" "c"}\n{}', "line 2: is not JSON"),
         ("a.parquet", "PAR1", "is damaged or cut short"),
         ("wiki_00", EXTRACTED[:-8], "cut short"),
     ],

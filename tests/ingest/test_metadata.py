@@ -114,6 +114,7 @@ def test_what_r_and_survey_forms_add_is_no_document(read_small):
         ({"speaker_id": [99, 99, 2, 1]}, SPEAKERS, "speaker_id", [None, None, "Red", "Red"]),
         ({"speaker_id": [4.0, 3.0, 2.0, None]}, SPEAKERS, None, [*PARTIES[:3], None]),
         ({}, SPEAKERS.rename(columns={"speaker_id": "id"}), "speaker_id=id", PARTIES),
+        ({}, SPEAKERS.assign(share=[1, 0.5, 2, 0.25]), None, PARTIES),
         ({"land": list("aabb")}, {"Land": ["B", "A"], "party": ["Red", "Grün"]}, None, PARTIES),
         (
             {"land": list("aabb"), "year": [1, 2, 1, 2]},
@@ -122,7 +123,15 @@ def test_what_r_and_survey_forms_add_is_no_document(read_small):
             PARTIES,
         ),
     ],
-    ids=["shared", "unlisted", "floats", "two names", "many to one", "two columns"],
+    ids=[
+        "shared",
+        "unlisted",
+        "floats",
+        "two names",
+        "other numbers",
+        "many to one",
+        "two columns",
+    ],
 )
 def test_joins_at_ingest_and_afterwards(tmp_path, db, own, table, key, parties):
     texts, about = tmp_path / "a.csv", tmp_path / "about.csv"
