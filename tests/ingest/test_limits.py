@@ -102,7 +102,7 @@ CASES = {
         "nest over 8 deep",
     ),
     "line.jsonl": (CORPUS, lambda: '{"text": "' + "a" * 65_000_000, "longer than 64,000,000"),
-    "deep.jsonl": (CORPUS, lambda: '{"a":' * 1_000_000, "not a JSON object"),
+    "deep.jsonl": (CORPUS, lambda: '{"a":' * 1_000_000, "nests too deeply"),
     "array.json": (CORPUS, lambda: '[{"text": [' + '"a", ' * 13_000_000, "longer than 64,000,000"),
     "cell.parquet": (CORPUS, parquet_of_one_cell, "row of over 64,000,000 bytes"),
     "spaces.zst": (CORPUS, lambda: gigabyte_of(b" ", b"a", zstd.compress), "expands over 500"),
