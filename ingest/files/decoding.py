@@ -108,10 +108,11 @@ class Text:
 
 
 def _detected(head: bytes, likely: list[str]) -> str:
+    # A file that starts in ASCII may go on in UTF-8, which the library cannot know.
+    if head.isascii() and b"\0" not in head:
+        return "utf-8"
     found = chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=likely)["encoding"]
-    # A file that starts in ASCII may go on in UTF-8, of which ASCII is a part.
-    is_ascii = found == "ascii" or (head.isascii() and b"\0" not in head)
-    return "utf-8" if is_ascii or not found else found
+    return found or "utf-8"
 
 
 def _is_garbled(text: str) -> bool:
