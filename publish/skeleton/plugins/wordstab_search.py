@@ -23,7 +23,7 @@ as_stored = _SPELLING["as_stored"]
 
 def fold(word: str) -> str:
     """A word as search compares it: without case or accents. Other scripts' vowel signs stay."""
-    plain = as_stored(word, "fas").casefold().replace("ı", "i")
+    plain = as_stored(word, "fas").casefold().replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", plain))
 
 

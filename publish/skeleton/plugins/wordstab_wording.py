@@ -59,6 +59,8 @@ def setup_name(setup: str) -> str:
     """A setup as a reader would say it: `cbow, dim 300` is "CBOW, 300 dimensions"."""
 
     def said(part: str) -> str:
+        if part == "epochs auto":
+            return "epochs to suit the text"
         name, _, value = part.rpartition(" ")
         return _SETTINGS[name].format(value) if name in _SETTINGS else _ALGORITHMS.get(part, part)
 
@@ -75,11 +77,15 @@ def feature_name(feature: str) -> str:
 
 
 def percent(share: float | None, digits: int = 0) -> str:
-    return "–" if share is None else f"{share:.{digits}%}"
+    return "\N{EN DASH}" if share is None else f"{share:.{digits}%}"
 
 
 def number(value: float | None, digits: int = 0) -> str:
-    return "–" if value is None else f"{round(value, digits) + 0:,.{digits}f}".replace("-", "−")
+    return (
+        "\N{EN DASH}"
+        if value is None
+        else f"{round(value, digits) + 0:,.{digits}f}".replace("-", "\N{MINUS SIGN}")
+    )
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
