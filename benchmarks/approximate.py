@@ -13,8 +13,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Space
-from wordstab.compute.search.approximate import approximate_neighbors
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.training.search.approximate import approximate_neighbors
+from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.db import Database
 from wordstab.db.ensembles import require_finished
 

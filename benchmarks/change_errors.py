@@ -8,12 +8,12 @@ from functools import cache, partial
 import numpy as np
 from change_support import LEVEL, arguments, run, testable, text, trained_contexts
 
-from wordstab.compute.change import verdicts
-from wordstab.compute.change.cells import gather
-from wordstab.compute.change.examining import chosen_uses
-from wordstab.compute.change.layout import Layout
-from wordstab.compute.change.shuffling import shuffle
-from wordstab.places import places_of
+from wordstab.compute.texts.statistics import verdicts
+from wordstab.compute.texts.statistics.cells import gather
+from wordstab.compute.texts.statistics.examining import chosen_uses
+from wordstab.compute.texts.statistics.layout import Layout
+from wordstab.compute.texts.statistics.shuffling import shuffle
+from wordstab.values.places import places_of
 
 
 def groups(levels, **design):

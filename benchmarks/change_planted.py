@@ -10,8 +10,8 @@ from change_support import LEVEL, arguments, counts_of, examine, run, text, trai
 from compare import plant
 from scipy.stats import spearmanr
 
-from wordstab.compute.change.layout import Layout
-from wordstab.compute.compare import splits
+from wordstab.compute.comparing import splits
+from wordstab.compute.texts.statistics.layout import Layout
 from wordstab.compute.training.seeds import derive_seed
 
 PAIRS = 10

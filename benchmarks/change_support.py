@@ -11,12 +11,12 @@ from threadpoolctl import threadpool_limits
 
 import wordstab
 from wordstab.arrays import EncodedCorpus
-from wordstab.compute.change import examining, verdicts
-from wordstab.compute.change.contexts import WindowContexts
-from wordstab.compute.compare import splits
+from wordstab.compute.comparing import splits
+from wordstab.compute.texts.statistics import examining, verdicts
+from wordstab.compute.texts.statistics.contexts import WindowContexts
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 LEVEL, MIN_COUNT = 0.05, 20
 SOURCES = {

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.stats import norm
 
 import wordstab
-from wordstab.compute.check.sequential import Condition, estimate
+from wordstab.compute.comparing.check.sequential import Condition, estimate
 
 FIRST, ROUNDS = 200, 6
 

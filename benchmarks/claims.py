@@ -15,13 +15,13 @@ import numpy as np
 from compare import arguments
 
 import wordstab
-from wordstab.compute.claims.association import Weat
-from wordstab.compute.claims.axis import WordsOnAxis
-from wordstab.compute.claims.series import project
-from wordstab.compute.claims.similarity import PairOfWords
-from wordstab.compute.compare import splits
-from wordstab.compute.compare.alignment import common_words, restricted
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.comparing import splits
+from wordstab.compute.comparing.alignment import common_words, restricted
+from wordstab.compute.texts.axes.association import Weat
+from wordstab.compute.texts.axes.axis import WordsOnAxis
+from wordstab.compute.texts.axes.series import project
+from wordstab.compute.texts.axes.similarity import PairOfWords
+from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.compute.training.seeds import derive_seed
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus

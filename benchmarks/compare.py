@@ -18,14 +18,14 @@ from scipy.stats import false_discovery_control
 from threadpoolctl import threadpool_limits
 
 import wordstab
-from wordstab.compute.compare import scoring, splits
-from wordstab.compute.compare.alignment import common_words, restricted
-from wordstab.compute.compare.overlaps import Tally
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.comparing import scoring, splits
+from wordstab.compute.comparing.alignment import common_words, restricted
+from wordstab.compute.comparing.overlaps import Tally
+from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.compute.training.seeds import derive_seed
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 CORPORA = {
     "reviews": ("english/reviews-movies/movie_reviews.zip", {"format": "sentences"}),

@@ -18,7 +18,7 @@ from backports import zstd
 
 from wordstab.ingest.corpora.batches import as_documents
 from wordstab.ingest.corpora.reader import Reading
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 Sentences = list[list[str]]
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.workers import rare_collections
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 
 def measure(path: Path, options: ReadingOptions) -> str:

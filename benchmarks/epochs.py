@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 from wordstab.compute.training import running, sampling, text
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 SETS = ("EN-MEN-TR-3k", "EN-MTurk-771", "EN-WS-353-ALL", "EN-SIMLEX-999")
 BLOCK, HELD_OUT_BLOCKS, WINDOW, COMMONEST = 20, 200, 5, 100

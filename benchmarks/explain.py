@@ -20,7 +20,7 @@ import pyarrow as pa
 
 import wordstab
 from wordstab.arrays import UNIVERSAL_TAGS
-from wordstab.compute.explain.entropy import measure_entropies
+from wordstab.compute.explaining.entropy import measure_entropies
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
 from wordstab.db.ensembles import join_study

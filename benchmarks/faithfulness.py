@@ -13,7 +13,7 @@ from scipy.stats import spearmanr
 
 from wordstab.arrays import EncodedCorpus, Ids, Space, Vectors
 from wordstab.compute.training.text import training_text
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 K = 10
 TOLERANCE = 0.01

@@ -13,12 +13,12 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import EncodedCorpus, Space
-from wordstab.compute.trainers import train_vectors, trainer_for
-from wordstab.compute.trainers.interface import Job
 from wordstab.compute.training.text import TrainingText
+from wordstab.compute.training.trainers import train_vectors, trainer_for
+from wordstab.compute.training.trainers.interface import Job
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 # A run's vectors, and the CPU seconds of each of its steps.
 Timed = tuple[Space, dict[str, float]]

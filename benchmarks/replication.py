@@ -15,8 +15,8 @@ import duckdb
 import numpy as np
 from scipy import stats
 
-from wordstab.compute.explain import pairs
-from wordstab.compute.explain.linear import FOLDS, Moments
+from wordstab.compute.explaining import pairs
+from wordstab.compute.explaining.linear import FOLDS, Moments
 from wordstab.db import Database
 
 QUERIES = Path(__file__).with_name("replication")

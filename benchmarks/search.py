@@ -12,7 +12,7 @@ from approximate import bare_faiss_seconds
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Space
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.training.search.exact import nearest_neighbors
 
 DEPTH = 25
 

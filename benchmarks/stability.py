@@ -14,12 +14,12 @@ import numpy as np
 from scipy import stats
 from threadpoolctl import threadpool_limits
 
-from wordstab.compute.compare import splits
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.comparing import splits
 from wordstab.compute.training import running, sampling
+from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 K, MANY_RUNS, DRAWS, LEAST_USES = 10, 30, 50, 20
 INTERVALS = [

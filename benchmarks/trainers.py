@@ -12,7 +12,7 @@ from peers import gensim_run, native_run, read_corpus, stanford_run, write_text
 
 from wordstab.arrays import EncodedCorpus
 from wordstab.compute.training.text import training_text
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 WORD2VEC = [
     Settings(algorithm=algorithm, dim=dim)

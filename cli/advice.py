@@ -11,7 +11,7 @@ from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K
 from wordstab.cli.output import counted, percent, print_table, say, say_of_training
 
 if TYPE_CHECKING:
-    from wordstab.compute.evidence.advice import Advice
+    from wordstab.compute.training.advice import Advice
 
 
 @app.command()

@@ -13,7 +13,7 @@ from typer.core import TyperGroup
 
 from wordstab.cli.repeats import refuse_dropped_repeats
 from wordstab.errors import InputError, WordstabError
-from wordstab.settings import flag
+from wordstab.options.settings import flag
 
 CHECK_FAILED, BAD_INPUT, FAILED, INTERRUPTED = 1, 2, 3, 130
 _SECTIONS = {

@@ -25,7 +25,7 @@ from wordstab.cli.options import (
 from wordstab.cli.output import print_table, say
 from wordstab.cli.word_sets import word_set
 from wordstab.errors import InputError
-from wordstab.reading import Metric, VectorFormat, VectorType
+from wordstab.options.reading import Metric, VectorFormat, VectorType
 
 if TYPE_CHECKING:
     from wordstab.workflows.check.result import CheckResult

@@ -14,14 +14,14 @@ from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Ensemble, Jobs, ReplaceResult, Scheduler
 from wordstab.cli.output import counted, print_filled, print_table, say, suggest
 from wordstab.cli.word_sets import word_set
-from wordstab.messages import first_few
-from wordstab.significance import LEVEL, is_significant
+from wordstab.showing.messages import first_few
+from wordstab.showing.significance import LEVEL, is_significant
 
 if TYPE_CHECKING:
-    from wordstab.compute.claims.association import Association
-    from wordstab.compute.claims.axis import Axis
-    from wordstab.compute.claims.intervals import Interval
-    from wordstab.compute.claims.similarity import Similarity
+    from wordstab.compute.texts.axes.association import Association
+    from wordstab.compute.texts.axes.axis import Axis
+    from wordstab.compute.texts.axes.intervals import Interval
+    from wordstab.compute.texts.axes.similarity import Similarity
 
 log = logging.getLogger(__name__)
 
@@ -310,7 +310,7 @@ def _say_which_to_cite(vary: str | None) -> None:
 
 
 def _unsaid_caveats(result: "Axis | Similarity | Association") -> list[str]:
-    from wordstab.compute.claims.caveats import LEFT_OUT  # of which there has been a warning
+    from wordstab.compute.texts.axes.caveats import LEFT_OUT  # of which there has been a warning
 
     return [row["sentence"] for row in result.caveats if row["caveat"] != LEFT_OUT]
 

@@ -17,10 +17,10 @@ from wordstab.cli.output import (
     suggest,
 )
 from wordstab.cli.word_sets import word_set
-from wordstab.significance import LEVEL, is_significant
+from wordstab.showing.significance import LEVEL, is_significant
 
 if TYPE_CHECKING:
-    from wordstab.compute.compare.comparing import Comparison
+    from wordstab.compute.comparing.comparison import Comparison
     from wordstab.db import Row
 
 

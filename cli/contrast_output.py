@@ -15,14 +15,14 @@ from wordstab.cli.output import (
     suggest,
     thousands,
 )
-from wordstab.messages import counted, shortened
-from wordstab.significance import LEVEL, is_significant
+from wordstab.showing.messages import counted, shortened
+from wordstab.showing.significance import LEVEL, is_significant
 
 if TYPE_CHECKING:
-    from wordstab.compute.contrasts.answers import Answer
-    from wordstab.compute.contrasts.contrast import ContrastResult
-    from wordstab.compute.contrasts.timeline import TimelineResult
-    from wordstab.compute.contrasts.uses import UsesResult
+    from wordstab.compute.texts.answers import Answer
+    from wordstab.compute.texts.contrast import ContrastResult
+    from wordstab.compute.texts.timeline import TimelineResult
+    from wordstab.compute.texts.uses import UsesResult
     from wordstab.db import Row
 
 _WORDS_SHOWN, _GROUPS_SHOWN, _SENTENCES_A_SIDE = 20, 12, 2

@@ -204,7 +204,7 @@ def uses(
     Example:
       wordstab uses speeches liberty --where 'year < 1900'
     """
-    from wordstab.compute.contrasts.uses import COLUMNS
+    from wordstab.compute.texts.uses import COLUMNS
 
     if top is None and not (printer.as_csv or printer.as_json):
         top = _USES_A_GROUP if by else _USES_SHOWN

@@ -11,8 +11,8 @@ import wordstab
 from wordstab.cli.app import ingest
 from wordstab.cli.options import DEFAULT_DB, Db, Encoding, Include, Replace
 from wordstab.cli.output import counted, print_table, say, suggest, thousands
-from wordstab.messages import quoted_few, shortened
-from wordstab.reading import CorpusFormat, ReadingOptions, Unit
+from wordstab.options.reading import CorpusFormat, ReadingOptions, Unit
+from wordstab.showing.messages import quoted_few, shortened
 
 if TYPE_CHECKING:
     from wordstab.ingest.corpora.corpus import CorpusPreview

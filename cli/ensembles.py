@@ -35,7 +35,7 @@ from wordstab.cli.output import (
     say_of_training,
     suggest,
 )
-from wordstab.settings import (
+from wordstab.options.settings import (
     AlgorithmName,
     Batching,
     Contexts,
@@ -47,7 +47,7 @@ from wordstab.settings import (
 
 if TYPE_CHECKING:
     from wordstab.db.reports import EnsembleSummary
-    from wordstab.reading import VectorFormat, VectorType
+    from wordstab.options.reading import VectorFormat, VectorType
 
 _COLUMNS = ("ensemble", "corpus", "vary", "runs", "k", "words", "mean_stability")
 

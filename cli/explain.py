@@ -9,7 +9,7 @@ from wordstab.cli.app import analyze
 from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K, Study
 from wordstab.cli.output import counted, percent, print_table, say
-from wordstab.significance import LEVEL
+from wordstab.showing.significance import LEVEL
 
 K25 = Annotated[int | None, Option("--k", help="Neighbours to compare. Default: 25.")]
 MinCount = Annotated[int, Option(help="Leave out words that occur less often.")]

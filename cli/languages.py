@@ -13,7 +13,7 @@ from wordstab.cli.options import DEFAULT_DB, Db, Encoding, K, Replace, Strict, S
 from wordstab.cli.output import counted, print_table, say, suggest
 
 if TYPE_CHECKING:
-    from wordstab.compute.languages.analysis import LanguagesAnalysis
+    from wordstab.compute.explaining.languages.analysis import LanguagesAnalysis
 
 _WEIGHTS_SHOWN = 10
 

@@ -5,7 +5,7 @@ from typing import Annotated, get_args
 
 from typer import Argument, Option
 
-from wordstab.reading import VectorFormat, VectorType
+from wordstab.options.reading import VectorFormat, VectorType
 
 DEFAULT_DB = Path("wordstab.duckdb")
 

@@ -11,8 +11,8 @@ import typer
 
 from wordstab.cli.formats import to_json
 from wordstab.cli.options import DEFAULT_DB
-from wordstab.messages import counted as counted
-from wordstab.tables import number_text
+from wordstab.showing.messages import counted as counted
+from wordstab.showing.tables import number_text
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

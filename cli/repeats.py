@@ -4,7 +4,7 @@ from copy import copy
 from typing import Any
 
 from wordstab.errors import InputError
-from wordstab.messages import quoted_few
+from wordstab.showing.messages import quoted_few
 
 
 def refuse_dropped_repeats(ctx: Any, command: Any, arguments: list[str]) -> None:

@@ -9,7 +9,7 @@ import wordstab
 from wordstab.cli.app import app
 from wordstab.cli.options import DEFAULT_DB, Db, Documents, Examples, ReplaceFile
 from wordstab.cli.output import counted, say
-from wordstab.messages import first_few
+from wordstab.showing.messages import first_few
 
 _NAMES_SHOWN = 10
 

@@ -10,7 +10,7 @@ from wordstab.cli.app import app
 from wordstab.cli.formats import Printer, with_formats
 from wordstab.cli.options import DEFAULT_DB, Db, Ensemble, K
 from wordstab.cli.output import counted, percent, print_filled, say, say_of_training
-from wordstab.significance import CITABLE, share_interval
+from wordstab.showing.significance import CITABLE, share_interval
 
 _CONTEXT = 90  # characters on each side of the word
 

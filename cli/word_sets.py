@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from wordstab.errors import InputError
-from wordstab.word_lists import Words
+from wordstab.values.word_lists import Words
 
 
 def word_set(argument: str, encoding: str | None) -> Words:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import pyarrow as pa
 
-from wordstab.annotations import plain
 from wordstab.db.inputs import Input
 from wordstab.db.session import Session
+from wordstab.options.annotations import plain
 
 if TYPE_CHECKING:
     from wordstab.db.database import Database

@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.arrays import Offsets
-from wordstab.columns import TypedColumn, column_name, tidied, undecided
 from wordstab.db.documents import Documents
 from wordstab.errors import InputError, NotFoundError
-from wordstab.messages import named
+from wordstab.showing.messages import named
+from wordstab.values.columns import TypedColumn, column_name, tidied, undecided
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import duckdb
 
-from wordstab.arguments import PathLike, as_path
 from wordstab.db import rehearsal, schema
 from wordstab.db.connecting import TURNS, Connection, connect, held_read_only
 from wordstab.db.files import SideFolder
@@ -19,8 +18,9 @@ from wordstab.db.inputs import announce, drop_stale
 from wordstab.db.interrupts import interruptible
 from wordstab.db.session import Session, fetch_rows
 from wordstab.db.sql_files import COMPILED_FOLDER, definitions_digest, sql_text
-from wordstab.disks import flush, flush_names
 from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
+from wordstab.options.arguments import PathLike, as_path
+from wordstab.system.disks import flush, flush_names
 
 log = logging.getLogger(__name__)
 

@@ -12,10 +12,10 @@ from itertools import compress
 import pyarrow as pa
 
 from wordstab.arrays import Offsets
-from wordstab.columns import Cells, TypedColumn, column_name, typed
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, did_you_mean
-from wordstab.messages import SHOWN
+from wordstab.showing.messages import SHOWN
+from wordstab.values.columns import Cells, TypedColumn, column_name, typed
 
 _OWN = ["document", "name", "sentences", "tokens"]
 _as_json = json.JSONEncoder(ensure_ascii=False).encode

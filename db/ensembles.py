@@ -10,7 +10,7 @@ from wordstab.db.names import require
 from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError
-from wordstab.messages import named
+from wordstab.showing.messages import named
 
 if TYPE_CHECKING:
     from wordstab.db.database import Database

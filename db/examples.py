@@ -9,7 +9,7 @@ from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.db.records import Corpus
 from wordstab.db.session import Row, Session
 from wordstab.errors import WordstabError
-from wordstab.places import places_of_word, sentence_bounds, sentences_at
+from wordstab.values.places import places_of_word, sentence_bounds, sentences_at
 
 log = logging.getLogger(__name__)
 

@@ -10,14 +10,14 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordstab.arguments import Names, PathLike, as_names, as_path
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.leaving import Leaving
 from wordstab.db.session import Row, Session
 from wordstab.db.sql_files import Definition, definitions, migrations
 from wordstab.errors import ConflictError, InputError, did_you_mean
-from wordstab.outputs import Written, digest_of, files_in, replacing
-from wordstab.progress import with_progress
+from wordstab.options.arguments import Names, PathLike, as_names, as_path
+from wordstab.showing.progress import with_progress
+from wordstab.system.outputs import Written, digest_of, files_in, replacing
 
 MANIFEST = "datapackage.json"
 # A folder each, with a file for each ensemble. The files keep their `ensemble` column, since

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wordstab.disks import flush, flush_names, needing_room
+from wordstab.system.disks import flush, flush_names, needing_room
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from wordstab.db.session import Row, Session
 from wordstab.errors import ConflictError
-from wordstab.messages import first_few
+from wordstab.showing.messages import first_few
 
 log = logging.getLogger(__name__)
 

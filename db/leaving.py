@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from wordstab.db.session import Casts, Result, Row, Session
 from wordstab.db.templates import statement
-from wordstab.reading import FILE_OPTIONS
+from wordstab.options.reading import FILE_OPTIONS
 
 WITHHELD = "[withheld]"
 OPTIONS = "(options)"  # in the list, the keys of settings and origins

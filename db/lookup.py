@@ -9,10 +9,10 @@ from wordstab.db.examples import MAX_EXAMPLES, example_sentences, places_in_a_ro
 from wordstab.db.names import names_of
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.session import Row, Session
-from wordstab.depths import headline_k
 from wordstab.errors import InputError, NotFoundError, WordstabError
-from wordstab.reports import Report
-from wordstab.spelling import PHRASE_JOINER, as_stored, lowercase, spellings, words_in
+from wordstab.options.depths import headline_k
+from wordstab.showing.reports import Report
+from wordstab.values.spelling import PHRASE_JOINER, as_stored, lowercase, spellings, words_in
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordstab.arguments import PathLike
 from wordstab.db import results
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.ensembles import find_ensemble, join_study, load_ensembles, measure, measure_pairs
@@ -22,10 +21,11 @@ from wordstab.db.reference import combine_lexicons
 from wordstab.db.runs import EnsembleWriter, NewRun, searched_space
 from wordstab.db.session import Row, Session
 from wordstab.db.words import word_ids
-from wordstab.depths import Depths
-from wordstab.disks import copy_files
 from wordstab.errors import ConflictError, InputError
-from wordstab.messages import named
+from wordstab.options.arguments import PathLike
+from wordstab.options.depths import Depths
+from wordstab.showing.messages import named
+from wordstab.system.disks import copy_files
 
 log = logging.getLogger(__name__)
 

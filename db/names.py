@@ -5,9 +5,9 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from wordstab.arguments import Names, as_names
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.options.arguments import Names, as_names
 
 # A kind is also the name of its table's column of names.
 Kind = Literal["corpus", "ensemble", "study", "lexicon", "benchmark", "paraphrases", "series"]

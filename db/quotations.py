@@ -9,7 +9,7 @@ import numpy as np
 
 from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.db.corpus_files import CorpusFolder
-from wordstab.messages import shortened
+from wordstab.showing.messages import shortened
 
 _CHARACTERS_A_SIDE = 240
 _WITHIN_A_WORD = r"(?:[-‐\xad\u0640]\s*)*"  # what a corpus may have taken out of one

@@ -9,7 +9,7 @@ from typing import Any
 from wordstab.arrays import Space
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.vector_files import read_vectors_file
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from wordstab.db.database import Database, DatabasePath
 from wordstab.db.names import require
 from wordstab.db.session import Row, Session
-from wordstab.depths import headline_k
-from wordstab.reports import Report
+from wordstab.options.depths import headline_k
+from wordstab.showing.reports import Report
 
 _EXTREMES = 5
 

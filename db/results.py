@@ -14,9 +14,9 @@ from wordstab.db.inputs import Input, drop_analyses, states
 from wordstab.db.names import require
 from wordstab.db.session import Row, Session
 from wordstab.errors import ChangedMeanwhileError, ConflictError, NotFoundError, WordstabError
-from wordstab.messages import named
-from wordstab.progress import with_progress
-from wordstab.settings import flag
+from wordstab.options.settings import flag
+from wordstab.showing.messages import named
+from wordstab.showing.progress import with_progress
 
 log = logging.getLogger(__name__)
 

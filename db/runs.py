@@ -17,8 +17,8 @@ from wordstab.db.ensembles import find_ensemble, forget_stabilities, measure
 from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.session import Session
 from wordstab.db.words import word_ids
-from wordstab.depths import Depths
 from wordstab.errors import ChangedMeanwhileError
+from wordstab.options.depths import Depths
 
 _LIBRARIES = ("wordstab", "numpy", "scipy", "numba", "gensim", "faiss-cpu", "duckdb")
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import duckdb
 
-from wordstab.annotations import plain
 from wordstab.db.files import SideFolder
 from wordstab.db.sql_files import sql_text
 from wordstab.db.templates import statement
+from wordstab.options.annotations import plain
 
 if TYPE_CHECKING:
     import pyarrow as pa

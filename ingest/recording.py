@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-from wordstab.annotations import plain
-from wordstab.arguments import as_path
 from wordstab.db import Database, Row, results
 from wordstab.db.ingestions import Ingestion
 from wordstab.db.inputs import WALS, InputKind
 from wordstab.ingest.files.digests import checksum
+from wordstab.options.annotations import plain
+from wordstab.options.arguments import as_path
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")

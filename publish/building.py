@@ -10,20 +10,20 @@ from pathlib import Path
 
 import adbc_driver_sqlite.dbapi as adbc
 
-from wordstab import spelling
-from wordstab.arguments import Names, PathLike, as_path
 from wordstab.db import Database, DatabasePath
 from wordstab.db.leaving import Leaving
 from wordstab.db.names import matching
 from wordstab.db.overlay import only_ensembles
-from wordstab.disks import copy_files, no_room
 from wordstab.errors import InputError
+from wordstab.options.arguments import Names, PathLike, as_path
 from wordstab.publish.configuration import DATABASE_FILE, About, configuration, earlier_about
 from wordstab.publish.examples import example_sentences
 from wordstab.publish.folder import replacing, stamp
 from wordstab.publish.plotting import store_charts
 from wordstab.publish.settings import SETTINGS_FILE, site_settings
 from wordstab.publish.tables import write_tables
+from wordstab.system.disks import copy_files, no_room
+from wordstab.values import spelling
 
 _SKELETON = Path(__file__).parent / "skeleton"
 _NO_ROOM = re.compile("database or disk is full|disk I/O error")  # in SQLite's words

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from matplotlib.figure import Figure
 
-from wordstab.annotations import checked
-from wordstab.arguments import PathLike
 from wordstab.errors import InputError
-from wordstab.outputs import OutputFile
+from wordstab.options.annotations import checked
+from wordstab.options.arguments import PathLike
 from wordstab.publish.charts.rendering import FORMATS, saved
 from wordstab.publish.seals import is_sealed, sealed
+from wordstab.system.outputs import OutputFile
 
 # Before Python 3.12, only the path of this operating system can be a base class.
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from wordstab.outputs import digest_of
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.folder import QUERIES
 from wordstab.publish.skeleton.plugins.wordstab_pages import DATABASE, PLUGIN
 from wordstab.publish.tables import Table
 from wordstab.publish.topics import topic_of, topics
-from wordstab.significance import LEVEL
+from wordstab.showing.significance import LEVEL
+from wordstab.system.outputs import digest_of
 
 DATABASE_FILE = f"{DATABASE}.db"
 

@@ -8,11 +8,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from wordstab import outputs
 from wordstab.db import Database
 from wordstab.db.leaving import listed
 from wordstab.db.sql_files import SQL_FOLDER, definitions_digest
 from wordstab.publish.settings import SETTINGS_FILE
+from wordstab.system import outputs
 
 QUERIES = SQL_FOLDER / "queries" / "site"
 

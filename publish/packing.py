@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from wordstab.db import Session
 from wordstab.db.ensembles import load_ensembles
-from wordstab.progress import with_progress
+from wordstab.showing.progress import with_progress
 
 _LISTS_A_BATCH = 20_000
 _STEPS = 1000  # cosines keep three decimals

@@ -7,21 +7,21 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from wordstab.arguments import PathLike
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.ensembles import require_measured
 from wordstab.db.lookup import require_word
 from wordstab.db.names import Kind, require, require_analysis
 from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
-from wordstab.progress import with_progress
+from wordstab.options.arguments import PathLike
 from wordstab.publish.chart_files import ChartFile, chart_path, written
 from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.charts.rendering import drawn, render
 from wordstab.publish.tables import select
 from wordstab.publish.topics import topic_of
-from wordstab.word_lists import look_up
+from wordstab.showing.progress import with_progress
+from wordstab.values.word_lists import look_up
 
 
 def list_charts() -> list[Row]:

@@ -14,10 +14,10 @@ from wordstab.db import Row, Session
 from wordstab.db.leaving import Leaving
 from wordstab.db.sql_files import Definition, definitions, sql_text
 from wordstab.db.templates import statement
-from wordstab.language_names import language_names
-from wordstab.progress import with_progress
 from wordstab.publish.packing import neighbor_lists
 from wordstab.publish.skeleton.plugins.wordstab_search import backwards, fold
+from wordstab.showing.progress import with_progress
+from wordstab.values.language_names import language_names
 
 # These have a row for each neighbour. The site unpacks them from neighbor_lists when asked.
 UNPACKED = ("neighbors", "consensus_neighbors")

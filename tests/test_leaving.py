@@ -16,8 +16,8 @@ import wordstab
 from wordstab.db import Database, leaving
 from wordstab.db.analysis import Analysis
 from wordstab.db.leaving import OPTIONS, Leaving, listed
+from wordstab.options.reading import ReadingOptions
 from wordstab.publish import building
-from wordstab.reading import ReadingOptions
 from wordstab.workflows.study_steps import ANALYSES, INPUTS
 
 from made_up_text import topic_documents

@@ -18,9 +18,9 @@ import pytest
 from PIL import Image
 
 import wordstab
-from wordstab import outputs
 from wordstab.db import Database
 from wordstab.publish import building
+from wordstab.system import outputs
 
 from made_up_text import write_corpus
 

@@ -17,7 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from lxml import html
 
 import wordstab
-from wordstab.tables import ROWS_SHOWN, Table
+from wordstab.showing.tables import ROWS_SHOWN, Table
 
 FUNCTIONS = [name for name in wordstab.__all__ if name.islower()]
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
-from wordstab.annotations import checked
 from wordstab.errors import InputError, did_you_mean
-from wordstab.tables import as_table, show_arrow_tables
+from wordstab.options.annotations import checked
+from wordstab.showing.tables import as_table, show_arrow_tables
 
 
 def public(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -4,10 +4,10 @@ import logging
 from dataclasses import dataclass, replace
 from importlib.metadata import distribution
 
-from wordstab.compute.compare.comparing import compare
-from wordstab.compute.contrasts.contrast import ContrastResult, contrast
-from wordstab.compute.explain.words import WordsAnalysis, analyze_words
-from wordstab.compute.explain.zones import analyze_zones
+from wordstab.compute.comparing.comparison import compare
+from wordstab.compute.explaining.words import WordsAnalysis, analyze_words
+from wordstab.compute.explaining.zones import analyze_zones
+from wordstab.compute.texts.contrast import ContrastResult, contrast
 from wordstab.compute.training.ensembles import train_planned
 from wordstab.compute.training.planning import Request, plan_ensembles
 from wordstab.db import Database, DatabasePath, Row
@@ -15,7 +15,7 @@ from wordstab.db.ensembles import find_ensemble, join_study, measure_pairs
 from wordstab.db.lookup import WordReport, word
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.ingest.corpora.corpus import ingest_corpus
-from wordstab.reports import Report
+from wordstab.showing.reports import Report
 
 log = logging.getLogger(__name__)
 

@@ -3,16 +3,16 @@
 import logging
 from itertools import groupby
 
-from wordstab.arguments import Names, as_names
-from wordstab.compute.tasks.scoring import checked_taggers, evaluations
+from wordstab.compute.explaining.tasks.scoring import checked_taggers, evaluations
 from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.ensembles import require_finished
 from wordstab.db.names import matches, matching
-from wordstab.depths import headline_k
 from wordstab.errors import NotFoundError, did_you_mean
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.benchmarks.sets import ingest_benchmark
+from wordstab.options.arguments import Names, as_names
+from wordstab.options.depths import headline_k
 
 log = logging.getLogger(__name__)
 

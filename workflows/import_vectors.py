@@ -4,10 +4,10 @@ import logging
 from collections.abc import Iterable
 from dataclasses import replace as changed
 
-from wordstab.compute.explain.entropy import measure_entropies
-from wordstab.compute.search.crowds import without_crowds
-from wordstab.compute.search.deepening import deepen
+from wordstab.compute.explaining.entropy import measure_entropies
 from wordstab.compute.training.running import search_space
+from wordstab.compute.training.search.crowds import without_crowds
+from wordstab.compute.training.search.deepening import deepen
 from wordstab.db import Database, DatabasePath, Session
 from wordstab.db.corpora import require_corpus
 from wordstab.db.ensembles import find_ensemble, join_study, measure_pairs
@@ -17,15 +17,15 @@ from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
 from wordstab.db.vector_files import read_vectors_file
-from wordstab.depths import Depths, Ks
 from wordstab.errors import InputError
 from wordstab.ingest.recording import recorded
 from wordstab.ingest.vectors.options import ForEach, RowIds, VectorOptions
 from wordstab.ingest.vectors.reading import VectorSource, as_sources
 from wordstab.ingest.vectors.staging import StagedVectors, stage_vectors
-from wordstab.messages import counted, quoted_few
-from wordstab.progress import with_progress
-from wordstab.reading import VectorFormat, VectorType
+from wordstab.options.depths import Depths, Ks
+from wordstab.options.reading import VectorFormat, VectorType
+from wordstab.showing.messages import counted, quoted_few
+from wordstab.showing.progress import with_progress
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,6 @@ from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any, Literal
 
-from wordstab.arguments import PathLike, as_path
 from wordstab.compute.training.ensembles import train_planned
 from wordstab.compute.training.planning import Request, plan_ensembles
 from wordstab.db import Database, DatabasePath, Row, rehearsal, results
@@ -16,12 +15,13 @@ from wordstab.db.analysis import Analysis
 from wordstab.db.ensembles import join_study, measure_pairs
 from wordstab.db.inputs import Aspect, Input
 from wordstab.db.names import matches, names_of, noun
-from wordstab.depths import Depths
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.ingest.fetch.catalog import Pin
 from wordstab.ingest.fetch.download import cache_folder, fetch_pins, missing_pins
-from wordstab.settings import DEFAULT_RUNS
-from wordstab.messages import first_few, flag_with
+from wordstab.options.arguments import PathLike, as_path
+from wordstab.options.depths import Depths
+from wordstab.options.settings import DEFAULT_RUNS
+from wordstab.showing.messages import first_few, flag_with
 from wordstab.workflows.study_file import Question, Source, Study, located, read_study
 from wordstab.workflows.study_inputs import expected_name, names_made_by, read_input
 from wordstab.workflows.study_steps import ANALYSES, INPUTS, bound

@@ -15,14 +15,14 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 import wordstab
-from wordstab.arguments import Names, as_names, as_path, as_paths
 from wordstab.compute.training.planning import Request
 from wordstab.db.leaving import WITHHELD
 from wordstab.db.names import check_name
-from wordstab.depths import Depths
 from wordstab.errors import InputError, did_you_mean
 from wordstab.ingest.files.decoding import read_text
-from wordstab.settings import Settings
+from wordstab.options.arguments import Names, as_names, as_path, as_paths
+from wordstab.options.depths import Depths
+from wordstab.options.settings import Settings
 from wordstab.workflows.study_paths import Places
 from wordstab.workflows.study_steps import ANALYSES, INPUTS
 

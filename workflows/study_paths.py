@@ -8,10 +8,10 @@ from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from wordstab.arguments import as_path
 from wordstab.errors import InputError
 from wordstab.ingest.fetch.catalog import Pin, near_paths, pinned_under
 from wordstab.ingest.fetch.download import cache_folder
+from wordstab.options.arguments import as_path
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from typing import Any
 import wordstab
 from wordstab.db.analysis import Analysis
 from wordstab.db.inputs import WALS, Aspect, InputKind
-from wordstab.reading import FILE_OPTIONS, ReadingOptions
+from wordstab.options.reading import FILE_OPTIONS, ReadingOptions
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Ensembles: what is missing, the text that each run gets, and the run itself."""
+"""How stable are the vectors? Ensembles, their trainers, and the search for neighbours."""

@@ -6,10 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from wordstab.arguments import Names, from_keywords
-from wordstab.compute.explain.entropy import measure_entropies
-from wordstab.compute.search.deepening import deepen
-from wordstab.compute.trainers import trainer_for
+from wordstab.compute.explaining.entropy import measure_entropies
 from wordstab.compute.training.planning import (
     Plan,
     Request,
@@ -19,7 +16,9 @@ from wordstab.compute.training.planning import (
     with_free_name,
 )
 from wordstab.compute.training.running import FinishedRun, RunTask
+from wordstab.compute.training.search.deepening import deepen
 from wordstab.compute.training.seeds import ensemble_seed
+from wordstab.compute.training.trainers import trainer_for
 from wordstab.compute.workers.pool import job_count, running_in_batches
 from wordstab.db import Database, DatabasePath
 from wordstab.db.ensembles import has_unmeasured_pairs, join_study, measure_pairs
@@ -29,10 +28,11 @@ from wordstab.db.records import RunFacts
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import EnsembleWriter, NewRun
 from wordstab.db.vector_files import vectors_name, write_vectors
-from wordstab.depths import Depths, Ks
 from wordstab.errors import InputError
-from wordstab.progress import note_progress
-from wordstab.settings import Settings
+from wordstab.options.arguments import Names, from_keywords
+from wordstab.options.depths import Depths, Ks
+from wordstab.options.settings import Settings
+from wordstab.showing.progress import note_progress
 
 
 def train(

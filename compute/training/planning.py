@@ -7,9 +7,9 @@ from dataclasses import replace as changed
 from typing import Any
 
 from wordstab.arrays import block_size
-from wordstab.compute.trainers import trainer_for
-from wordstab.compute.trainers.arcs import unknown_labels
 from wordstab.compute.training import sampling
+from wordstab.compute.training.trainers import trainer_for
+from wordstab.compute.training.trainers.arcs import unknown_labels
 from wordstab.db import Database, Session
 from wordstab.db.corpora import require_corpus
 from wordstab.db.ensembles import find_ensemble
@@ -17,10 +17,10 @@ from wordstab.db.inputs import conflict, readers_of
 from wordstab.db.names import check_name
 from wordstab.db.records import Corpus, Ensemble, Recipe, Run
 from wordstab.db.vector_files import looks_whole
-from wordstab.depths import Depths
 from wordstab.errors import InputError
-from wordstab.messages import named
-from wordstab.settings import DEFAULT_RUNS, MAX_RUNS, Settings, flag
+from wordstab.options.depths import Depths
+from wordstab.options.settings import DEFAULT_RUNS, MAX_RUNS, Settings, flag
+from wordstab.showing.messages import named
 
 log = logging.getLogger(__name__)
 

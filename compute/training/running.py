@@ -9,11 +9,9 @@ import numpy as np
 from filelock import FileLock
 
 from wordstab.arrays import EncodedCorpus, Offsets, Space, row_norms
-from wordstab.compute.search.approximate import approximate_neighbors
-from wordstab.compute.search.exact import nearest_neighbors
-from wordstab.compute.trainers import train_vectors, trainer_for
-from wordstab.compute.trainers.interface import Job, Prepared
 from wordstab.compute.training import sampling
+from wordstab.compute.training.search.approximate import approximate_neighbors
+from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.training.text import (
     TrainingText,
@@ -21,10 +19,12 @@ from wordstab.compute.training.text import (
     training_text,
     word_counts,
 )
+from wordstab.compute.training.trainers import train_vectors, trainer_for
+from wordstab.compute.training.trainers.interface import Job, Prepared
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.runs import SearchedSpace
 from wordstab.errors import InputError
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 # The part of a run's progress that training takes; the search takes the rest.
 _TRAINING_SHARE = 0.9

@@ -7,7 +7,7 @@ import numpy as np
 from wordstab.arrays import EncodedCorpus, Mask, Offsets
 from wordstab.compute.training.text import word_counts
 from wordstab.errors import InputError
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 
 def sentences_of(starts: Offsets, units: Offsets) -> Offsets:

@@ -4,7 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 # Never edit this: it is not the defaults, but the point from which every seed is reckoned.
 _FIRST = {

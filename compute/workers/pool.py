@@ -16,8 +16,8 @@ from wordstab.compute.workers import cluster
 from wordstab.compute.workers.memory import free_bytes
 from wordstab.compute.workers.processes import processes
 from wordstab.compute.workers.threads import threads
-from wordstab.processes import check_jobs
-from wordstab.progress import progress_bar
+from wordstab.showing.progress import progress_bar
+from wordstab.system.processes import check_jobs
 
 log = logging.getLogger(__name__)
 

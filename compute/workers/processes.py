@@ -12,7 +12,7 @@ import loky
 import numpy as np
 
 from wordstab.errors import WordstabError
-from wordstab.processes import start_worker, worker_environment
+from wordstab.system.processes import start_worker, worker_environment
 
 if TYPE_CHECKING:
     from wordstab.compute.workers.pool import Task

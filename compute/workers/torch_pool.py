@@ -10,7 +10,7 @@ import loky
 
 from wordstab.compute.workers.processes import stopped_on_error
 from wordstab.errors import InputError
-from wordstab.processes import start_worker, worker_environment
+from wordstab.system.processes import start_worker, worker_environment
 
 
 def require_extra(purpose: str, *modules: str) -> None:

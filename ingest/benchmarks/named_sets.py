@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from wordstab.arguments import Names, as_names
 from wordstab.ingest.files.sources import walk
 from wordstab.ingest.files.streams import Source
+from wordstab.options.arguments import Names, as_names
 
 _LISTS = ("classes.txt", "upstream.csv")  # of labels, and of where the files came from
 

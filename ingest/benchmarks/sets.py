@@ -6,7 +6,6 @@ from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 
-from wordstab.arguments import Names, Paths, as_names, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.names import check_name
 from wordstab.db.reference import NamedSet, put_set
@@ -19,6 +18,7 @@ from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.recording import recorded
+from wordstab.options.arguments import Names, Paths, as_names, as_paths
 
 MAX_LABELS = 1000
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from wordstab.arguments import PathLike, Paths, as_path, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
 from wordstab.ingest.bibles.language import LanguageFinder
@@ -19,7 +18,8 @@ from wordstab.ingest.files.streams import FileError, refuse, without_compression
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.languages.names import store_language_names
 from wordstab.ingest.recording import recorded
-from wordstab.messages import first_few
+from wordstab.options.arguments import PathLike, Paths, as_path, as_paths
+from wordstab.showing.messages import first_few
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from wordstab.ingest.corpora.formats.xml_parsing import declared_encoding, parse
 from wordstab.ingest.files.decoding import Text, open_text, read_text
 from wordstab.ingest.files.sources import total_bytes, walk
 from wordstab.ingest.files.streams import FileError, Source
-from wordstab.progress import progress_bar
+from wordstab.showing.progress import progress_bar
 
 _SUFFIXES = (".tsv", ".csv", ".tab", ".txt", ".xml", ".osis", ".usfx", ".usx", ".usfm", ".sfm")
 _BESIDE_BIBLES = ("index", "upstream", "vref", "metadata")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.digests import Digests
-from wordstab.messages import SHOWN, counted, flag_with
+from wordstab.showing.messages import SHOWN, counted, flag_with
 
 _SHARE_OF_EMPTY_RECORDS = 0.2
 _SHARE_OF_UNREAD_TEXT = 0.1

@@ -10,8 +10,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from wordstab.arguments import Paths, as_paths, from_keywords
-from wordstab.columns import parse_choices
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.documents import Documents
 from wordstab.ingest.corpora.batches import Batch, as_documents
@@ -23,8 +21,10 @@ from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.digests import checksum
 from wordstab.ingest.files.objects import told_apart
 from wordstab.ingest.languages.codes import iso639_3
-from wordstab.reading import ReadingOptions
-from wordstab.reports import Report
+from wordstab.options.arguments import Paths, as_paths, from_keywords
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.reports import Report
+from wordstab.values.columns import parse_choices
 
 # A table, a column, a mapping, or an iterable of texts, of token lists or of records.
 Data = Any

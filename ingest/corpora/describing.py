@@ -12,7 +12,7 @@ from wordstab.ingest.corpora.batches import Batch, Part
 from wordstab.ingest.corpora.chunks import twice
 from wordstab.ingest.corpora.formats.interface import Start
 from wordstab.ingest.corpora.joining import Sidecar, without_suffix
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 log = logging.getLogger(__name__)
 

@@ -17,9 +17,9 @@ from wordstab.ingest.corpora.tokenizer import has_letter_or_digit
 from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.sources import total_bytes, walk
 from wordstab.ingest.files.streams import FileError, NotATextError, Source
-from wordstab.messages import counted
-from wordstab.progress import progress_bar
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.messages import counted
+from wordstab.showing.progress import progress_bar
 
 _ABOUT_THE_CORPUS = re.compile(
     r"(readme|licen[cs]e|copying|changelog|citation|stopwords)(\.(txt|md|rst|html?|cff|bib))?"

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from wordstab.arrays import Offsets
 from wordstab.ingest.corpora.account import Finding, Tally
 from wordstab.ingest.corpora.batches import Batch
-from wordstab.messages import counted, flag_with
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.messages import counted, flag_with
 
 # The shares of the tokens from which a sign counts.
 ONE_WORD_SENTENCES = 0.25

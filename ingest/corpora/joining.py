@@ -9,13 +9,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from unicodedata import normalize
 
-from wordstab.columns import Cells, column_name
 from wordstab.errors import InputError
 from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.objects import records_of
 from wordstab.ingest.files.streams import without_compression
 from wordstab.ingest.files.tables import list_columns, open_table, parse_number, table_of
-from wordstab.messages import flag_with
+from wordstab.showing.messages import flag_with
+from wordstab.values.columns import Cells, column_name
 
 _NAMES = ("filename", "file", "path", "document", "doc_id", "document_id", "id", "name")
 _IS_KEY = re.compile(r"(.*_)?(id|key|code|no|nr)|.*(id|name|file|path)")

@@ -18,8 +18,8 @@ from wordstab.ingest.files.fields import Record, metadata_of
 from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.objects import records_of
 from wordstab.ingest.files.streams import FileError
-from wordstab.progress import progress_bar
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.progress import progress_bar
 
 _FOR_FILES = ("encoding", "include", "exclude", "name_pattern", "text_element", "token_columns")
 _TOKEN_COLUMNS = (*TEXT_COLUMNS, "words", "lemmas")

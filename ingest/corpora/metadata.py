@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from wordstab.arguments import Names, as_names, as_path
 from wordstab.arrays import Offsets
-from wordstab.columns import parse_choices
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.corpora import load_corpora, require_corpus
 from wordstab.db.documents import Documents, load_documents, put_documents
 from wordstab.db.records import Corpus
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.joining import Sidecar
+from wordstab.options.arguments import Names, as_names, as_path
+from wordstab.values.columns import parse_choices
 
 
 def ingest_metadata(

@@ -13,7 +13,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wordstab.columns import parse_choices
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.account import Account, Finding
 from wordstab.ingest.corpora.batches import Batch, gathered, packed, unpacked
@@ -27,8 +26,9 @@ from wordstab.ingest.corpora.symptoms import TextSurvey
 from wordstab.ingest.corpora.tokenizer import MAX_TOKEN_CHARACTERS
 from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import check_encoding
-from wordstab.messages import counted
-from wordstab.reading import MENDING, ReadingOptions
+from wordstab.options.reading import MENDING, ReadingOptions
+from wordstab.showing.messages import counted
+from wordstab.values.columns import parse_choices
 
 log = logging.getLogger(__name__)
 

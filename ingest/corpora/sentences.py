@@ -17,8 +17,8 @@ from wordstab.ingest.corpora.preparing.lemmas import lemmatizer, why_no_lemmas
 from wordstab.ingest.corpora.preparing.replacing import Replacements
 from wordstab.ingest.corpora.preparing.spelling import read_spellings
 from wordstab.ingest.corpora.tokenizer import Memo, Span, Tokenizer
-from wordstab.reading import ReadingOptions
-from wordstab.spelling import fold_letters
+from wordstab.options.reading import ReadingOptions
+from wordstab.values.spelling import fold_letters
 
 
 def tokenizer_for(options: ReadingOptions, language: str | None) -> Tokenizer:

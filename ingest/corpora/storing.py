@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from wordstab.columns import parse_choices
 from wordstab.db import Database, Session
 from wordstab.db.corpora import NewCorpus, delete_subset, find_corpus, load_corpora, put_corpus
 from wordstab.db.corpus_files import CorpusFolder
@@ -24,7 +23,8 @@ from wordstab.ingest.corpora.english import english_pos, reads_as_english
 from wordstab.ingest.corpora.selection import selected
 from wordstab.ingest.corpora.token_ids import encode_batches
 from wordstab.ingest.corpora.workers import rare_collections
-from wordstab.reading import MENDING
+from wordstab.options.reading import MENDING
+from wordstab.values.columns import parse_choices
 
 log = logging.getLogger(__name__)
 

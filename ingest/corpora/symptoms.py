@@ -12,9 +12,9 @@ from wordstab.ingest.corpora.formats.interface import Passage
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS
 from wordstab.ingest.corpora.preparing.hyphens import count_spellings, variants_in
 from wordstab.ingest.corpora.preparing.removing import NOTE
-from wordstab.messages import flag_with
-from wordstab.reading import ReadingOptions
-from wordstab.spelling import OLD_LETTERS
+from wordstab.options.reading import ReadingOptions
+from wordstab.showing.messages import flag_with
+from wordstab.values.spelling import OLD_LETTERS
 
 _ALWAYS_SEARCHED = 500_000  # characters; of the rest, one in 25
 _MANY = 3  # matches, from which a fault stops the command

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from icu4py.breakers import SentenceBreaker, WordBreaker
 
-from wordstab.spelling import as_stored, lowercase
+from wordstab.values.spelling import as_stored, lowercase
 
 MAX_TOKEN_CHARACTERS = 100
 OVERLONG = "?" * (MAX_TOKEN_CHARACTERS + 1)  # stands for any longer word

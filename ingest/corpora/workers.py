@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from wordstab.errors import WordstabError
-from wordstab.processes import check_jobs, start_worker, worker_environment
+from wordstab.system.processes import check_jobs, start_worker, worker_environment
 
 # So much work is done here first, since a small corpus is over before a worker has started.
 SECONDS_ALONE = 1.0

@@ -11,14 +11,14 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from wordstab.arguments import PathLike, as_names, as_path
 from wordstab.errors import InputError, WordstabError, did_you_mean
 from wordstab.ingest.fetch import catalog
 from wordstab.ingest.fetch.catalog import CREDITS, Pin
 from wordstab.ingest.fetch.origins import Folder, Server, Sink, origin_at
 from wordstab.ingest.files.sources import matches
-from wordstab.messages import counted
-from wordstab.progress import note_progress, with_progress
+from wordstab.options.arguments import PathLike, as_names, as_path
+from wordstab.showing.messages import counted
+from wordstab.showing.progress import note_progress, with_progress
 
 
 @dataclass(frozen=True)

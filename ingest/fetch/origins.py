@@ -12,8 +12,8 @@ from requests.adapters import HTTPAdapter
 from requests.exceptions import ChunkedEncodingError
 from urllib3 import BaseHTTPResponse, Retry
 
-from wordstab.arguments import as_path
 from wordstab.errors import InputError, WordstabError
+from wordstab.options.arguments import as_path
 
 log = logging.getLogger(__name__)
 

@@ -8,13 +8,13 @@ from typing import Any
 
 import pyarrow as pa
 
-from wordstab.annotations import checked
-from wordstab.arguments import Paths
 from wordstab.errors import InputError
 from wordstab.ingest.files.arrow_records import arrow_records
 from wordstab.ingest.files.fields import Record
 from wordstab.ingest.files.headers import distinct_names
 from wordstab.ingest.files.streams import FileError
+from wordstab.options.annotations import checked
+from wordstab.options.arguments import Paths
 
 _FILE_NAME = re.compile(r"[!-~]{1,300}\.[A-Za-z]\w{0,6}")
 _SAMPLED = 100

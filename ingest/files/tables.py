@@ -18,7 +18,7 @@ from wordstab.ingest.files.headers import column_key, distinct_names, find_colum
 from wordstab.ingest.files.json_records import json_records
 from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.streams import FileError, NotATextError
-from wordstab.messages import quoted_few
+from wordstab.showing.messages import quoted_few
 
 MAX_TITLE_ROWS = 10
 

@@ -2,7 +2,7 @@
 
 from wordstab.db import Session
 from wordstab.db.reference import name_languages
-from wordstab.language_names import language_names
+from wordstab.values.language_names import language_names
 
 
 def store_language_names(session: Session) -> None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from wordstab.arguments import PathLike, as_names, as_path
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.reference import put_wals
 from wordstab.errors import InputError, did_you_mean
@@ -14,7 +13,8 @@ from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.languages.names import store_language_names
 from wordstab.ingest.languages.wals_layouts import Atlas, read_atlas
 from wordstab.ingest.recording import recorded
-from wordstab.reports import Report
+from wordstab.options.arguments import PathLike, as_names, as_path
+from wordstab.showing.reports import Report
 
 Matches = Mapping[str, str] | Iterable[str] | str | None
 

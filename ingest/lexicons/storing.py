@@ -9,7 +9,6 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv
 
-from wordstab.arguments import Paths, as_paths
 from wordstab.db import Database, DatabasePath, Row, Session
 from wordstab.db.names import check_name
 from wordstab.db.reference import NamedSet, combine_lexicons, put_set
@@ -22,8 +21,9 @@ from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, formats
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
 from wordstab.ingest.recording import recorded
-from wordstab.messages import first_few
-from wordstab.progress import progress_bar
+from wordstab.options.arguments import Paths, as_paths
+from wordstab.showing.messages import first_few
+from wordstab.showing.progress import progress_bar
 
 log = logging.getLogger(__name__)
 

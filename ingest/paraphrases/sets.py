@@ -6,7 +6,6 @@ from random import Random
 
 import pyarrow as pa
 
-from wordstab.arguments import Names, Paths, as_names, as_paths
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.names import check_name
 from wordstab.db.reference import NamedSet, put_set
@@ -17,6 +16,7 @@ from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.paraphrases.formats import Pair, read_pairs
 from wordstab.ingest.recording import recorded
+from wordstab.options.arguments import Names, Paths, as_names, as_paths
 
 _LINKS = pa.list_(pa.list_(pa.int32()))
 _TYPES = (pa.string(), pa.string(), pa.float64(), pa.float64(), pa.bool_(), _LINKS, _LINKS)

@@ -15,7 +15,7 @@ from wordstab.ingest.vectors.misreading import are_no_vectors, warn_of_misreadin
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.packing import unpack
 from wordstab.ingest.vectors.rows import Labels, as_float32, batches, check_size
-from wordstab.messages import counted_few
+from wordstab.showing.messages import counted_few
 
 log = logging.getLogger(__name__)
 

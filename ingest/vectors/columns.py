@@ -18,7 +18,7 @@ from wordstab.ingest.vectors.formats.files import decode_words
 from wordstab.ingest.vectors.misreading import are_row_numbers
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Labels
-from wordstab.messages import counted_few, quoted_few
+from wordstab.showing.messages import counted_few, quoted_few
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from wordstab.ingest.files.sheets import is_sheet
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.vectors.formats import binary, delimited, fasttext, text
 from wordstab.ingest.vectors.formats.files import first_lines
-from wordstab.reading import VectorFormat
+from wordstab.options.reading import VectorFormat
 
 _SIGNATURES: dict[VectorFormat, bytes] = {
     "parquet": rb"PAR1(\x15|.*\x00)",  # PAR1 alone is also a gene

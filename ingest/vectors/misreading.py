@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wordstab.arrays import Vectors
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import NUMBER, WHOLE_NUMBER
-from wordstab.messages import quoted_few
+from wordstab.showing.messages import quoted_few
 
 log = logging.getLogger(__name__)
 

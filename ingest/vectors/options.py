@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
-from wordstab.arguments import PathLike, as_path
 from wordstab.errors import InputError
 from wordstab.ingest.files.decoding import check_encoding
-from wordstab.reading import VectorFormat, VectorType
+from wordstab.options.arguments import PathLike, as_path
+from wordstab.options.reading import VectorFormat, VectorType
 
 _Value = TypeVar("_Value")
 # One value for all the sources, or a list with a value for each.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wordstab.arrays import Vectors
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.vectors.rows import Matrix, batches
-from wordstab.reading import VectorType
+from wordstab.options.reading import VectorType
 
 log = logging.getLogger(__name__)
 

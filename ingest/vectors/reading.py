@@ -8,7 +8,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from wordstab.arguments import as_path
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.files.json_records import json_values
 from wordstab.ingest.files.sources import walk
@@ -31,8 +30,9 @@ from wordstab.ingest.vectors.misreading import are_row_numbers
 from wordstab.ingest.vectors.objects import from_object, is_pair
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Rows
-from wordstab.messages import quoted_few
-from wordstab.reading import VectorFormat
+from wordstab.options.arguments import as_path
+from wordstab.options.reading import VectorFormat
+from wordstab.showing.messages import quoted_few
 
 log = logging.getLogger(__name__)
 

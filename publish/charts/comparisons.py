@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data
-from wordstab.significance import is_significant
+from wordstab.showing.significance import is_significant
 
 _NAMED_WORDS = 8
 

@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from wordstab.db import Row
-from wordstab.depths import headline_k
+from wordstab.options.depths import headline_k
 
 # The relation that lists the subjects of each kind, and the columns that name one.
 SUBJECTS: dict[str, tuple[str, tuple[str, ...]]] = {

@@ -5,10 +5,10 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from wordstab.db import Row
-from wordstab.language_names import language_names
 from wordstab.publish.charts import style
 from wordstab.publish.charts.interface import Chart, Data, NothingToDrawError, grouped, ordered
 from wordstab.publish.skeleton.plugins.wordstab_wording import setup_name
+from wordstab.values.language_names import language_names
 
 _SHORT_NAME = 18
 _SEVERAL = "two or more languages trained alike, from `wordstab train CORPUS... --study NAME`"

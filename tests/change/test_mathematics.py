@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from wordstab.arrays import EncodedCorpus, Space
-from wordstab.compute.change import verdicts
-from wordstab.compute.change.cells import Cells, gather
-from wordstab.compute.change.contexts import GivenContexts, WindowContexts, whitened
-from wordstab.compute.change.examining import fair_sample
-from wordstab.compute.change.layout import Layout
-from wordstab.compute.change.shuffling import shuffle
-from wordstab.compute.change.sizes import size
-from wordstab.compute.change.timing import path, timing
-from wordstab.places import places_of
+from wordstab.compute.texts.statistics import verdicts
+from wordstab.compute.texts.statistics.cells import Cells, gather
+from wordstab.compute.texts.statistics.contexts import GivenContexts, WindowContexts, whitened
+from wordstab.compute.texts.statistics.examining import fair_sample
+from wordstab.compute.texts.statistics.layout import Layout
+from wordstab.compute.texts.statistics.shuffling import shuffle
+from wordstab.compute.texts.statistics.sizes import size
+from wordstab.compute.texts.statistics.timing import path, timing
+from wordstab.values.places import places_of
 
 DIM = 40
 

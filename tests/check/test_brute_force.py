@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import wordstab
-from wordstab.compute.check.geometry import Geometry
-from wordstab.compute.check.search import Queries, search
+from wordstab.compute.comparing.check.geometry import Geometry
+from wordstab.compute.comparing.check.search import Queries, search
 
 import plain_check
 

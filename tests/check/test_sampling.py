@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wordstab
-from wordstab.compute.check.sequential import Condition, decide, estimate
+from wordstab.compute.comparing.check.sequential import Condition, decide, estimate
 from wordstab.workflows.check import measuring, sides
 
 

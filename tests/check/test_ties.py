@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wordstab
-from wordstab.compute.check.copies import find_copies
+from wordstab.compute.comparing.check.copies import find_copies
 
 
 @pytest.fixture

@@ -16,9 +16,9 @@ import pytest
 from scipy import stats
 
 import wordstab
-from wordstab.compute.claims import estimates
-from wordstab.compute.claims.association import largest_effect
-from wordstab.compute.claims.matching import random_part
+from wordstab.compute.texts.axes import estimates
+from wordstab.compute.texts.axes.association import largest_effect
+from wordstab.compute.texts.axes.matching import random_part
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
 

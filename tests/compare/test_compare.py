@@ -7,9 +7,9 @@ import pytest
 
 import wordstab
 from wordstab.arrays import EncodedCorpus, Parses
-from wordstab.compute.compare import control, splits
-from wordstab.compute.compare.overlaps import Tally
-from wordstab.settings import Settings
+from wordstab.compute.comparing import control, splits
+from wordstab.compute.comparing.overlaps import Tally
+from wordstab.options.settings import Settings
 
 from made_up_text import write_corpus
 

@@ -6,10 +6,10 @@ from scipy import linalg, stats
 
 import wordstab
 from wordstab.arrays import Space
-from wordstab.compute.claims.association import p_values
-from wordstab.compute.claims.similarity import rank_among_neighbors
-from wordstab.compute.evidence.advice import reliable_from
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.texts.axes.association import p_values
+from wordstab.compute.texts.axes.similarity import rank_among_neighbors
+from wordstab.compute.training.advice import reliable_from
+from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.ingest.vectors.reading import read_vectors
 
 

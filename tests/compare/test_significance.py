@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control
 
-from wordstab.compute.compare import scoring
-from wordstab.compute.compare.significance import (
+from wordstab.compute.comparing import scoring
+from wordstab.compute.comparing.significance import (
     against_runs,
     against_splits,
     frequency_z,

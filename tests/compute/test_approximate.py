@@ -3,9 +3,9 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Space
-from wordstab.compute.search import approximate
-from wordstab.compute.search.approximate import approximate_neighbors
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.training.search import approximate
+from wordstab.compute.training.search.approximate import approximate_neighbors
+from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.errors import InputError
 
 COUNT = 5000

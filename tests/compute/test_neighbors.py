@@ -3,10 +3,10 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from wordstab.arrays import Space
-from wordstab.compute.search import sweep
-from wordstab.compute.search.exact import Search, nearest_neighbors
-from wordstab.compute.search.screen import Screen
-from wordstab.compute.trainers.lanes import aligned_zeros
+from wordstab.compute.training.search import sweep
+from wordstab.compute.training.search.exact import Search, nearest_neighbors
+from wordstab.compute.training.search.screen import Screen
+from wordstab.compute.training.trainers.lanes import aligned_zeros
 from wordstab.errors import InputError
 
 KINDS = [

@@ -2,9 +2,9 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from wordstab import algorithms
 from wordstab.compute.training.seeds import ensemble_seed, lasting
-from wordstab.settings import Settings
+from wordstab.options import algorithms
+from wordstab.options.settings import Settings
 
 # As the first release gave them, for the digest "text".
 RELEASED = [
@@ -34,7 +34,7 @@ def test_neither_a_new_setting_nor_a_new_default_changes_a_seed(monkeypatch):
     seed, used = ensemble_seed("text", before), lasting(before)
     slower = replace(algorithms.ALGORITHMS["skipgram"], epochs=lambda dim: 9)
     monkeypatch.setitem(algorithms.ALGORITHMS, "skipgram", slower)
-    monkeypatch.setattr("wordstab.settings.Settings", Later)
+    monkeypatch.setattr("wordstab.options.settings.Settings", Later)
     later = Later(dim=100, epochs=5)
     assert (ensemble_seed("text", later), lasting(later)) == (seed, used)
     assert (

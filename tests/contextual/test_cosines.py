@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import mannwhitneyu, spearmanr
 
 import wordstab
-from wordstab.compute.contextual.cosines import word_pairs
+from wordstab.compute.explaining.paraphrases.cosines import word_pairs
 from wordstab.compute.workers import torch_pool
 from wordstab.publish.charts.registry import CHARTS
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import wordstab
-from wordstab.compute.explain import zones
-from wordstab.compute.search import deepening
+from wordstab.compute.explaining import zones
 from wordstab.compute.training import ensembles as training
+from wordstab.compute.training.search import deepening
 from wordstab.db import Database, merging
 from wordstab.ingest.corpora import storing
 from wordstab.workflows import import_vectors

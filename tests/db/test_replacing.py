@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import wordstab
-from wordstab.compute.contrasts.contrast import Contrast
+from wordstab.compute.texts.contrast import Contrast
 from wordstab.db import Database, results
 from wordstab.db.analysis import Analysis
 from wordstab.workflows.study_steps import ANALYSES

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import wordstab
-from wordstab.compute.explain.zones import Zones
+from wordstab.compute.explaining.zones import Zones
 
 from made_up_text import write_corpus
 from release_fixture import SMALL, WORDS

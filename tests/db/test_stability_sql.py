@@ -13,7 +13,7 @@ from wordstab.db import Database
 from wordstab.db.ensembles import join_study, measure_pairs
 from wordstab.db.records import Recipe, RunFacts
 from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
-from wordstab.depths import Depths
+from wordstab.options.depths import Depths
 
 DEPTH = 8
 KS = (1, 3, 8)

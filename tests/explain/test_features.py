@@ -7,7 +7,7 @@ from scipy.stats import entropy
 
 import wordstab
 from wordstab.arrays import EncodedCorpus
-from wordstab.compute.explain import entropy as features
+from wordstab.compute.explaining import entropy as features
 
 
 def plain_entropies(sentences):

@@ -5,7 +5,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics import r2_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from wordstab.compute.explain.linear import Moments, word_folds
+from wordstab.compute.explaining.linear import Moments, word_folds
 
 
 def summed(design, target, batch=10**6, copies=1):

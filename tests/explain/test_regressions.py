@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import wordstab
-from wordstab.compute.explain import words as word_analysis
+from wordstab.compute.explaining import words as word_analysis
 
 NUMBERS = ["senses", "log_frequency", "entropy", "norm", "nearest_similarity"]
 

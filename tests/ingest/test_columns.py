@@ -2,8 +2,8 @@
 
 import pytest
 
-from wordstab.columns import typed
 from wordstab.errors import InputError
+from wordstab.values.columns import typed
 
 DAYS = ["2018-01-25", "2020-02-03"]
 TIMES = ["2018-01-25 09:30:00", "2020-02-03 21:05:00"]

@@ -9,7 +9,7 @@ import pyarrow.parquet
 import pytest
 
 from wordstab.errors import InputError
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 from small_corpora import read_corpus
 

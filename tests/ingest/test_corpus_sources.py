@@ -14,7 +14,7 @@ from backports import zstd
 from wordstab.errors import InputError
 from wordstab.ingest.corpora import chunks
 from wordstab.ingest.files import expansion, sources
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 from small_corpora import read_corpus
 

@@ -10,7 +10,7 @@ from wordstab.arrays import MAX_SENTENCE_TOKENS
 from wordstab.errors import InputError
 from wordstab.ingest.corpora import chunks
 from wordstab.ingest.corpora.tokenizer import Tokenizer
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 from small_corpora import read_corpus
 

@@ -19,7 +19,7 @@ from wordstab.ingest.corpora.chunks import Chunk
 from wordstab.ingest.corpora.documents import Sentence
 from wordstab.ingest.corpora.formats.interface import Passage, Start
 from wordstab.ingest.corpora.sentences import SentenceMaker, tokenizer_for
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 from made_up_text import write_corpus
 

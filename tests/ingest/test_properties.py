@@ -25,7 +25,7 @@ from wordstab.ingest.languages.wals_layouts import read_atlas
 from wordstab.ingest.lexicons import formats as lexicon_formats
 from wordstab.ingest.lexicons.entries import LexiconFile
 from wordstab.ingest.paraphrases.formats import read_pairs
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 from wordstab.workflows.study_file import read_study
 
 from small_corpora import read_corpus

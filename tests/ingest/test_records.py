@@ -17,7 +17,7 @@ from wordstab.ingest.corpora.inputs import checked_chunks
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files import arrow_records, json_records
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 from small_corpora import FIRST, NINE, SECOND
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import wordstab
-from wordstab import spelling
 from wordstab.errors import NotFoundError
 from wordstab.ingest.files.word_list import read_word_list
-from wordstab.word_lists import as_typed
+from wordstab.values import spelling
+from wordstab.values.word_lists import as_typed
 
 POSTS = "The #harbour is full 😀. COVID-19 shut the U.S. harbour to immigrants. I like C++."
 TURKISH = "İzmir sakin. Irak uzun. Irak büyük. Listede irak yazıyor."

@@ -17,7 +17,7 @@ from gensim.test.utils import datapath
 from pyarrow import feather
 
 from wordstab.errors import InputError
-from wordstab.reading import VectorFormat
+from wordstab.options.reading import VectorFormat
 
 from vector_files import (
     LISTS,

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from wordstab.compute.search.exact import nearest_neighbors
+from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.errors import InputError
 
 from vector_files import read_vectors

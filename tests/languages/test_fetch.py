@@ -17,9 +17,9 @@ from types import SimpleNamespace
 import pytest
 
 import wordstab
-from wordstab.arguments import as_paths
 from wordstab.ingest.fetch import catalog, origins
 from wordstab.ingest.files.sources import walk
+from wordstab.options.arguments import as_paths
 from wordstab.workflows.study_file import read_study
 
 from made_up_text import write_corpus

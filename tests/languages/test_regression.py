@@ -8,7 +8,7 @@ import pytest
 from scipy.sparse.csgraph import connected_components
 
 import wordstab
-from wordstab.compute.languages import checks, ridge
+from wordstab.compute.explaining.languages import checks, ridge
 from wordstab.db import Database
 from wordstab.db.ensembles import join_study
 

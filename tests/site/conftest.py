@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import wordstab
-from wordstab.compute.languages import checks
+from wordstab.compute.explaining.languages import checks
 from wordstab.db import Database
 from wordstab.publish import building
 

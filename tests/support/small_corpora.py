@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from wordstab.ingest.corpora.batches import as_documents
 from wordstab.ingest.corpora.reader import Reading
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 FIRST, SECOND = NINE = ["the boats left the harbour", "gulls followed the boats"]
 

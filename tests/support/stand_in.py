@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import wordstab
-from wordstab.compute.contextual import analysis, chunks, worker
-from wordstab.compute.contextual.cosines import Reading
-from wordstab.compute.contrasts import encoded, question
+from wordstab.compute.explaining.paraphrases import analysis, chunks, worker
+from wordstab.compute.explaining.paraphrases.cosines import Reading
+from wordstab.compute.texts import encoded, question
 
 
 def vectors(phrase):

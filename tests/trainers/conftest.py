@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from wordstab.arrays import EncodedCorpus
-from wordstab.compute.trainers import train_vectors, trainer_for
-from wordstab.compute.trainers.interface import Job
 from wordstab.compute.training.text import training_text
-from wordstab.settings import Settings
+from wordstab.compute.training.trainers import train_vectors, trainer_for
+from wordstab.compute.training.trainers.interface import Job
+from wordstab.options.settings import Settings
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from wordstab.compute.trainers import cooccurrence, glove
-from wordstab.compute.trainers.compiling import read_only
 from wordstab.compute.training.text import training_text
-from wordstab.settings import Settings
+from wordstab.compute.training.trainers import cooccurrence, glove
+from wordstab.compute.training.trainers.compiling import read_only
+from wordstab.options.settings import Settings
 
 
 @pytest.fixture(scope="module")

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from wordstab.arrays import Parses
-from wordstab.compute.trainers import dependencies
-from wordstab.compute.trainers.arcs import unknown_labels, word_contexts
 from wordstab.compute.training.text import training_text
+from wordstab.compute.training.trainers import dependencies
+from wordstab.compute.training.trainers.arcs import unknown_labels, word_contexts
 from wordstab.errors import InputError
-from wordstab.settings import Settings
+from wordstab.options.settings import Settings
 
 TREES = [
     "the/2/det scientist/3/nsubj sees/0/root stars/3/obj with/6/case lenses/3/obl and/8/cc "

@@ -102,9 +102,9 @@ import hashlib
 import numpy as np
 from wordstab.arrays import EncodedCorpus
 from wordstab.compute.training.text import training_text
-from wordstab.compute.trainers import cbow, glove, skipgram, train_vectors, trainer_for
-from wordstab.compute.trainers.interface import Job
-from wordstab.settings import Settings
+from wordstab.compute.training.trainers import cbow, glove, skipgram, train_vectors, trainer_for
+from wordstab.compute.training.trainers.interface import Job
+from wordstab.options.settings import Settings
 
 tokens = np.random.default_rng(0).integers(50, size=2000, dtype=np.int32)
 words = [f"word{n}" for n in range(50)]

@@ -8,14 +8,14 @@ from gensim.models import Word2Vec
 from gensim.models.word2vec_inner import train_batch_sg
 from scipy.stats import chisquare
 
-from wordstab.compute.trainers.cbow import train_windows
-from wordstab.compute.trainers.draws import keep_chances, window_batches
-from wordstab.compute.trainers.interface import Job
-from wordstab.compute.trainers.negative_sampling import Model
-from wordstab.compute.trainers.schedule import batches
-from wordstab.compute.trainers.skipgram import train_pairs
 from wordstab.compute.training.text import training_text
-from wordstab.settings import Settings
+from wordstab.compute.training.trainers.cbow import train_windows
+from wordstab.compute.training.trainers.draws import keep_chances, window_batches
+from wordstab.compute.training.trainers.interface import Job
+from wordstab.compute.training.trainers.negative_sampling import Model
+from wordstab.compute.training.trainers.schedule import batches
+from wordstab.compute.training.trainers.skipgram import train_pairs
+from wordstab.options.settings import Settings
 
 RATE = 0.05
 

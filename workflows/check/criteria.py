@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import get_args
 
-from wordstab.arguments import check_top
 from wordstab.errors import InputError
-from wordstab.reading import Metric
+from wordstab.options.arguments import check_top
+from wordstab.options.reading import Metric
 
 EVERY_SLICE = "*"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from wordstab.arrays import Ids
-from wordstab.compute.check.copies import Copies
+from wordstab.compute.comparing.check.copies import Copies
 from wordstab.db import Row
-from wordstab.messages import SHOWN
+from wordstab.showing.messages import SHOWN
 from wordstab.workflows.check.judging import MANY_CROWDED, Judged
 from wordstab.workflows.check.measuring import Measurer
 from wordstab.workflows.check.pairing import Pairing

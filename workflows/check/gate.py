@@ -6,16 +6,16 @@ from contextlib import ExitStack
 from dataclasses import replace as changed
 from pathlib import Path
 
-from wordstab.arguments import Names, PathLike, as_names, as_path
 from wordstab.db import Database, DatabasePath
 from wordstab.db.checks import add_check
 from wordstab.db.names import check_name
-from wordstab.depths import Depths, Ks
 from wordstab.errors import InputError
 from wordstab.ingest.vectors.options import ForEach, RowIds, VectorOptions
 from wordstab.ingest.vectors.reading import VectorSource, as_sources, is_path
-from wordstab.reading import Metric, VectorFormat, VectorType
-from wordstab.word_lists import Words
+from wordstab.options.arguments import Names, PathLike, as_names, as_path
+from wordstab.options.depths import Depths, Ks
+from wordstab.options.reading import Metric, VectorFormat, VectorType
+from wordstab.values.word_lists import Words
 from wordstab.workflows.check.criteria import EVERY_SLICE, Criteria
 from wordstab.workflows.check.groups import groups_of, read_metadata
 from wordstab.workflows.check.pairing import pair

@@ -17,8 +17,8 @@ from wordstab.ingest.vectors.columns import is_id_name
 from wordstab.ingest.vectors.ids import read_labelled_table
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Labels
-from wordstab.messages import named
-from wordstab.word_lists import Words, as_typed, look_up
+from wordstab.showing.messages import named
+from wordstab.values.word_lists import Words, as_typed, look_up
 from wordstab.workflows.check.criteria import EVERY_SLICE, Criteria
 from wordstab.workflows.check.pairing import Pairing
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wordstab.arrays import Ids
-from wordstab.compute.check.sequential import Condition, Estimate, decide
+from wordstab.compute.comparing.check.sequential import Condition, Estimate, decide
 from wordstab.errors import InputError, UndecidedError
 from wordstab.workflows.check.groups import Group
 from wordstab.workflows.check.measuring import CROWD_DISTANCE, Measurer, Statistic

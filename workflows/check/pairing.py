@@ -9,7 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordstab.arrays import Ids
-from wordstab.compute.check.copies import COPY_DISTANCE, Copies, Places, find_copies, joined
+from wordstab.compute.comparing.check.copies import (
+    COPY_DISTANCE,
+    Copies,
+    Places,
+    find_copies,
+    joined,
+)
 from wordstab.workflows.check.criteria import Criteria
 from wordstab.workflows.check.sides import Side
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from wordstab.compute.check.overlap import are_turned
+from wordstab.compute.comparing.check.overlap import are_turned
 from wordstab.errors import InputError
 from wordstab.ingest.vectors.misreading import are_row_numbers
 from wordstab.ingest.vectors.options import VectorOptions

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wordstab.db import Row
-from wordstab.reports import Report
+from wordstab.showing.reports import Report
 from wordstab.workflows.check.summary import markdown
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from wordstab.arrays import Vectors
-from wordstab.compute.compare.alignment import common_words, restricted
+from wordstab.compute.comparing.alignment import common_words, restricted
 from wordstab.db import Database
 from wordstab.db.ensembles import require_finished
 from wordstab.db.records import Ensemble

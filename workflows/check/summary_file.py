@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from wordstab.disks import needing_room
-from wordstab.outputs import OutputFile
+from wordstab.system.disks import needing_room
+from wordstab.system.outputs import OutputFile
 
 # The lines that `summary.markdown` writes, and no others.
 _SUMMARY = re.compile(rb"### wordstab check: .*\n\r?\n`.*\n(\r?\n|- .*\n|\| .*\n)+")

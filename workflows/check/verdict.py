@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordstab.compute.compare.overlaps import Tally
+from wordstab.compute.comparing.overlaps import Tally
 from wordstab.db import Row
 from wordstab.errors import InputError
 from wordstab.workflows.check import findings

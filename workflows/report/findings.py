@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from wordstab.compute.claims.caveats import of_ensembles
+from wordstab.compute.texts.axes.caveats import of_ensembles
 from wordstab.db import Row, Session
 from wordstab.db.ensembles import training_caveats
-from wordstab.depths import headline_k
-from wordstab.progress import with_progress
+from wordstab.options.depths import headline_k
 from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.charts.rendering import render
+from wordstab.showing.progress import with_progress
 from wordstab.workflows.report.blocks import Block, Heading, Items, Paragraph, Picture
 from wordstab.workflows.report.scope import Scope
 from wordstab.workflows.report.sections import SECTIONS, Section

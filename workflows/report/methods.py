@@ -9,9 +9,9 @@ from wordstab.arrays import block_size
 from wordstab.db.analysis import Analysis
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.results import Result
-from wordstab.language_names import language_names
-from wordstab.messages import counted, first_few
-from wordstab.settings import flag
+from wordstab.options.settings import flag
+from wordstab.showing.messages import counted, first_few
+from wordstab.values.language_names import language_names
 from wordstab.workflows.report.blocks import Block, Grid, Paragraph, joined
 from wordstab.workflows.report.references import Bibliography
 from wordstab.workflows.report.scope import Scope

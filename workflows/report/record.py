@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import wordstab
-from wordstab.compute.trainers import trainer_for
+from wordstab.compute.training.trainers import trainer_for
 from wordstab.db.analysis import Analysis
 from wordstab.db.leaving import WITHHELD
 from wordstab.db.runs import installed_versions
-from wordstab.messages import counted, first_few, named
-from wordstab.settings import flag
+from wordstab.options.settings import flag
+from wordstab.showing.messages import counted, first_few, named
 from wordstab.workflows.report.blocks import Block, Grid, Items, Listing, Paragraph, joined
 from wordstab.workflows.report.scope import Scope
 from wordstab.workflows.report.sources import Source

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from wordstab.compute.claims.axis import along_the_axis, most_telling
+from wordstab.compute.texts.axes.axis import along_the_axis, most_telling
 from wordstab.db import Row
-from wordstab.depths import headline_k
-from wordstab.messages import counted
-from wordstab.significance import CITABLE, LEVEL, is_significant, share_interval
+from wordstab.options.depths import headline_k
+from wordstab.showing.messages import counted
+from wordstab.showing.significance import CITABLE, LEVEL, is_significant, share_interval
 from wordstab.workflows.report.tables import (
     Column,
     Table,

@@ -12,8 +12,8 @@ from wordstab.db.reference import wals_matches
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.files.digests import checksum
 from wordstab.ingest.languages.codes import iso639_3
-from wordstab.messages import first_few
-from wordstab.reading import FILE_OPTIONS, CorpusFormat, ReadingOptions
+from wordstab.options.reading import FILE_OPTIONS, CorpusFormat, ReadingOptions
+from wordstab.showing.messages import first_few
 from wordstab.workflows.report.blocks import joined
 from wordstab.workflows.report.scope import Scope
 from wordstab.workflows.study_steps import INPUTS

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wordstab.db import Row, Session
-from wordstab.depths import headline_k
+from wordstab.options.depths import headline_k
 from wordstab.workflows.report.blocks import Grid
 
 MAX_ROWS = 500

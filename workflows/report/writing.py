@@ -10,14 +10,14 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from wordstab.arguments import Names, PathLike, as_names, as_path, check_top
 from wordstab.db import Database, DatabasePath, Session
 from wordstab.db.leaving import Leaving
 from wordstab.db.names import names_of
 from wordstab.errors import InputError
-from wordstab.messages import first_few
-from wordstab.outputs import OutputFile, Written, digest_of, replacing
-from wordstab.reports import Report
+from wordstab.options.arguments import Names, PathLike, as_names, as_path, check_top
+from wordstab.showing.messages import first_few
+from wordstab.showing.reports import Report
+from wordstab.system.outputs import OutputFile, Written, digest_of, replacing
 from wordstab.workflows.report import latex, markdown
 from wordstab.workflows.report.blocks import Block, Heading, Items, Paragraph
 from wordstab.workflows.report.findings import Findings

@@ -11,7 +11,7 @@ from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.streams import Source
-from wordstab.reading import ReadingOptions
+from wordstab.options.reading import ReadingOptions
 
 _LINES_SAMPLED = 300
 

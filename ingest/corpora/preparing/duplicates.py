@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wordstab.ingest.corpora.chunks import SentenceChunk, twice
 from wordstab.ingest.corpora.tokenizer import Memo
-from wordstab.messages import counted, quoted_few
+from wordstab.showing.messages import counted, quoted_few
 
 MIN_RESEMBLANCE = 0.8  # the share of their runs of three tokens that two documents have in common
 _RUN = 3

@@ -11,7 +11,7 @@ from wordstab.ingest.corpora.formats.interface import Passage
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS
 from wordstab.ingest.corpora.preparing.masking import masked
 from wordstab.ingest.corpora.tokenizer import FILLER
-from wordstab.messages import counted, quoted_few
+from wordstab.showing.messages import counted, quoted_few
 
 _LETTERS = r"[^\W\d_]++"
 # A space stands where an earlier tool has unwrapped the lines.

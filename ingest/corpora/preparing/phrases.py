@@ -9,8 +9,8 @@ from wordstab.ingest.corpora.english import is_function_word
 from wordstab.ingest.corpora.preparing.replacing import Replacements, Tokens
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.word_list import read_word_list
-from wordstab.messages import counted, quoted_few
-from wordstab.spelling import PHRASE_JOINER
+from wordstab.showing.messages import counted, quoted_few
+from wordstab.values.spelling import PHRASE_JOINER
 
 MIN_COUNT = 5
 MIN_NPMI = 0.5  # unlike gensim's default score, this means the same at any size of corpus

@@ -10,7 +10,7 @@ from wordstab.errors import InputError
 from wordstab.ingest.corpora.chunks import TextChunk, characters_of, text_of
 from wordstab.ingest.corpora.formats.paragraphs import UNSPACED
 from wordstab.ingest.corpora.preparing.masking import blank, masked
-from wordstab.messages import counted, flag_with
+from wordstab.showing.messages import counted, flag_with
 
 _IN_PATH = rf"[^\s<>\"“”«»{UNSPACED}]"
 _HOST = r"(?:[A-Za-z0-9-]{1,63}\.){1,8}"

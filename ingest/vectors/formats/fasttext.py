@@ -14,7 +14,7 @@ from wordstab.ingest.files.streams import FileError, Source, unreadable
 from wordstab.ingest.vectors.formats.files import decode_words, read_exactly
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Labels, Rows, check_size
-from wordstab.progress import progress_bar
+from wordstab.showing.progress import progress_bar
 
 MAGIC = struct.pack("<i", 793712314)
 _END_OF_SENTENCE = b"</s>"

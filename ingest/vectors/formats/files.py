@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from wordstab.arrays import Vectors
 from wordstab.ingest.files.streams import HEAD_BYTES, Source, unreadable
 from wordstab.ingest.vectors.rows import Matrix, as_float32, batches
-from wordstab.messages import counted_few
+from wordstab.showing.messages import counted_few
 
 log = logging.getLogger(__name__)
 

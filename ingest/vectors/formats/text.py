@@ -27,8 +27,8 @@ from wordstab.ingest.vectors.rows import (
     check_size,
     wrong_length,
 )
-from wordstab.messages import counted_few
-from wordstab.progress import progress_bar
+from wordstab.showing.messages import counted_few
+from wordstab.showing.progress import progress_bar
 
 log = logging.getLogger(__name__)
 

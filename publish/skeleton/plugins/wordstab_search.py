@@ -17,7 +17,7 @@ _LONGEST_MISSPELLING = 100
 try:
     _SPELLING = runpy.run_path(str(Path(__file__).with_name("wordstab_spelling.py")))
 except FileNotFoundError:  # only a published site has that copy
-    _SPELLING = vars(import_module("wordstab.spelling"))
+    _SPELLING = vars(import_module("wordstab.values.spelling"))
 as_stored = _SPELLING["as_stored"]
 
 

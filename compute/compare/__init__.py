@@ -1,1 +1,0 @@
-"""Two ensembles word by word: the overlap, the noise to hold it against, and the test."""

@@ -1,0 +1,1 @@
+"""Where do two models differ, and may the new one ship?"""

@@ -1,1 +1,0 @@
-"""What an ensemble gives besides neighbours: advice, consensus vectors, whole spaces."""

@@ -1,1 +1,0 @@
-"""Analyses of why some words are less stable than others."""

@@ -1,0 +1,1 @@
+"""Why are some words, settings and languages less stable, and does it matter?"""

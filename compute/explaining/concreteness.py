@@ -1,0 +1,144 @@
+"""Whether concrete nouns are more stable than abstract ones, and have concrete neighbours."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wordstab.arrays import Counts
+from wordstab.compute.explaining.columns import floats
+from wordstab.compute.explaining.linear import Floats
+from wordstab.compute.explaining.significance import correlation_p_values
+from wordstab.compute.explaining.subjects import (
+    any_k,
+    chosen_words,
+    unit_vectors,
+)
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.inputs import Input, aspects_of
+from wordstab.db.records import Ensemble
+from wordstab.errors import InputError
+from wordstab.showing.reports import Report
+
+MIN_NOUNS = 10
+
+_PAIRS_A_BATCH = 20_000
+_CORRELATED = (
+    ("frequency", "stability"),
+    ("frequency", "concreteness"),
+    ("concreteness", "stability"),
+)
+
+
+@dataclass(frozen=True)
+class ConcretenessAnalysis(Report):
+    ensemble: str
+    k: int
+    nouns: int
+    # Rows of a, b, spearman and p_value.
+    correlations: list[Row]
+    # The ensemble's row of concreteness_summary.
+    summary: Row
+
+
+def analyze_concreteness(
+    ensemble: str, *, k: int | None = None, min_count: int = 5, db: DatabasePath = None
+) -> ConcretenessAnalysis:
+    """Relate the rated nouns' concreteness to their frequency, stability and neighbours.
+
+    Args:
+        ensemble: The name of an ensemble.
+        k: How many neighbours to compare. By default, 25.
+        min_count: Leave out the words that occur less often than this.
+
+    Example:
+        >>> stored = wordstab.ingest_lexicon("lexicons/norms.csv")
+        >>> correlations = wordstab.analyze_concreteness("speeches").to_pandas()
+    """
+    with results.current(Database(db), Concreteness(ensemble, k, min_count)) as (session, settled):
+        summary = session.select("concreteness_summary", ensemble=ensemble)[0]
+    correlations = [
+        {
+            "a": a,
+            "b": b,
+            "spearman": (r := summary[f"{a}_{b}"]),
+            "p_value": _p_value(r, summary["nouns"]),
+        }
+        for a, b in _CORRELATED
+    ]
+    return ConcretenessAnalysis(ensemble, settled.k or 0, summary["nouns"], correlations, summary)
+
+
+@dataclass(frozen=True)
+class Concreteness(Analysis):
+    kind, version, named_by = "concreteness", 1, ("ensemble",)
+
+    ensemble: str
+    k: int | None
+    min_count: int
+
+    def inputs(self) -> list[Input]:
+        return aspects_of("ensemble", self.ensemble, "tokens", "pos", "concreteness")
+
+    def describe(self) -> str:
+        return (
+            f"The concreteness of the nouns of {self.ensemble} was related to their frequency, "
+            f"their stability at k = {self.k} and their neighbours."
+        )
+
+    def settled(self, session: Session) -> Self:
+        return replace(self, k=any_k(session, self.ensemble, self.k))
+
+    def compute(self, database: Database) -> Tables:
+        ensemble, words = chosen_words(database, self.ensemble, self.k, self.min_count, True)
+        nouns = words.filter((pc.field("pos") == "NOUN") & pc.field("concreteness").is_valid())
+        if len(nouns) < MIN_NOUNS:
+            remedy = _remedy(ensemble, words)
+            raise InputError(f"{self.ensemble!r} has {len(nouns)} rated nouns, too few; {remedy}.")
+        return {"nouns": _measured(database, ensemble, nouns, self.k)}
+
+
+def _remedy(ensemble: Ensemble, words: pa.Table) -> str:
+    if ensemble.corpus is None:
+        return "give its words a language with `wordstab ingest vectors --corpus NAME`"
+    if ensemble.language is None:
+        return "ingest its corpus again with --language and --replace"
+    language = ensemble.language
+    for column, source in (("concreteness", "concreteness norms"), ("pos", "a tagged corpus")):
+        if len(words) and words[column].null_count == len(words):
+            return f"add {source} with `wordstab ingest lexicon PATH --language {language}`"
+    return "lower --min-count, or add text"
+
+
+def _p_value(correlation: float | None, size: int) -> float | None:
+    if correlation is None:
+        return None
+    return float(correlation_p_values(np.array(correlation), np.array(size, np.float64)))
+
+
+def _measured(database: Database, ensemble: Ensemble, nouns: pa.Table, k: int | None) -> pa.Table:
+    nouns = nouns.append_column("place", [np.arange(len(nouns))])
+    with database.read() as session:
+        pairs = session.table(
+            "explain/rated_neighbors", nouns=nouns, k=k, ensemble_id=ensemble.ensemble_id
+        )
+    places = pairs["place"].to_numpy(), pairs["neighbor_place"].to_numpy()
+    cosines = [_cosines(each, *places) for each in unit_vectors(ensemble, nouns)]
+    pairs = pairs.append_column("spread", [np.std(cosines, axis=0)])
+    with database.read() as session:
+        measured = session.table("explain/concreteness_gaps", nouns=nouns, pairs=pairs)
+    p_values = correlation_p_values(
+        floats(measured["gap_correlation"]), floats(measured["rated_neighbors"])
+    )
+    return measured.append_column("gap_p_value", pa.array(p_values, from_pandas=True))
+
+
+def _cosines(directions: Floats, firsts: Counts, seconds: Counts) -> Floats:
+    cosines = np.empty(len(firsts))
+    for start in range(0, len(firsts), _PAIRS_A_BATCH):
+        part = slice(start, start + _PAIRS_A_BATCH)
+        cosines[part] = np.vecdot(directions[firsts[part]], directions[seconds[part]])
+    return cosines

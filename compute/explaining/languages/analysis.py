@@ -1,0 +1,130 @@
+"""The regression of a study's languages on their typology: read, fit, check."""
+
+import math
+from dataclasses import dataclass
+
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.inputs import WALS, Input
+from wordstab.errors import InputError
+from wordstab.showing.reports import Report
+
+MAX_BOOTSTRAPS = 100_000
+
+
+@dataclass(frozen=True)
+class LanguagesAnalysis(Report):
+    """Rows of the views of the same names, for one study."""
+
+    main_table = "weights"
+
+    study: str
+    verdict: str
+    regression: Row
+    checks: list[Row]
+    comparisons: list[Row]
+    weights: list[Row]  # of the ridge on typology alone, largest first; none if it fails its test
+    weights_by_area: list[Row]
+    left_out: list[Row]  # the languages that WALS says too little about
+
+
+def analyze_languages(
+    study: str,
+    *,
+    k: int | None = None,
+    best_translation: bool = False,
+    average_with: str | None = None,
+    alpha: float | None = None,
+    bootstraps: int = 1000,
+    seed: int = 1,
+    db: DatabasePath = None,
+) -> LanguagesAnalysis:
+    """Test whether WALS features predict the languages' stability, and store the models.
+
+    Args:
+        study: The name of a study whose corpora are in many languages.
+        k: How many neighbours to compare. By default, 10.
+        best_translation: Score a language by its most stable corpus, and not by their mean.
+        average_with: A second study, such as one of Wikipedias, whose scores are averaged in.
+        alpha: The ridge penalty. By default, the one that best predicts a held-out language.
+        bootstraps: How many resamples give the weights' errors.
+        seed: The seed of the resamples and shuffles.
+
+    Example:
+        >>> names = [row["corpus"] for row in wordstab.ingest_bibles("data/bibles")]
+        >>> typology = wordstab.ingest_wals("data/wals")
+        >>> trained = wordstab.train(names, runs=2, study="bibles")
+        >>> verdict = wordstab.analyze_languages("bibles", bootstraps=100).verdict
+    """
+    _check_options(study, average_with, alpha, bootstraps, seed)
+    k = 10 if k is None else k
+    asked = LanguageRegression(study, k, best_translation, average_with, alpha, bootstraps, seed)
+    with results.current(Database(db), asked) as (session, _):
+        return _report(session, asked.studies)
+
+
+@dataclass(frozen=True)
+class LanguageRegression(Analysis):
+    kind, version, named_by = "languages", 2, ("study",)
+
+    study: str
+    k: int
+    best_translation: bool
+    average_with: str | None
+    alpha: float | None
+    bootstraps: int
+    seed: int
+
+    @property
+    def studies(self) -> list[str]:
+        return [self.study, *([self.average_with] if self.average_with else [])]
+
+    def inputs(self) -> list[Input]:
+        return [*(Input("study", name, "compared") for name in self.studies), WALS]
+
+    def describe(self) -> str:
+        return (
+            f"The stability at k = {self.k} of the languages of {self.study} was regressed on "
+            f"their WALS features by ridge regression, with {self.bootstraps:,} bootstrap samples."
+        )
+
+    def compute(self, database: Database) -> Tables:
+        from wordstab.compute.explaining.languages.observations import load_observations
+        from wordstab.compute.explaining.languages.results import compute_results, result_tables
+
+        with database.read() as session:
+            data = load_observations(session, self.studies, self.k, self.best_translation)
+        fitted = compute_results(data, self.alpha, self.bootstraps, self.seed)
+        return result_tables(self.study, self.k, data, fitted)
+
+
+def _check_options(
+    study: str, average_with: str | None, alpha: float | None, bootstraps: int, seed: int
+) -> None:
+    if average_with == study:
+        raise InputError("--average-with names the study itself; give another one.")
+    if alpha is not None and not (math.isfinite(alpha) and alpha >= 1e-4):
+        raise InputError(f"--alpha is {alpha}; give 0.0001 or more.")
+    if not 2 <= bootstraps <= MAX_BOOTSTRAPS:
+        raise InputError(f"--bootstraps is {bootstraps}; give 2 to {MAX_BOOTSTRAPS:,}.")
+    if seed < 0:
+        raise InputError(f"--seed is {seed}; give 0 or more.")
+
+
+def _report(session: Session, studies: list[str]) -> LanguagesAnalysis:
+    study = studies[0]
+    regression = session.select("language_regressions", study=study)[0]
+    typology = {"study": study, "predictor": "typology", "passes_test": True}
+    weights = session.select("language_weights", "feature", **typology)
+    return LanguagesAnalysis(
+        study=study,
+        verdict=regression.pop("verdict"),
+        regression=regression,
+        checks=session.select("language_checks", "-held_out", "-mean_abs_error", study=study),
+        comparisons=session.select(
+            "language_comparisons", "-held_out", "baseline", "-predictor", study=study
+        ),
+        weights=sorted(weights, key=lambda row: -abs(row["weight"])),
+        weights_by_area=session.select("language_weights_by_area", "-mean_magnitude", **typology),
+        left_out=session.rows("languages/left_out", study=study, studies=studies),
+    )

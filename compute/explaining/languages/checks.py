@@ -1,0 +1,125 @@
+"""What a fit is worth: against shuffled scores, and on languages that it has not seen."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import Ridge
+
+from wordstab.compute.explaining.languages.ridge import (
+    BOTH,
+    MEAN,
+    SIZE,
+    TYPOLOGY,
+    Floats,
+    Predictor,
+    r_squared,
+)
+from wordstab.showing.progress import with_progress
+from wordstab.showing.significance import is_significant
+
+SHUFFLES = 499
+_RESAMPLES = 2000
+_MIN_UNITS = 3
+_MIN_TRAINING_ROWS = 5
+
+Units = NDArray[np.intp]  # for each language, the number of what it is held out with
+
+
+@dataclass(frozen=True)
+class Comparison:
+    predictor: str
+    baseline: str
+    gain: float  # by how much the predictor's mean absolute error is the smaller
+    gain_low: float
+    gain_high: float
+    p_value: float
+
+    @property
+    def finding(self) -> str:
+        if self.gain_low > 0 and is_significant(self.p_value):
+            return "better"
+        if self.gain_high < 0:
+            return "worse"
+        return "unclear" if self.gain > 0 else "no better"
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    predictions: dict[str, Floats]
+    comparisons: list[Comparison]
+
+    def finding(self, predictor: str, baseline: str) -> str:
+        pairs = {(each.predictor, each.baseline): each for each in self.comparisons}
+        return pairs[predictor, baseline].finding
+
+
+def shuffled_fit(
+    design: Floats, scores: Floats, alpha: float, random: np.random.Generator
+) -> tuple[float, float]:
+    """The mean R² that the same ridge reaches on shuffled scores, and the real R²'s p-value."""
+    targets = _with_shuffles(scores, np.zeros_like(scores), random)
+    r2s = r_squared(targets, Ridge(alpha).fit(design, targets).predict(design))
+    return float(r2s[1:].mean()), _p_value(r2s)
+
+
+def units_of(labels: Sequence[str]) -> Units | None:
+    """None where leaving out each label in turn would leave too little to fit or to compare."""
+    _, units, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    is_enough = len(sizes) >= _MIN_UNITS and len(labels) - sizes.max() >= _MIN_TRAINING_ROWS
+    return units if is_enough else None
+
+
+def hold_out(
+    models: Mapping[str, Predictor], scores: Floats, units: Units, random: np.random.Generator
+) -> HeldOut:
+    """Predict each unit from the others, and test each predictor against its baselines.
+
+    The whole procedure, with its choice of penalty, is repeated on shuffled scores. To test what
+    typology adds to tokens per word, only what that leaves is shuffled (Freedman and Lane's test).
+    """
+    by_size = models[SIZE].tuned(slice(None), scores).predict(models[SIZE].columns)
+    predictions, comparisons = {}, []
+    for explained, contests in (
+        (np.zeros_like(scores), ((TYPOLOGY, MEAN), (SIZE, MEAN), (TYPOLOGY, SIZE))),
+        (by_size, ((BOTH, SIZE),)),
+    ):
+        targets = _with_shuffles(scores, explained, random)
+        errors = {}
+        for name in dict.fromkeys(name for contest in contests for name in contest):
+            predicted = _cross_validated(models[name], targets, units)
+            predictions[name], errors[name] = predicted[:, 0], np.abs(predicted - targets)
+        for name, baseline in contests:
+            gains = errors[baseline] - errors[name]
+            interval = _interval(gains[:, 0], units, random)
+            comparisons.append(Comparison(name, baseline, *interval, _p_value(gains.mean(axis=0))))
+    return HeldOut(predictions, comparisons)
+
+
+def _with_shuffles(scores: Floats, explained: Floats, random: np.random.Generator) -> Floats:
+    """The real scores as the first column, then a column for each shuffle."""
+    shuffles = (explained + random.permutation(scores - explained) for _ in range(SHUFFLES))
+    return np.column_stack([scores, *shuffles])
+
+
+def _cross_validated(predictor: Predictor, targets: Floats, units: Units) -> Floats:
+    predicted = np.empty_like(targets)
+    for unit in with_progress(f"Checking {predictor.name}", range(units.max() + 1), "fit"):
+        unseen = units == unit
+        predicted[unseen] = predictor.tuned(~unseen, targets).predict(predictor.columns[unseen])
+    return predicted
+
+
+def _interval(
+    gains: Floats, units: Units, random: np.random.Generator
+) -> tuple[float, float, float]:
+    """The mean and its 95% interval. Whole units are resampled, since relatives err alike."""
+    totals, sizes = np.bincount(units, gains), np.bincount(units)
+    drawn = random.integers(len(sizes), size=(_RESAMPLES, len(sizes)))
+    low, high = np.quantile(totals[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [0.025, 0.975])
+    return float(gains.mean()), float(low), float(high)
+
+
+def _p_value(statistics: Floats) -> float:
+    return float(np.mean(statistics >= statistics[0] - 1e-12))

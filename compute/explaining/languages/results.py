@@ -1,0 +1,103 @@
+"""All fits and checks of one analysis, and their rows in the database."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+import pyarrow as pa
+from sklearn import config_context
+from threadpoolctl import threadpool_limits
+
+from wordstab.compute.explaining.languages.checks import HeldOut, hold_out, shuffled_fit, units_of
+from wordstab.compute.explaining.languages.observations import Observations
+from wordstab.compute.explaining.languages.ridge import (
+    ALPHAS,
+    BOTH,
+    SIZE,
+    TYPOLOGY,
+    Fit,
+    fit,
+    predictors,
+    r_squared,
+)
+from wordstab.compute.explaining.languages.verdict import verdict
+from wordstab.db.analysis import Tables, from_rows, table
+
+_SIZE_COLUMN = "log tokens per word"
+
+
+@dataclass(frozen=True)
+class Results:
+    fits: dict[str, Fit]
+    permuted_r2: float
+    r2_p_value: float
+    checks: dict[str, HeldOut]  # by what is held out
+
+
+def compute_results(data: Observations, alpha: float | None, bootstraps: int, seed: int) -> Results:
+    models = predictors(data.design, data.log_tokens_per_word, ALPHAS if alpha is None else [alpha])
+    for_fits, for_checks = np.random.default_rng(seed).spawn(2)
+    units = {"language": units_of(data.wals_codes), "family": units_of(data.families)}
+    # Thousands of small fits: threads and argument checks would cost more than the arithmetic.
+    with threadpool_limits(1), config_context(assume_finite=True, skip_parameter_validation=True):
+        fits = {
+            name: fit(models[name], data.scores, bootstraps, for_fits)
+            for name in (TYPOLOGY, SIZE, BOTH)
+        }
+        chosen = fits[TYPOLOGY].alpha
+        assert chosen is not None
+        permuted_r2, r2_p_value = shuffled_fit(data.design, data.scores, chosen, for_checks)
+        checks = {
+            name: hold_out(models, data.scores, numbers, for_checks)
+            for name, numbers in units.items()
+            if numbers is not None
+        }
+    return Results(fits, permuted_r2, r2_p_value, checks)
+
+
+def result_tables(study: str, k: int, data: Observations, results: Results) -> Tables:
+    models, weights, intervals = [], [], []
+    for predictor, fitted in results.fits.items():
+        features = [*data.features * (predictor != SIZE), *[_SIZE_COLUMN] * (predictor != TYPOLOGY)]
+        name = f"languages:{study}:{predictor}"
+        predicted = results.checks["language"].predictions[predictor]
+        models.append(
+            {"model": name, "observations": len(data.scores), "features": len(features)}
+            | {"alpha": fitted.alpha, "r2": fitted.r2, "intercept": fitted.intercept}
+            | {"held_out_r2": float(r_squared(data.scores, predicted))}
+        )
+        rows = {"feature": features, "model": name}
+        weights.append(table(**rows, weight=fitted.weights, std_error=fitted.std_errors))
+        intervals.append(table(**rows, predictor=predictor, low=fitted.lows, high=fitted.highs))
+    checks = results.checks.items()
+    return {
+        "models": from_rows(models),
+        "weights": pa.concat_tables(weights),
+        "scales": None,
+        "ablations": None,
+        "intervals": pa.concat_tables(intervals),
+        "summary": table(
+            k=k,
+            r2_std_error=results.fits[TYPOLOGY].r2_std_error,
+            permuted_r2=results.permuted_r2,
+            r2_p_value=results.r2_p_value,
+            verdict=verdict(results.checks, data.scores),
+        ),
+        "scores": table(
+            wals_code=data.wals_codes,
+            score=data.scores,
+            log_tokens_per_word=data.log_tokens_per_word,
+        ),
+        "features": from_rows(data.columns),
+        "predictions": pa.concat_tables(
+            table(wals_code=data.wals_codes, predicted=values, held_out=held_out, predictor=name)
+            for held_out, check in checks
+            for name, values in check.predictions.items()
+        ),
+        "gains": from_rows(
+            [
+                asdict(each) | {"finding": each.finding, "held_out": held_out}
+                for held_out, check in checks
+                for each in check.comparisons
+            ]
+        ),
+    }

@@ -1,0 +1,167 @@
+"""Burdick's ridge regression: what explains a word's stability between any two ensembles."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+from wordstab.compute.explaining import columns, fitted
+from wordstab.compute.explaining.fitted import Model, Term
+from wordstab.compute.explaining.linear import FOLDS, Moments, one_thread
+from wordstab.compute.explaining.pair_design import GROUPS, PairDesign, other_settings
+from wordstab.compute.explaining.subjects import (
+    comparable_ensembles,
+    note_missing,
+    stored_k,
+)
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.ensembles import measure_pairs, require_study
+from wordstab.db.inputs import Input, aspects_of
+from wordstab.errors import InputError
+from wordstab.options.arguments import Names, as_names
+from wordstab.showing.progress import progress_bar
+from wordstab.showing.reports import Report
+
+BURDICK_K = 10
+
+_ROWS_A_BATCH = 20_000
+
+
+@dataclass(frozen=True)
+class PairsAnalysis(Report):
+    main_table = "weights"
+
+    study: str
+    k: int
+    ensembles: int
+    rows: int
+    r2: float | None
+    held_out_r2: float | None
+    # Rows of feature_group, r2_loss and r2_alone, the most important first.
+    groups: list[Row]
+    # Rows of feature, weight, std_error and standardized_weight, the largest of those first.
+    weights: list[Row]
+
+
+def analyze_pairs(
+    study: str,
+    *,
+    k: int | None = None,
+    alpha: float = 1.0,
+    without: Names | None = None,
+    raw_frequency: bool = False,
+    db: DatabasePath = None,
+) -> PairsAnalysis:
+    """Fit a row for each word that the study's ensembles share, and ordered pair of them.
+
+    Args:
+        study: The name of a study.
+        k: How many neighbours to compare. By default, 10.
+        alpha: The ridge penalty.
+        without: Features to leave out of the model.
+        raw_frequency: Use frequency itself, as Burdick did, and not its logarithm. Other features
+            then stand in for it.
+
+    Example:
+        >>> weights = wordstab.analyze_pairs("my-study").to_pandas()
+    """
+    if not (math.isfinite(alpha) and alpha >= 0):
+        raise InputError(f"--alpha is {alpha}; give 0 or more.")
+    left_out = sorted(set(as_names(without)))
+    asked = PairRegression(study, k, float(alpha), left_out, raw_frequency)
+    with results.current(Database(db), asked) as (session, settled):
+        ensembles = require_study(session, study)
+        fit = session.select("regression_fits", analysis="pairs", subject=study)[0]
+        groups = session.rows("explain/pair_importance", study=study)
+        weights = session.rows("explain/pair_weights", study=study)
+    used = {row["feature"].partition("=")[0] for row in weights}
+    wanted = {"pos": "pos", "senses": "polysemy", "syllables": "syllables"}
+    missing = [name for name, group in wanted.items() if name not in used and group not in left_out]
+    note_missing(ensembles, missing)
+    figures = fit["observations"], fit["r2"], fit["held_out_r2"]
+    return PairsAnalysis(study, settled.k or 0, len(ensembles), *figures, groups, weights)
+
+
+@dataclass(frozen=True)
+class PairRegression(Analysis):
+    kind, version, named_by = "pairs", 2, ("study",)
+
+    study: str
+    k: int | None
+    alpha: float
+    without: list[str]
+    raw_frequency: bool
+
+    def inputs(self) -> list[Input]:
+        return aspects_of("study", self.study, "tokens", "pos", "senses", "syllables", "custom")
+
+    def describe(self) -> str:
+        return (
+            f"A ridge regression explained each word's overlap at k = {self.k} between any two "
+            f"ensembles of {self.study} by features of the word, the data and the algorithm, with "
+            f"frequency {'as a plain count' if self.raw_frequency else 'on a logarithmic scale'}."
+        )
+
+    def settled(self, session: Session) -> Self:
+        ensembles = comparable_ensembles(session, self.study)
+        return replace(self, k=stored_k(ensembles, self.k, BURDICK_K))
+
+    def compute(self, database: Database) -> Tables:
+        measure_pairs(database)
+        with one_thread():
+            moments, terms = _sum_rows(database, self)
+            model = _fit(moments, terms, self.alpha, self.without)
+        return fitted.model_tables({f"pairs:{self.study}": model})
+
+
+def _sum_rows(database: Database, asked: PairRegression) -> tuple[Moments, list[Term]]:
+    study, k = asked.study, asked.k
+    with database.read() as session:
+        ensembles = require_study(session, study)
+        words = session.table("explain/study_words", study=study)
+        if len(words) < FOLDS:
+            raise InputError(
+                f"The ensembles of {study!r} share {len(words)} words, and a model needs "
+                f"{FOLDS}; lower their --min-count, or make a study of fewer corpora."
+            )
+        entries = session.table(
+            "explain/custom_features",
+            chosen=words.select(["word_id"]),
+            corpus_ids=[each.corpus_id for each in ensembles],
+        )
+        own = sorted(set(entries["feature"].to_pylist()))
+        fitted.check_without(asked.without, [*GROUPS, *other_settings(ensembles), *own])
+        custom = columns.custom_features(entries, words["word_id"].to_pylist())
+        design = PairDesign(words, custom, ensembles, asked.raw_frequency)
+        moments = Moments(len(design.terms))
+        total = len(words) * math.comb(len(ensembles) + 1, 2)
+        with progress_bar("Fitting", total, unit="row", unit_scale=True) as bar:
+            for rows in session.batches("explain/pair_rows", _ROWS_A_BATCH, study=study, k=k):
+                design.add(rows, moments)
+                bar.update(len(rows))
+    return moments, design.terms
+
+
+def _fit(moments: Moments, every: list[Term], alpha: float, without: list[str]) -> Model:
+    std_devs = moments.std_devs
+    varying = {column: term for column, term in enumerate(every) if std_devs[column] > 0}
+    normalized = [n for n, term in varying.items() if term.groups == ("normalized_frequency",)]
+    terms = {
+        column: term
+        for column, term in varying.items()
+        if column not in normalized and term.groups[0] not in without
+    }
+    if not terms:
+        remedy = "shorten --without" if without else "add ensembles of other corpora or settings"
+        raise InputError(f"No feature differs between the pairs of ensembles; {remedy}.")
+    fit = moments.fit(list(terms), alpha)
+    ablations = fitted.ablations(moments, terms, alpha)
+    if normalized and "frequency" not in without:
+        others = [column for column, term in terms.items() if term.groups != ("frequency",)]
+        ablations += [
+            fitted.ablation(moments, chosen, alpha, "normalized_frequency", kind)
+            for kind, chosen in (("instead", others + normalized), ("only", normalized))
+        ]
+    # A word has a row for every pair, so only words are independent.
+    weights = fitted.weight_rows(terms, fit, fit.jackknife_errors)
+    return Model(fit, alpha, weights, fitted.scale_rows(moments, terms, {}), ablations)

@@ -1,0 +1,69 @@
+"""The part that runs in PyTorch's process. Vectors stay there, and only cosines come back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from wordstab.arrays import Vectors
+from wordstab.compute.explaining.paraphrases.chunks import Chunk
+from wordstab.compute.explaining.paraphrases.cosines import Reading, Row, measure_pairs
+from wordstab.db.quotations import Quotation
+
+if TYPE_CHECKING:
+    from wordstab.compute.explaining.paraphrases.encoder import Encoder
+
+
+@dataclass(frozen=True)
+class Measured:
+    pairs: pa.Table
+    words: pa.Table | None
+    layers: int
+    revision: str
+    phrases_encoded: int
+    phrases_with_gaps: int
+
+
+@cache
+def _loaded(
+    model: str, device: str | None, special_tokens: bool
+) -> "tuple[Encoder, dict[str, Reading]]":
+    """The encoder, and the phrases that a later chunk needs."""
+    from wordstab.compute.explaining.paraphrases.encoder import Encoder
+
+    return Encoder(model, device, special_tokens), {}
+
+
+def measure_chunk(model: str, device: str | None, special_tokens: bool, chunk: Chunk) -> Measured:
+    encoder, held = _loaded(model, device, special_tokens)
+    phrases = {pair[side] for pair in chunk.pairs for side in ("phrase_a", "phrase_b")}
+    new = encoder.read(sorted(phrases - held.keys()))
+    held.update(new)
+    pairs, words = measure_pairs(chunk.pairs, held, np.random.default_rng(chunk.number))
+    layers = next(iter(held.values())).words.shape[1] - 1
+    for phrase in chunk.last_uses:
+        del held[phrase]
+    gaps = sum(not reading.pieces.all() for reading in new.values())
+    word_table = _table(words) if words else None
+    return Measured(_table(pairs), word_table, layers, encoder.revision, len(new), gaps)
+
+
+def encode_uses(model: str, device: str | None, uses: Sequence[Quotation]) -> Vectors:
+    return _loaded(model, device, False)[0].read_uses(uses)
+
+
+def _table(rows: list[Row]) -> pa.Table:
+    """Arrays become lists, with NULL for NaN."""
+    columns = {}
+    for name, example in rows[0].items():
+        values = [row[name] for row in rows]
+        if isinstance(example, np.ndarray):
+            flat = np.concatenate(values)
+            masked = pa.array(flat, mask=~np.isfinite(flat))
+            columns[name] = pa.FixedSizeListArray.from_arrays(masked, len(example))
+        else:
+            columns[name] = pa.array(values)
+    return pa.table(columns)

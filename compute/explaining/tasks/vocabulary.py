@@ -1,0 +1,103 @@
+"""A benchmark's words as rows of an ensemble's vectors."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wordstab.arrays import UNIVERSAL_TAGS, Ids, Offsets, Vectors
+from wordstab.db import Session
+from wordstab.db.ensembles import require_finished
+from wordstab.values.spelling import PHRASE_JOINER, lowercase, spellings, words_in
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Texts:
+    tokens: list[str]
+    rows: Ids  # for each token, or UNKNOWN
+    starts: Offsets  # text i is tokens[starts[i]:starts[i + 1]]
+
+    @property
+    def owners(self) -> Offsets:
+        """The text that each token is in."""
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+    @property
+    def known(self) -> Offsets:
+        """The number of known tokens in each text."""
+        return np.bincount(self.owners[self.rows != UNKNOWN], minlength=len(self.starts) - 1)
+
+    def means(self, vectors: Vectors) -> Vectors:
+        """The mean vector of each text's known tokens, or zeros."""
+        is_known = self.rows != UNKNOWN
+        owners = self.owners[is_known]
+        weights = (1 / self.known[owners]).astype(np.float32)
+        shape = (len(self.starts) - 1, len(vectors))
+        means: Vectors = csr_array((weights, (owners, self.rows[is_known])), shape) @ vectors
+        return means
+
+
+def token_coverage(*texts: Texts) -> float:
+    """The share of tokens with a vector. Punctuation does not count, since most corpora drop it."""
+    is_word = {token: any(map(str.isalnum, token)) for each in texts for token in set(each.tokens)}
+    counted = np.array([is_word[token] for each in texts for token in each.tokens], bool)
+    known = np.concatenate([each.rows for each in texts]) != UNKNOWN
+    return float(known[counted].mean()) if counted.any() else 0.0
+
+
+class Vocabulary:
+    """The words that every run has, so that all runs are scored on the same items.
+
+    A word gets a row when it is first looked up, and only those rows are ever loaded.
+    """
+
+    def __init__(self, session: Session, ensemble: str) -> None:
+        self.ensemble = require_finished(session, ensemble)
+        shared = session.table("tasks/shared_words", ensemble_id=self.ensemble.ensemble_id)
+        self._ids = dict(
+            zip(shared["word"].to_pylist(), shared["word_id"].to_pylist(), strict=True)
+        )
+        # The commonest word with each plain spelling: "Paris" for paris, "noun#run" for run.
+        self._by_plain_spelling = {_plain(word): word for word in reversed(self._ids)}
+        self._rows: dict[str, int] = {}
+
+    @property
+    def run_numbers(self) -> list[int]:
+        return [run.number for run in self.ensemble.runs]
+
+    @property
+    def word_ids(self) -> Ids:
+        """For each row."""
+        return np.array([self._ids[word] for word in self._rows], np.int32)
+
+    def encode(self, texts: Iterable[Sequence[str]]) -> Texts:
+        listed = list(texts)
+        tokens = list(chain.from_iterable(listed))
+        rows = {token: self._row(token) for token in dict.fromkeys(tokens)}
+        starts = np.cumsum([0, *map(len, listed)])
+        return Texts(tokens, np.array([rows[token] for token in tokens], np.int32), starts)
+
+    def vectors(self) -> list[Vectors]:
+        """For each run, the rows that have been given out."""
+        runs = []
+        for space in self.ensemble.spaces():
+            places = {word: place for place, word in enumerate(space.words)}
+            runs.append(space.vectors[[places[word] for word in self._rows]])
+        return runs
+
+    def _row(self, token: str) -> int:
+        language = self.ensemble.language
+        forms = spellings(token, language)
+        word = next((form for form in forms if form in self._ids), None)
+        plain = PHRASE_JOINER.join(words_in(lowercase(token, language)))
+        word = word or self._by_plain_spelling.get(plain)
+        return UNKNOWN if word is None else self._rows.setdefault(word, len(self._rows))
+
+
+def _plain(word: str) -> str:
+    tag, _, lemma = word.partition("#")
+    return (lemma if lemma and tag.upper() in UNIVERSAL_TAGS else word).lower().replace(" ", "_")

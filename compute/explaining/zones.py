@@ -1,0 +1,140 @@
+"""Stable zones: whether the most stable words form clusters that every run finds."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from wordstab.compute.explaining.linear import Floats
+from wordstab.compute.explaining.maps import MAX_MAPPED, run_maps
+from wordstab.compute.explaining.subjects import (
+    any_k,
+    choosing_reads,
+    chosen_words,
+    require_words,
+    unit_vectors,
+)
+from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db.analysis import Analysis, Tables
+from wordstab.db.inputs import Input, aspects_of
+from wordstab.db.records import Ensemble
+from wordstab.errors import InputError
+from wordstab.showing.reports import Report
+
+MAX_WORDS = 5000
+
+
+@dataclass(frozen=True)
+class ZonesAnalysis(Report):
+    ensemble: str
+    k: int
+    words: int  # that the most stable were chosen from
+    rand: float
+    chance_rand: float
+    adjusted_rand: float | None
+    neighbor_correlation: float | None
+    zones: list[Row]  # of stable_zones
+
+
+def analyze_zones(
+    ensemble: str,
+    *,
+    k: int | None = None,
+    top: int = 300,
+    clusters: int = 10,
+    min_count: int = 5,
+    all_words: bool = False,
+    db: DatabasePath = None,
+) -> ZonesAnalysis:
+    """Cluster the `top` most stable words in each run, and see how far the runs agree.
+
+    Args:
+        ensemble: The name of an ensemble.
+        k: How many neighbours to compare. By default, 25.
+        top: How many of the most stable words to cluster.
+        clusters: How many clusters to make.
+        min_count: Leave out the words that occur less often than this.
+        all_words: Take all words, and not only content words.
+
+    Example:
+        >>> zones = wordstab.analyze_zones("speeches", top=100, clusters=5).to_pandas()
+    """
+    if not 3 <= top <= MAX_WORDS:
+        raise InputError(f"--top is {top}; give 3 to {MAX_WORDS:,}.")
+    if not 2 <= clusters < top:
+        raise InputError(f"--clusters is {clusters}; give 2 or more, and fewer than --top.")
+    asked = Zones(ensemble, k, top, clusters, min_count, all_words)
+    with results.current(Database(db), asked) as (session, _):
+        return ZonesAnalysis(
+            **session.select("zone_summary", ensemble=ensemble)[0],
+            zones=session.select("stable_zones", "zone", ensemble=ensemble),
+        )
+
+
+@dataclass(frozen=True)
+class Zones(Analysis):
+    kind, version, named_by = "zones", 2, ("ensemble",)
+
+    ensemble: str
+    k: int | None
+    top: int
+    clusters: int
+    min_count: int
+    all_words: bool
+
+    def inputs(self) -> list[Input]:
+        return aspects_of("ensemble", self.ensemble, *choosing_reads(self.all_words))
+
+    def describe(self) -> str:
+        return (
+            f"The {self.top} most stable words of {self.ensemble} at k = {self.k} were put into "
+            f"{self.clusters} clusters by Ward's method, in each run."
+        )
+
+    def settled(self, session: Session) -> Self:
+        return replace(self, k=any_k(session, self.ensemble, self.k))
+
+    def compute(self, database: Database) -> Tables:
+        ensemble, words = chosen_words(
+            database, self.ensemble, self.k, self.min_count, self.all_words
+        )
+        require_words(self.ensemble, len(words), self.clusters + 1, f"--clusters {self.clusters}")
+        stable = words.sort_by([("stability", "descending"), ("frequency", "descending")])
+        with database.read() as session:
+            neighbors = session.table(
+                "explain/neighborhoods", chosen=words, k=self.k, ensemble_id=ensemble.ensemble_id
+            )
+        return {
+            "zones": _zones(ensemble, stable[: self.top], self.clusters),
+            "neighbors": neighbors,
+        }
+
+
+def _zones(ensemble: Ensemble, words: pa.Table, clusters: int) -> pa.Table:
+    distances = [_squared_distances(each) for each in unit_vectors(ensemble, words)]
+    by_run = np.array([ward_clusters(each, clusters) for each in distances])
+    zones = ward_clusters(np.mean(distances, axis=0), clusters)
+    zoned = words.select(["word_id", "stability"]).append_column("zone", [zones])
+    zoned = zoned.append_column("run_zones", pa.array(by_run.T.tolist()))
+    maps = run_maps(distances) if len(words) <= MAX_MAPPED else None
+    places = [None] * len(words) if maps is None else maps.swapaxes(0, 1).tolist()
+    return zoned.append_column("run_places", pa.array(places, pa.list_(pa.list_(pa.float64()))))
+
+
+def _squared_distances(directions: Floats) -> Floats:
+    """Twice the cosine distance of each pair, so a mean over runs is that of the mean cosine."""
+    upper = np.triu_indices(len(directions), 1)
+    distances: Floats = (2 - 2 * directions @ directions.T)[upper].clip(0)
+    return distances
+
+
+def ward_clusters(squared_distances: Floats, clusters: int) -> NDArray[np.int64]:
+    """Each word's cluster, from 1 for the largest."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    labels = fcluster(linkage(np.sqrt(squared_distances), "ward"), clusters, "maxclust")
+    _, firsts, labels, sizes = np.unique(labels, True, True, True)
+    numbers: NDArray[np.int64] = np.argsort(np.lexsort((firsts, -sizes)))[labels] + 1
+    return numbers

@@ -1,0 +1,284 @@
+"""Words on an axis between two sets of words, such as from men to women."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from wordstab.compute.comparing.alignment import Doubles
+from wordstab.compute.texts.axes.caveats import Caveat
+from wordstab.compute.texts.axes.claim import Answer, Claim, Sets, ask
+from wordstab.compute.texts.axes.poles import Omissions, correlations
+from wordstab.compute.texts.axes.series import Series
+from wordstab.db import Database, DatabasePath, Row
+from wordstab.db.analysis import table
+from wordstab.db.inputs import Aspect, Input
+from wordstab.errors import InputError
+from wordstab.options.arguments import Names, as_names, check_top
+from wordstab.showing.messages import named
+from wordstab.showing.reports import Report
+from wordstab.values.word_lists import Words, as_typed
+
+MAX_WORDS = 50_000
+# Correlations go by the listed words if there are this many, and else by the commonest.
+_FEWEST_JUDGED, _COMMONEST = 10, 2000
+_DRIVEN_BELOW = 0.8
+_WITH_FUNCTION_WORDS = Caveat(
+    "function words kept",
+    "Without a corpus, function words cannot be told from content words, so all were scored.",
+)
+
+
+@dataclass(frozen=True)
+class Axis(Report):
+    """A positive score lies nearer to the positive words."""
+
+    name: str | None  # None if the database could not be written
+    ensemble: str
+    negative: list[str]
+    positive: list[str]
+    missing: list[str]
+    rows: list[Row]  # of axis_scores
+    ensembles: list[Row]  # of axes
+    poles: list[Row]  # of axis_poles
+    caveats: list[Row]
+
+
+def axis(
+    ensemble: str,
+    negative: Words,
+    positive: Words,
+    *,
+    words: Words | None = None,
+    against: Names | None = None,
+    top: int = 15,
+    all_words: bool = False,
+    match_sizes: bool = True,
+    name: str | None = None,
+    replace: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    db: DatabasePath = None,
+) -> Axis:
+    """Each word's mean cosine to the positive words less that to the negative, with its interval.
+
+    Args:
+        ensemble: The name of an ensemble.
+        negative: The words of one pole.
+        positive: The words of the other pole.
+        words: The words to place on the axis. By default, all content words are stored.
+        against: Other ensembles. Each gets its difference from the first, on the words that all
+            have.
+        top: Without `words`, how many to return from each end. With `against`, they are those that
+            moved furthest each way.
+        all_words: Without `words`, take function words too.
+        match_sizes: For a difference, first train a bootstrap ensemble of a larger corpus again at
+            the smallest corpus's size.
+        name: A name to store the result under. By default, one is made from what was asked.
+
+    Example:
+        >>> placed = wordstab.axis("late", "peace,friendship", "war,enemy", words="army,treaty")
+        >>> sorted(placed.to_pandas().word)
+        ['army', 'treaty']
+    """
+    check_top(top)
+    asked = WordsOnAxis(
+        ensemble=ensemble,
+        negative=as_typed(negative),
+        positive=as_typed(positive),
+        words=None if words is None else as_typed(words),
+        all_words=all_words and words is None,
+        against=as_names(against),
+        match_sizes=match_sizes,
+        name=name,
+        may_replace=replace,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    answer = ask(asked, db)
+    scores = answer.figures("score")
+    if words is None:
+        scores = most_telling(scores, top)
+    return Axis(
+        name=answer.name,
+        ensemble=ensemble,
+        negative=answer.words("negative"),
+        positive=answer.words("positive"),
+        missing=answer.missing,
+        rows=_score_rows(answer, scores),
+        ensembles=[
+            answer.shown(mean, "mean_score", consistency=held["value"])
+            for mean, held in zip(*map(answer.figures, ("mean", "consistency")), strict=True)
+        ],
+        poles=[
+            {"ensemble": row["ensemble"], "word": row["word"]}
+            | {"pole": "positive" if row["word"] in answer.words("positive") else "negative"}
+            | {"correlation_without": row["value"], "mean_shift": shift["value"]}
+            for row, shift in zip(*map(answer.figures, ("without", "shift")), strict=True)
+        ],
+        caveats=answer.caveats,
+    )
+
+
+def most_telling(scores: list[Row], top: int) -> list[Row]:
+    """The rows of the words at each end, or in a series of those that moved furthest each way."""
+    if any(row["place"] > 1 for row in scores):
+        return _moved_furthest(scores, top)
+    return [row for row in scores if row["end_rank"] and row["end_rank"] <= top]
+
+
+def _moved_furthest(scores: list[Row], top: int) -> list[Row]:
+    """By the end of its interval that is nearer zero, so that no word is there for its noise."""
+    changes, chosen = [row for row in scores if row["difference"]], set()
+    for sign, near in ((1, "difference_low"), (-1, "difference_high")):
+        moved = [row for row in changes if sign * row["difference"] > 0]
+        moved.sort(key=lambda row: -sign * (row[near] or row["difference"]))
+        chosen.update(list(dict.fromkeys(row["word"] for row in moved))[:top])
+    return [row for row in scores if row["word"] in chosen]
+
+
+def along_the_axis(scores: list[Row], value: str) -> list[Row]:
+    """From the negative end: by the score, or by the last ensemble's difference."""
+    order = {row["word"]: row.get("difference") or row[value] for row in scores}
+    return sorted(scores, key=lambda row: (order[row["word"]], row["word"], row["place"]))
+
+
+def _score_rows(answer: Answer, scores: list[Row]) -> list[Row]:
+    return [
+        answer.shown(
+            row,
+            "score",
+            min_score=row["lowest"],
+            max_score=row["highest"],
+            flipped_by=row["flipped_by"],
+        )
+        for row in along_the_axis(scores, "value")
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordsOnAxis(Claim):
+    kind, version = "axis", 1
+    roles = {  # noqa: RUF012
+        "negative": "the negative pole",
+        "positive": "the positive pole",
+        "words": "--words",
+    }
+
+    negative: Sequence[str]
+    positive: Sequence[str]
+    words: Sequence[str] | None
+    all_words: bool
+
+    @property
+    def _is_of_content_words(self) -> bool:
+        return self.words is None and not self.all_words
+
+    def inputs(self) -> list[Input]:
+        aspects: tuple[Aspect, ...] = ("pos", "stopwords") if self._is_of_content_words else ()
+        kinds = [Input("ensemble", name, aspect) for name in self.ensembles for aspect in aspects]
+        return [*super().inputs(), *kinds]
+
+    def describe(self) -> str:
+        which = "each content word" if self._is_of_content_words else "each word"
+        which = f"{len(self.words):,} listed words" if self.words else which
+        poles = " to ".join(
+            words[0] + f" (and {len(words) - 1} more)" * (len(words) > 1)
+            for words in (self.negative, self.positive)
+        )
+        return f"The place of {which} on the axis from {poles} was measured {self.scope}"
+
+    def known_words(self, series: Series) -> tuple[Sets, Sets]:
+        sets, missing = super().known_words(series)
+        self.require_apart({pole: sets[pole] for pole in ("negative", "positive")})
+        if len(sets.get("words", ())) > MAX_WORDS:
+            raise InputError(f"Give up to {MAX_WORDS:,} --words, or leave them out for all.")
+        return sets, missing
+
+    def measure(
+        self, database: Database, series: Series, sets: Sets
+    ) -> tuple[list[pa.Table], list[Caveat]]:
+        poles = sets["negative"], sets["positive"]
+        of_poles = {*poles[0], *poles[1]}
+        others = [word for word in series.words if word not in of_poles]
+        words = sets.get("words") or self._unlisted(database, series, others)
+        checked = list(sets.get("words", ()))
+        if len(checked) < _FEWEST_JUDGED:
+            checked = list(dict.fromkeys([*checked, *others[:_COMMONEST]]))
+        count = len(words)
+        scores = series.scores([*words, *checked], [poles])
+        each_word = series.figures("score", scores, lambda it: it[:, :count, 0], 2, words)
+        figures = series.figures("mean", scores, lambda it: it[:, :count].mean(axis=1), 2)
+        omissions = [Omissions.of(each, checked, *poles) for each in series.ensembles]
+        for place, (rows, omitted) in enumerate(zip(each_word, omissions, strict=True)):
+            flips = omitted.flips(rows) if self.words else [None] * count
+            rows = rows.append_column("flipped_by", pa.array(flips, pa.string()))
+            consistency = _consistency(scores[place].own[:, count:, 0])
+            figures += [
+                rows.append_column("end_rank", _end_ranks(rows)),
+                series.rows(place, "consistency", value=np.array([consistency])),
+                series.rows(place, "without", word=omitted.words, value=omitted.correlations),
+                series.rows(place, "shift", word=omitted.words, value=omitted.mean_shifts),
+            ]
+        found = list(_caveats(sets, omissions))
+        if self._is_of_content_words and not any(each.corpus for each in series.ensembles):
+            found.append(_WITH_FUNCTION_WORDS)
+        return figures, found
+
+    def _unlisted(self, database: Database, series: Series, words: list[str]) -> list[str]:
+        corpus_ids = [each.corpus_id for each in series.ensembles if each.corpus]
+        if words and corpus_ids and not self.all_words:
+            candidates = table(word=words, place=np.arange(len(words)))
+            with database.read() as session:
+                kept = session.table(
+                    "claims/unlisted_words", candidates=candidates, corpus_ids=corpus_ids
+                )
+            words = kept["word"].to_pylist()
+        if not words:
+            raise InputError(
+                f"Besides the poles, no {'content ' * (not self.all_words)}word is in every run "
+                f"of {series.described}; give --words."
+            )
+        return words
+
+
+def _consistency(scores: Doubles) -> float:
+    """The mean correlation between two runs' scores."""
+    runs = len(scores)
+    if runs < 2:
+        return np.nan
+    return float(correlations(scores.T, scores.T)[np.triu_indices(runs, 1)].mean())
+
+
+def _end_ranks(rows: pa.Table) -> pa.Array:
+    """A word that keeps its side in every run is ranked by the run that is least in its favour."""
+    ranks = np.zeros(len(rows), np.int32)
+    for margins in (rows["lowest"].to_numpy(), -rows["highest"].to_numpy()):
+        order = np.argsort(-margins, kind="stable")[: np.count_nonzero(margins > 0)]
+        ranks[order] = np.arange(1, len(order) + 1)
+    return pa.array(ranks, mask=ranks == 0)
+
+
+def _caveats(sets: Sets, omissions: Sequence[Omissions]) -> Iterator[Caveat]:
+    poles = sets["negative"], sets["positive"]
+    if alone := [pole[0] for pole in poles if len(pole) == 1]:
+        yield Caveat(
+            "a pole of one word",
+            f"A pole is a single word ({named(alone)}), so the axis also measures all else that "
+            "the word is used for.",
+        )
+    without = [pair for it in omissions for pair in zip(it.correlations, it.words, strict=True)]
+    if driving := sorted(pair for pair in without if pair[0] < _DRIVEN_BELOW):
+        correlation, word = driving[0]
+        yield Caveat(
+            "driven by one word",
+            f"Without the pole word {word!r}, the scores correlate only {correlation:.2f} with "
+            "these. Add words to its pole.",
+        )
+    if both := [word for pole in poles for word in pole if word in sets.get("words", ())]:
+        yield Caveat(
+            "pole words scored",
+            f"The score of a word that is also in a pole includes its cosine with itself: "
+            f"{named(both)}.",
+        )

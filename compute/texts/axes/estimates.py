@@ -1,0 +1,78 @@
+"""The error of a figure, and of its difference between ensembles. Arrays are runs by figures."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+from wordstab.compute.comparing.alignment import Doubles
+
+# What an interval allows for: which texts were collected, or only the chance in training.
+Noise = Literal["texts", "runs"]
+
+_MIN_PROBES = 500
+# High enough to speak for the tails, and low enough that a few real changes do not move it.
+_PROBED_SHARE = 0.8
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """With one run, all but the value is NaN."""
+
+    value: Doubles
+    variance: Doubles
+    run_variance: Doubles  # the part of it that endless runs would remove
+    freedom: Doubles | float
+
+    @property
+    def std_error(self) -> Doubles:
+        return np.sqrt(self.variance)
+
+    def interval(self, limit: float) -> tuple[Doubles, Doubles]:
+        """95% by Student's t, for a figure that cannot leave -limit to limit."""
+        reach = stdtrit(self.freedom, 0.975) * self.std_error
+        return (self.value - reach).clip(-limit, limit), (self.value + reach).clip(-limit, limit)
+
+    @property
+    def p_value(self) -> Doubles:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return np.asarray(2 * stdtr(self.freedom, -np.abs(self.value) / self.std_error))
+
+    def narrowed(self, factor: float) -> "Estimate":
+        variance = np.maximum(factor**2 * self.variance, self.run_variance)
+        return Estimate(self.value, variance, self.run_variance, self.freedom)
+
+
+def estimate(runs: Doubles, noise: Noise, share: float = 1) -> Estimate:
+    """The mean of runs that each drew this share of a corpus, and then resampled it.
+
+    Under `texts`, the spread of resampled runs is itself the error that the choice of texts leaves,
+    however many runs there are. Drawing a share adds 1 - share times as much again to the spread,
+    while the whole corpus has `share` times the variance of such a part.
+    """
+    count = len(runs)
+    spread = runs.var(axis=0, ddof=1) if count > 1 else np.full(runs.shape[1], np.nan)
+    of_texts = share / (2 - share) if noise == "texts" else 0
+    return Estimate(runs.mean(axis=0), spread * (of_texts + 1 / count), spread / count, count - 1)
+
+
+def difference(a: Estimate, b: Estimate) -> Estimate:
+    """B less A, with Welch's degrees of freedom."""
+    variance = a.variance + b.variance
+    with np.errstate(invalid="ignore", divide="ignore"):
+        freedom = variance**2 / (a.variance**2 / a.freedom + b.variance**2 / b.freedom)
+    return Estimate(b.value - a.value, variance, a.run_variance + b.run_variance, freedom)
+
+
+def narrowing(probes: Estimate) -> float:
+    """What a bootstrap error may be multiplied by, from the same difference for many other words.
+
+    Resampled runs overstate the error, since their spread also holds the chance in training. So do
+    the other words' differences, which also hold whatever really changed. The smaller is nearer.
+    """
+    with np.errstate(invalid="ignore", divide="ignore"):
+        reach = stdtrit(probes.freedom, (1 + _PROBED_SHARE) / 2) * probes.std_error
+        ratios = np.abs(probes.value) / reach
+    ratios = ratios[np.isfinite(ratios)]
+    return min(float(np.quantile(ratios, _PROBED_SHARE)), 1) if len(ratios) >= _MIN_PROBES else 1

@@ -1,0 +1,133 @@
+"""Documents' metadata, a column at a time."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from wordstab.arrays import Counts, Offsets
+from wordstab.compute.comparing.alignment import Doubles
+from wordstab.compute.texts.scales import Scale, scale_of, stepped
+from wordstab.db import Session
+from wordstab.db.documents import load_documents
+from wordstab.db.records import Corpus
+from wordstab.errors import InputError, did_you_mean
+from wordstab.showing.messages import named
+from wordstab.values.columns import Cells, ColumnType, column_name, label_key, typed, undecided
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    texts: Sequence[str]  # its distinct values, sorted
+    codes: Offsets  # for each document, an index into them, or -1
+    type: ColumnType = "category"
+    doubt: InputError | None = None  # what must be answered before its order can be used
+
+    @classmethod
+    def of(
+        cls, name: str, values: Cells, type: ColumnType, doubt: InputError | None = None
+    ) -> "Column":
+        texts = sorted({value for value in values if value is not None})
+        codes: dict[str | None, int] = {text: code for code, text in enumerate(texts)}
+        numbers = np.array([codes.get(value, -1) for value in values], np.int64)
+        return cls(name, texts, numbers, type if texts else "category", doubt)
+
+    @cached_property
+    def ordered(self) -> tuple[Scale, Doubles] | None:
+        """Each document's number or date, NaN where it has none. None for a category."""
+        return None if self.type == "category" else self._numbers()
+
+    def require_sure(self) -> None:
+        if self.doubt:
+            raise self.doubt
+
+    def require_ordered(self, purpose: str) -> tuple[Scale, Doubles]:
+        """Whoever asks for periods of codes takes them for numbers."""
+        if self.ordered:
+            return self.ordered
+        self.require_sure()
+        others = [text for text in self.texts if not text.lstrip("-").isdecimal()]
+        if others or not self.texts:
+            raise InputError(
+                f"{purpose} needs numbers or dates such as 1990-12-31, and {self.name!r} holds "
+                f"{named(others) or 'nothing'}."
+            )
+        return self._numbers()
+
+    def _numbers(self) -> tuple[Scale, Doubles]:
+        scale, numbers = scale_of(self.type, self.texts)
+        return scale, np.append(numbers, np.nan)[self.codes]
+
+    def code_of(self, given: str) -> int:
+        if given in self.texts:
+            return self.texts.index(given)
+        # Read as a cell of the column would be, so that 1.0 is 1 and 1850s is 1850.
+        kind = "number" if self.type == "category" else self.type
+        forms = [given]
+        with suppress(InputError):
+            forms += filter(None, typed(self.name, [given], f"{kind}:").values)
+        for form in forms:
+            for code, text in enumerate(self.texts):
+                if label_key(text) == label_key(form):
+                    return code
+        raise InputError(f"No document has {self.name} {given!r}; it holds {named(self.texts)}.")
+
+    def in_steps(self, step: str, flag: str) -> "Column":
+        scale, numbers = self.require_ordered(f"{flag} {self.name}:{step}")
+        known = np.isfinite(numbers)
+        starts = stepped(scale, np.unique(numbers[known]), step, f"The step of {flag}")
+        codes = np.where(known, np.searchsorted(starts, numbers, "right") - 1, -1)
+        return Column(f"{self.name}:{step}", [scale.label(each) for each in starts], codes)
+
+
+class Metadata:
+    """Of one corpus, or of several in a row."""
+
+    def __init__(self, session: Session, corpora: Sequence[Corpus]) -> None:
+        self.corpora = corpora
+        self.tables = [load_documents(session, corpus.corpus_id) for corpus in corpora]
+        self.documents = pa.concat_tables(table.rows for table in self.tables)
+        self.tokens: Counts = self.documents["tokens"].to_numpy()
+        self._names = list(dict.fromkeys(name for table in self.tables for name in table.columns))
+
+    def columns(self) -> list[Column]:
+        return list(map(self._column, self._names))
+
+    def column(self, given: str, flag: str) -> Column:
+        """As in --where, `document` is a document's number. "year:10" is the decade."""
+        key = column_name(given)
+        if key in self._names:
+            return self._column(key)
+        if key in ("document", "name"):
+            values = [str(value) for value in self.documents[key].to_pylist()]
+            return Column.of(key, values, "number" if key == "document" else "category")
+        name, _, step = given.rpartition(":")
+        if column_name(name) in self._names and flag != "--by":
+            return self.column(name, flag).in_steps(step.lower(), flag)
+        owner = " and ".join(repr(each.name) for each in self.corpora)
+        if not self._names:
+            raise InputError(
+                f"{flag} {given}: the documents of {owner} have no metadata; add a table with "
+                "`wordstab ingest metadata`, or ingest them with --name-pattern."
+            )
+        raise InputError(
+            f"{flag} {given}: there is no such column in {owner}.{did_you_mean(key, self._names)} "
+            f"The columns are {named(self._names)}."
+        )
+
+    def _column(self, name: str) -> Column:
+        parts = [table.columns.get(name) for table in self.tables]
+        values: list[str | None] = []
+        for table, part in zip(self.tables, parts, strict=True):
+            values += part.values if part else [None] * len(table.rows)
+        column = next(filter(None, parts))
+        if len(parts) > 1:  # each corpus may have spelt a label, or judged the type, in its own way
+            column = typed(name, values, column.choice)
+        doubt = None
+        if column.doubts:
+            doubt = undecided(self.corpora[0].name, name, column.doubts, values)
+        return Column.of(name, column.values, column.type, doubt)

@@ -1,0 +1,136 @@
+"""`contrast`: which words are used differently by groups of documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordstab.compute.comparing.splits import NOTABLE_SHARE, shared_documents
+from wordstab.compute.texts.answers import Answer, answer
+from wordstab.compute.texts.columns import Column, Metadata
+from wordstab.compute.texts.division import Division, along_trend, by_names, by_periods
+from wordstab.compute.texts.question import MIN_COUNT, Question, Values, as_texts
+from wordstab.db import DatabasePath, Row
+from wordstab.db.records import Corpus
+from wordstab.errors import InputError
+from wordstab.options.arguments import Names, as_names
+from wordstab.values.word_lists import Words
+
+
+@dataclass(frozen=True)
+class ContrastResult(Answer):
+    """A row of `contrast_summary`, with rows of `contrasts` and of the related views."""
+
+    contrast: str
+    other_corpus: str | None
+    question: str
+    sides: list[Row]
+    groups: list[Row]
+
+
+def contrast(
+    corpus: str,
+    other: str | None = None,
+    *,
+    by: str | None = None,
+    groups: Values | None = None,
+    breaks: Values | None = None,
+    step: str | float | None = None,
+    within: Names | None = None,
+    cluster: str | None = None,
+    name: str | None = None,
+    words: Words | None = None,
+    min_count: int = MIN_COUNT,
+    encoder: str | None = None,
+    max_uses: int | None = None,
+    device: str | None = None,
+    show: Words | None = None,
+    top: int | None = None,
+    replace: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    db: DatabasePath = None,
+) -> ContrastResult:
+    """Test every word for whether groups of documents use it differently, and store the result.
+
+    Args:
+        corpus: The name of a corpus.
+        other: A second corpus, if the two corpora are the groups.
+        by: The metadata column whose values are the groups. Numbers and dates are tested for a
+            trend, unless `groups`, `breaks` or `step` divide them.
+        groups: Compare only these values of the column.
+        breaks: The numbers or dates at which periods start.
+        step: The length of a period, such as 10, or for dates "6m", "2w" or "10d".
+        within: Columns to hold fixed, such as "genre", or "year:10" for decades.
+        cluster: The column of what was really sampled, such as the speaker.
+        name: A name to store the result under. By default, one is made from what was asked.
+        words: Test only these words.
+        min_count: How many uses a word needs on each side to be tested.
+        encoder: Read the `words` with this Hugging Face model, given by its name or its folder.
+        max_uses: How many uses of each word the encoder reads. By default, 400.
+        device: Where the encoder runs, such as "cpu" or "cuda".
+        show: The words whose sides and sentences are returned.
+        top: Return only so many words.
+
+    Example:
+        >>> found = wordstab.contrast("speeches", by="year", breaks=[1870], name="periods")
+        >>> changed = found.to_pandas().query("q_value < 0.05")
+    """
+    if (by is None) == (other is None):
+        raise InputError("Say what to compare: either --by COLUMN, or a second corpus.")
+    if corpus == other:
+        raise InputError(f"{corpus!r} is on both sides; name two corpora, or one with --by.")
+    if sum(each is not None for each in (other, groups, breaks, step)) > 1:
+        raise InputError("Give only one of --groups, --breaks, --step and a second corpus.")
+    asked = Contrast(
+        name=name,
+        corpus=corpus,
+        other=other,
+        by=by,
+        groups=as_texts(groups),
+        breaks=as_texts(breaks),
+        step=None if step is None else str(step),
+        within=tuple(as_names(within)) or None,
+        cluster=cluster,
+        min_count=min_count,
+        words=as_texts(words),
+        encoder=encoder,
+        max_uses=max_uses,
+        may_replace=replace,
+        device=device,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    return ContrastResult(
+        **answer(asked, show, top, db, groups="contrast_groups", sides="contrast_sides")
+    )
+
+
+class Contrast(Question):
+    kind, version = "contrast", 2
+
+    def describe(self) -> str:
+        sides = f"{self.corpus} by {self.by}" if self.by else f"{self.corpus} and {self.other}"
+        return f"The contexts of words were contrasted in {sides}."
+
+    def divide(self, metadata: Metadata) -> tuple[Column, Division]:
+        if self.by is None:
+            sizes = [each.documents for each in metadata.corpora]
+            column = Column("corpus", self.corpus_names, np.repeat([0, 1], sizes))
+            return column, by_names(column)
+        column = metadata.column(self.by, "--by")
+        if self.breaks or self.step:
+            return column, by_periods(column, metadata.tokens, self.breaks, self.step)
+        if self.groups:
+            return column, by_names(column, self.groups)
+        column.require_sure()
+        return column, along_trend(column) if column.ordered else by_names(column)
+
+    def corpus_warnings(self, corpora: Sequence[Corpus]) -> list[str]:
+        shared = shared_documents(*(each.folder.load() for each in corpora)) if self.other else 0
+        if shared <= NOTABLE_SHARE:
+            return []
+        return [
+            f"{self.corpus!r} and {self.other!r} hold some of the same documents ({shared:.0%} of "
+            "the smaller), which hides differences."
+        ]

@@ -1,0 +1,110 @@
+"""An encoder's vectors for chosen uses. Each use is encoded once, and kept."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wordstab.arrays import EncodedCorpus, Offsets
+from wordstab.compute.explaining.paraphrases.worker import encode_uses
+from wordstab.compute.texts.design import Design
+from wordstab.compute.texts.pooled import as_lists, as_vectors
+from wordstab.compute.texts.statistics.contexts import GivenContexts
+from wordstab.compute.texts.statistics.examining import fair_sample
+from wordstab.compute.training.seeds import derive_seed
+from wordstab.compute.workers.pool import job_count
+from wordstab.compute.workers.torch_pool import torch_workers
+from wordstab.db import Database, results
+from wordstab.db.analysis import Analysis, Part, means, table
+from wordstab.db.inputs import Input
+from wordstab.db.quotations import quotations
+from wordstab.db.records import Corpus
+from wordstab.showing.progress import with_progress
+from wordstab.values.places import documents_at, places_of
+
+_USES_A_PART = 500
+
+
+def uses_to_encode(
+    corpus: EncodedCorpus, design: Design, words: Sequence[int], most: int
+) -> Offsets:
+    """Up to `most` places of each word, shared evenly among the groups or periods."""
+    part_of = np.where(design.layout.is_compared, design.division.part_of, -1)
+    chosen = []
+    for word, places in zip(words, places_of(corpus, words), strict=True):
+        # Drawn before the design is applied, so that other designs choose many of the same uses.
+        luck = np.random.default_rng(derive_seed(corpus.words[word])).random(len(places))
+        parts = part_of[documents_at(corpus, places)]
+        kept = parts >= 0
+        chosen.append(places[kept][fair_sample(parts[kept], most, luck[kept])])
+    return np.sort(np.concatenate(chosen))
+
+
+@dataclass(frozen=True)
+class EncodedUses(Analysis):
+    kind, version, named_by = "encoded", 1, ("corpus", "model")
+
+    corpus: str
+    model: str
+    files: str | None
+    model_source: str = means()
+    source: Corpus = means()
+    batches: Sequence[Offsets] = means()  # of the places that are not stored yet
+    device: str | None = means()
+    jobs: int | None = means()
+
+    def inputs(self) -> list[Input]:
+        return [Input("corpus", self.corpus)]
+
+    def describe(self) -> str:
+        return f"Uses of words in {self.corpus} were encoded by {self.model}."
+
+    def is_whole(self, done: Collection[int], has_last: bool) -> bool:
+        return all(_number(places) in done for places in self.batches)
+
+    def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
+        folder = self.source.folder
+        corpus = folder.load()
+        with torch_workers(1, job_count(self.jobs)) as worker:
+            for places in with_progress("Encoding uses", self.batches, "batch"):
+                uses = quotations(folder, corpus, places)
+                vectors = worker.submit(encode_uses, self.model_source, self.device, uses).result()
+                rows = table(place=places, vector=as_lists(vectors))
+                yield Part(_number(places), {"vectors": rows}, is_last=True)
+
+
+def _number(places: Offsets) -> int:
+    return derive_seed(places.tolist())
+
+
+def encoded_contexts(
+    database: Database,
+    corpora: Sequence[Corpus],
+    places: Offsets,
+    model: tuple[str, str, str | None],
+    device: str | None,
+    jobs: int | None,
+) -> GivenContexts:
+    """`places` run through the corpora in a row, and `model` is what `locate` gives."""
+    name, model_source, digest = model
+    vectors, first = [], 0
+    for corpus in corpora:
+        own = places[(places >= first) & (places < first + corpus.tokens)] - first
+        first += corpus.tokens
+        if not len(own):
+            continue
+        asked = EncodedUses(corpus.name, name, digest, model_source=model_source)
+        with database.read() as session:
+            old = results.find_result(session, asked)
+            known = old.analysis_id if old and old.is_of(asked) else -1
+            stored = session.table("change/encoded_places", analysis_id=known)["place"].to_numpy()
+        new = np.setdiff1d(own, stored)
+        batches = [new[start : start + _USES_A_PART] for start in range(0, len(new), _USES_A_PART)]
+        asked = replace(asked, source=corpus, batches=batches, device=device, jobs=jobs)
+        with results.current(database, asked) as (session, _):
+            analysis_id = results.result_id(session, asked)
+            rows = session.table(
+                "change/encoded_vectors", analysis_id=analysis_id, wanted=table(place=own)
+            )
+        vectors.append(as_vectors(rows["vector"]))
+    return GivenContexts(places, np.concatenate(vectors))

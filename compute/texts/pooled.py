@@ -1,0 +1,98 @@
+"""The one run, on all documents together, whose vectors turn contexts into numbers."""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+
+from wordstab.arrays import EncodedCorpus, Space, Vectors
+from wordstab.compute.comparing import splits
+from wordstab.compute.training.seeds import derive_seed
+from wordstab.compute.training.trainers import trainer_for
+from wordstab.compute.workers.pool import running
+from wordstab.db import Database, results
+from wordstab.db.analysis import Analysis, Tables, means, table
+from wordstab.db.corpus_files import CorpusFolder
+from wordstab.db.inputs import Input
+from wordstab.db.records import Corpus
+from wordstab.options.settings import Settings
+
+log = logging.getLogger(__name__)
+
+# In a random order, or the last documents would weigh most. More epochs agreed less with human
+# judgements: the vectors then learn the very sentences that they are to describe.
+SETTINGS = Settings(vary="order", dim=100, window=5, min_count=5, epochs=5)
+
+
+def load_together(folders: Sequence[CorpusFolder]) -> EncodedCorpus:
+    return reduce(splits.joined, (folder.load() for folder in folders))
+
+
+@dataclass(frozen=True)
+class _RunTask:
+    folders: Sequence[CorpusFolder]
+    seed: int
+    work: float = 1
+
+    def __call__(self, report: Callable[[float], None]) -> Space:
+        return splits.train_part(load_together(self.folders), SETTINGS, self.seed, report)
+
+
+@dataclass(frozen=True)
+class PooledRun(Analysis):
+    """It knows no label, so every contrast and timeline of these corpora can share it."""
+
+    kind, version, named_by = "pooled", 1, ("corpora",)
+
+    corpora: tuple[str, ...]
+    trainer: int
+    task: _RunTask = means()
+    scheduler: str | None = means()
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.corpora)
+
+    def inputs(self) -> list[Input]:
+        return [Input("corpus", name, "tokens") for name in self.corpora]
+
+    def describe(self) -> None:
+        return None
+
+    def compute(self, database: Database) -> Tables:
+        log.info("Training vectors on %s, once for all questions.", " and ".join(self.corpora))
+        with (
+            database.files.scratch() as scratch,
+            running("Training", [self.task], scratch, 1, self.scheduler, frees_gil=True) as done,
+        ):
+            ((_, space),) = done
+        return {
+            "vectors": table(
+                word=space.words, place=np.arange(len(space.words)), vector=as_lists(space.vectors)
+            )
+        }
+
+
+def pooled_space(database: Database, corpora: Sequence[Corpus], scheduler: str | None) -> Space:
+    corpora = sorted(corpora, key=lambda each: (each.tokens_digest, each.name))
+    seed = derive_seed(*(each.tokens_digest for each in corpora))
+    run = PooledRun(
+        tuple(each.name for each in corpora),
+        trainer_for(SETTINGS).version,
+        task=_RunTask([each.folder for each in corpora], seed),
+        scheduler=scheduler,
+    )
+    with results.current(database, run) as (session, _):
+        rows = session.table("change/pooled_vectors", analysis_id=results.result_id(session, run))
+    return Space(rows["word"].to_pylist(), as_vectors(rows["vector"]))
+
+
+def as_lists(vectors: Vectors) -> pa.Array:
+    return pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
+
+
+def as_vectors(lists: pa.ChunkedArray) -> Vectors:
+    return np.asarray(lists.combine_chunks().flatten().to_numpy()).reshape(len(lists), -1)

@@ -1,0 +1,132 @@
+"""How a study's documents are laid out: what is compared, what is held fixed, what was sampled."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import lgamma, log
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from wordstab.arrays import Offsets
+from wordstab.compute.comparing.alignment import Doubles, Mask
+from wordstab.compute.texts.statistics.kernels import Floats
+
+Question = Literal["groups", "trend", "time"]
+
+# With this share of the label's variation inside clusters, each is compared with itself.
+_INSIDE_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`levels`, `strata` and `clusters` have a number for each document."""
+
+    question: Question
+    values: Doubles  # of each level, ascending: a trend's numbers, times, or just 0, 1, ...
+    levels: Offsets  # -1 for a document that is left out
+    strata: Offsets
+    clusters: Offsets
+    is_inside: bool  # each stratum lies in one cluster, whose own differences change sign as one
+
+    @classmethod
+    def of(
+        cls,
+        question: Question,
+        values: Doubles,
+        levels: Offsets,
+        strata: Offsets | None = None,
+        clusters: Offsets | None = None,
+    ) -> "Layout":
+        """Without strata there is one, and without clusters each document is its own."""
+        strata = np.zeros_like(levels) if strata is None else strata
+        clusters = np.arange(len(levels)) if clusters is None else clusters
+        kept, nested = levels >= 0, combined(clusters, strata)
+        inside, overall = (
+            variation(question, values, levels[kept], each[kept]) for each in (nested, strata)
+        )
+        is_inside = inside > 0 and inside >= _INSIDE_SHARE * overall
+        return cls(question, values, levels, nested if is_inside else strata, clusters, is_inside)
+
+    @cached_property
+    def contrasts(self) -> Floats:
+        """Levels by contrasts. A contrast puts one side at 1 and the other at 0."""
+        count = len(self.values)
+        if self.question == "time":
+            return np.tri(count, count - 1, -1, np.float32)
+        if self.question == "groups":
+            return np.eye(count, dtype=np.float32)[:, 1 if count == 2 else 0 :].copy()
+        # A standard deviation each way from the mean, which is where two equal groups would lie.
+        known = self.values[self.levels[self.levels >= 0]]
+        return np.asarray(0.5 + (self.values - known.mean()) / (2 * known.std()), np.float32)[
+            :, None
+        ]
+
+    @cached_property
+    def cells(self) -> Offsets:
+        """For each document, a number that it shares with those that no shuffle can part it from.
+
+        The cells of one cluster have consecutive numbers.
+        """
+        return combined(self.clusters, self.strata, self.levels + 1)
+
+    @cached_property
+    def is_compared(self) -> Mask:
+        """The documents that share their stratum with another level."""
+        kept = self.levels >= 0
+        _, firsts = np.unique(combined(self.strata, self.levels + 1), return_index=True)
+        held = np.bincount(self.strata[firsts], kept[firsts])
+        return np.asarray(kept & (held[self.strata] > 1))
+
+    def arrangements(self) -> float:
+        """About how many different outcomes the shuffles have. No p is below one over it."""
+        kept = self.is_compared
+        _, firsts, clusters = np.unique(self.clusters[kept], return_index=True, return_inverse=True)
+        if self.is_inside:
+            return float(2.0 ** min(len(firsts) - 1, 100))
+        blocks, levels = linked(clusters, self.strata[kept]), self.levels[kept][firsts]
+        sizes = np.bincount(combined(blocks, levels))
+        ways = _log_factorials(np.bincount(blocks)) - _log_factorials(sizes)
+        # Groups of equal sizes can trade places, and time can run backwards, to the same effect.
+        table = coo_array((np.ones(len(levels)), (np.unique_inverse(levels)[1], blocks))).tocsr()
+        if self.question == "groups":
+            shapes = [(row.indices.tobytes(), row.data.tobytes()) for row in table]
+            ways -= _log_factorials(np.array([shapes.count(each) for each in set(shapes)]))
+        elif not (table != table[::-1]).nnz:
+            ways -= log(2)
+        return float(np.exp(min(ways, 100)).round())
+
+
+def _log_factorials(counts: NDArray[Any]) -> float:
+    return sum(lgamma(count + 1) for count in counts[counts > 1])
+
+
+def combined(*codes: Offsets) -> Offsets:
+    """A number from 0 for each combination that occurs, in the order of the first codes."""
+    joint = codes[-1]
+    if len(codes) > 1:
+        joint = combined(*codes[:-1]) * (int(joint.max(initial=0)) + 1) + joint
+    return np.unique_inverse(joint)[1] if joint.any() else joint
+
+
+def linked(clusters: Offsets, strata: Offsets) -> Offsets:
+    """For each cluster, its block: those that a chain of shared strata joins it to."""
+    count = clusters.max() + 1
+    size = count + strata.max() + 1
+    graph = coo_array((np.ones(len(clusters)), (clusters, count + strata)), (size, size))
+    return np.asarray(connected_components(graph, directed=False)[1][:count], np.int64)
+
+
+def variation(question: Question, values: Doubles, levels: Offsets, parts: Offsets) -> float:
+    """The label's sum of squares inside these parts of the documents."""
+    parts = combined(parts)
+    sizes = np.bincount(parts)
+    if question == "groups":
+        _, firsts, counts = np.unique(
+            combined(parts, levels), return_index=True, return_counts=True
+        )
+        return float((counts * (1 - counts / sizes[parts[firsts]])).sum())
+    numbers = values[levels]
+    return float(((numbers - (np.bincount(parts, numbers) / sizes)[parts]) ** 2).sum())

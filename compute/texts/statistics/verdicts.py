@@ -1,0 +1,51 @@
+"""From each word's shuffles to z, p and q."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from wordstab.compute.comparing.alignment import Doubles
+from wordstab.compute.comparing.significance import p_and_q, q_values
+from wordstab.showing.significance import POWER
+
+_FEW_WORDS = 50
+_MOST_SHUFFLES, _LEAST_SHUFFLES, _POOL = 9999, 191, 200_000
+_ROUNDING = 1e-3  # of a standard deviation: a shuffle that repeats the true labels must tie
+
+
+def shuffle_count(words: int) -> int:
+    """Enough for a p to pass the correction: in each word's own shuffles, or else in all words'."""
+    return _MOST_SHUFFLES if words <= _FEW_WORDS else max(_LEAST_SHUFFLES, _POOL // words)
+
+
+def standardised(ratios: Doubles) -> Doubles:
+    """Each ratio in standard deviations of all the others, so that the true one is not special."""
+    scores = np.cbrt(ratios)  # which makes a sum of squares nearly normal
+    count, gaps = len(scores), scores - scores.mean()
+    others = ((gaps**2).sum() - gaps**2 * count / (count - 1)) / (count - 2)
+    return np.asarray(gaps * count / (count - 1) / np.sqrt(np.maximum(others, 1e-4 * gaps.var())))
+
+
+def judge(z: Doubles) -> tuple[Doubles, Doubles]:
+    """p and q for each word, from words by standardised scores with the true one first."""
+    true = z[:, 0] - _ROUNDING
+    if z.shape[1] <= _MOST_SHUFFLES:
+        return p_and_q(true, z[:, 1:].ravel())
+    p = (z >= true[:, None]).mean(axis=1)
+    return p, q_values(p)
+
+
+def least_excess(ratios: Doubles, level: float) -> float:
+    """How far a difference must raise the ratio to reach a p of `level`, `POWER` of the time.
+
+    NaN if the shuffles have too few outcomes for any p to be so low.
+    """
+    null = np.sort(ratios[1:])
+    if (null >= null[-1] * (1 - 1e-5)).sum() > max(level * len(null), 2):
+        return np.nan
+    roots = np.cbrt(null)
+    bar = max((roots.mean() - ndtri(level) * roots.std()) ** 3, null[-1 - int(level * len(null))])
+    # Solves: excess - margin * sqrt(1 + 2 * excess / mean) = bar - mean. The root is how the
+    # spread of a noncentral chi-square grows.
+    gap, margin = bar - null.mean(), ndtri(POWER) * null.std()
+    slope = margin**2 / null.mean()
+    return float(gap + slope + np.sqrt(slope**2 + 2 * slope * gap + margin**2))

@@ -1,0 +1,215 @@
+"""Findings as the tables that are stored."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from wordstab.arrays import Counts, EncodedCorpus
+from wordstab.compute.comparing.alignment import Doubles
+from wordstab.compute.texts.columns import Metadata
+from wordstab.compute.texts.design import Design
+from wordstab.compute.texts.statistics import verdicts
+from wordstab.compute.texts.statistics.examining import Finding
+from wordstab.compute.texts.statistics.layout import combined
+from wordstab.db import Row
+from wordstab.db.analysis import Tables, from_rows, table
+from wordstab.db.quotations import quotations
+from wordstab.showing.significance import is_significant
+from wordstab.values.places import documents_at
+
+if TYPE_CHECKING:
+    from wordstab.compute.texts.question import Question
+
+_WIDESPREAD = 1 / 3  # of the words
+
+
+@dataclass(frozen=True)
+class Outcome:
+    asked: "Question"
+    metadata: Metadata
+    corpus: EncodedCorpus
+    counts: Counts
+    design: Design
+    findings: Sequence[Finding]
+    untested: Sequence[int]  # of the listed words
+    warnings: Sequence[str]
+
+    def tables(self) -> Tables:
+        untested = [
+            {"word": self.corpus.words[it], "frequency": int(self.counts[it])}
+            for it in self.untested
+        ]
+        return {
+            "design": from_rows([self._design()]),
+            "parts": self._parts(),
+            "tested": self._tested(),
+            "untested": from_rows(untested),
+            "sides": self._sides(),
+            "points": self._points(),
+            "quotations": from_rows(list(self._quotations())),
+        }
+
+    @cached_property
+    def _p_and_q(self) -> tuple[Doubles, Doubles]:
+        return verdicts.judge(np.array([each.z for each in self.findings]))
+
+    @cached_property
+    def _is_flagged(self) -> list[bool]:
+        return list(map(is_significant, self._p_and_q[1]))
+
+    def _design(self) -> Row:
+        asked, design, corpora = self.asked, self.design, self.metadata.corpora
+        scale = design.division.scale
+        return {
+            "corpus_id": corpora[0].corpus_id,
+            "other_corpus_id": corpora[1].corpus_id if asked.other else None,
+            "covariate": design.by,
+            "question": design.layout.question,
+            "within_columns": list(design.within),
+            "cluster_column": design.cluster,
+            "encoder": asked.encoder,
+            "is_dated": bool(scale and scale.is_dated),
+            "is_listed": bool(asked.words),
+            "min_count": asked.min_count,
+            "documents": design.documents,
+            "documents_left_out": self.corpus.document_count - design.documents,
+            "clusters": design.clusters if design.cluster else None,
+            "shuffles": len(self.findings[0].z) - 1,
+            "design": design.sentence(" and ".join(asked.corpus_names)),
+            "warnings": [*design.warnings, *self.warnings],
+            "caveats": list(self._caveats()),
+        }
+
+    def _caveats(self) -> Iterator[str]:
+        asked, division, tested = self.asked, self.design.division, len(self.findings)
+        yield "A word's contexts differ with topic and style as well as with meaning."
+        if asked.words:
+            yield f"The q-values allow for the listed words alone, of which {tested:,} were tested."
+        elif sum(self._is_flagged) > _WIDESPREAD * tested:
+            yield "The texts differ throughout, so go by the size of a change and not by its q."
+        if asked.encoder:
+            yield (
+                f"The contexts are {asked.encoder}'s vectors for up to "
+                f"{asked.max_uses:,} uses of each word. A change is the mean cosine "
+                "distance between the two sides' uses, which is above 0 even if nothing changed."
+            )
+        if division.question == "trend":
+            yield (
+                f"A trend is a steady rise or fall with {self.design.by}, and its change is from a "
+                "standard deviation below the mean to one above. For groups, give --groups "
+                "or --breaks."
+            )
+        elif division.question == "groups" and len(division.labels) > 2:
+            yield "A word's change is between the group that stands furthest apart and the rest."
+        elif division.question == "time":
+            yield "A word's change is between the times before and after its clearest turn."
+
+    def _parts(self) -> pa.Table:
+        division, layout = self.design.division, self.design.layout
+        kept, count = layout.is_compared, len(division.labels)
+        parts = division.part_of[kept]
+        _, firsts = np.unique(combined(parts, layout.clusters[kept]), return_index=True)
+        sizes = self.metadata.tokens[kept]
+        tokens = np.bincount(parts, sizes, count)
+        times = np.bincount(parts, sizes * layout.values[layout.levels[kept]], count)
+        return table(
+            part=np.arange(count),
+            label=list(division.labels),
+            start=division.starts,
+            middle=times / np.maximum(tokens, 1) if division.question == "time" else None,
+            documents=np.bincount(parts, minlength=count),
+            tokens=tokens.astype(np.int64),
+            clusters=np.bincount(parts[firsts], minlength=count) if self.design.cluster else None,
+        )
+
+    def _tested(self) -> pa.Table:
+        findings, (p, q) = self.findings, self._p_and_q
+        return table(
+            word=[self.corpus.words[each.word] for each in findings],
+            frequency=[sum(side.uses for side in each.sides) for each in findings],
+            change=[each.size.change for each in findings],
+            change_low=[each.size.low for each in findings],
+            change_high=[each.size.high for each in findings],
+            detectable_change=[each.detectable for each in findings],
+            z=[each.z[0] for each in findings],
+            p_value=p,
+            q_value=q,
+            apart=[each.apart for each in findings],
+            **self._timings(),
+        )
+
+    def _timings(self) -> Row:
+        division = self.design.division
+        timings = [each.timing for each in self.findings if each.timing]
+        if not timings or not division.scale:
+            return {}
+        is_flagged, shapes = (
+            np.array(self._is_flagged),
+            np.array([it.shape for it in timings], object),
+        )
+        turns = division.firsts[[each.onset for each in timings]]
+        # The change came after the last time that is surely before it, however long the gap.
+        lows = np.array([division.scale.after(division.firsts[each.low - 1]) for each in timings])
+        return {
+            "shape": pa.array(shapes, pa.string(), mask=~is_flagged),
+            "turn": turns,
+            "onset": np.where(is_flagged & (shapes != "drift"), turns, np.nan),
+            "onset_low": np.where(is_flagged, lows, np.nan),
+            "onset_high": np.where(is_flagged, division.lasts[[it.high for it in timings]], np.nan),
+        }
+
+    def _spelled(self, lists: Sequence[Sequence[int]]) -> pa.Array:
+        ids = pa.array(lists, pa.list_(pa.int32()))
+        return pa.ListArray.from_arrays(ids.offsets, pa.array(self.corpus.words).take(ids.values))
+
+    def _sides(self) -> pa.Table:
+        sides = [(each.word, side) for each in self.findings for side in each.sides]
+        return table(
+            word=[self.corpus.words[word] for word, _ in sides],
+            side=[side.number for _, side in sides],
+            frequency=[side.uses for _, side in sides],
+            context_words=self._spelled([side.context_words for _, side in sides]),
+        )
+
+    def _points(self) -> pa.Table | None:
+        points = [(each.word, point) for each in self.findings for point in each.points]
+        if not points:
+            return None
+        return table(
+            word=[self.corpus.words[word] for word, _ in points],
+            part=[point.period for _, point in points],
+            uses=[point.uses for _, point in points],
+            position=[point.position for _, point in points],
+            margin=[point.margin for _, point in points],
+            context_words=self._spelled([point.context_words for _, point in points]),
+        )
+
+    def _quotations(self) -> Iterator[Row]:
+        """For the words that were flagged or listed: the others' sentences tell nothing."""
+        told = [
+            (place, {"word": self.corpus.words[each.word], "side": side.number, "place": rank})
+            for each, is_flagged in zip(self.findings, self._is_flagged, strict=True)
+            if is_flagged or self.asked.words
+            for side in each.sides
+            for rank, place in enumerate(side.telling_places, 1)
+        ]
+        first = 0
+        for source in self.metadata.corpora:
+            own = [
+                (place - first, row) for place, row in told if 0 <= place - first < source.tokens
+            ]
+            first += source.tokens
+            corpus, places = source.folder.load(), np.array([place for place, _ in own], np.int64)
+            quoted, documents = (
+                quotations(source.folder, corpus, places),
+                documents_at(corpus, places),
+            )
+            for (_, row), (before, word, after), document in zip(
+                own, quoted, documents, strict=True
+            ):
+                where = {"corpus_id": source.corpus_id, "document": int(document) + 1}
+                yield row | where | {"text_before": before, "as_written": word, "text_after": after}

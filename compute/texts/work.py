@@ -1,0 +1,50 @@
+"""A share of the words, as a worker examines them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordstab.arrays import Counts, Offsets, Space
+from wordstab.compute.comparing.alignment import Mask
+from wordstab.compute.texts.pooled import load_together
+from wordstab.compute.texts.statistics.contexts import Contexts, GivenContexts, WindowContexts
+from wordstab.compute.texts.statistics.examining import Examination, Finding, background
+from wordstab.compute.texts.statistics.layout import Layout
+from wordstab.compute.texts.statistics.sizes import Background
+from wordstab.db.corpus_files import CorpusFolder
+from wordstab.showing.significance import LEVEL
+
+
+@dataclass(frozen=True)
+class WordsTask:
+    words: Sequence[int]
+    all_words: int
+    is_listed: bool
+    folders: Sequence[CorpusFolder]
+    vectors: Space | GivenContexts
+    layout: Layout
+    parts: Offsets
+    counts: Counts
+    is_content: Mask
+    work: float = 1
+
+    def __call__(self, report: Callable[[float], None]) -> list[Finding]:
+        corpus = load_together(self.folders)
+        contexts: Contexts
+        if isinstance(self.vectors, Space):
+            contexts = WindowContexts(corpus, self.counts, self.vectors)
+            usual = background(corpus, contexts, self.layout, self.counts)
+        else:
+            contexts = self.vectors
+            shape = self.layout.contrasts.shape[1], contexts.meaning.stop
+            usual = Background(*np.zeros((2, *shape), np.float32))
+        examination = Examination(
+            *(corpus, contexts, self.layout, self.parts, self.counts, self.is_content),
+            *(usual, self.all_words, LEVEL, self.is_listed),
+        )
+        found = []
+        for done, finding in enumerate(examination.findings(self.words), 1):
+            found += [finding] if finding else []
+            report(done / len(self.words))
+        return found

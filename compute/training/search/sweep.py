@@ -1,0 +1,99 @@
+"""The shortlists of all words at once. Scores are symmetric, so one product serves two blocks."""
+
+from threading import Lock
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordstab.arrays import Vectors
+from wordstab.compute.training.search.screen import Screen, screen_is_faster
+from wordstab.compute.training.trainers.compiling import inlined, summing_kernel
+from wordstab.compute.training.trainers.lanes import (
+    LANES,
+    above,
+    aligned_zeros,
+    first_lane,
+    load,
+    spread,
+)
+
+Rows = NDArray[np.int32]
+
+
+class Sweep:
+    """Each word's `width` best rows so far, as a heap with the worst of them first."""
+
+    def __init__(self, points: Vectors, width: int, block: int) -> None:
+        self._points, self._block, blocks = points, block, -(-len(points) // block)
+        self._screen = Screen(points, block) if screen_is_faster() else None
+        self.scores = np.full((len(points), width), -np.inf, np.float32)
+        self.rows = np.full((len(points), width), -1, np.int32)
+        # Each heap's first score again, side by side: what a row has to beat.
+        self._bars = aligned_zeros(blocks, block)
+        self._bars[:] = -np.inf
+        self._locks = [Lock() for _ in range(blocks)]
+
+    def search_from(self, first: int, probes: Vectors) -> None:
+        """Score the block that begins at row `first` against itself and all later ones."""
+        own, square = first // self._block, aligned_zeros(self._block, self._block)
+        bounds = square[: len(probes)]
+        for other in range(own, len(self._locks)):
+            start = other * self._block
+            block = self._points[start : start + self._block]
+            if self._screen:
+                self._screen.bound(own, other, square)
+            else:
+                np.matmul(probes, block.T, out=bounds[:, : len(block)])
+            bounds[:, len(block) :] = -np.inf
+            with self._locks[own], self._locks[other] if other > own else Lock():
+                bars = self._bars[own], self._bars[other]
+                _offer(bounds, probes, block, first, start, *bars, self.scores, self.rows)
+
+
+@summing_kernel
+def _offer(
+    bounds: Vectors,
+    probes: Vectors,
+    points: Vectors,
+    first_row: int,
+    first_column: int,
+    row_bars: Vectors,
+    column_bars: Vectors,
+    scores: Vectors,
+    rows: Rows,
+) -> None:
+    """Score the pairs whose bound beats a bar, and keep those whose score does."""
+    is_mirrored = first_column > first_row
+    for row in range(len(bounds)):
+        line, probe, word = bounds[row], probes[row], first_row + row
+        for start in range(0, len(line), LANES):
+            found = load(line, start)
+            passed = above(found, spread(row_bars[row]))
+            if is_mirrored:
+                passed |= above(found, load(column_bars, start))
+            while passed:
+                column = start + first_lane(passed)
+                passed &= passed - 1
+                point, other, score = points[column], first_column + column, np.float32(0)
+                for place in range(len(probe)):
+                    score += probe[place] * point[place]
+                if score > row_bars[row]:
+                    row_bars[row] = _replace_worst(scores[word], rows[word], score, other)
+                if is_mirrored and score > column_bars[column]:
+                    column_bars[column] = _replace_worst(scores[other], rows[other], score, word)
+
+
+@inlined
+def _replace_worst(scores: Vectors, rows: Rows, score: np.float32, row: int) -> float:
+    """Returns the worst score that is then in the heap."""
+    place, last = 0, len(scores) - 1
+    while 2 * place < last:
+        child = 2 * place + 1
+        child += scores[min(child + 1, last)] < scores[child]
+        if scores[child] >= score:
+            break
+        scores[place], rows[place] = scores[child], rows[child]
+        place = child
+    scores[place], rows[place] = score, row
+    worst: float = scores[0]
+    return worst

@@ -1,0 +1,1 @@
+"""Words, dates, numbers and languages, as every layer reads them."""
