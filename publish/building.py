@@ -23,6 +23,7 @@ from wordstab.publish.plotting import store_charts
 from wordstab.publish.settings import SETTINGS_FILE, site_settings
 from wordstab.publish.tables import write_tables
 from wordstab.system.disks import copy_files, no_room
+from wordstab.values import spelling
 
 _SKELETON = Path(__file__).parent / "skeleton"
 _NO_ROOM = re.compile("database or disk is full|disk I/O error")  # in SQLite's words
@@ -102,6 +103,7 @@ def publish_site(
                 raise no_room(target, reason[0]) from error
             raise
         copy_files(_SKELETON, folder)
+        copy_files(Path(spelling.__file__), folder / "plugins" / "wordstab_spelling.py")
         files = configuration(folder, tables, charts, about) | {SETTINGS_FILE: settings}
         for name, content in files.items():
             (folder / name).write_text(json.dumps(content, indent=1))

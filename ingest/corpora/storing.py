@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from wordstab.db import Database, Session
 from wordstab.db.corpora import NewCorpus, delete_subset, find_corpus, load_corpora, put_corpus
 from wordstab.db.corpus_files import CorpusFolder
+from wordstab.db.documents import Documents
 from wordstab.db.inputs import refuse_replacing
 from wordstab.db.names import check_name
 from wordstab.db.records import Corpus
@@ -21,6 +23,8 @@ from wordstab.ingest.corpora.english import english_pos, reads_as_english
 from wordstab.ingest.corpora.selection import selected
 from wordstab.ingest.corpora.token_ids import encode_batches
 from wordstab.ingest.corpora.workers import rare_collections
+from wordstab.options.reading import MENDING
+from wordstab.values.columns import parse_choices
 
 log = logging.getLogger(__name__)
 
@@ -34,18 +38,19 @@ def storing_corpus(
     language: str | None,
     origin: Mapping[str, Any],
     parent: Corpus | None = None,
+    documents: Documents | None = None,
     replace: bool = False,
 ) -> Iterator[Session]:
     """Store a corpus, in a transaction that the block may add to.
 
     The same content again changes nothing. `origin` is read after the last batch, so a reader may
-    fill it in as it goes.
+    fill it in as it goes. A subset brings its `documents`, which have their types already.
     """
     check_name(name)
     database.check_if_present()
     parent_id = parent.corpus_id if parent else None
     with database.files.scratch() as scratch:
-        new = _encoded(name, batches, language, origin, scratch)
+        new = _encoded(name, batches, language, origin, scratch, documents)
         recut = _Recut(_family(database, name), scratch)
         if recut.stored and _difference(recut.stored[0], new, parent_id):
             recut.cut_from(recut.stored[0], new)
@@ -57,10 +62,12 @@ def storing_corpus(
                 recut.store(session, name)
             put_corpus(session, new, parent_id)
             if difference and not replace:
+                is_newly_mended = old and set(MENDING) & origin.keys() - old.origin.keys()
+                hint = "read the text unmended with --as-is, " if is_newly_mended else ""
                 raise refuse_replacing(
                     session,
                     f"The corpus {name!r} exists and differs ({difference}); "
-                    "give another name, or --replace",
+                    f"{hint}give another name, or --replace",
                 )
             yield session
 
@@ -71,10 +78,12 @@ def _encoded(
     language: str | None,
     origin: Mapping[str, Any],
     scratch: Path,
+    documents: Documents | None,
 ) -> NewCorpus:
+    folder = scratch / uuid.uuid4().hex
     with rare_collections():
-        encoded = encode_batches(batches, scratch / uuid.uuid4().hex)
-    words = encoded.words.to_pylist()
+        encoded = encode_batches(batches, folder)
+    words = encoded.vocabulary.words.to_pylist()
     if not words:
         raise InputError(f"{name!r} would be empty: 0 words were found in its input.")
     if language is None and reads_as_english(words, encoded.frequencies):
@@ -86,29 +95,35 @@ def _encoded(
         pos = [commonest.get(word) for word in words]
     else:
         pos = [english_pos(word) if language == "eng" else None for word in words]
-    facts = {"frequency": encoded.frequencies, "first_sentence": encoded.first_sentences}
+    firsts = np.concatenate(encoded.first_sentences)
+    facts = {"frequency": encoded.frequencies, "first_sentence": firsts}
     tags = [{"word": word, "pos": tag, "occurrences": count} for (word, tag), count in by_count]
+    if documents is None:
+        choices = parse_choices(origin.get("column_type", ()))
+        documents = Documents.read(CorpusFolder(folder, name).documents(), choices)
     return NewCorpus(
         name=name,
         language=language,
         origin=origin,
-        documents=encoded.documents,
+        documents=documents,
         sentences=encoded.sentences,
         is_parsed=encoded.is_parsed,
-        tokens_digest=encoded.tokens_digest,
-        content_digest=encoded.content_digest,
-        staged=encoded.path,
-        words=encoded.words,
+        tokens_digest=encoded.writer.tokens_digest,
+        content_digest=encoded.writer.content_digest,
+        staged=folder,
+        words=encoded.vocabulary.words,
         word_facts=pa.table(facts | {"pos": pa.array(pos, pa.string())}),
         tags=pa.Table.from_pylist(tags),
     )
 
 
 def _difference(old: Corpus, new: NewCorpus, parent_id: int | None) -> str:
+    here = {"language": new.language, "documents": len(new.documents.rows)}
+    here |= {"sentences": new.sentences, "tokens": new.tokens}
     counts = [
-        f"{key} {getattr(old, key)} there, {getattr(new, key)} here"
-        for key in ("language", "documents", "sentences", "tokens")
-        if getattr(old, key) != getattr(new, key)
+        f"{key} {getattr(old, key)} there, {value} here"
+        for key, value in here.items()
+        if getattr(old, key) != value
     ]
     if counts:
         return "; ".join(counts)
@@ -143,8 +158,9 @@ class _Recut:
     def cut_from(self, old: Corpus, new: NewCorpus) -> None:
         for subset in (each for each in self.stored if each.parent_corpus_id == old.corpus_id):
             try:
-                batches = selected(CorpusFolder(new.staged, new.name), subset.origin)
-                again = _encoded(subset.name, batches, new.language, subset.origin, self._scratch)
+                folder, origin = CorpusFolder(new.staged, new.name), subset.origin
+                batches, rows = selected(folder, new.documents, origin)
+                again = _encoded(subset.name, batches, new.language, origin, self._scratch, rows)
             except InputError as error:
                 if isinstance(error, NotFoundError) or old.tokens_digest != new.tokens_digest:
                     self._outcomes.append((subset, None))
