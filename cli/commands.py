@@ -23,6 +23,9 @@ INGEST = {
     "subset": Command(
         "first-years speeches --where 'year < 1820'", says=corpora.stored, prints_data=False
     ),
+    "metadata": Command(
+        "speeches --column-type year=number", says=corpora.columns, prints_data=False
+    ),
     "vectors": Command("mine run1.vec run2.vec run3.vec", prints_data=False),
     "lexicon": Command("lexicons/norms.csv"),
     "bibles": Command("data/bibles --testament new --suffix=-nt", says=receipts.bibles),

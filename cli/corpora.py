@@ -6,9 +6,9 @@ from typer import Argument, Option
 
 import wordstab
 from wordstab.cli.deriving import Call
-from wordstab.showing.blocks import Blocks, Heading, Listing, Next, Paragraph
-from wordstab.showing.columns import Row
-from wordstab.showing.messages import counted, shortened
+from wordstab.showing.blocks import Blocks, Heading, Hint, Listing, Next, Paragraph
+from wordstab.showing.columns import Column, Row, count, grid, text
+from wordstab.showing.messages import counted, quoted_few, shortened
 
 _TOKENS_SHOWN, _CHARACTERS_SHOWN = 30, 60
 _OF_STORING = ("name", "jobs", "replace", "db")
@@ -34,7 +34,35 @@ def stored(row: Row, asked: Row) -> Blocks:
         f"{counted(row['sentences'], 'sentence')}, {counted(row['tokens'], 'token')}, "
         f"{counted(row['types'], 'distinct word')}."
     )
+    yield from columns(row.get("columns", []), asked)
     yield Next(["train", row["corpus"]])
+
+
+def columns(rows: list[Row], asked: Row) -> Blocks:
+    if not rows:
+        return
+    yield grid(
+        "",
+        rows,
+        text("column", "column_name"),
+        Column("type", lambda row: " or ".join(row["doubts"]) or row["type"], is_number=False),
+        count("values", "distinct_values"),
+        Column("range", _range, is_number=False),
+        Column("missing", _missing, is_number=False),
+    )
+    if respelled := [row["column_name"] for row in rows if row["respelled"]]:
+        yield Hint(f"Labels that differ in case or spacing became one in {', '.join(respelled)}.")
+    yield Hint("--column-type COLUMN=TYPE corrects a type, and COLUMN=text keeps cells as written.")
+
+
+def _range(column: Row) -> str:
+    ends = [shortened(column[end], 20) for end in ("lowest", "highest") if column[end]]
+    return " to ".join(dict.fromkeys(ends))
+
+
+def _missing(column: Row) -> str:
+    markers = quoted_few(column["missing_values"])
+    return f"{column['missing']:,} ({markers})" if markers else f"{column['missing']:,}"
 
 
 def _previewed(preview: Any) -> Blocks:
@@ -47,6 +75,7 @@ def _previewed(preview: Any) -> Blocks:
         for tokens in document["sentences"]:
             more = " …" if len(tokens) > _TOKENS_SHOWN else ""
             yield Listing([f"| {' '.join(tokens[:_TOKENS_SHOWN])}{more}"])
+    yield from columns(preview.columns, {})
     yield Paragraph(
         f"{'The corpus' if preview.is_whole else 'Its start'} has "
         f"{counted(preview.documents, 'document')}, {counted(preview.sentences, 'sentence')} and "

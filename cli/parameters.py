@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from typer import Argument, Option
 
 from wordstab.options.settings import flag
+from wordstab.showing.messages import opposite
 from wordstab.values.word_lists import WITH_COMMAS, WORD_SET
 
 # What no docstring has to explain.
@@ -24,8 +25,6 @@ _HOW_TO_GIVE = {
     WORD_SET: "A list with commas, or a file with one a line.",
     WITH_COMMAS: "A list with commas.",
 }
-# By the first word of a switch that wordstab otherwise decides, that of its opposite.
-_OPPOSITES = {"drop": "keep", "join": "keep", "fold": "keep", "allow": "no"}
 
 
 def kinds_of(annotation: Any) -> Iterator[Any]:
@@ -90,6 +89,4 @@ def _flags(parameter: Parameter, kind: Any) -> list[str]:
     name = parameter.name
     if kind is not bool or parameter.default is False:
         return [flag(name), "-o"] if name == "output" else [flag(name)]
-    verb, _, rest = name.partition("_")
-    opposite = f"{_OPPOSITES[verb]}_{rest}" if verb in _OPPOSITES else f"no_{name}"
-    return [f"{flag(name)}/{flag(opposite)}"]
+    return [f"{flag(name)}/{flag(opposite(name))}"]

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sqlite3
 import tempfile
 from contextlib import nullcontext
@@ -25,6 +24,7 @@ from wordstab.publish.settings import SETTINGS_FILE, site_settings
 from wordstab.publish.tables import write_tables
 from wordstab.showing import sentences
 from wordstab.system.disks import copy_files, no_room
+from wordstab.values import spelling
 
 _SKELETON = Path(__file__).parent / "skeleton"
 _NO_ROOM = re.compile("database or disk is full|disk I/O error")  # in SQLite's words
@@ -105,7 +105,8 @@ def publish_site(
                 raise no_room(target, reason[0]) from error
             raise
         copy_files(_SKELETON, folder)
-        shutil.copyfile(sentences.__file__, folder / "sentences.py")
+        copy_files(Path(spelling.__file__), folder / "plugins" / "wordstab_spelling.py")
+        copy_files(Path(sentences.__file__), folder / "plugins" / "wordstab_sentences.py")
         files = configuration(folder, tables, charts, about) | {SETTINGS_FILE: settings}
         for name, content in files.items():
             (folder / name).write_text(json.dumps(content, indent=1))

@@ -15,6 +15,14 @@ def flag_with(flag: str, value: str) -> str:
     return f"{flag} {shlex.quote(value)}"
 
 
+def opposite(switch: str) -> str:
+    """The name of the flag that turns it off, such as keep_urls for drop_urls."""
+    verb, _, rest = switch.partition("_")
+    if verb in ("drop", "join", "fold"):
+        return f"keep_{rest}"
+    return f"no_{rest}" if verb == "allow" else f"no_{switch}"
+
+
 def shortened(text: str, most: int) -> str:
     """At most so many characters, ending with a whole word where there are spaces."""
     if len(text) <= most:

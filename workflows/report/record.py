@@ -9,16 +9,15 @@ from wordstab.compute.training.trainers import trainer_for
 from wordstab.db.analysis import Analysis
 from wordstab.db.leaving import WITHHELD
 from wordstab.db.runs import installed_versions
+from wordstab.options.reading import ReadingOptions
 from wordstab.options.settings import flag
 from wordstab.showing.blocks import Block, Grid, Items, Listing, Paragraph, joined
-from wordstab.showing.messages import counted, first_few, named
+from wordstab.showing.messages import counted, first_few, named, opposite
 from wordstab.workflows.report.scope import Scope
 from wordstab.workflows.report.sources import Source
 
 _NOUNS = {"wals": "atlas", "paraphrases": "paraphrase set"}
 _SEEDS_SHOWN = 20
-# Options whose opposite has a flag of its own.
-_OPPOSITES = {"drop_urls": "--keep-urls", "fold_letters": "--keep-letters"}
 
 
 def record(scope: Scope, sources: Sequence[Source], study_file: str) -> Iterator[Block]:
@@ -115,8 +114,10 @@ def _flags(source: Source) -> str:
 
 
 def _flag(key: str, value: Any) -> list[str]:
-    if isinstance(value, bool):
-        return [flag(key)] if value else [_OPPOSITES[key]] if key in _OPPOSITES else []
+    if value is True:
+        return [flag(key)]
+    if value is False:  # which needs a flag only where wordstab would otherwise decide
+        return [flag(opposite(key))] if getattr(ReadingOptions, key, False) is None else []
     if isinstance(value, dict):
         value = [f"{name}={each}" for name, each in value.items()]
     values = value if isinstance(value, list) else [value]

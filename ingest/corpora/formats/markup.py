@@ -1,11 +1,20 @@
 """The running text of TEI, other XML, and HTML."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from xml.etree.ElementTree import Element
 
 from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start
 from wordstab.ingest.corpora.formats.paragraphs import Paragraph
-from wordstab.ingest.corpora.formats.xml_parsing import Open, parse_html, parse_xml
+from wordstab.ingest.corpora.formats.xml_parsing import (
+    Markup,
+    Open,
+    as_events,
+    as_tree,
+    parse_html,
+    parse_xml,
+)
 from wordstab.ingest.files.streams import FileError
 
 
@@ -33,10 +42,13 @@ _ANNOTATIONS = {
 }
 _NOT_TEXT = _names("teiheader script style")
 _NOT_TEI_TEXT = _NOT_TEXT | _names(
-    "note fw del figdesc rdg desc surplus metamark interp certainty witdetail am index"
+    "note fw del figdesc desc surplus metamark interp certainty witdetail am index wit listwit "
+    "binaryobject formula precision respons interpgrp spangrp linkgrp fs listapp"
 )
 _DESCRIBED = _names("gap vocal kinesic incident")  # what these hold is the editor's description
-_NOT_CHOSEN = _names("sic orig abbr")  # <choice> also holds the corrected or expanded form
+# These hold several readings, of which the first counts that is not set aside for a better one.
+_ALTERNATIVES = _names("choice app rdggrp")
+_SET_ASIDE = _names("sic orig abbr rdg rdggrp")
 
 
 @dataclass(slots=True)
@@ -64,7 +76,7 @@ def _read_xml(file: CorpusFile) -> Events:
     texts = 0
     space = ""  # held back, because <lb break="no"/> joins the words on its two sides
     joining = keeps_hyphen = False
-    for event in parse_xml(file.text):
+    for event in _one_reading(file, chosen):
         parent = stack[-1]
         if isinstance(event, str):
             # ABBYY has an element for each letter and space, so what lies between is no space.
@@ -93,7 +105,7 @@ def _read_xml(file: CorpusFile) -> Events:
                 if not keeps_hyphen:
                     paragraph.drop_last_hyphen()
                 joining = True
-            elif event.name in _SPACED:
+            elif event.name in _SPACED or event.attributes.get("break") == "yes":
                 space = "\n" if event.name == "lb" else space or " "
             keeps_hyphen = event.name == "pc" and event.attributes.get("force") == "strong"
             element.ignored = element.in_tei and event.name in _DESCRIBED and event.name != chosen
@@ -106,6 +118,27 @@ def _read_xml(file: CorpusFile) -> Events:
         raise FileError(file.source.location, reason)
 
 
+def _one_reading(file: CorpusFile, chosen: str) -> Iterator[Markup]:
+    """With one child left in each <choice> and <app> of TEI."""
+
+    def unlikeliness(reading: Element) -> tuple[bool, ...]:
+        is_lemma = "lem" in (reading.tag, *(child.tag for child in reading))
+        name = reading.tag
+        return name != chosen, name in _NOT_TEI_TEXT, not is_lemma, name in _SET_ASIDE
+
+    in_tei, events = False, parse_xml(file.text)
+    for event in events:
+        in_tei = in_tei or (isinstance(event, Open) and event.name in _TEI)
+        if not (in_tei and isinstance(event, Open) and event.name in _ALTERNATIVES):
+            yield event
+            continue
+        tree = as_tree(event, events, file.location)
+        for element in [each for each in tree.iter() if each.tag in _ALTERNATIVES and len(each)]:
+            element[:] = [min(element, key=unlikeliness)]
+            element.text = element[0].tail = None
+        yield from as_events(tree)
+
+
 def _enter(name: str, parent: _Element, chosen: str) -> _Element:
     in_tei = parent.in_tei or name in _TEI
     if name == chosen:
@@ -114,7 +147,6 @@ def _enter(name: str, parent: _Element, chosen: str) -> _Element:
     if in_tei and not chosen:
         wanted = name == "body" or (wanted and name not in _TEI)
     ignored = parent.ignored or name in (_NOT_TEI_TEXT if in_tei else _NOT_TEXT)
-    ignored = ignored or (parent.name == "choice" and name in _NOT_CHOSEN)
     ignored = ignored or name in _ANNOTATIONS.get(parent.name, ())
     in_text = name in _PARAGRAPHS or name in _INLINE or (parent.in_text and name not in _BLOCKS)
     return _Element(name, wanted, ignored, in_tei, in_text)

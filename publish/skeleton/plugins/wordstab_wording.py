@@ -137,6 +137,6 @@ def prepare_jinja2_environment(env: Any) -> None:
     env.filters.update(from_json=json.loads, shell_word=shlex.quote)
     env.filters.update(correlation_interval=correlation_interval, without_remedy=without_remedy)
     # `publish` puts wordstab's own wording of the findings there.
-    sentences = runpy.run_path(str(Path(__file__).parents[1] / "sentences.py"))
+    sentences = runpy.run_path(str(Path(__file__).with_name("wordstab_sentences.py")))
     env.globals.update(parts_of_speech=PARTS_OF_SPEECH, sentences=sentences)
     env.finalize = without_direction_marks
