@@ -62,7 +62,7 @@ def test_every_argument_of_every_function_is_checked(name):
         (lambda: wordstab.word("topics", "a", sentence=5), "Did you mean 'sentences'"),
         (lambda: wordstab.word("topics"), "missing a required argument: 'word'"),
         (lambda: wordstab.train("topics", dim=8.5), "`dim` is 8.5; give a whole number"),
-        (lambda: wordstab.train("topics", dim=0), "--dim is the argument `dim`"),
+        (lambda: wordstab.train("topics", dim=0), "--dim is 0.*\n.*Python has that argument"),
         (lambda: wordstab.train("topics", k=[5, "10"]), "`k` holds '10'"),
         (lambda: wordstab.train("topics", replace="no"), "`replace` is 'no'; give True or False"),
         (lambda: wordstab.train(pd.Series(["We hold these."])), "`corpora`.*`ingest_corpus`"),
@@ -84,6 +84,13 @@ def test_a_wrong_argument_is_named(trained_original, monkeypatch, call, message)
     monkeypatch.setenv("WORDSTAB_DB", str(trained_original))
     with pytest.raises(wordstab.InputError, match=message):
         call()
+
+
+def test_an_error_carries_the_name_of_its_argument():
+    with pytest.raises(wordstab.InputError) as raised:
+        wordstab.word("topics", "t1w1", k="10")
+    copied = pickle.loads(pickle.dumps(raised.value))
+    assert (copied.argument, str(copied)) == ("k", str(raised.value))
 
 
 def test_numpys_numbers_and_columns_are_numbers_and_lists(trained):
@@ -121,7 +128,10 @@ def test_a_result_prints_briefly_and_converts(trained, run):
     assert report.to_pandas("examples").equals(report.examples.to_pandas())
     assert pickle.loads(pickle.dumps(report)).to_pandas().equals(report.to_pandas())
     shown = report._repr_html_()
-    assert f"stability\xa0{report.stability:.3f}" in html.fromstring(shown).text_content()
+    assert (
+        run("word", "topics", "t1w1").stdout.splitlines()[1]
+        in html.fromstring(shown).text_content()
+    )
     assert [row[0] for row in cells(shown)[1:4]] == [it["neighbor"] for it in report.neighbors[:3]]
 
 

@@ -56,12 +56,13 @@ def _finding(found: Row, fit: str, label: str, by_importance: list[str]) -> Bloc
     yield f"The model loses most without {by_importance[0]}."
 
 
-def _effect(row: Row, kind: str) -> str:
+def _effect(row: Row, kind: str) -> str | None:
     if row["is_tangled"] and not kind:
         return "cannot be told"
-    if row[f"most_stable{kind}"] is None:
-        return f"{100 * row[f'effect{kind}']:+z.0f} points"
-    return f"{row[f'most_stable{kind}']} highest, {row[f'least_stable{kind}']} lowest"
+    if row[f"most_stable{kind}"] is not None:
+        return f"{row[f'most_stable{kind}']} highest, {row[f'least_stable{kind}']} lowest"
+    effect = row[f"effect{kind}"]
+    return None if effect is None else f"{100 * effect:+z.0f} points"
 
 
 def _weights(rows: list[Row]) -> Grid:

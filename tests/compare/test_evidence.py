@@ -185,7 +185,7 @@ def test_examples_are_sentences_as_written(db, run, tmp_path):
     examples = wordstab.word("sea", "whale", db=db).examples
     assert [each["sentence"] for each in examples] == ["A WHALE, a whale!", long]
     assert [each["document"][0] for each in examples] == ["a", "b"]
-    last = run("word", "sea", "whale").stdout.splitlines()[-1]
+    last = run("word", "sea", "whale").stdout.splitlines()[-2]
     assert "the Whale, at last" in last
     assert len(last) < 220
     assert wordstab.word("sea", "whale", sentences=0, db=db).examples == []

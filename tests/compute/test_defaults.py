@@ -117,8 +117,10 @@ def test_a_study_file_may_set_the_defaults_against_the_theses(bursty, db, tmp_pa
 def test_brief_training_is_said_wherever_its_figures_go(bursty, db, rows, run, tmp_path):
     wordstab.ingest_corpus("d", texts=bursty[1:], language="deu", db=db)
     assert "too briefly" in run("train", "d", "--epochs", 5, "--study", "s", "--runs", 2).stdout
-    for command in (["word", "d", "everywhere"], ["advise", "d"]):
-        assert "too briefly" in run(*command).stdout
+    run("train", "d", "--epochs", 5, "--seed", 2, "--name", "e", "--runs", 2)
+    for line in ("word d everywhere", "advise d", "compare d e", "spaces d", "analyze k d"):
+        assert "too briefly" in run(*line.split()).stdout, line
+        assert "too briefly" in run(*line.split(), "--csv").stderr, line
     for view in ("ensembles", "ensemble_stability", "translation_stability", "language_stability"):
         assert "too briefly" in rows(f"from {view}")[0]["caveat"]
     wordstab.report("d", output=tmp_path / "report.md", db=db)

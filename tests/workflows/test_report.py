@@ -18,7 +18,7 @@ from scipy import stats
 import wordstab
 from wordstab.db import Database, results
 from wordstab.db.sql_files import definitions
-from wordstab.workflows.report import blocks, latex, markdown
+from wordstab.showing import blocks, latex, markdown
 from wordstab.workflows.report.references import Bibliography
 from wordstab.workflows.report.sections import SECTIONS
 from wordstab.workflows.study_steps import ANALYSES
@@ -189,7 +189,7 @@ def test_the_interval_of_a_mean_stability_is_a_jackknife_over_runs(work):
     without = [mean(lists.keys() - {run}) for run in lists]
     reach, whole = stats.t.ppf(0.975, 2) * np.sqrt(2 * np.var(without)), mean(lists)
     row = dict(table_after((work / "paper.md").read_text(), "The mean stability of each")[0])
-    assert row["stability"] == f"{whole:.1%}"
+    assert row["mean stability"] == f"{whole:.1%}"
     assert row["95% interval"] == f"{whole - reach:.1%} to {whole + reach:.1%}"
 
 

@@ -75,7 +75,9 @@ class Findings:
         caveats = training_caveats(self.session, *names, study=subject.get("study"))
         found: Row = subject | {"caveats": caveats}
         if section.summary:
-            found |= stored.rows(section.summary)[0]
+            if not (summaries := stored.rows(section.summary)):
+                return
+            found |= summaries[0]
         found |= section.read(stored)
         yield from map(_cut_short, section.describe(found, {"top": self.top, "in_full": True}))
         for name in section.charts:
