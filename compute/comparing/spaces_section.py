@@ -32,12 +32,15 @@ def describe(found: Row, asked: Row) -> Blocks:
         f"the {rows[0]['k']} nearest neighbours overlap by {measures[0]['mean']:.0%}."
     )
     columns = text("measure"), number("mean"), number("lowest"), number("highest")
-    yield grid("Each measure, over the pairs of runs.", measures, *columns)
+    pairs = "runs"
+    if found.get("ensemble_a") != found.get("ensemble_b"):
+        pairs = f"a run of {found['ensemble_a']} and one of {found['ensemble_b']}"
+    yield grid(f"Each measure, over the pairs of {pairs}.", measures, *columns)
     yield Caveats(found["caveats"])
 
 
 SECTION = Section(
-    title="Whole spaces of {ensemble_a} and {ensemble_b} at k = {k}",
+    title="Whole spaces of {ensemble_a} at k = {k}",
     subject=own("k", ensemble_a="ensemble", ensemble_b="other"),
     read=lambda stored: {"rows": stored.rows("space_measures")},
     describe=describe,
