@@ -77,7 +77,8 @@ def _value_type(kinds: list[Any], is_list: bool) -> tuple[Any, dict[str, Any]]:
             return str, {"metavar": "|".join(choices)}
         return Literal[choices], {"case_sensitive": False}
     if os.PathLike in kinds or Path in kinds:
-        return str, {"path_type": str}  # as typed, since it may be a URL or a dash
+        # One stays as typed, since it may be a URL. In a list, strings could be taken for ids.
+        return (Path, {}) if is_list else (str, {"path_type": str})
     return next((kind for kind in kinds if kind in (str, int, float, bool)), str), {}
 
 

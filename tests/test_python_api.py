@@ -44,6 +44,8 @@ def test_every_argument_of_every_function_is_checked(name):
         for each in required
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     }
+    if name == "fetch":
+        valid["collection"] = "wals"
     for each in parameters(name):
         if takes_anything(each):
             continue

@@ -150,7 +150,7 @@ def test_preview(tmp_path, run):
         "column  type      values  range         missing\n"
         "id      category       2  a to b        0\n"
         "year    number         2  1900 to 1901  0\n"
-        "--column-type COLUMN=TYPE corrects a type, and COLUMN=text keeps cells as written.\n"
+        "--column-type COLUMN=TYPE corrects a type, and COLUMN=text keeps cells as written.\n\n"
         "The corpus has 2 documents, 2 sentences and 9 tokens. Nothing was stored.\n"
     )
 
