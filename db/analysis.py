@@ -4,18 +4,17 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sized
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import pyarrow as pa
 
+from wordstab.db.database import Database
 from wordstab.db.inputs import Input
 from wordstab.db.session import Session
 from wordstab.options.annotations import plain
 
-if TYPE_CHECKING:
-    from wordstab.db.database import Database
-
-# By the names under which sql/queries/results/KIND.sql reads them. None stands for no rows.
+# By the names of the tables that store them. None stands for no rows. The runner adds `analysis_id`,
+# and turns a `word`, `neighbor` or `model` into its id where the table keeps that.
 Tables = Mapping[str, pa.Table | None]
 
 
@@ -26,6 +25,7 @@ class Part(NamedTuple):
     tables: Tables
     is_last: bool
     files: Mapping[str, Path] = {}  # finished in scratch, by their names in the side folder
+    renews: Collection[str] = ()  # the tables in which its rows replace those of earlier parts
 
 
 def means(default: Any = None) -> Any:
@@ -70,8 +70,6 @@ class Analysis:
     # The settings that tell results apart in the views. A change in any other replaces the result,
     # unless the user named it: that takes `may_replace`.
     named_by: ClassVar[tuple[str, ...]]
-    # The file in sql/queries/results that stores its tables, if another kind shares it.
-    stored_as: ClassVar[str | None] = None
 
     may_replace: bool = field(default=False, compare=False, repr=False, kw_only=True)
 
@@ -82,6 +80,16 @@ class Analysis:
     @classmethod
     def has_own_name(cls) -> bool:
         return "name" in cls.named_by
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> Self:
+        """What its function asks for with these arguments. A study file's dry run asks the same."""
+        own = {each.name: arguments[each.name] for each in fields(cls) if each.name in arguments}
+        return cls(**own, may_replace=arguments.get("replace", False)).checked()
+
+    def checked(self) -> Self:
+        """Itself with each setting in its one form, or an error if one makes no sense."""
+        return self
 
     def inputs(self) -> list[Input]:
         """All that the result depends on, besides the settings."""
@@ -95,11 +103,11 @@ class Analysis:
         """Itself with the defaults that depend on its inputs, or an error if they do not suit."""
         return self
 
-    def compute(self, database: "Database") -> Tables:
+    def compute(self, database: Database) -> Tables:
         """No lock is held meanwhile, except while this reads."""
         raise NotImplementedError
 
-    def parts(self, database: "Database", done: Collection[int]) -> Iterator[Part]:
+    def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
         """A long analysis gives what is not `done` a part at a time, so that it can be resumed."""
         yield Part(0, self.compute(database), is_last=True)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import duckdb
 
-from wordstab.db import rehearsal, schema
+from wordstab.db import schema
 from wordstab.db.connecting import TURNS, Connection, connect, held_read_only
 from wordstab.db.files import SideFolder
 from wordstab.db.inputs import announce, drop_stale
@@ -84,7 +84,6 @@ class Database:
     @contextmanager
     def write(self, *, is_patient: bool = True) -> Iterator[Session]:
         """One transaction, in a database that is made if it is missing."""
-        rehearsal.stop()
         if not self.exists():
             self._create()
         self.check_if_present()

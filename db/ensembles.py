@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wordstab.db.corpora import load_corpora
 from wordstab.db.names import require
@@ -11,9 +11,6 @@ from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError
 from wordstab.showing.messages import named
-
-if TYPE_CHECKING:
-    from wordstab.db.database import Database
 
 _PAIRS_A_TRANSACTION = 200
 
@@ -133,15 +130,6 @@ def join_study(
         session.delete("store.study_ensembles", study_id=row["study_id"], ensemble_id=ensemble_id)
     for ensemble_id in sorted(wanted - present):
         session.insert("store.study_ensembles", study_id=row["study_id"], ensemble_id=ensemble_id)
-
-
-def measure_pairs(database: "Database") -> None:
-    """Store the stability between the ensembles of each study, for the pairs that lack it."""
-    with database.read() as session:
-        is_left = has_unmeasured_pairs(session)
-    while is_left:
-        with database.write() as session:
-            is_left = measure_some_pairs(session)
 
 
 def has_unmeasured_pairs(session: Session) -> bool:

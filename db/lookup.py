@@ -10,6 +10,7 @@ from wordstab.db.names import names_of
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.session import Row, Session
 from wordstab.errors import InputError, NotFoundError, WordstabError
+from wordstab.options.annotations import check_range
 from wordstab.options.depths import headline_k
 from wordstab.showing.reports import Report
 from wordstab.values.word_lists import PHRASE_JOINER, as_stored, spellings, words_in
@@ -48,8 +49,7 @@ def word(
         >>> found = wordstab.word("speeches", "liberty")
         >>> to_cite = [row["neighbor"] for row in found.neighbors if row["is_citable"]]
     """
-    if not 0 <= sentences <= MAX_EXAMPLES:
-        raise InputError(f"--sentences is {sentences}; give 0 to {MAX_EXAMPLES:,}.")
+    check_range("--sentences", sentences, 0, MAX_EXAMPLES)
     with Database(db).read() as session:
         try:
             stored = require_measured(session, ensemble)

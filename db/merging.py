@@ -14,8 +14,9 @@ import pyarrow.compute as pc
 
 from wordstab.db import results
 from wordstab.db.database import Database, DatabasePath
-from wordstab.db.ensembles import find_ensemble, join_study, load_ensembles, measure, measure_pairs
+from wordstab.db.ensembles import find_ensemble, join_study, load_ensembles, measure
 from wordstab.db.inputs import drop_analyses, drop_stale, renew_digests
+from wordstab.db.pairs import measure_pairs
 from wordstab.db.records import Ensemble
 from wordstab.db.reference import combine_lexicons
 from wordstab.db.runs import EnsembleWriter, NewRun, searched_space

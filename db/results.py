@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar, cast
 
-from wordstab.db import rehearsal
+import pyarrow as pa
+
 from wordstab.db.analysis import Analysis, Part, Tables
 from wordstab.db.database import Database
 from wordstab.db.inputs import Input, drop_analyses, states
@@ -79,8 +80,13 @@ def result_id(session: Session, analysis: Analysis) -> int:
     raise ChangedMeanwhileError(analysis.subject)
 
 
-def is_current(session: Session, analysis: Analysis) -> bool:
-    return _has_whole(session, analysis.settled(session))
+def are_current(database: Database, analyses: Sequence[Analysis]) -> bool:
+    """Whether `run` would find nothing to do. Like it, this refuses a name that is taken."""
+    with database.read() as session:
+        settled = [each.settled(session) for each in analyses]
+        for each in settled:
+            require_free_name(session, each)
+        return all(_has_whole(session, each) for each in settled)
 
 
 def _has_whole(session: Session, analysis: Analysis) -> bool:
@@ -125,7 +131,6 @@ def run(
     database: Database, analyses: Sequence[Analysis], *, again: bool = False, label: str = ""
 ) -> None:
     """Compute and store those that are not current, or `again` all."""
-    rehearsal.stop(analyses)
     with database.read() as session:
         settled = [each.settled(session) for each in analyses]
         jobs = [
@@ -140,7 +145,6 @@ def answer(database: Database, analysis: Analysis, *, must_store: bool) -> tuple
 
     It is computed each time, so it also answers where the database cannot be written.
     """
-    rehearsal.stop([analysis])
     with database.read() as session:
         analysis = analysis.settled(session)
         job, is_stored = _Job(session, analysis, again=False), _has_whole(session, analysis)
@@ -219,7 +223,11 @@ class _Job:
         analysis_id = old.analysis_id if old else self._begin(session)["analysis_id"]
         progress = {"parts": [*(old.parts if old else ()), part.number], "is_whole": part.is_last}
         session.update("store.analyses", progress, analysis_id=analysis_id)
-        session.store(analysis.stored_as or analysis.kind, part.tables, analysis_id)
+        for name in part.renews:
+            session.delete(f"store.{name}", analysis_id=analysis_id)
+        for name, rows in part.tables.items():
+            if rows is not None:
+                _insert(session, f"store.{name}", rows, analysis_id)
         for name, finished in part.files.items():
             session.place(finished, name)
         self.resumed, self.again = find_result(session, analysis), False
@@ -241,3 +249,10 @@ class _Job:
             read = each._asdict() | {"digest": state.digest}
             session.insert("store.analysis_inputs", analysis_id=row["analysis_id"], **read)
         return row
+
+
+def _insert(session: Session, table: str, rows: pa.Table, analysis_id: int) -> None:
+    kept = session.column_types(table)
+    by_id = [name for name in rows.column_names if name not in kept and f"{name}_id" in kept]
+    with session.registered(new_rows=rows):
+        session.execute("result", [analysis_id], table=table, named=by_id)

@@ -1,7 +1,6 @@
 """Queries and changes on one open connection."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -56,16 +55,6 @@ class Session:
     def place(self, finished: Path, name: str) -> None:
         """Move a file or folder from scratch to this name, if the transaction commits."""
         self.staged[name] = finished
-
-    def store(self, kind: str, tables: "Mapping[str, pa.Table | None]", analysis_id: int) -> None:
-        """Run the kind's file in sql/queries/results, less what reads a table that is None."""
-        present = {name: rows for name, rows in tables.items() if rows is not None}
-        queries = ["results/models"] * ("models" in present) + [f"results/{kind}"] * bool(present)
-        with self.registered(**present):
-            for part in (part for query in queries for part in self._statements(query)):
-                if set(re.findall(r"from (\w+)", part.query)) & tables.keys() <= present.keys():
-                    values = dict.fromkeys(part.named_parameters, analysis_id)
-                    self.connection.execute(part.query, values)
 
     def run(self, query: str, /, **arguments: Any) -> None:
         with self._executed(query, arguments):

@@ -9,9 +9,7 @@ import grimp
 import typer
 
 from wordstab.cli.main import app
-from wordstab.db.analysis import Analysis
 from wordstab.db.sql_files import SQL_FOLDER
-from wordstab.workflows.study_steps import ANALYSES
 
 ROOT = Path(__file__).parent.parent
 LAYERS = ("cli", "compute", "db", "ingest", "publish", "workflows", "wordstab")
@@ -55,13 +53,12 @@ def test_only_db_and_sql_name_base_tables():
 
 def test_only_db_changes_tables():
     """The other layers hand typed records and Arrow tables to its writers."""
-    writes = re.compile(r"session\.(insert|append|update|delete|store)\(")
+    writes = re.compile(r"session\.(insert|append|update|delete)\(")
     outside = [path for path in SOURCES if ROOT / "db" not in path.parents]
     assert [path for path in outside if writes.search(path.read_text())] == []
 
 
 def test_every_query_and_template_is_used():
-    assert "zones" in list(ANALYSES)  # which declares them all
     texts = {text.removeprefix("queries/") for path in SOURCES for text in strings(path)}
     pages = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("publish/**/*.html"))
     included = "".join(path.read_text() for path in SQL_FOLDER.glob("templates/**/*.sql"))
@@ -70,9 +67,6 @@ def test_every_query_and_template_is_used():
             name, canned = path.relative_to(folder).as_posix(), path.stem.replace("_", "-")
             if path.parent.name == "pages":
                 assert canned in texts or canned in pages or f"{canned}.json" in pages, name
-            elif path.parent.name == "results":
-                stored_as = {each.stored_as or each.kind for each in Analysis.kinds.values()}
-                assert path.stem in {*stored_as, "models"}, name
             elif path.parent.name not in ("saved", "digests"):
                 assert name.removesuffix(".sql") in texts or name in included, name
 

@@ -11,8 +11,9 @@ from wordstab.compute.texts.contrast import ContrastResult, contrast
 from wordstab.compute.training.ensembles import train_planned
 from wordstab.compute.training.planning import Request, plan_ensembles
 from wordstab.db import Database, DatabasePath, Row
-from wordstab.db.ensembles import find_ensemble, join_study, measure_pairs
+from wordstab.db.ensembles import find_ensemble, join_study
 from wordstab.db.lookup import WordReport, word
+from wordstab.db.pairs import measure_pairs
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.ingest.corpora.corpus import ingest_corpus
 from wordstab.showing.reports import Report

@@ -1,9 +1,12 @@
 """Choosing benchmarks, reading those that are not stored yet, and scoring an ensemble."""
 
 import logging
+from collections.abc import Mapping
 from itertools import groupby
+from pathlib import Path
+from typing import Any
 
-from wordstab.compute.explaining.tasks.scoring import checked_taggers, evaluations
+from wordstab.compute.explaining.tasks.scoring import Evaluation, checked_taggers, evaluations
 from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.ensembles import require_finished
@@ -40,35 +43,16 @@ def evaluate(
     Example:
         >>> scores = wordstab.evaluate("speeches", "wordsim353").to_pandas()
     """
-    database, workers = Database(db), job_count(jobs)
-    taggers = checked_taggers(as_names(tagger) or ["linear"], epochs)
-    with database.read() as session:
-        names = matching(session, "ensemble", ensemble)
-        ensembles = [require_finished(session, name) for name in names]
-        stored = {row["benchmark"]: row for row in session.select("benchmarks")}
-    at_hand = benchmarks_at_hand()
-    languages = dict.fromkeys(at_hand, "eng") | {it: row["language"] for it, row in stored.items()}
-    asked = []
-    for each in ensembles:
-        chosen = _chosen(as_names(benchmarks), languages, each.language)
-        if not chosen:
-            log.warning("No benchmark is in the language of %r (%s).", each.name, each.language)
-            continue
-        for name in chosen:
-            if name not in stored:
-                stored[name] = ingest_benchmark(name, at_hand[name], language="eng", db=db)
-        tasks = {name: stored[name]["task"] for name in chosen}
-        asked += evaluations(each.name, tasks, taggers, epochs, workers)
-    if not asked:
-        raise NotFoundError(
-            "Nothing was scored; name a benchmark, or read one with `wordstab ingest benchmark`."
-        )
+    choice, database = Choice(locals()), Database(db)
+    for name, path in choice.unread.items():
+        choice.tasks[name] = ingest_benchmark(name, path, language="eng", db=db)["task"]
+    asked = choice.evaluations()
     results.run(database, asked, label="Evaluating")
     wanted = {tuple(each.names) for each in asked}
     with database.read() as session:
         rows = [
             row
-            for each in ensembles
+            for each in choice.ensembles
             for row in session.select(
                 "quality_and_stability", "task", "benchmark", "method", ensemble=each.name
             )
@@ -77,6 +61,42 @@ def evaluate(
         ]
     _warn_of_low_coverage(rows)
     return rows
+
+
+class Choice:
+    """What `evaluate` does with these arguments. Making it stores nothing."""
+
+    def __init__(self, arguments: Mapping[str, Any]) -> None:
+        self.epochs, self.workers = arguments["epochs"], job_count(arguments["jobs"])
+        self.taggers = checked_taggers(as_names(arguments["tagger"]) or ["linear"], self.epochs)
+        with Database(arguments["db"]).read() as session:
+            names = matching(session, "ensemble", arguments["ensemble"])
+            self.ensembles = [require_finished(session, name) for name in names]
+            stored = session.select("benchmarks")
+        self.tasks = {row["benchmark"]: row["task"] for row in stored}
+        at_hand = benchmarks_at_hand()
+        languages = dict.fromkeys(at_hand, "eng")
+        languages |= {row["benchmark"]: row["language"] for row in stored}
+        self.benchmarks: dict[str, list[str]] = {}  # by ensemble
+        self.unread: dict[str, Path] = {}  # those that must be stored first
+        for each in self.ensembles:
+            if chosen := _chosen(as_names(arguments["benchmarks"]), languages, each.language):
+                self.benchmarks[each.name] = chosen
+                self.unread |= {name: at_hand[name] for name in chosen if name not in self.tasks}
+            else:
+                log.warning("No benchmark is in the language of %r (%s).", each.name, each.language)
+        if not self.benchmarks:
+            raise NotFoundError(
+                "Nothing was scored; name a benchmark, or read one with "
+                "`wordstab ingest benchmark`."
+            )
+
+    def evaluations(self) -> list[Evaluation]:
+        asked = []
+        for ensemble, chosen in self.benchmarks.items():
+            tasks = {name: self.tasks[name] for name in chosen}
+            asked += evaluations(ensemble, tasks, self.taggers, self.epochs, self.workers)
+        return asked
 
 
 def _warn_of_low_coverage(rows: list[Row]) -> None:

@@ -10,9 +10,10 @@ from wordstab.compute.training.search.crowds import without_crowds
 from wordstab.compute.training.search.deepening import deepen
 from wordstab.db import Database, DatabasePath, Session
 from wordstab.db.corpora import require_corpus
-from wordstab.db.ensembles import find_ensemble, join_study, measure_pairs
+from wordstab.db.ensembles import find_ensemble, join_study
 from wordstab.db.inputs import conflict, readers_of
 from wordstab.db.names import check_name
+from wordstab.db.pairs import measure_pairs
 from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace

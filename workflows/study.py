@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 from wordstab.compute.training.ensembles import train_planned
 from wordstab.compute.training.planning import Request, plan_ensembles
-from wordstab.db import Database, DatabasePath, Row, rehearsal, results
+from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.analysis import Analysis
-from wordstab.db.ensembles import join_study, measure_pairs
+from wordstab.db.ensembles import join_study
 from wordstab.db.inputs import Aspect, Input
 from wordstab.db.names import matches, names_of, noun
+from wordstab.db.pairs import measure_pairs
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.ingest.fetch.catalog import Pin
 from wordstab.ingest.fetch.download import cache_folder, fetch_pins, missing_pins
@@ -24,7 +25,7 @@ from wordstab.options.settings import DEFAULT_RUNS
 from wordstab.showing.messages import first_few, flag_with
 from wordstab.workflows.study_file import Question, Source, Study, located, read_study
 from wordstab.workflows.study_inputs import expected_name, names_made_by, read_input
-from wordstab.workflows.study_steps import ANALYSES, INPUTS, bound
+from wordstab.workflows.study_steps import ANALYSES, INPUTS, asked_by, bound
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +80,13 @@ def run_study(
     """
     path = as_path(file)
     study = read_study(path, as_path(data) if data else None)
-    given = _Given(jobs, scheduler, replace, allow_pickle, allow_outside_paths)
+    given = _Given(
+        jobs=jobs,
+        scheduler=scheduler,
+        replace=replace,
+        allow_pickle=allow_pickle,
+        allow_outside_paths=allow_outside_paths,
+    )
     with located(str(path)):
         if refusals := " ".join(_not_allowed(study, given)):
             if not dry_run:
@@ -266,9 +273,9 @@ class _Pass:
             db=self.database.given,
         )
         try:
-            asked = rehearsal.asked_by(call)
+            asked = asked_by(question.kind, call)
         except InputError:
-            if not self.changing:
+            if not self.changing or question.kind != "evaluate":
                 raise
             asked = None  # it looks for something that the study has yet to make
         for analysis in asked or ():
@@ -292,14 +299,11 @@ class _Pass:
         inputs = [each for analysis in analyses for each in analysis.inputs()]
         for each in inputs if self.knows_all_names else ():
             self._require_known(each)
-        if any(it[:2] in self.changing or it.aspect in self.changing_aspects for it in inputs):
-            return False
-        if not (self.knows_all_names and self.database.exists()):
-            return False
-        with self.database.read() as session:
-            for analysis in analyses:
-                results.require_free_name(session, analysis.settled(session))
-            return all(results.is_current(session, analysis) for analysis in analyses)
+        for each in inputs:
+            if (each.kind, each.name) in self.changing or each.aspect in self.changing_aspects:
+                return False
+        is_knowable = self.knows_all_names and self.database.exists()
+        return is_knowable and results.are_current(self.database, analyses)
 
     def _require_known(self, wanted: Input) -> None:
         kind, name, _ = wanted

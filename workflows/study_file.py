@@ -3,7 +3,7 @@
 import inspect
 import math
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, time
@@ -11,15 +11,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any, get_type_hints
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
-from pydantic_core import to_json
-
 import wordstab
 from wordstab.compute.training.planning import Request
 from wordstab.db.leaving import WITHHELD
 from wordstab.db.names import check_name
 from wordstab.errors import InputError, did_you_mean
 from wordstab.ingest.files.decoding import read_text
+from wordstab.options.annotations import checked, wanted
 from wordstab.options.arguments import Names, as_names, as_path, as_paths
 from wordstab.options.depths import Depths
 from wordstab.options.settings import Settings
@@ -28,16 +26,16 @@ from wordstab.workflows.study_steps import ANALYSES, INPUTS
 
 MAX_GRID = 10_000
 
-Table = dict[str, Any]
+Keys = dict[str, Any]  # of one table in the file
 
 _SETTINGS = get_type_hints(Settings)
 _NOT_ARGUMENTS = ("kind", "group", "collection")
 _FILE_KEYS = {
     "name": str,
     "scheduler": str,
-    "inputs": list[Table],
-    "ensembles": list[Table],
-    "analyses": list[Table],
+    "inputs": list[Keys],
+    "ensembles": list[Keys],
+    "analyses": list[Keys],
 }
 _ENSEMBLE_KEYS = _SETTINGS | {
     "corpora": Names,
@@ -55,7 +53,7 @@ _ENSEMBLE_KEYS = _SETTINGS | {
 @dataclass(frozen=True)
 class Source:
     kind: str
-    arguments: Table
+    arguments: Keys
     group: str | None
 
     @property
@@ -77,7 +75,7 @@ class Question:
     """One [[analyses]] table."""
 
     kind: str
-    arguments: Table
+    arguments: Keys
     # The function's first argument, if the table leaves it open: the study, or each of its
     # ensembles that match the globs.
     open_argument: str | None
@@ -109,7 +107,7 @@ def read_study(path: Path, data: Path | None) -> Study:
             raise InputError(
                 f"{error}; write TOML, with plain quotes and spaces, and with / in paths."
             ) from error
-        _check(file, _FILE_KEYS)
+        file = _checked(file, _FILE_KEYS)
         name = file.get("name", path.stem)
         check_name(name)
         study = Study([], [], [], file.get("scheduler"), places)
@@ -136,7 +134,7 @@ def located(place: str) -> Iterator[None]:
         raise
 
 
-def _input(table: Table, places: Places, study: str) -> Source:
+def _input(table: Keys, places: Places, study: str) -> Source:
     kind = INPUTS[_kind(table, INPUTS)]
     types, required = _parameters(kind.function)
     if "texts" in types:  # what is in memory has no place in a file
@@ -148,7 +146,7 @@ def _input(table: Table, places: Places, study: str) -> Source:
         types["collection"] = str
         if "collection" in table:
             table = {kind.paths[0]: "."} | table
-    _check(table, types, required)
+    table = _checked(table, types, required)
     arguments = {key: value for key, value in table.items() if key not in _NOT_ARGUMENTS}
     for key in (key for key in kind.paths if key in arguments):
         found = [
@@ -162,12 +160,12 @@ def _input(table: Table, places: Places, study: str) -> Source:
     return Source(table["kind"], arguments, table.get("group"))
 
 
-def _grid(table: Table, study: str) -> Grid:
-    _check(table, _ENSEMBLE_KEYS, ["corpora"])
+def _grid(table: Keys, study: str) -> Grid:
+    table = _checked(table, _ENSEMBLE_KEYS, ["corpora"])
     grid, variants = table.get("grid", {}), table.get("variants", {})
     for name, values in (*grid.items(), *variants.items()):
         for value in values:
-            _check({name: value}, _SETTINGS)
+            _checked({name: value}, _SETTINGS)
         if not values:
             raise InputError(f"{name} has no values.")
     if both := grid.keys() & (table.keys() | variants.keys()):
@@ -192,29 +190,29 @@ def _grid(table: Table, study: str) -> Grid:
     return Grid(table.get("study", study), requests)
 
 
-def _analysis(table: Table, study: str) -> Question:
+def _analysis(table: Keys, study: str) -> Question:
     types, required = _parameters(ANALYSES[_kind(table, ANALYSES)])
-    scopes: dict[str, Table] = {
+    scopes: dict[str, Keys] = {
         "ensemble": {"study": str, "ensembles": Names},
         "study": {"study": str},
     }
     first = required[0]
     is_open = first == "study" or (first == "ensemble" and first not in table)
     scope = (scopes[first] if is_open else {}) | {"kind": str}
-    _check(table, types | scope, required[is_open:])
+    table = _checked(table, types | scope, required[1:] if is_open else required)
     arguments = {key: value for key, value in table.items() if key not in scope}
     study, globs = table.get("study", study), as_names(table.get("ensembles", "*"))
     return Question(table["kind"], arguments, first if is_open else None, study, globs)
 
 
-def _kind(table: Table, kinds: Mapping[str, object]) -> str:
+def _kind(table: Keys, kinds: Mapping[str, object]) -> str:
     kind = str(table.get("kind", ""))
     if kind not in kinds:
         raise InputError(f"kind is {kind!r}; choose one of {', '.join(kinds)}.")
     return kind
 
 
-def _parameters(name: str) -> tuple[Table, list[str]]:
+def _parameters(name: str) -> tuple[Keys, list[str]]:
     """The types of an API function's arguments, and which of them it needs."""
     function = getattr(wordstab, name)
     parameters = [
@@ -228,7 +226,9 @@ def _parameters(name: str) -> tuple[Table, list[str]]:
     return {each.name: hints[each.name] for each in parameters}, required
 
 
-def _check(table: Table, types: Table, required: list[str] | None = None) -> None:
+def _checked(table: Keys, types: Keys, required: Sequence[str] = ()) -> Keys:
+    """The table with its values as the Python API would have them."""
+    fitted = {}
     for key, value in table.items():
         if key not in types:
             hint = did_you_mean(key.lower(), types) or f" The keys are {', '.join(types)}."
@@ -240,12 +240,10 @@ def _check(table: Table, types: Table, required: list[str] | None = None) -> Non
             )
         if isinstance(value, date | time):
             raise InputError(f"{key} is {value}, which TOML reads as a date or time; quote it.")
-        # As JSON, where a list will do for a tuple, but no string for a number.
-        adapter = TypeAdapter(types[key], config=ConfigDict(arbitrary_types_allowed=True))
-        try:
-            adapter.validate_json(to_json(value), strict=True)
-        except ValidationError as error:
-            raise InputError(f"{key} is {value!r}. {error.errors()[0]['msg']}.") from error
-    for key in required or ():
+        fitted[key] = checked(key, value, types[key], called=key)
+        if isinstance(value, dict) and not isinstance(fitted[key], dict):  # Python takes its keys
+            raise InputError(f"{key} is a table; give {wanted(types[key])}.")
+    for key in required:
         if key not in table:
             raise InputError(f"The key {key!r} is missing.")
+    return fitted

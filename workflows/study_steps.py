@@ -1,14 +1,17 @@
 """The kinds of input and analysis that a study file can name."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import wordstab
 from wordstab.db.analysis import Analysis
 from wordstab.db.inputs import WALS, Aspect, InputKind
+from wordstab.options.arguments import check_top
 from wordstab.options.reading import FILE_OPTIONS, ReadingOptions
+from wordstab.workflows.evaluate import Choice
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,20 @@ class _Analyses(Mapping[str, str]):
 ANALYSES = _Analyses()
 
 
-def bound(name: str, arguments: Mapping[str, object], **offered: object) -> Callable[[], Any]:
+def bound(name: str, arguments: Mapping[str, object], **offered: object) -> partial[Any]:
     """A call of an API function, with those of the `offered` arguments that it takes on top."""
     function = getattr(wordstab, name)
     taken = offered.keys() & inspect.signature(function).parameters.keys()
-    return lambda: function(**{**arguments, **{key: offered[key] for key in taken}})
+    return partial(function, **{**arguments, **{key: offered[key] for key in taken}})
+
+
+def asked_by(kind: str, call: partial[Any]) -> Sequence[Analysis] | None:
+    """What the call would give the runner. None if it has something else to store first."""
+    given = inspect.signature(call.func).bind(**call.keywords)
+    given.apply_defaults()
+    if kind == "evaluate":  # the one function that asks for several
+        choice = Choice(given.arguments)
+        return None if choice.unread else choice.evaluations()
+    asked = Analysis.kinds[kind].of(given.arguments)
+    check_top(given.arguments.get("top"))
+    return [asked]

@@ -17,18 +17,19 @@ from wordstab.compute.comparing.overlaps import Tally
 from wordstab.compute.comparing.scoring import Split
 from wordstab.compute.training.search.crowds import as_searched
 from wordstab.compute.training.search.exact import nearest_neighbors
-from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables, means, table
 from wordstab.db.ensembles import require_finished
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 from wordstab.options.arguments import check_top
 from wordstab.options.depths import DEFAULT_KS, Depths, Ks, headline_k
 from wordstab.showing.messages import named
 from wordstab.showing.progress import with_progress
 from wordstab.showing.reports import Report
+from wordstab.system.processes import check_jobs
 from wordstab.values.word_lists import Words, look_up
 
 log = logging.getLogger(__name__)
@@ -95,10 +96,8 @@ def compare(
     Example:
         >>> changes = wordstab.compare("speeches", "narrow", k=10, top=20).to_pandas()
     """
-    _check_options(a, b, splits, min_count)
+    asked = WordByWord.of(locals())
     check_top(top)
-    job_count(jobs)
-    asked = WordByWord(a, b, Depths.of(k).ks, splits, min_count, jobs=jobs, scheduler=scheduler)
     with results.current(Database(db), asked) as (session, _):
         summaries = session.select("comparison_summary", "k", ensemble_a=a, ensemble_b=b)
         by_k = {each["k"]: each for each in summaries}
@@ -126,18 +125,6 @@ def _chosen(rows: list[Row], words: Words) -> list[Row]:
     if missing:
         log.warning("Not in every run of both ensembles: %s.", named(missing))
     return [row for row in rows if row["word"] in found]
-
-
-def _check_options(a: str, b: str, splits: int, min_count: int) -> None:
-    if a == b:
-        raise InputError(f"{a!r} is on both sides; name two ensembles.")
-    if splits and not significance.MIN_SPLITS <= splits <= MAX_SPLITS:
-        raise InputError(
-            f"--splits is {splits}; give {significance.MIN_SPLITS} to {MAX_SPLITS:,}, "
-            "or 0 for no test."
-        )
-    if not 1 <= min_count <= 10**9:
-        raise InputError(f"--min-count is {min_count}; give 1 to {10**9:,}.")
 
 
 def _noise(sides: Sequence[Ensemble], splits: int | None) -> Noise:
@@ -169,6 +156,18 @@ class WordByWord(Analysis):
     @property
     def subject(self) -> str:
         return f"{self.a} {self.b}"
+
+    def checked(self) -> Self:
+        if self.a == self.b:
+            raise InputError(f"{self.a!r} is on both sides; name two ensembles.")
+        if self.splits and not significance.MIN_SPLITS <= self.splits <= MAX_SPLITS:
+            raise InputError(
+                f"--splits is {self.splits}; give {significance.MIN_SPLITS} to {MAX_SPLITS:,}, "
+                "or 0 for no test."
+            )
+        check_range("--min-count", self.min_count, 1, 10**9)
+        check_jobs(self.jobs)
+        return replace(self, k=Depths.of(self.k).ks)
 
     def inputs(self) -> list[Input]:
         return [
@@ -221,7 +220,7 @@ class WordByWord(Analysis):
             verdicts = judge(vectors_a, vectors_b, scoring.anchor_words(frequencies))
         tallies = [(Tally(lists_a, k, len(words)), Tally(lists_b, k, len(words))) for k in ks]
         return {
-            "summary": table(
+            "comparisons": table(
                 ensemble_id=a.ensemble_id,
                 other_ensemble_id=b.ensemble_id,
                 noise=self.noise,
@@ -230,16 +229,18 @@ class WordByWord(Analysis):
                 words_a=len(words_a),
                 words_b=len(words_b),
             ),
-            "tests": table(
+            "comparison_tests": table(
                 word=words,
                 change=scoring.change(verdicts.agreement, frequencies),
                 **asdict(verdicts),
                 **extra,
             ),
-            "shares": pa.concat_tables(
+            "comparison_overlaps": pa.concat_tables(
                 _shares(words, *pair, _floor(self.noise, control, *pair)) for pair in tallies
             ),
-            "changes": pa.concat_tables(_changes(pa.array(words), *pair) for pair in tallies),
+            "comparison_neighbors": pa.concat_tables(
+                _changes(pa.array(words), *pair) for pair in tallies
+            ),
         }
 
 

@@ -83,7 +83,7 @@ class Control(Analysis):
         ):
             for count, (index, split) in enumerate(finished, 1):
                 rows = _split_table(missing[index], split)
-                yield Part(missing[index], {"split": rows}, is_last=count == len(missing))
+                yield Part(missing[index], {"control_words": rows}, is_last=count == len(missing))
 
     def _missing(self, done: Collection[int]) -> list[int]:
         return [number for number in range(1, len(self.tasks) + 1) if number not in done]

@@ -1,8 +1,9 @@
 """Whole-space measures for pairs of runs, stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
+from typing import Self
 
 from wordstab.compute.comparing.alignment import common_words, restricted
 from wordstab.compute.comparing.measures import Profile, measure_pair
@@ -35,8 +36,7 @@ def spaces(
         >>> len(wordstab.spaces("speeches"))  # the pairs of five runs
         10
     """
-    Depths.of(k)
-    asked = SpaceMeasures(ensemble, ensemble if other is None else other, k)
+    asked = SpaceMeasures.of(locals())
     with results.current(Database(db), asked) as (session, _):
         return session.rows("compare/space_pairs", analysis_id=results.result_id(session, asked))
 
@@ -57,6 +57,10 @@ class SpaceMeasures(Analysis):
     def subject(self) -> str:
         return " ".join(self.sides)
 
+    def checked(self) -> Self:
+        Depths.of(self.k)
+        return replace(self, other=self.ensemble) if self.other is None else self
+
     def inputs(self) -> list[Input]:
         return [Input("ensemble", name) for name in self.sides]
 
@@ -70,7 +74,7 @@ class SpaceMeasures(Analysis):
             sides = [require_finished(session, name) for name in self.sides]
         ids = {"ensemble_id": sides[0].ensemble_id, "other_ensemble_id": sides[-1].ensemble_id}
         rows = _measure(sides, Depths.of(self.k, self.k))
-        return {"measures": from_rows([row | ids for row in rows])}
+        return {"space_pairs": from_rows([row | ids for row in rows])}
 
 
 def _measure(sides: Sequence[Ensemble], depths: Depths) -> list[Row]:

@@ -55,7 +55,7 @@ def analyze_k(
     Example:
         >>> best = wordstab.analyze_k("speeches").best_k
     """
-    asked = ChoiceOfK(ensemble, None if against == ensemble else against, min_count, all_words)
+    asked = ChoiceOfK.of(locals())
     with results.current(Database(db), asked) as (session, settled):
         means = session.select("stability_by_k", "k", ensemble=ensemble)
         matrix = session.select("k_correlations", "k_b", ensemble=ensemble)
@@ -80,6 +80,9 @@ class ChoiceOfK(Analysis):
     min_count: int
     all_words: bool
     max_k: int = KS[-1]
+
+    def checked(self) -> Self:
+        return replace(self, against=None) if self.against == self.ensemble else self
 
     def inputs(self) -> list[Input]:
         own = aspects_of("ensemble", self.ensemble, *choosing_reads(self.all_words))
@@ -117,4 +120,4 @@ class ChoiceOfK(Analysis):
                 if k <= self.max_k
             ]
         require_words(self.ensemble, len(scores[0]), 3, "a correlation")
-        return {"scores": pa.concat_tables(scores)}
+        return {"k_stabilities": pa.concat_tables(scores)}

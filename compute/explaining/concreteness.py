@@ -58,7 +58,7 @@ def analyze_concreteness(
         >>> stored = wordstab.ingest_lexicon("lexicons/norms.csv")
         >>> correlations = wordstab.analyze_concreteness("speeches").to_pandas()
     """
-    with results.current(Database(db), Concreteness(ensemble, k, min_count)) as (session, settled):
+    with results.current(Database(db), Concreteness.of(locals())) as (session, settled):
         summary = session.select("concreteness_summary", ensemble=ensemble)[0]
     correlations = [
         {
@@ -98,7 +98,7 @@ class Concreteness(Analysis):
         if len(nouns) < MIN_NOUNS:
             remedy = _remedy(ensemble, words)
             raise InputError(f"{self.ensemble!r} has {len(nouns)} rated nouns, too few; {remedy}.")
-        return {"nouns": _measured(database, ensemble, nouns, self.k)}
+        return {"noun_concreteness": _measured(database, ensemble, nouns, self.k)}
 
 
 def _remedy(ensemble: Ensemble, words: pa.Table) -> str:

@@ -38,7 +38,7 @@ class Entropies(Analysis):
             corpus = require_corpus(session, self.corpus)
         text = corpus.folder.load()
         entropies = context_entropies(text)
-        return {"measured": table(word=text.words, entropy=entropies, corpus_id=corpus.corpus_id)}
+        return {"entropies": table(word=text.words, entropy=entropies, corpus_id=corpus.corpus_id)}
 
 
 def measure_entropies(database: Database, corpora: Iterable[Corpus | None]) -> None:

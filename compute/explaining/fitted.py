@@ -25,7 +25,7 @@ class Model:
     fit: Fit
     alpha: float | None
     weights: list[Row]
-    scales: list[Row]
+    feature_scales: list[Row]
     ablations: list[Row]
 
 
@@ -70,7 +70,7 @@ def scale_rows(
 
 
 def model_tables(models: Mapping[str, Model]) -> Tables:
-    """What sql/queries/results/models.sql reads, from models by name."""
+    """The models by name, and then the rows that refer to them by that name."""
     fits = [
         {"model": name, "observations": model.fit.rows, "features": len(model.fit.weights)}
         | {"alpha": model.alpha}
@@ -81,7 +81,7 @@ def model_tables(models: Mapping[str, Model]) -> Tables:
         part: from_rows(
             [row | {"model": name} for name in models for row in getattr(models[name], part)]
         )
-        for part in ("weights", "scales", "ablations")
+        for part in ("weights", "feature_scales", "ablations")
     }
 
 

@@ -15,9 +15,11 @@ from wordstab.compute.explaining.subjects import (
 )
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables
-from wordstab.db.ensembles import measure_pairs, require_study
+from wordstab.db.ensembles import require_study
 from wordstab.db.inputs import Input, aspects_of
+from wordstab.db.pairs import measure_pairs
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 from wordstab.options.arguments import Names, as_names
 from wordstab.showing.progress import progress_bar
 from wordstab.showing.reports import Report
@@ -65,10 +67,7 @@ def analyze_pairs(
     Example:
         >>> weights = wordstab.analyze_pairs("my-study").to_pandas()
     """
-    if not (math.isfinite(alpha) and alpha >= 0):
-        raise InputError(f"--alpha is {alpha}; give 0 or more.")
-    left_out = sorted(set(as_names(without)))
-    asked = PairRegression(study, k, float(alpha), left_out, raw_frequency)
+    asked = PairRegression.of(locals())
     with results.current(Database(db), asked) as (session, settled):
         ensembles = require_study(session, study)
         fit = session.select("regression_fits", analysis="pairs", subject=study)[0]
@@ -76,10 +75,20 @@ def analyze_pairs(
         weights = session.rows("explain/pair_weights", study=study)
     used = {row["feature"].partition("=")[0] for row in weights}
     wanted = {"pos": "pos", "senses": "polysemy", "syllables": "syllables"}
-    missing = [name for name, group in wanted.items() if name not in used and group not in left_out]
+    missing = [
+        name for name, group in wanted.items() if name not in used and group not in asked.without
+    ]
     note_missing(ensembles, missing)
-    figures = fit["observations"], fit["r2"], fit["held_out_r2"]
-    return PairsAnalysis(study, settled.k or 0, len(ensembles), *figures, groups, weights)
+    return PairsAnalysis(
+        study=study,
+        k=settled.k or 0,
+        ensembles=len(ensembles),
+        rows=fit["observations"],
+        r2=fit["r2"],
+        held_out_r2=fit["held_out_r2"],
+        groups=groups,
+        weights=weights,
+    )
 
 
 @dataclass(frozen=True)
@@ -91,6 +100,10 @@ class PairRegression(Analysis):
     alpha: float
     without: list[str]
     raw_frequency: bool
+
+    def checked(self) -> Self:
+        check_range("--alpha", self.alpha, 0)
+        return replace(self, alpha=float(self.alpha), without=sorted(set(as_names(self.without))))
 
     def inputs(self) -> list[Input]:
         return aspects_of("study", self.study, "tokens", "pos", "senses", "syllables", "custom")

@@ -19,8 +19,9 @@ from wordstab.compute.explaining.subjects import (
 )
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables, from_rows
-from wordstab.db.ensembles import measure_pairs, require_measured, require_study
+from wordstab.db.ensembles import require_measured, require_study
 from wordstab.db.inputs import Input, aspects_of
+from wordstab.db.pairs import measure_pairs
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.showing.reports import Report
@@ -60,7 +61,7 @@ def analyze_settings(
         >>> wordstab.analyze_settings("my-study", baseline="speeches").baseline
         'speeches'
     """
-    asked = SettingEffects(study, baseline, k, min_count, all_words)
+    asked = SettingEffects.of(locals())
     with results.current(Database(db), asked) as (session, settled):
         variants = session.rows("explain/variant_report", study=study)
         tests = session.select("setting_tests", "variant_a", "variant_b", study=study)
@@ -126,9 +127,9 @@ class SettingEffects(Analysis):
                 overlaps = session.table("explain/run_overlaps", **pair)["overlap"].to_numpy()
                 tests.append(_test(a, b, overlaps, test_count) | {"words": len(shared)})
         return {
-            "differences": from_rows([_described(baseline, each) for each in variants]),
-            "scores": pa.concat_tables(scores),
-            "tests": from_rows(tests),
+            "variants": from_rows([_described(baseline, each) for each in variants]),
+            "variant_words": pa.concat_tables(scores),
+            "variant_tests": from_rows(tests),
         }
 
     def _baseline_among(self, ensembles: list[Ensemble]) -> str:

@@ -15,6 +15,7 @@ from wordstab.db.inputs import Aspect
 from wordstab.db.lookup import checked_k
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 
 log = logging.getLogger(__name__)
 
@@ -65,8 +66,7 @@ def chosen_words(
     database: Database, name: str, k: int | None, min_count: int, all_words: bool
 ) -> tuple[Ensemble, pa.Table]:
     """The words that Pierrejean's analyses look at, in order, with stability and features."""
-    if min_count < 1:
-        raise InputError(f"--min-count is {min_count}; give 1 or more.")
+    check_range("--min-count", min_count, 1)
     with database.read() as session:
         ensemble = require_finished(session, name)
     measure_entropies(database, [ensemble.corpus])

@@ -70,7 +70,7 @@ def analyze_words(
     Example:
         >>> features = wordstab.analyze_words("speeches", without="senses").to_pandas()
     """
-    asked = WordRegression(ensemble, k, min_count, all_words, sorted(set(as_names(without))))
+    asked = WordRegression.of(locals())
     with results.current(Database(db), asked) as (session, _):
         stored = require_finished(session, ensemble)
         report = WordsAnalysis(
@@ -91,6 +91,9 @@ class WordRegression(Analysis):
     min_count: int
     all_words: bool
     without: list[str]
+
+    def checked(self) -> Self:
+        return replace(self, without=sorted(set(as_names(self.without))))
 
     def inputs(self) -> list[Input]:
         features: list[Aspect] = ["pos", "senses", "custom"]
@@ -118,9 +121,11 @@ class WordRegression(Analysis):
         effects = [row | {"model": name} for name in named for row in named[name].partial_effects]
         return {
             **fitted.model_tables({name: each.model for name, each in named.items()}),
-            "fits": words.select(["word_id", "stability"]).append_column("predicted", [predicted]),
-            "runs": table(model=list(named), run=list(models)),
-            "effects": from_rows(effects),
+            "word_fits": words.select(["word_id", "stability"]).append_column(
+                "predicted", [predicted]
+            ),
+            "run_models": table(model=list(named), run=list(models)),
+            "partial_effects": from_rows(effects),
         }
 
 

@@ -21,6 +21,7 @@ from wordstab.db.analysis import Analysis, Tables
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 from wordstab.showing.reports import Report
 
 MAX_WORDS = 5000
@@ -61,12 +62,7 @@ def analyze_zones(
     Example:
         >>> zones = wordstab.analyze_zones("speeches", top=100, clusters=5).to_pandas()
     """
-    if not 3 <= top <= MAX_WORDS:
-        raise InputError(f"--top is {top}; give 3 to {MAX_WORDS:,}.")
-    if not 2 <= clusters < top:
-        raise InputError(f"--clusters is {clusters}; give 2 or more, and fewer than --top.")
-    asked = Zones(ensemble, k, top, clusters, min_count, all_words)
-    with results.current(Database(db), asked) as (session, _):
+    with results.current(Database(db), Zones.of(locals())) as (session, _):
         return ZonesAnalysis(
             **session.select("zone_summary", ensemble=ensemble)[0],
             zones=session.select("stable_zones", "zone", ensemble=ensemble),
@@ -83,6 +79,14 @@ class Zones(Analysis):
     clusters: int
     min_count: int
     all_words: bool
+
+    def checked(self) -> Self:
+        check_range("--top", self.top, 3, MAX_WORDS)
+        if not 2 <= self.clusters < self.top:
+            raise InputError(
+                f"--clusters is {self.clusters}; give 2 or more, and fewer than --top."
+            )
+        return self
 
     def inputs(self) -> list[Input]:
         return aspects_of("ensemble", self.ensemble, *choosing_reads(self.all_words))
@@ -107,8 +111,8 @@ class Zones(Analysis):
                 "explain/neighborhoods", chosen=words, k=self.k, ensemble_id=ensemble.ensemble_id
             )
         return {
-            "zones": _zones(ensemble, stable[: self.top], self.clusters),
-            "neighbors": neighbors,
+            "zone_words": _zones(ensemble, stable[: self.top], self.clusters),
+            "neighborhoods": neighbors,
         }
 
 

@@ -41,11 +41,10 @@ class Answer(Report):
 
 
 def answer(
-    question: Question, show: Words | None, top: int | None, db: DatabasePath, **extras: str
+    asked: Question, show: Words | None, top: int | None, db: DatabasePath, **extras: str
 ) -> Row:
     """The fields of an `Answer`. Each of the `extras` is a field, and the view that fills it."""
     check_top(top)
-    asked = question.checked()
     kind, this = asked.kind, {asked.kind: asked.name}
     with results.current(Database(db), asked) as (session, _):
         summary = session.select(f"{kind}_summary", **this)[0]

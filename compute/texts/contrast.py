@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -9,11 +10,11 @@ from wordstab.compute.comparing.splits import NOTABLE_SHARE, shared_documents
 from wordstab.compute.texts.answers import Answer, answer
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.division import Division, along_trend, by_names, by_periods
-from wordstab.compute.texts.question import MIN_COUNT, Question, Values, as_texts
+from wordstab.compute.texts.question import MIN_COUNT, Question, Values
 from wordstab.db import DatabasePath, Row
 from wordstab.db.records import Corpus
 from wordstab.errors import InputError
-from wordstab.options.arguments import Names, as_names
+from wordstab.options.arguments import Names
 from wordstab.values.word_lists import Words
 
 
@@ -76,31 +77,7 @@ def contrast(
         >>> found = wordstab.contrast("speeches", by="year", breaks=[1870], name="periods")
         >>> changed = found.to_pandas().query("q_value < 0.05")
     """
-    if (by is None) == (other is None):
-        raise InputError("Say what to compare: either --by COLUMN, or a second corpus.")
-    if corpus == other:
-        raise InputError(f"{corpus!r} is on both sides; name two corpora, or one with --by.")
-    if sum(each is not None for each in (other, groups, breaks, step)) > 1:
-        raise InputError("Give only one of --groups, --breaks, --step and a second corpus.")
-    asked = Contrast(
-        name=name,
-        corpus=corpus,
-        other=other,
-        by=by,
-        groups=as_texts(groups),
-        breaks=as_texts(breaks),
-        step=None if step is None else str(step),
-        within=tuple(as_names(within)) or None,
-        cluster=cluster,
-        min_count=min_count,
-        words=as_texts(words),
-        encoder=encoder,
-        max_uses=max_uses,
-        may_replace=replace,
-        device=device,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
+    asked = Contrast.of(locals())
     return ContrastResult(
         **answer(asked, show, top, db, groups="contrast_groups", sides="contrast_sides")
     )
@@ -108,6 +85,17 @@ def contrast(
 
 class Contrast(Question):
     kind, version = "contrast", 1
+
+    def checked(self) -> Self:
+        if (self.by is None) == (self.other is None):
+            raise InputError("Say what to compare: either --by COLUMN, or a second corpus.")
+        if self.corpus == self.other:
+            raise InputError(
+                f"{self.corpus!r} is on both sides; name two corpora, or one with --by."
+            )
+        if sum(each is not None for each in (self.other, self.groups, self.breaks, self.step)) > 1:
+            raise InputError("Give only one of --groups, --breaks, --step and a second corpus.")
+        return super().checked()
 
     def describe(self) -> str:
         sides = f"{self.corpus} by {self.by}" if self.by else f"{self.corpus} and {self.other}"

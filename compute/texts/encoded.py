@@ -70,7 +70,7 @@ class EncodedUses(Analysis):
                 uses = quotations(folder, corpus, places)
                 vectors = worker.submit(encode_uses, self.model_source, self.device, uses).result()
                 rows = table(place=places, vector=as_lists(vectors))
-                yield Part(_number(places), {"vectors": rows}, is_last=True)
+                yield Part(_number(places), {"encoded_uses": rows}, is_last=True)
 
 
 def _number(places: Offsets) -> int:

@@ -70,7 +70,7 @@ class PooledRun(Analysis):
         ):
             ((_, space),) = done
         return {
-            "vectors": table(
+            "pooled_vectors": table(
                 word=space.words, place=np.arange(len(space.words)), vector=as_lists(space.vectors)
             )
         }

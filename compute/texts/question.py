@@ -33,8 +33,11 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.names import MAX_NAME_LENGTH, check_name
 from wordstab.db.records import Corpus
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
+from wordstab.options.arguments import as_names
 from wordstab.options.settings import flag
 from wordstab.showing.messages import named
+from wordstab.system.processes import check_jobs
 from wordstab.values.word_lists import look_up
 
 log = logging.getLogger(__name__)
@@ -58,7 +61,7 @@ def as_texts(values: Values | None) -> tuple[str, ...] | None:
 
 @dataclass(frozen=True, kw_only=True)
 class Question(Analysis):
-    named_by, stored_as = ("name",), "change"
+    named_by = ("name",)
 
     name: str | None
     corpus: str
@@ -84,20 +87,27 @@ class Question(Analysis):
 
     def checked(self) -> Self:
         """With its name, unless an option makes no sense."""
-        job_count(self.jobs)
+        check_jobs(self.jobs)
+        words = as_texts(self.words)
+        asked = replace(
+            self,
+            groups=as_texts(self.groups),
+            breaks=as_texts(self.breaks),
+            step=None if self.step is None else str(self.step),
+            within=tuple(as_names(self.within)) or None,
+            words=words and tuple(sorted(set(words))),
+        )
         for setting in ("groups", "breaks", "words"):
-            if getattr(self, setting) == ():
+            if getattr(asked, setting) == ():
                 raise InputError(f"{flag(setting)} is empty; give a list with commas.")
-        for setting, least in (("min_count", 2), ("max_uses", 10)):
-            if (value := getattr(self, setting)) is not None and not least <= value <= 10**9:
-                raise InputError(f"{flag(setting)} is {value}; give {least} or more.")
+        check_range("--min-count", self.min_count, 2, 10**9)
+        check_range("--max-uses", self.max_uses, 10, 10**9)
         if self.encoder is None and (self.max_uses or self.device):
             raise InputError(
                 "--max-uses and --device belong to --encoder; add it, or leave them out."
             )
-        asked = replace(self, words=self.words and tuple(sorted(set(self.words))))
         if self.encoder is not None:
-            if not 0 < len(self.words or ()) <= _MOST_ENCODED_WORDS:
+            if not 0 < len(words or ()) <= _MOST_ENCODED_WORDS:
                 raise InputError(
                     f"An encoder is too slow for every word; list up to {_MOST_ENCODED_WORDS:,} "
                     "with --words."
@@ -115,12 +125,12 @@ class Question(Analysis):
         for setting in ("breaks", "step", "within", "cluster"):
             if value := getattr(self, setting):
                 parts += [setting, *([value] if isinstance(value, str) else value)]
-        parts += [f"mincount{self.min_count}"] * (self.min_count != MIN_COUNT)
+        if self.min_count != MIN_COUNT:
+            parts.append(f"mincount{self.min_count}")
         if self.encoder:
-            parts += [
-                Path(self.encoder).name,
-                *[f"uses{self.max_uses}"] * (self.max_uses != MAX_USES),
-            ]
+            parts.append(Path(self.encoder).name)
+            if self.max_uses != MAX_USES:
+                parts.append(f"uses{self.max_uses}")
         if self.words:
             parts += self.words if len(self.words) <= 3 else [f"words{_brief(self.words)}"]
         name = "-".join(parts)
@@ -165,7 +175,17 @@ class Question(Analysis):
             )
         warnings += self.corpus_warnings(corpora)
         return Outcome(
-            self, metadata, corpus, counts, design, findings, untested, warnings
+            is_listed=bool(self.words),
+            min_count=self.min_count,
+            encoder=self.encoder,
+            max_uses=self.max_uses,
+            metadata=metadata,
+            corpus=corpus,
+            counts=counts,
+            design=design,
+            findings=findings,
+            untested=untested,
+            warnings=warnings,
         ).tables()
 
     def corpus_warnings(self, corpora: Sequence[Corpus]) -> list[str]:
@@ -179,7 +199,7 @@ class Question(Analysis):
         absent = f"Not in {' or '.join(map(repr, self.corpus_names))}: {named(missing)}"
         if not found:
             raise InputError(f"{absent}; give --words as the corpus spells them.")
-        return [ids[word] for word in found], [f"{absent}."] * bool(missing)
+        return [ids[word] for word in found], [f"{absent}."] if missing else []
 
     def _testable(
         self, corpus: EncodedCorpus, design: Design, listed: list[int] | None

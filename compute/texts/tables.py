@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -21,15 +20,15 @@ from wordstab.db.quotations import quotations
 from wordstab.showing.significance import is_significant
 from wordstab.values.places import documents_at
 
-if TYPE_CHECKING:
-    from wordstab.compute.texts.question import Question
-
 _WIDESPREAD = 1 / 3  # of the words
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Outcome:
-    asked: "Question"
+    is_listed: bool  # the user named the words
+    min_count: int
+    encoder: str | None
+    max_uses: int | None
     metadata: Metadata
     corpus: EncodedCorpus
     counts: Counts
@@ -39,18 +38,13 @@ class Outcome:
     warnings: Sequence[str]
 
     def tables(self) -> Tables:
-        untested = [
-            {"word": self.corpus.words[it], "frequency": int(self.counts[it])}
-            for it in self.untested
-        ]
         return {
-            "design": from_rows([self._design()]),
-            "parts": self._parts(),
-            "tested": self._tested(),
-            "untested": from_rows(untested),
-            "sides": self._sides(),
-            "points": self._points(),
-            "quotations": from_rows(list(self._quotations())),
+            "change_designs": from_rows([self._design()]),
+            "change_parts": self._parts(),
+            "change_words": self._words(),
+            "change_sides": self._sides(),
+            "change_points": self._points(),
+            "change_quotations": from_rows(list(self._quotations())),
         }
 
     @cached_property
@@ -62,39 +56,39 @@ class Outcome:
         return list(map(is_significant, self._p_and_q[1]))
 
     def _design(self) -> Row:
-        asked, design, corpora = self.asked, self.design, self.metadata.corpora
+        design, corpora = self.design, self.metadata.corpora
         scale = design.division.scale
         return {
             "corpus_id": corpora[0].corpus_id,
-            "other_corpus_id": corpora[1].corpus_id if asked.other else None,
+            "other_corpus_id": corpora[1].corpus_id if len(corpora) > 1 else None,
             "covariate": design.by,
             "question": design.layout.question,
             "within_columns": list(design.within),
             "cluster_column": design.cluster,
-            "encoder": asked.encoder,
+            "encoder": self.encoder,
             "is_dated": bool(scale and scale.is_dated),
-            "is_listed": bool(asked.words),
-            "min_count": asked.min_count,
+            "is_listed": self.is_listed,
+            "min_count": self.min_count,
             "documents": design.documents,
             "documents_left_out": self.corpus.document_count - design.documents,
             "clusters": design.clusters if design.cluster else None,
             "shuffles": len(self.findings[0].z) - 1,
-            "design": design.sentence(" and ".join(asked.corpus_names)),
+            "design": design.sentence(" and ".join(corpus.name for corpus in corpora)),
             "warnings": [*design.warnings, *self.warnings],
             "caveats": list(self._caveats()),
         }
 
     def _caveats(self) -> Iterator[str]:
-        asked, division, tested = self.asked, self.design.division, len(self.findings)
+        division, tested = self.design.division, len(self.findings)
         yield "A word's contexts differ with topic and style as well as with meaning."
-        if asked.words:
+        if self.is_listed:
             yield f"The q-values allow for the listed words alone, of which {tested:,} were tested."
         elif sum(self._is_flagged) > _WIDESPREAD * tested:
             yield "The texts differ throughout, so go by the size of a change and not by its q."
-        if asked.encoder:
+        if self.encoder:
             yield (
-                f"The contexts are {asked.encoder}'s vectors for up to "
-                f"{asked.max_uses:,} uses of each word. A change is the mean cosine "
+                f"The contexts are {self.encoder}'s vectors for up to "
+                f"{self.max_uses:,} uses of each word. A change is the mean cosine "
                 "distance between the two sides' uses, which is above 0 even if nothing changed."
             )
         if division.question == "trend":
@@ -125,6 +119,11 @@ class Outcome:
             tokens=tokens.astype(np.int64),
             clusters=np.bincount(parts[firsts], minlength=count) if self.design.cluster else None,
         )
+
+    def _words(self) -> pa.Table:
+        words = pa.array([self.corpus.words[word] for word in self.untested], pa.string())
+        untested = table(word=words, frequency=self.counts[list(self.untested)])
+        return pa.concat_tables([self._tested(), untested], promote_options="permissive")
 
     def _tested(self) -> pa.Table:
         findings, (p, q) = self.findings, self._p_and_q
@@ -193,7 +192,7 @@ class Outcome:
         told = [
             (place, {"word": self.corpus.words[each.word], "side": side.number, "place": rank})
             for each, is_flagged in zip(self.findings, self._is_flagged, strict=True)
-            if is_flagged or self.asked.words
+            if is_flagged or self.is_listed
             for side in each.sides
             for rank, place in enumerate(side.telling_places, 1)
         ]

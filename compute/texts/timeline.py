@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from wordstab.compute.texts.answers import Answer, answer
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.division import Division, over_time
-from wordstab.compute.texts.question import MIN_COUNT, Question, Values, as_texts
+from wordstab.compute.texts.question import MIN_COUNT, Question, Values
 from wordstab.db import DatabasePath, Row
-from wordstab.options.arguments import Names, as_names
+from wordstab.options.arguments import Names
 from wordstab.values.word_lists import Words
 
 
@@ -69,23 +69,7 @@ def timeline(
         >>> found = wordstab.timeline("speeches", by="year", words=["energy", "security"])
         >>> onsets = found.to_pandas()[["word", "onset", "q_value"]]
     """
-    asked = Timeline(
-        name=name,
-        corpus=corpus,
-        by=by,
-        breaks=as_texts(breaks),
-        step=None if step is None else str(step),
-        within=tuple(as_names(within)) or None,
-        cluster=cluster,
-        min_count=min_count,
-        words=as_texts(words),
-        encoder=encoder,
-        max_uses=max_uses,
-        may_replace=replace,
-        device=device,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
+    asked = Timeline.of(locals())
     extras = {"periods": "timeline_periods", "points": "timeline_points"}
     return TimelineResult(**answer(asked, show, top, db, **extras))
 

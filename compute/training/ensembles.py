@@ -21,9 +21,10 @@ from wordstab.compute.training.seeds import ensemble_seed
 from wordstab.compute.training.trainers import trainer_for
 from wordstab.compute.workers.pool import job_count, running_in_batches
 from wordstab.db import Database, DatabasePath
-from wordstab.db.ensembles import has_unmeasured_pairs, join_study, measure_pairs
+from wordstab.db.ensembles import has_unmeasured_pairs, join_study
 from wordstab.db.inputs import announce
 from wordstab.db.names import check_name, matching
+from wordstab.db.pairs import measure_pairs
 from wordstab.db.records import RunFacts
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import EnsembleWriter, NewRun

@@ -18,6 +18,7 @@ from wordstab.db.names import check_name
 from wordstab.db.records import Corpus, Ensemble, Recipe, Run
 from wordstab.db.vector_files import looks_whole
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 from wordstab.options.depths import Depths
 from wordstab.options.settings import DEFAULT_RUNS, MAX_RUNS, Settings, flag
 from wordstab.showing.messages import named
@@ -37,8 +38,7 @@ class Request:
 
     def __post_init__(self) -> None:
         check_name(self.ensemble)
-        if self.runs is not None and not 1 <= self.runs <= MAX_RUNS:
-            raise InputError(f"--runs is {self.runs}; give 1 to {MAX_RUNS:,}.")
+        check_range("--runs", self.runs, 1, MAX_RUNS)
 
     @property
     def settings(self) -> Settings:

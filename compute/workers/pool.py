@@ -1,7 +1,7 @@
 """Tasks in threads, in processes or on a cluster, with one progress bar over them all."""
 
 import logging
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager, closing, contextmanager
 from itertools import chain
@@ -15,28 +15,19 @@ from numpy.typing import NDArray
 from wordstab.compute.workers import cluster
 from wordstab.compute.workers.memory import free_bytes
 from wordstab.compute.workers.processes import processes
+from wordstab.compute.workers.task import Task
 from wordstab.compute.workers.threads import threads
 from wordstab.showing.progress import progress_bar
 from wordstab.system.processes import check_jobs
 
 log = logging.getLogger(__name__)
 
-_Result = TypeVar("_Result", covariant=True)
+_Result = TypeVar("_Result")
 
 # With more, the little Python between two kernels would add up to a queue for the GIL.
 _MOST_THREADS = 8
 _NEARLY = 0.85  # a task that is this far is waited for a moment, to be stored with another
 _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left{postfix}"
-
-
-class Task(Protocol[_Result]):
-    """Picklable work. It is called with a function that takes the share done so far."""
-
-    @property
-    def work(self) -> float:
-        """Its cost relative to the other tasks."""
-
-    def __call__(self, report: Callable[[float], None]) -> _Result: ...
 
 
 class _Pool(Protocol):
@@ -103,7 +94,7 @@ def running_in_batches(
     elif frees_gil and workers <= _MOST_THREADS:
         sharing = workers + len(tasks) % workers
         fits = sharing > workers and sharing * bytes_each < free_bytes()
-        opened = threads(workers, [task.work for task in tasks], sharing * fits, shares)
+        opened = threads(workers, [task.work for task in tasks], sharing if fits else 0, shares)
     else:
         opened = processes(workers, board)
     with opened as pool, closing(_results(pool, description, tasks, shares)) as results:

@@ -1,23 +1,18 @@
 """Worker processes as the pool, with one thread each."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import loky
 import numpy as np
 
+from wordstab.compute.workers.task import Task
 from wordstab.errors import WordstabError
-from wordstab.system.processes import start_worker, worker_environment
-
-if TYPE_CHECKING:
-    from wordstab.compute.workers.pool import Task
-
-_IDLE_SECONDS = 120
+from wordstab.system.processes import process_pool
 
 
 @dataclass(frozen=True)
@@ -26,21 +21,14 @@ class Processes:
     capacity: int
     board: Path  # where each task writes the share of it that is done
 
-    def submit(self, task: "Task[Any]", index: int) -> Future[Any]:
+    def submit(self, task: Task[Any], index: int) -> Future[Any]:
         return self.executor.submit(_perform, task, self.board, index)
 
 
 @contextmanager
 def processes(workers: int, board: Path) -> Iterator[Processes]:
-    # loky, since its workers do not run the caller's script again and can be killed.
-    executor = loky.get_reusable_executor(
-        workers,
-        timeout=_IDLE_SECONDS,
-        # One thread a task is what makes the numbers the same for any number of jobs.
-        env=worker_environment(threads=1),
-        initializer=start_worker,
-        initargs=(os.getpid(),),
-    )
+    # One thread a task is what makes the numbers the same for any number of jobs.
+    executor = process_pool(workers, threads=1, is_shared=True)
     with stopped_on_error(executor, workers):
         yield Processes(executor, 2 * workers, board)
 
@@ -60,6 +48,6 @@ def stopped_on_error(executor: Any, workers: int) -> Iterator[None]:
         raise
 
 
-def _perform(task: "Task[Any]", board: Path, index: int) -> Any:
+def _perform(task: Task[Any], board: Path, index: int) -> Any:
     shares = np.memmap(board, np.float64, "r+")
     return task(lambda share: shares.__setitem__(index, share))

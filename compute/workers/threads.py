@@ -5,14 +5,13 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-if TYPE_CHECKING:
-    from wordstab.compute.workers.pool import Task
+from wordstab.compute.workers.task import Task
 
 # A kernel runs for about a millisecond, and by default would then wait five for the GIL.
 _SWITCH_SECONDS = 1e-4
@@ -38,7 +37,7 @@ class Threads:
         self._is_stopped = False
         self.libraries = ThreadpoolController()
 
-    def submit(self, task: "Task[Any]", index: int) -> Future[Any]:
+    def submit(self, task: Task[Any], index: int) -> Future[Any]:
         future: Future[Any] = Future()
         with self._turn:
             self._waiting.add(index)
@@ -55,7 +54,7 @@ class Threads:
         for thread in self._threads:
             thread.join(_STOPPING_SECONDS / len(self._threads))
 
-    def _perform(self, task: "Task[Any]", index: int, future: Future[Any]) -> None:
+    def _perform(self, task: Task[Any], index: int, future: Future[Any]) -> None:
         try:
             self._wait_for_turn(index)
             # OpenMP's limit is a thread's own.

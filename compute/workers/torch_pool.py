@@ -1,16 +1,13 @@
 """Processes of their own for PyTorch, whose OpenMP can crash beside FAISS's."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
 
-import loky
-
 from wordstab.compute.workers.processes import stopped_on_error
 from wordstab.errors import InputError
-from wordstab.system.processes import start_worker, worker_environment
+from wordstab.system.processes import process_pool
 
 
 def require_extra(purpose: str, *modules: str) -> None:
@@ -23,11 +20,5 @@ def require_extra(purpose: str, *modules: str) -> None:
 @contextmanager
 def torch_workers(workers: int, threads: int) -> Iterator[Any]:
     """An executor that never shares a process with training."""
-    executor = loky.ProcessPoolExecutor(
-        workers,
-        env=worker_environment(threads),
-        initializer=start_worker,
-        initargs=(os.getpid(),),
-    )
-    with executor, stopped_on_error(executor, workers):
+    with process_pool(workers, threads=threads) as executor, stopped_on_error(executor, workers):
         yield executor

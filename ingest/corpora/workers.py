@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from wordstab.errors import WordstabError
-from wordstab.system.processes import check_jobs, start_worker, worker_environment
+from wordstab.system.processes import check_jobs, process_pool
 
 # So much work is done here first, since a small corpus is over before a worker has started.
 SECONDS_ALONE = 1.0
@@ -78,17 +78,11 @@ class Workers:
             self._jobs = 1
         if self._jobs > 1:
             self._count = self._jobs
-            self._executor = loky.ProcessPoolExecutor(
-                self._count,
-                env=worker_environment(threads=1),
-                initializer=_start_reader,
-                initargs=(os.getpid(),),
-            )
+            self._executor = process_pool(self._count, prepare=_start_reader)
             self._started = self._executor.submit(os.getpid)
 
 
-def _start_reader(parent: int) -> None:
-    start_worker(parent)
+def _start_reader() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     import wordstab.ingest.corpora.sentences  # noqa: F401  # so that it is ready once it answers
 

@@ -10,7 +10,8 @@ from scipy import stats
 
 import wordstab
 from wordstab.db import Database
-from wordstab.db.ensembles import join_study, measure_pairs
+from wordstab.db.ensembles import join_study
+from wordstab.db.pairs import measure_pairs
 from wordstab.db.records import Recipe, RunFacts
 from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
 from wordstab.options.depths import Depths

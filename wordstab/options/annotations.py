@@ -1,8 +1,9 @@
-"""Holding an argument to its annotation, which is all that a function of the API has to declare.
+"""Holding a value to its annotation: an argument of the API, a key of a study file or a setting.
 
-pydantic could do this, but importing it would slow the start of every command.
+pydantic would take True for 1 and a table for its columns' names, or else refuse NumPy's numbers.
 """
 
+import math
 import numbers
 import os
 import re
@@ -39,8 +40,8 @@ class _MisfitError(Exception):
         self.is_inside = False
 
 
-def checked(name: str, value: Any, annotation: Any) -> Any:
-    """The value in Python's own types, or an error that names the argument."""
+def checked(name: str, value: Any, annotation: Any, *, called: str = "") -> Any:
+    """The value in Python's own types, or an error. A flag or a key says what it is `called`."""
     try:
         return _fitted(value, annotation)
     except _MisfitError as misfit:
@@ -49,7 +50,14 @@ def checked(name: str, value: Any, annotation: Any) -> Any:
         if isinstance(misfit.value, str):
             hint = did_you_mean(misfit.value[:100].lower(), _choices(annotation))
         remedy = misfit.reason or f"give {wanted(annotation)}"
-        raise InputError(f"The argument `{name}` {found}; {remedy}.{hint}") from None
+        called = called or f"The argument `{name}`"
+        raise InputError(f"{called} {found}; {remedy}.{hint}") from None
+
+
+def check_range(flag: str, value: float | None, low: float, high: float = math.inf) -> None:
+    if value is not None and not (low <= value <= high and math.isfinite(value)):
+        allowed = f"{low:,} or more" if high == math.inf else f"{low:,} to {high:,}"
+        raise InputError(f"{flag} is {value}; give {allowed}.")
 
 
 def wanted(kind: Any, is_plural: bool = False) -> str:
@@ -202,7 +210,7 @@ def _choices(kind: Any) -> list[str]:
 
 def _shown(value: Any) -> str:
     if isinstance(value, str):
-        return repr(value[:40]) + "..." * (len(value) > 40)
+        return f"{value[:40]!r}..." if len(value) > 40 else repr(value)
     if isinstance(value, int) and value.bit_length() > 100:
         return "huge"
     if isinstance(value, int | float | bytes | None):

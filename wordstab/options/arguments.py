@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from wordstab.errors import InputError, did_you_mean
-from wordstab.options.annotations import NAMES, checked
+from wordstab.options.annotations import NAMES, check_range, checked
 
 _Options = TypeVar("_Options")
 Names = str | Annotated[Iterable[str], NAMES]
@@ -39,5 +39,4 @@ def from_keywords(kind: type[_Options], keywords: dict[str, Any]) -> _Options:
 
 
 def check_top(top: int | None) -> None:
-    if top is not None and top < 0:
-        raise InputError(f"--top is {top}; give 0 or more.")
+    check_range("--top", top, 0)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 
 log = logging.getLogger(__name__)
 
@@ -29,9 +29,9 @@ class Depths:
     def of(cls, k: Ks = None, depth: int | None = None, approximate: bool = False) -> "Depths":
         """What `--k` and `--depth` ask for. The depth is raised to the largest k."""
         ks = sorted(set(k if isinstance(k, Iterable) else [] if k is None else [k]))
-        for flag, value in (("--depth", depth), *(("--k", each) for each in ks)):
-            if value is not None and not 1 <= value <= MAX_DEPTH:
-                raise InputError(f"{flag} is {value}; give 1 to {MAX_DEPTH:,}.")
+        check_range("--depth", depth, 1, MAX_DEPTH)
+        for each in ks:
+            check_range("--k", each, 1, MAX_DEPTH)
         depth = max([depth or max(DEFAULT_KS), *ks])
         return (
             cls(tuple(ks), depth, approximate)

@@ -1,10 +1,11 @@
 """What decides the vectors of a run."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from dataclasses import asdict, dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 from wordstab.errors import InputError
 from wordstab.options.algorithms import ALGORITHMS, Algorithm
+from wordstab.options.annotations import check_range, checked
 
 if TYPE_CHECKING:
     AlgorithmName = str
@@ -19,16 +20,6 @@ Batching = Literal["basic", "cumulative"]
 
 DEFAULT_RUNS, MAX_RUNS = 5, 1000
 _FEWEST_AUTO_TOKENS = 10_000  # a smaller text gets no more epochs than this one
-
-_CHOICES = {
-    "algorithm": get_args(AlgorithmName),
-    "engine": get_args(Engine),
-    "vary": get_args(Vary),
-    "vocabulary": get_args(Vocabulary),
-    "contexts": get_args(Contexts),
-    "curriculum": get_args(Curriculum),
-    "batching": get_args(Batching),
-}
 
 _RANGES = {
     "dim": (1, 4096),
@@ -46,7 +37,6 @@ _RANGES = {
     "shared": (0, 1),
 }
 
-_FRACTIONAL = ("subsample", "learning_rate", "smoothing", "singular_exponent", "shared")
 _OF_SOME = {name for algorithm in ALGORITHMS.values() for name in algorithm.settings}
 
 
@@ -110,12 +100,15 @@ class Settings:
     vocabulary: Vocabulary = "corpus"
 
     def __post_init__(self) -> None:
-        self._check_values()
+        for each in fields(self):
+            name = each.name
+            value = checked(name, getattr(self, name), each.type, called=flag(name))
+            if isinstance(value, int | float) and name in _RANGES:
+                check_range(flag(name), value, *_RANGES[name])
+            if value is not None and each.type in (float, float | None):
+                value = float(value)  # 0 and 0.0 must be one setting, also as JSON
+            object.__setattr__(self, name, value)
         self._check_combination()
-        # 0 and 0.0 must be one setting, also as JSON.
-        for name in _FRACTIONAL:
-            if (value := getattr(self, name)) is not None:
-                object.__setattr__(self, name, float(value))
 
     @property
     def method(self) -> Algorithm:
@@ -201,23 +194,6 @@ class Settings:
         if self.vary not in (None, "bootstrap"):
             unused.add("vocabulary")
         return sorted(unused)
-
-    def _check_values(self) -> None:
-        for name, value in asdict(self).items():
-            if value is None or (name, value) == ("epochs", "auto"):
-                continue
-            if name in _CHOICES and value not in _CHOICES[name]:
-                choices = ", ".join(_CHOICES[name])
-                raise InputError(f"{flag(name)} is {value!r}; choose one of {choices}.")
-            kinds = int | float if name in _FRACTIONAL else int
-            if name in _RANGES and not isinstance(value, kinds):
-                raise InputError(
-                    f"{flag(name)} is {value!r}; give a {'whole ' * (kinds is int)}number"
-                    f"{', or auto' * (name == 'epochs')}."
-                )
-            if name in _RANGES and not _RANGES[name][0] <= value <= _RANGES[name][1]:
-                low, high = _RANGES[name]
-                raise InputError(f"{flag(name)} is {value}; give {low:,} to {high:,}.")
 
     def _check_combination(self) -> None:
         for name in self._unused():

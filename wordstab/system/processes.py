@@ -1,28 +1,54 @@
-"""What every worker process needs, whether it reads text or trains."""
+"""Worker processes, whether they read text, train or run PyTorch."""
 
 import os
 import signal
 import threading
 import time
+from collections.abc import Callable
+from typing import Any
 
-from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
+
+_IDLE_SECONDS = 120
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 
 
 def check_jobs(jobs: int | None) -> None:
-    if jobs is not None and jobs < 1:
-        raise InputError(f"--jobs is {jobs}; give 1 or more.")
+    check_range("--jobs", jobs, 1)
 
 
-def worker_environment(threads: int) -> dict[str, str]:
-    limits = [f"{library}_NUM_THREADS" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")]
-    return dict.fromkeys([*limits, "VECLIB_MAXIMUM_THREADS"], str(threads)) | {
+def process_pool(
+    workers: int,
+    *,
+    threads: int = 1,
+    is_shared: bool = False,
+    prepare: Callable[[], None] | None = None,
+) -> Any:
+    """An executor of loky's, whose workers do not run the caller's script again and can be killed.
+
+    One that `is_shared` keeps its workers a while for the next caller. Each worker starts by
+    calling `prepare`.
+    """
+    import loky
+
+    environment = dict.fromkeys(_THREAD_LIMITS, str(threads)) | {
         "TOKENIZERS_PARALLELISM": "false",
         # loky takes 300 MB of growth for a leak, and would restart a worker that holds a model.
         "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",
     }
+    start = {"env": environment, "initializer": _start_worker, "initargs": (os.getpid(), prepare)}
+    if is_shared:
+        return loky.get_reusable_executor(workers, timeout=_IDLE_SECONDS, **start)
+    return loky.ProcessPoolExecutor(workers, **start)
 
 
-def start_worker(parent: int) -> None:
+def _start_worker(parent: int, prepare: Callable[[], None] | None) -> None:
     """Make this process leave Ctrl-C to its parent, and end when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -33,3 +59,5 @@ def start_worker(parent: int) -> None:
 
     if os.name == "posix":
         threading.Thread(target=end_with_parent, daemon=True).start()
+    if prepare:
+        prepare()

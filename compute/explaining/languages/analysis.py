@@ -1,12 +1,13 @@
 """The regression of a study's languages on their typology: read, fit, check."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Tables
 from wordstab.db.inputs import WALS, Input
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 from wordstab.showing.reports import Report
 
 MAX_BOOTSTRAPS = 100_000
@@ -56,9 +57,7 @@ def analyze_languages(
         >>> trained = wordstab.train(names, runs=2, study="bibles")
         >>> verdict = wordstab.analyze_languages("bibles", bootstraps=100).verdict
     """
-    _check_options(study, average_with, alpha, bootstraps, seed)
-    k = 10 if k is None else k
-    asked = LanguageRegression(study, k, best_translation, average_with, alpha, bootstraps, seed)
+    asked = LanguageRegression.of(locals())
     with results.current(Database(db), asked) as (session, _):
         return _report(session, asked.studies)
 
@@ -79,6 +78,14 @@ class LanguageRegression(Analysis):
     def studies(self) -> list[str]:
         return [self.study, *([self.average_with] if self.average_with else [])]
 
+    def checked(self) -> Self:
+        if self.average_with == self.study:
+            raise InputError("--average-with names the study itself; give another one.")
+        check_range("--alpha", self.alpha, 1e-4)
+        check_range("--bootstraps", self.bootstraps, 2, MAX_BOOTSTRAPS)
+        check_range("--seed", self.seed, 0)
+        return replace(self, k=10) if self.k is None else self
+
     def inputs(self) -> list[Input]:
         return [*(Input("study", name, "compared") for name in self.studies), WALS]
 
@@ -96,19 +103,6 @@ class LanguageRegression(Analysis):
             data = load_observations(session, self.studies, self.k, self.best_translation)
         fitted = compute_results(data, self.alpha, self.bootstraps, self.seed)
         return result_tables(self.study, self.k, data, fitted)
-
-
-def _check_options(
-    study: str, average_with: str | None, alpha: float | None, bootstraps: int, seed: int
-) -> None:
-    if average_with == study:
-        raise InputError("--average-with names the study itself; give another one.")
-    if alpha is not None and not (math.isfinite(alpha) and alpha >= 1e-4):
-        raise InputError(f"--alpha is {alpha}; give 0.0001 or more.")
-    if not 2 <= bootstraps <= MAX_BOOTSTRAPS:
-        raise InputError(f"--bootstraps is {bootstraps}; give 2 to {MAX_BOOTSTRAPS:,}.")
-    if seed < 0:
-        raise InputError(f"--seed is {seed}; give 0 or more.")
 
 
 def _report(session: Session, studies: list[str]) -> LanguagesAnalysis:

@@ -55,9 +55,10 @@ def compute_results(data: Observations, alpha: float | None, bootstraps: int, se
 
 
 def result_tables(study: str, k: int, data: Observations, results: Results) -> Tables:
+    columns = {TYPOLOGY: data.features, SIZE: [_SIZE_COLUMN], BOTH: [*data.features, _SIZE_COLUMN]}
     models, weights, intervals = [], [], []
     for predictor, fitted in results.fits.items():
-        features = [*data.features * (predictor != SIZE), *[_SIZE_COLUMN] * (predictor != TYPOLOGY)]
+        features = columns[predictor]
         name = f"languages:{study}:{predictor}"
         predicted = results.checks["language"].predictions[predictor]
         models.append(
@@ -72,28 +73,26 @@ def result_tables(study: str, k: int, data: Observations, results: Results) -> T
     return {
         "models": from_rows(models),
         "weights": pa.concat_tables(weights),
-        "scales": None,
-        "ablations": None,
-        "intervals": pa.concat_tables(intervals),
-        "summary": table(
+        "language_intervals": pa.concat_tables(intervals),
+        "language_analyses": table(
             k=k,
             r2_std_error=results.fits[TYPOLOGY].r2_std_error,
             permuted_r2=results.permuted_r2,
             r2_p_value=results.r2_p_value,
             verdict=verdict(results.checks, data.scores),
         ),
-        "scores": table(
+        "language_scores": table(
             wals_code=data.wals_codes,
             score=data.scores,
             log_tokens_per_word=data.log_tokens_per_word,
         ),
-        "features": from_rows(data.columns),
-        "predictions": pa.concat_tables(
+        "language_columns": from_rows(data.columns),
+        "language_predictions": pa.concat_tables(
             table(wals_code=data.wals_codes, predicted=values, held_out=held_out, predictor=name)
             for held_out, check in checks
             for name, values in check.predictions.items()
         ),
-        "gains": from_rows(
+        "language_comparisons": from_rows(
             [
                 asdict(each) | {"finding": each.finding, "held_out": held_out}
                 for held_out, check in checks

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import os
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from wordstab.compute.explaining.paraphrases.chunks import plan_chunks
@@ -15,7 +15,8 @@ from wordstab.db import Database, DatabasePath, Row, Session, results
 from wordstab.db.analysis import Analysis, Part, means, table
 from wordstab.db.inputs import Input
 from wordstab.db.reference import read_set
-from wordstab.errors import ConflictError, InputError
+from wordstab.errors import ConflictError
+from wordstab.options.annotations import check_range
 from wordstab.options.arguments import PathLike, as_path
 from wordstab.showing.progress import progress_bar
 from wordstab.showing.reports import Report
@@ -56,21 +57,8 @@ def analyze_paraphrases(
         >>> stored = wordstab.ingest_paraphrases("ppdb", "ppdb-sample.tsv")
         >>> probed = wordstab.analyze_paraphrases("ppdb", "google-bert/bert-base-uncased")
     """
-    if threads is not None and threads < 1:
-        raise InputError(f"--threads is {threads}; give 1 or more.")
-    name, source, digest = locate(os.fspath(model))
     counts: list[int] = []
-    asked = Encoding(
-        paraphrases,
-        name,
-        special_tokens,
-        source=source,
-        digest=digest,
-        device=device,
-        threads=job_count(threads),
-        count=counts.append,
-        may_replace=replace,
-    )
+    asked = Encoding.of(locals() | {"count": counts.append})
     with results.current(Database(db), asked, again=replace) as (session, _):
         layers = session.rows("contextual/layers", paraphrases=paraphrases, encoder=asked.encoder)
     return ParaphrasesAnalysis(paraphrases, asked.encoder, sum(counts), layers)
@@ -91,7 +79,13 @@ class Encoding(Analysis):
 
     @property
     def encoder(self) -> str:
-        return self.model + "+special-tokens" * self.special_tokens
+        return f"{self.model}+special-tokens" if self.special_tokens else self.model
+
+    def checked(self) -> Self:
+        check_range("--threads", self.threads, 1)
+        name, source, digest = locate(os.fspath(self.model))
+        threads = job_count(self.threads)
+        return replace(self, model=name, source=source, digest=digest, threads=threads)
 
     def inputs(self) -> list[Input]:
         return [Input("paraphrases", self.paraphrases)]
@@ -128,8 +122,12 @@ class Encoding(Analysis):
                     chunks_done=chunk.number + 1,
                     is_complete=is_last,
                 )
-                rows = {"progress": progress, "phrases": measured.pairs}
-                yield Part(chunk.number, rows | {"word_pairs": measured.words}, is_last)
+                tables = {
+                    "encodings": progress,
+                    "encoded_pairs": measured.pairs,
+                    "encoded_words": measured.words,
+                }
+                yield Part(chunk.number, tables, is_last, renews=["encodings"])
                 self.count(measured.phrases_encoded)
                 gaps += measured.phrases_with_gaps
                 bar.update(chunk.words)

@@ -25,7 +25,7 @@ def analyze_baseline(paraphrases: str, ensemble: str, *, db: DatabasePath = None
         >>> stored = wordstab.ingest_paraphrases("ppdb", "ppdb-sample.tsv")
         >>> correlations = wordstab.analyze_baseline("ppdb", "speeches")
     """
-    with results.current(Database(db), Baseline(paraphrases, ensemble)) as (session, _):
+    with results.current(Database(db), Baseline.of(locals())) as (session, _):
         return session.rows("contextual/baseline", paraphrases=paraphrases, ensemble=ensemble)
 
 
@@ -63,7 +63,7 @@ class Baseline(Analysis):
         cosines = np.stack([task.cosines(vectors) for vectors in vocabulary.vectors()], axis=1)
         ids = {"paraphrase_set_id": set_id, "ensemble_id": vocabulary.ensemble.ensemble_id}
         numbers = [items[place]["pair"] for place in task.covered]
-        return {"cosines": table(pair=numbers, cosines=cosines.tolist(), **ids)}
+        return {"baseline_pairs": table(pair=numbers, cosines=cosines.tolist(), **ids)}
 
 
 def _words(phrase: str) -> list[str]:

@@ -14,6 +14,7 @@ from wordstab.db.analysis import Analysis, Tables, means, table
 from wordstab.db.inputs import Input
 from wordstab.db.reference import read_set
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 
 MAX_EPOCHS = 1000
 
@@ -48,7 +49,7 @@ class Evaluation(Analysis):
             runs = Runs(vectors, vocabulary.word_ids, self.epochs or 0, executor.map)
             scores = task.score(runs, self.method)
         return {
-            "summary": table(
+            "evaluations": table(
                 ensemble_id=vocabulary.ensemble.ensemble_id,
                 benchmark_id=benchmark_id,
                 method=self.method,
@@ -57,17 +58,16 @@ class Evaluation(Analysis):
                 token_coverage=scores.token_coverage,
                 majority_score=scores.majority_score,
             ),
-            "scores": table(
+            "run_scores": table(
                 run=vocabulary.run_numbers, score=pa.array(scores.by_run, pa.float64())
             ),
-            "rated": scores.details.get("rated"),
-            "tagged": scores.details.get("tagged"),
+            "rated_words": scores.details.get("rated"),
+            "tagging_words": scores.details.get("tagged"),
         }
 
 
 def checked_taggers(taggers: Sequence[str], epochs: int) -> list[str]:
-    if not 1 <= epochs <= MAX_EPOCHS:
-        raise InputError(f"--epochs is {epochs}; give 1 to {MAX_EPOCHS:,}.")
+    check_range("--epochs", epochs, 1, MAX_EPOCHS)
     chosen = list(dict.fromkeys(tagger.lower() for tagger in taggers))
     for tagger in chosen:
         if tagger in _BILSTMS:

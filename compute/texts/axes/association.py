@@ -1,9 +1,10 @@
 """The word embedding association test (WEAT; Caliskan, Bryson and Narayanan 2017), run by run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import comb, sqrt
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from wordstab.compute.texts.axes.intervals import Interval, interval
 from wordstab.compute.texts.axes.series import Series
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
-from wordstab.options.arguments import Names, as_names
+from wordstab.options.arguments import Names
 from wordstab.showing.messages import named
 from wordstab.showing.reports import Report
 from wordstab.values.word_lists import Words, as_typed
@@ -81,17 +82,7 @@ def association(
         >>> attributes = ["war", "enemy"], ["family", "children"]
         >>> effect = wordstab.association("late", *targets, *attributes).effect_size
     """
-    asked = Weat(
-        ensemble=ensemble,
-        **{role: as_typed(words) for role, words in zip("xyab", (x, y, a, b), strict=True)},
-        against=as_names(against),
-        match_sizes=match_sizes,
-        name=name,
-        may_replace=replace,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
-    answer = ask(asked, db)
+    answer = ask(Weat.of(locals()), db)
     effects, tests = answer.figures("effect_size"), answer.figures("targets_p_value")
     sets = {role: answer.words(role) for role in "xyab"}
     limit = largest_effect(len(sets["x"]), len(sets["y"]))
@@ -122,8 +113,14 @@ class Weat(Claim):
     a: Sequence[str]
     b: Sequence[str]
 
+    def checked(self) -> Self:
+        x, y, a, b = map(as_typed, (self.x, self.y, self.a, self.b))
+        return Claim.checked(replace(self, x=x, y=y, a=a, b=b))
+
     def describe(self) -> str:
-        x, y, a, b = (f"{words[0]}{', …' * (len(words) > 1)}" for words in self.typed().values())
+        x, y, a, b = (
+            f"{words[0]}, …" if len(words) > 1 else words[0] for words in self.typed().values()
+        )
         return (
             f"The association of the targets ({x}) and ({y}) with the attributes ({a}) and ({b}) "
             f"was measured {self.scope}"

@@ -1,7 +1,8 @@
 """Words on an axis between two sets of words, such as from men to women."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +16,7 @@ from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.analysis import table
 from wordstab.db.inputs import Aspect, Input
 from wordstab.errors import InputError
-from wordstab.options.arguments import Names, as_names, check_top
+from wordstab.options.arguments import Names, check_top
 from wordstab.showing.messages import named
 from wordstab.showing.reports import Report
 from wordstab.values.word_lists import Words, as_typed
@@ -83,20 +84,7 @@ def axis(
         ['army', 'treaty']
     """
     check_top(top)
-    asked = WordsOnAxis(
-        ensemble=ensemble,
-        negative=as_typed(negative),
-        positive=as_typed(positive),
-        words=None if words is None else as_typed(words),
-        all_words=all_words and words is None,
-        against=as_names(against),
-        match_sizes=match_sizes,
-        name=name,
-        may_replace=replace,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
-    answer = ask(asked, db)
+    answer = ask(WordsOnAxis.of(locals()), db)
     scores = answer.figures("score")
     if words is None:
         scores = most_telling(scores, top)
@@ -175,6 +163,12 @@ class WordsOnAxis(Claim):
     def _is_of_content_words(self) -> bool:
         return self.words is None and not self.all_words
 
+    def checked(self) -> Self:
+        asked = replace(self, negative=as_typed(self.negative), positive=as_typed(self.positive))
+        if self.words is not None:
+            asked = replace(asked, words=as_typed(self.words), all_words=False)
+        return Claim.checked(asked)
+
     def inputs(self) -> list[Input]:
         aspects: tuple[Aspect, ...] = ("pos", "stopwords") if self._is_of_content_words else ()
         kinds = [Input("ensemble", name, aspect) for name in self.ensembles for aspect in aspects]
@@ -184,7 +178,7 @@ class WordsOnAxis(Claim):
         which = "each content word" if self._is_of_content_words else "each word"
         which = f"{len(self.words):,} listed words" if self.words else which
         poles = " to ".join(
-            words[0] + f" (and {len(words) - 1} more)" * (len(words) > 1)
+            f"{words[0]} (and {len(words) - 1} more)" if len(words) > 1 else words[0]
             for words in (self.negative, self.positive)
         )
         return f"The place of {which} on the axis from {poles} was measured {self.scope}"
@@ -236,9 +230,9 @@ class WordsOnAxis(Claim):
                 )
             words = kept["word"].to_pylist()
         if not words:
+            word = "word" if self.all_words else "content word"
             raise InputError(
-                f"Besides the poles, no {'content ' * (not self.all_words)}word is in every run "
-                f"of {series.described}; give --words."
+                f"Besides the poles, no {word} is in every run of {series.described}; give --words."
             )
         return words
 

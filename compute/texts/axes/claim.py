@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,7 +16,6 @@ from wordstab.compute.texts.axes import caveats
 from wordstab.compute.texts.axes.caveats import Caveat
 from wordstab.compute.texts.axes.matching import matched_runs
 from wordstab.compute.texts.axes.series import LIKE_SIZES, Series, Side
-from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.analysis import Analysis, Tables, from_rows, means
 from wordstab.db.ensembles import require_finished
@@ -24,7 +23,9 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.names import check_name
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
+from wordstab.options.arguments import as_names
 from wordstab.showing.messages import named
+from wordstab.system.processes import check_jobs
 from wordstab.values.word_lists import look_up
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,7 @@ Sets = Mapping[str, Sequence[str]]
 
 @dataclass(frozen=True, kw_only=True)
 class Claim(Analysis):
-    named_by, stored_as = ("name",), "claim"
+    named_by = ("name",)
     # Each argument that gives words, and what a message calls it.
     roles: ClassVar[Mapping[str, str]]
 
@@ -49,6 +50,7 @@ class Claim(Analysis):
     against: Sequence[str]
     match_sizes: bool
     name: str | None
+    is_named: bool = means(False)  # by the user
     jobs: int | None = means()
     scheduler: str | None = means()
 
@@ -69,6 +71,20 @@ class Claim(Analysis):
             for role, words in given.items()
             if words is not None
         }
+
+    def checked(self) -> Self:
+        """One without a name gets one from its settings."""
+        check_jobs(self.jobs)
+        asked = replace(self, against=as_names(self.against), is_named=self.name is not None)
+        ensembles = asked.ensembles
+        if len(set(ensembles)) < len(ensembles):
+            twice = max(ensembles, key=ensembles.count)
+            raise InputError(f"{twice!r} is named twice; give --against other ensembles.")
+        if len(ensembles) > _MAX_ENSEMBLES:
+            raise InputError(f"Give --against up to {_MAX_ENSEMBLES - 1} times.")
+        name = _default_name(asked) if self.name is None else self.name
+        check_name(name)
+        return replace(asked, name=name)
 
     def inputs(self) -> list[Input]:
         return [each for name in self.ensembles for each in aspects_of("ensemble", name, "tokens")]
@@ -129,8 +145,8 @@ class Claim(Analysis):
         noted = [{"place": at, **each._asdict()} for at, each in enumerate(found + own, 1)]
         return {
             "figures": pa.concat_tables(figures, promote_options="permissive"),
-            "given": from_rows(given),
-            "noted": from_rows(noted),
+            "given_words": from_rows(given),
+            "caveats": from_rows(noted),
         }
 
     def _matched(self, database: Database, series: Series) -> Series:
@@ -159,14 +175,14 @@ class Answer:
 
     @property
     def caveats(self) -> list[Row]:
-        return [{key: row[key] for key in Caveat._fields} for row in self._rows("noted")]
+        return [{key: row[key] for key in Caveat._fields} for row in self._rows("caveats")]
 
     @property
     def missing(self) -> list[str]:
-        return [row["word"] for row in self._rows("given") if not row["is_used"]]
+        return [row["word"] for row in self._rows("given_words") if not row["is_used"]]
 
     def words(self, role: str) -> list[str]:
-        rows = self._rows("given")
+        rows = self._rows("given_words")
         return [row["word"] for row in rows if row["role"] == role and row["is_used"]]
 
     def figures(self, measure: str) -> list[Row]:
@@ -182,26 +198,16 @@ class Answer:
         if "matched_value" in figure:
             row[f"matched_{value}"] = figure["matched_value"]
             row |= {key: figure[key] for key in _DIFFERENCES}
-        return row | columns | {"caveats": [each["caveat"] for each in self._rows("noted")]}
+        return row | columns | {"caveats": [each["caveat"] for each in self._rows("caveats")]}
 
 
 def ask(claim: Claim, db: DatabasePath) -> Answer:
-    """One without a name gets one from its settings, and is stored only if that is possible."""
-    if len(set(claim.ensembles)) < len(claim.ensembles):
-        twice = max(claim.ensembles, key=claim.ensembles.count)
-        raise InputError(f"{twice!r} is named twice; give --against other ensembles.")
-    if len(claim.ensembles) > _MAX_ENSEMBLES:
-        raise InputError(f"Give --against up to {_MAX_ENSEMBLES - 1} times.")
-    job_count(claim.jobs)
-    is_named = claim.name is not None
-    name = _default_name(claim) if claim.name is None else claim.name
-    check_name(name)
+    """One that the user did not name is stored only if that is possible."""
     database = Database(db)
-    tables, is_stored = results.answer(database, replace(claim, name=name), must_store=is_named)
+    tables, is_stored = results.answer(database, claim, must_store=claim.is_named)
     with database.read() as session:
-        return Answer(
-            name if is_stored else None, require_finished(session, claim.ensemble), tables
-        )
+        first = require_finished(session, claim.ensemble)
+    return Answer(claim.name if is_stored else None, first, tables)
 
 
 def _default_name(claim: Claim) -> str:

@@ -112,7 +112,7 @@ class Matched(Analysis):
             for count, (index, space) in enumerate(finished, 1):
                 number, name, staged = missing[index], vectors_name(space), scratch / "vectors"
                 write_vectors(space, staged)
-                tables = {"runs": table(run=[number], vectors_file=name)}
+                tables = {"matched_runs": table(run=[number], vectors_file=name)}
                 yield Part(number, tables, count == len(missing), {name: staged})
 
 

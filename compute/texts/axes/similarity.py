@@ -19,7 +19,7 @@ from wordstab.db.ensembles import require_finished
 from wordstab.db.lookup import require_word
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError, NotFoundError
-from wordstab.options.arguments import Names, as_names
+from wordstab.options.arguments import Names
 from wordstab.showing.reports import Report
 
 _CONTEXT = ("random_cosine", "rank", "reverse_rank")
@@ -72,18 +72,7 @@ def similarity(
         >>> cosine.low <= cosine.mean <= cosine.high
         True
     """
-    asked = PairOfWords(
-        ensemble=ensemble,
-        word=str(word),
-        other=str(other),
-        against=as_names(against),
-        match_sizes=match_sizes,
-        name=name,
-        may_replace=replace,
-        jobs=jobs,
-        scheduler=scheduler,
-    )
-    answer = ask(asked, db)
+    answer = ask(PairOfWords.of(locals()), db)
     cosines, randoms, ranks, reverse_ranks = map(answer.figures, ("cosine", *_CONTEXT))
     return Similarity(
         ensemble,

@@ -1,1 +1,0 @@
-insert into store.control_words by name select $analysis_id as analysis_id, * from split;

@@ -1,1 +1,0 @@
--- The model is all that it stores.
