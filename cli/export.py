@@ -17,9 +17,7 @@ def export(
     relation: Annotated[
         list[str] | None, Option(help="Write only this relation; repeatable.")
     ] = None,
-    skip_empty: Annotated[
-        bool, Option("--skip-empty", help="Leave out the relations that have no rows.")
-    ] = False,
+    skip_empty: Annotated[bool, Option(help="Leave out the relations that have no rows.")] = True,
     examples: Examples = False,
     documents: Documents = False,
     replace: ReplaceFile = False,
@@ -29,7 +27,7 @@ def export(
 
     \b
     Example:
-      wordstab export parquet --skip-empty
+      wordstab export parquet
     """
     files = wordstab.export_parquet(
         directory,
@@ -44,8 +42,6 @@ def export(
     rows = counted(sum(file["rows"] for file in files), "row")
     megabytes = sum(file["size"] for file in files) / 1e6
     say(f"Wrote {relations} to {directory}: {rows}, {megabytes:,.1f} MB.")
-    if empty := sum(not file["rows"] for file in files):
-        say(f"--skip-empty would leave out {counted(empty, 'file')} with no rows.")
     if not (documents or relation):
         say("The documents' names and metadata stay out; --documents adds them.")
     say(f"{directory / 'datapackage.json'} describes the files.")

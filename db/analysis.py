@@ -13,8 +13,8 @@ from wordstab.db.inputs import Input
 from wordstab.db.session import Session
 from wordstab.options.annotations import plain
 
-# By the names of the tables that store them. None stands for no rows. The runner adds `analysis_id`,
-# and turns a `word`, `neighbor` or `model` into its id where the table keeps that.
+# By the names of the tables that store them; None stands for no rows. The runner adds
+# `analysis_id`, and turns a `word`, `neighbor` or `model` into its id where the table keeps that.
 Tables = Mapping[str, pa.Table | None]
 
 

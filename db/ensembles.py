@@ -38,8 +38,15 @@ def load_ensembles(session: Session, **where: Any) -> list[Ensemble]:
             is_approximate=row["is_approximate"],
             suited_epochs=row["suited_epochs"],
         )
-        state = row["depth"], tuple(row["ks"]), row["is_measured"]
-        return Ensemble(row["ensemble_id"], recipe, corpus, tuple(runs[row["ensemble_id"]]), *state)
+        return Ensemble(
+            ensemble_id=row["ensemble_id"],
+            recipe=recipe,
+            corpus=corpus,
+            runs=tuple(runs[row["ensemble_id"]]),
+            depth=row["depth"],
+            ks=tuple(row["ks"]),
+            is_measured=row["is_measured"],
+        )
 
     return list(map(ensemble, rows))
 

@@ -40,7 +40,7 @@ def export_parquet(
     directory: PathLike,
     *,
     relation: Names | None = None,
-    skip_empty: bool = False,
+    skip_empty: bool = True,
     examples: bool = False,
     documents: bool = False,
     replace: bool = False,

@@ -81,7 +81,7 @@ class SideFolder:
         own = lists / f"{user}-{self.root.stat().st_ino}.txt"
         is_link = self.root.is_symlink()
         if not lists.exists():
-            # The first release kept no lists, so what is here may be anyone's.
+            # With no list to go by, what is here may be anyone's.
             lists.mkdir()
             found = [*self.root.glob("corpora/*"), *self.root.glob("vectors/*")]
             names = {f"{path.parent.name}/{path.name}" for path in found}

@@ -4,7 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 import pyarrow as pa
@@ -40,9 +40,7 @@ class Result:
     digests: dict[Input, str]
 
     def is_of(self, analysis: Analysis) -> bool:
-        """A missing setting counts as None, so that adding an optional one outdates nothing."""
-        is_alike = not differences(self.settings, analysis.settings())
-        return is_alike and self.version == analysis.version
+        return self.version == analysis.version and self.settings == analysis.settings()
 
 
 def differences(there: Mapping[str, Any], here: Mapping[str, Any]) -> str:
@@ -97,15 +95,12 @@ def _has_whole(session: Session, analysis: Analysis) -> bool:
 def require_free_name(session: Session, analysis: Analysis) -> None:
     """A name that the user chose goes to another question only if she says so."""
     is_guarded = analysis.has_own_name() and not analysis.may_replace
-    if is_guarded and (old := find_result(session, analysis)):
-        asked = analysis.settings()
-        # A setting that is newer than the result makes no other question while it has its default.
-        usual = {it.name: it.default for it in fields(analysis) if asked.get(it.name) == it.default}
-        if found := differences(usual | old.settings, usual | asked):
-            raise ConflictError(
-                f"The {analysis.kind} {analysis.subject!r} exists and differs ({found}); "
-                "give another --name, or --replace."
-            )
+    old = find_result(session, analysis) if is_guarded else None
+    if old and (found := differences(old.settings, analysis.settings())):
+        raise ConflictError(
+            f"The {analysis.kind} {analysis.subject!r} exists and differs ({found}); "
+            "give another --name, or --replace."
+        )
 
 
 def fits(session: Session, result: Result) -> bool:

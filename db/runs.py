@@ -123,13 +123,13 @@ def searched_space(session: Session, ensemble: Ensemble, run: Run) -> SearchedSp
     found = session.table("ensembles/run_neighbors", run_id=run.run_id, depth=ensemble.depth)
     rows = np.searchsorted(words["word_id"], found["neighbor_id"]).astype(np.int32)
     return SearchedSpace(
-        words["word"].to_pylist(),
-        run.dim,
-        words["norm"].to_numpy(),
-        rows.reshape(len(words), -1),
-        found["similarity"].to_numpy().reshape(len(words), -1),
-        run.search_seconds,
-        run.recall,
+        words=words["word"].to_pylist(),
+        dim=run.dim,
+        norms=words["norm"].to_numpy(),
+        neighbor_rows=rows.reshape(len(words), -1),
+        similarities=found["similarity"].to_numpy().reshape(len(words), -1),
+        search_seconds=run.search_seconds,
+        recall=run.recall,
     )
 
 

@@ -11,6 +11,8 @@ Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]
 Counts = NDArray[np.int64]
 Vectors = NDArray[np.float32]
+Floats = NDArray[np.float32]  # that are no vectors, such as weights
+Doubles = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 UNIVERSAL_TAGS = (
@@ -33,9 +35,9 @@ def block_size(documents: int, sentences: int) -> int | None:
     return min(max(sentences // _BLOCKS, 1), _MAX_BLOCK_SENTENCES)
 
 
-def row_norms(vectors: NDArray[np.floating]) -> NDArray[np.float64]:
+def row_norms(vectors: NDArray[np.floating]) -> Doubles:
     """In double precision, without a copy of the vectors."""
-    norms: NDArray[np.float64] = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    norms: Doubles = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
     return norms
 
 

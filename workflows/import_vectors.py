@@ -101,7 +101,15 @@ def ingest_vectors(
         depths = depths.fitted_to(smallest.words, smallest.source)
         text = seen = None
         kept: list[Run] = []
-        recipe = Recipe(name, corpus or None, None, _SETTINGS, _SETTINGS, None, approximate)
+        recipe = Recipe(
+            name=name,
+            corpus=corpus or None,
+            tokens_digest=None,
+            settings=_SETTINGS,
+            changes=_SETTINGS,
+            trainer_version=None,
+            is_approximate=approximate,
+        )
         if corpus or database.exists():
             with database.read() as session:
                 if corpus:

@@ -3,12 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordstab.arrays import Space, Vectors, row_norms
-
-Doubles = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from wordstab.arrays import Doubles, Ids, Mask, Space, Vectors, row_norms
 
 
 def common_words(spaces: Iterable[Space]) -> list[str]:
@@ -21,7 +17,7 @@ def common_words(spaces: Iterable[Space]) -> list[str]:
     return words
 
 
-def rows_of(space: Space, words: Sequence[str]) -> NDArray[np.int32]:
+def rows_of(space: Space, words: Sequence[str]) -> Ids:
     """Each word's row, or -1."""
     rows = {word: row for row, word in enumerate(space.words)}
     return np.array([rows.get(word, -1) for word in words], np.int32)

@@ -9,9 +9,9 @@ from typing import Literal, Self
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Counts, Ids, Vectors
+from wordstab.arrays import Counts, Doubles, Ids, Vectors
 from wordstab.compute.comparing import scoring, significance
-from wordstab.compute.comparing.alignment import Doubles, common_words, restricted
+from wordstab.compute.comparing.alignment import common_words, restricted
 from wordstab.compute.comparing.control import control_splits
 from wordstab.compute.comparing.overlaps import Tally
 from wordstab.compute.comparing.scoring import Split

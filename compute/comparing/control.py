@@ -11,11 +11,10 @@ from statistics import fmean
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Counts, block_size
+from wordstab.arrays import Counts, Mask, block_size
 from wordstab.compute.comparing import scoring, splits
-from wordstab.compute.comparing.alignment import Mask
 from wordstab.compute.comparing.scoring import Split
-from wordstab.compute.training.seeds import derive_seed, lasting
+from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.training.trainers import trainer_for
 from wordstab.compute.workers.pool import job_count, running
 from wordstab.db import Database, Row, results
@@ -109,15 +108,15 @@ def control_splits(
         return [split.flipped() for split in other_way]
     _warn_of_weaknesses(sides, corpora)
     folders, settings = [corpus.folder for corpus in corpora], [side.settings for side in sides]
-    texts = [(str(side.recipe.tokens_digest), lasting(side.settings)) for side in sides]
+    texts = [(str(side.recipe.tokens_digest), side.settings.resolved()) for side in sides]
     anchors = scoring.anchor_words(frequencies)
     control = Control(
-        sides[0].name,
-        sides[1].name,
-        texts,
-        [side.recipe.trainer_version for side in sides],
-        hashlib.sha256(json.dumps(words).encode()).hexdigest(),
-        depth,
+        a=sides[0].name,
+        b=sides[1].name,
+        texts=texts,
+        trainers=[side.recipe.trainer_version for side in sides],
+        words=hashlib.sha256(json.dumps(words).encode()).hexdigest(),
+        depth=depth,
         sides=sides,
         tasks=[
             SplitTask(folders, settings, words, anchors, depth, derive_seed(texts, number))

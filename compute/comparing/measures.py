@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import Ids, Space
-from wordstab.compute.comparing.alignment import Doubles, unit
+from wordstab.arrays import Doubles, Ids, Space
+from wordstab.compute.comparing.alignment import unit
 from wordstab.compute.comparing.overlaps import shared_by_depth
 from wordstab.compute.training.search.exact import nearest_neighbors
 

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from wordstab.arrays import Ids
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Doubles, Ids
 
 
 def shared_by_depth(a: Ids, b: Ids) -> NDArray[np.int64]:
@@ -73,10 +72,10 @@ class Tally:
         order = order[change[order] != ""]
         words = words[order]
         return Changes(
-            words,
-            neighbors[order],
-            change[order],
-            a[order] / self.runs,
-            b[order] / other.runs,
-            (1 + np.arange(len(words)) - np.searchsorted(words, words)).astype(np.int32),
+            words=words,
+            neighbors=neighbors[order],
+            change=change[order],
+            support_a=a[order] / self.runs,
+            support_b=b[order] / other.runs,
+            place=(1 + np.arange(len(words)) - np.searchsorted(words, words)).astype(np.int32),
         )

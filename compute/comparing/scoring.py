@@ -7,16 +7,9 @@ from itertools import combinations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Counts, EncodedCorpus, Space, Vectors
+from wordstab.arrays import Counts, Doubles, EncodedCorpus, Mask, Space, Vectors
 from wordstab.compute.comparing import significance, splits
-from wordstab.compute.comparing.alignment import (
-    Doubles,
-    Mask,
-    agreement,
-    centred,
-    restricted,
-    rows_of,
-)
+from wordstab.compute.comparing.alignment import agreement, centred, restricted, rows_of
 from wordstab.compute.comparing.overlaps import shared_by_depth
 from wordstab.compute.comparing.significance import Verdicts
 from wordstab.compute.training.search.exact import nearest_neighbors

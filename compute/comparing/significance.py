@@ -12,8 +12,7 @@ from math import comb
 import numpy as np
 from scipy.special import ndtri
 
-from wordstab.arrays import Counts
-from wordstab.compute.comparing.alignment import Doubles, Mask
+from wordstab.arrays import Counts, Doubles, Mask
 from wordstab.showing.significance import LEVEL, POWER
 
 MIN_SPLITS = 5

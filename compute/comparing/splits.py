@@ -105,7 +105,7 @@ def train_part(
 def frequencies(corpus: EncodedCorpus, words: Sequence[str]) -> Counts:
     """The occurrences of these words, all of which have an id in the corpus."""
     ids = {word: number for number, word in enumerate(corpus.words)}
-    return word_counts(corpus, np.arange(corpus.sentence_count))[[ids[word] for word in words]]
+    return word_counts(corpus)[[ids[word] for word in words]]
 
 
 def shared_documents(a: EncodedCorpus, b: EncodedCorpus) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from wordstab.compute.explaining.linear import Floats
+from wordstab.arrays import Doubles
 
 # A rarer category would be fitted to a handful of words.
 MIN_CATEGORY_WORDS = 20
@@ -19,7 +19,7 @@ class Feature:
     """A number, or a category with a column of 0 and 1 for each of its `levels`."""
 
     name: str
-    values: Floats  # a row for each word
+    values: Doubles  # a row for each word
     levels: Sequence[str] = ()
     reference: str | None = None  # the level whose columns are all 0
     is_custom: bool = False
@@ -29,13 +29,13 @@ class Feature:
         return [f"{self.name}={level}" for level in self.levels] or [self.name]
 
 
-def floats(column: pa.ChunkedArray) -> Floats:
+def floats(column: pa.ChunkedArray) -> Doubles:
     """With NaN for what is unknown."""
-    values: Floats = column.cast(pa.float64(), safe=False).to_numpy()
+    values: Doubles = column.cast(pa.float64(), safe=False).to_numpy()
     return values
 
 
-def numeric(name: str, values: Floats, fill: float | None = None) -> Feature | None:
+def numeric(name: str, values: Doubles, fill: float | None = None) -> Feature | None:
     """None if nothing is known, or all words are alike. The default fill is the mean."""
     known = np.isfinite(values)
     if not known.any():
@@ -79,5 +79,5 @@ def custom_features(entries: pa.Table, word_ids: Sequence[int]) -> list[Feature]
     return features
 
 
-def _indicators(values: Sequence[str | None], levels: Sequence[str]) -> Floats:
+def _indicators(values: Sequence[str | None], levels: Sequence[str]) -> Doubles:
     return np.array([[value == level for level in levels] for value in values], np.float64)

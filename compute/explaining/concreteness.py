@@ -7,9 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordstab.arrays import Counts
+from wordstab.arrays import Counts, Doubles
 from wordstab.compute.explaining.columns import floats
-from wordstab.compute.explaining.linear import Floats
 from wordstab.compute.explaining.significance import correlation_p_values
 from wordstab.compute.explaining.subjects import (
     any_k,
@@ -136,7 +135,7 @@ def _measured(database: Database, ensemble: Ensemble, nouns: pa.Table, k: int | 
     return measured.append_column("gap_p_value", pa.array(p_values, from_pandas=True))
 
 
-def _cosines(directions: Floats, firsts: Counts, seconds: Counts) -> Floats:
+def _cosines(directions: Doubles, firsts: Counts, seconds: Counts) -> Doubles:
     cosines = np.empty(len(firsts))
     for start in range(0, len(firsts), _PAIRS_A_BATCH):
         part = slice(start, start + _PAIRS_A_BATCH)

@@ -2,10 +2,7 @@
 
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
-from wordstab.arrays import Counts, Ids, Offsets
+from wordstab.arrays import Counts, Doubles, Ids, Offsets
 from wordstab.compute.training.trainers.compiling import kernel
 
 # A use is one number: its place in the corpus, and how far its window reaches on either side.
@@ -34,7 +31,7 @@ def gather_uses(
 
 @kernel
 def count_contexts(
-    tokens: Ids, uses: Offsets, bounds: Offsets, counts: Counts, met: Ids, sums: NDArray[np.float64]
+    tokens: Ids, uses: Offsets, bounds: Offsets, counts: Counts, met: Ids, sums: Doubles
 ) -> None:
     """For each word: its contexts, the sum of n log n over their counts, and how many differ."""
     for word in range(len(sums)):

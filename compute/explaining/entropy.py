@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordstab.arrays import EncodedCorpus
+from wordstab.arrays import Doubles, EncodedCorpus
 from wordstab.compute.training.text import word_counts
 from wordstab.db import Database, results
 from wordstab.db.analysis import Analysis, Tables, table
@@ -47,14 +46,14 @@ def measure_entropies(database: Database, corpora: Iterable[Corpus | None]) -> N
         results.run(database, list(wanted), label="Measuring contexts")
 
 
-def context_entropies(corpus: EncodedCorpus) -> NDArray[np.float64]:
+def context_entropies(corpus: EncodedCorpus) -> Doubles:
     """Each word's normalised context entropy; NaN where it has under two distinct contexts."""
     from wordstab.compute.explaining.context_counts import count_contexts, gather_uses
     from wordstab.compute.training.trainers.compiling import read_only  # numba is slow to import
 
     size = len(corpus.words)
     tokens, starts = read_only(corpus.tokens), read_only(corpus.sentence_starts)
-    ends = word_counts(corpus, np.arange(corpus.sentence_count)).cumsum()
+    ends = word_counts(corpus).cumsum()
     _, firsts = np.unique(ends // _TOKENS_A_PASS, return_index=True)
     sums, counts, met = np.zeros((size, 3)), np.zeros(size, np.int64), np.empty(size + 1, np.int32)
     for low, high in pairwise([*firsts.tolist(), size]):

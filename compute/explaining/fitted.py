@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from wordstab.compute.explaining.linear import Fit, Floats, Moments
+from wordstab.arrays import Doubles
+from wordstab.compute.explaining.linear import Fit, Moments
 from wordstab.db import Row
 from wordstab.db.analysis import Tables, from_rows
 from wordstab.errors import InputError, did_you_mean
@@ -46,7 +47,7 @@ def ablations(moments: Moments, terms: Mapping[int, Term], alpha: float) -> list
     return rows
 
 
-def weight_rows(terms: Mapping[int, Term], fit: Fit, errors: Floats) -> list[Row]:
+def weight_rows(terms: Mapping[int, Term], fit: Fit, errors: Doubles) -> list[Row]:
     return [
         {"feature": term.name, "weight": weight, "std_error": error}
         for term, weight, error in zip(terms.values(), fit.weights, errors, strict=True)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-Floats = NDArray[np.float64]
+from wordstab.arrays import Doubles
 
 FOLDS = 10
 
@@ -23,10 +23,10 @@ _DEPENDENT = 1e-9
 @dataclass(frozen=True)
 class Solution:
     intercept: float
-    weights: Floats
+    weights: Doubles
     rank: int
     # The weights' covariance, over the variance of the errors.
-    unit_covariance: Floats
+    unit_covariance: Doubles
 
 
 @dataclass(frozen=True)
@@ -39,17 +39,17 @@ class Fit(Solution):
     held_out_r2: float | None
     error_variance: float
     # One row for each fold that was left out.
-    fold_weights: Floats
+    fold_weights: Doubles
 
     @property
-    def std_errors(self) -> Floats:
+    def std_errors(self) -> Doubles:
         """For independent rows."""
         return np.sqrt(self.error_variance * np.diag(self.unit_covariance))
 
     @property
-    def jackknife_errors(self) -> Floats:
+    def jackknife_errors(self) -> Doubles:
         """For rows that are independent only between folds."""
-        errors: Floats = np.sqrt((len(self.fold_weights) - 1) * self.fold_weights.var(axis=0))
+        errors: Doubles = np.sqrt((len(self.fold_weights) - 1) * self.fold_weights.var(axis=0))
         return errors
 
 
@@ -68,10 +68,10 @@ class Moments:
 
     def __init__(self, columns: int) -> None:
         self._sums = np.zeros((FOLDS, columns + 2, columns + 2))
-        self._origin: Floats | None = None
+        self._origin: Doubles | None = None
 
     def add(
-        self, design: Floats, target: Floats, folds: NDArray[np.int64], copies: int = 1
+        self, design: Doubles, target: Doubles, folds: NDArray[np.int64], copies: int = 1
     ) -> None:
         """Add rows, each of which stands for `copies` equal ones."""
         if not len(target):
@@ -86,16 +86,16 @@ class Moments:
             self._sums[fold] += copies * (rows.T @ rows)
 
     @property
-    def means(self) -> Floats:
+    def means(self) -> Doubles:
         total = self._sums.sum(axis=0)
         assert self._origin is not None
-        means: Floats = (total[0] / total[0, 0] + self._origin)[1:-1]
+        means: Doubles = (total[0] / total[0, 0] + self._origin)[1:-1]
         return means
 
     @property
-    def std_devs(self) -> Floats:
+    def std_devs(self) -> Doubles:
         total = self._sums.sum(axis=0)
-        deviations: Floats = np.sqrt(np.diag(_centered(total))[:-1].clip(0) / total[0, 0])
+        deviations: Doubles = np.sqrt(np.diag(_centered(total))[:-1].clip(0) / total[0, 0])
         return deviations
 
     def fit(self, columns: Sequence[int], alpha: float = 0) -> Fit:
@@ -136,12 +136,12 @@ class Moments:
         return factors
 
 
-def _centered(sums: Floats) -> Floats:
-    centered: Floats = sums[1:, 1:] - np.outer(sums[0, 1:], sums[0, 1:]) / sums[0, 0]
+def _centered(sums: Doubles) -> Doubles:
+    centered: Doubles = sums[1:, 1:] - np.outer(sums[0, 1:], sums[0, 1:]) / sums[0, 0]
     return centered
 
 
-def _solve(sums: Floats, alpha: float) -> Solution:
+def _solve(sums: Doubles, alpha: float) -> Solution:
     """Among equally good weights, the shortest.
 
     A frequency's squares can be 1e18 times alpha, which adding the two would round away. So the
@@ -162,6 +162,6 @@ def _solve(sums: Floats, alpha: float) -> Solution:
     return Solution(float(intercept), weights, len(roots), inverse @ inverse.T)
 
 
-def _squared_error(sums: Floats, solution: Solution) -> float:
+def _squared_error(sums: Doubles, solution: Solution) -> float:
     residual = np.concatenate([[-solution.intercept], -solution.weights, [1]])
     return max(float(residual @ sums @ residual), 0.0)

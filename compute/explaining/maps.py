@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wordstab.compute.explaining.linear import Floats
+from wordstab.arrays import Doubles
 
 MAX_MAPPED = 1000
 _STEPS = 30
 
 
-def run_maps(squared_distances: Sequence[Floats]) -> Floats:
+def run_maps(squared_distances: Sequence[Doubles]) -> Doubles:
     """Runs by words by two, from each run's condensed distances, by metric scaling.
 
     Every run starts from the map of all runs, so that a word moves only where its distances do.
@@ -24,7 +24,7 @@ def run_maps(squared_distances: Sequence[Floats]) -> Floats:
     return np.array([_settled(common, squareform(each), _STEPS) for each in squared_distances])
 
 
-def _settled(places: Floats, wanted: Floats, steps: int) -> Floats:
+def _settled(places: Doubles, wanted: Doubles, steps: int) -> Doubles:
     """Guttman's steps towards the places whose distances are nearest to those `wanted`."""
     from scipy.spatial.distance import cdist
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from wordstab.arrays import Doubles
 from wordstab.compute.explaining import columns
 from wordstab.compute.explaining.columns import Feature, floats
 from wordstab.compute.explaining.fitted import Term
-from wordstab.compute.explaining.linear import Floats, Moments, word_folds
+from wordstab.compute.explaining.linear import Moments, word_folds
 from wordstab.db.records import Ensemble
 
 
@@ -111,5 +112,5 @@ def _terms(features: Sequence[Feature]) -> list[Term]:
     ]
 
 
-def _side_by_side(features: Sequence[Feature], rows: int) -> Floats:
+def _side_by_side(features: Sequence[Feature], rows: int) -> Doubles:
     return np.hstack([np.empty((rows, 0)), *(feature.values for feature in features)])

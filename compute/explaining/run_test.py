@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordstab.compute.explaining.linear import Floats
+from wordstab.arrays import Doubles
 
 _ROUNDING = 1e-12
 
@@ -23,7 +23,7 @@ def freedom_of(runs: int, other_runs: int) -> int:
     return total - 2 if total > 3 else 0
 
 
-def compare_runs(overlaps: Floats, runs: int) -> RunTest:
+def compare_runs(overlaps: Doubles, runs: int) -> RunTest:
     """`overlaps` has 0 on its diagonal, and the first ensemble's `runs` before the other's."""
     sides = np.arange(len(overlaps)) >= runs
     blocks = [overlaps[:runs, :runs], overlaps[runs:, runs:]]
@@ -38,7 +38,7 @@ def compare_runs(overlaps: Floats, runs: int) -> RunTest:
     return RunTest(difference, difference / max(error, _ROUNDING), freedom)
 
 
-def _error_of_pairs(overlaps: Floats, sides: np.ndarray, freedom: int) -> float:
+def _error_of_pairs(overlaps: Doubles, sides: np.ndarray, freedom: int) -> float:
     """By least squares: a pair's overlap is a part for each run, and one for being across."""
     first, second = np.triu_indices(len(overlaps), 1)
     of_runs = np.eye(len(overlaps))
@@ -48,7 +48,7 @@ def _error_of_pairs(overlaps: Floats, sides: np.ndarray, freedom: int) -> float:
     return float(np.sqrt(residuals @ residuals / freedom * inverse[-1, -1]))
 
 
-def _error_of_run(means: Floats) -> float:
+def _error_of_run(means: Doubles) -> float:
     """How far one more run would lie from these, given each one's mean overlap with the rest."""
     n = len(means)
     return float(means.std(ddof=1) * (n - 1) / (n - 2) * np.sqrt(1 + 1 / n))

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
+from wordstab.arrays import Doubles
 from wordstab.compute.comparing.alignment import restricted
 from wordstab.compute.explaining.entropy import measure_entropies
-from wordstab.compute.explaining.linear import Floats
 from wordstab.db import Database, Session
 from wordstab.db.ensembles import require_finished, require_measured, require_study
 from wordstab.db.inputs import Aspect
@@ -82,7 +82,7 @@ def chosen_words(
         )
 
 
-def unit_vectors(ensemble: Ensemble, words: pa.Table) -> Iterator[Floats]:
+def unit_vectors(ensemble: Ensemble, words: pa.Table) -> Iterator[Doubles]:
     """Each run's vectors of these words, at length 1."""
     for space in ensemble.spaces():
         vectors = restricted(space, words["word"].to_pylist()).vectors.astype(np.float64)

@@ -6,10 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
+from wordstab.arrays import Doubles
 from wordstab.compute.explaining import fitted
 from wordstab.compute.explaining.columns import Feature
 from wordstab.compute.explaining.fitted import Model, Term
-from wordstab.compute.explaining.linear import Fit, Floats, Moments, word_folds
+from wordstab.compute.explaining.linear import Fit, Moments, word_folds
 from wordstab.db import Row
 
 _QUANTILES = (0.025, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.975)
@@ -18,7 +19,7 @@ _QUANTILES = (0.025, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.975)
 @dataclass(frozen=True)
 class WordModel:
     model: Model
-    predicted: Floats
+    predicted: Doubles
     partial_effects: list[Row]
 
 
@@ -49,13 +50,13 @@ class Design:
         self.terms = dict(enumerate([*self.main, *products]))
         self.values = np.hstack([feature.values for feature in features])
 
-    def matrix(self, values: Floats) -> Floats:
+    def matrix(self, values: Doubles) -> Doubles:
         """The columns for rows of the features' own values."""
         main = values - [term.center for term in self.main]
         return np.column_stack([main, *(main[:, a] * main[:, b] for a, b in self._pairs)])
 
 
-def fit_words(design: Design, stability: Floats, grids: dict[str, Floats]) -> WordModel:
+def fit_words(design: Design, stability: Doubles, grids: dict[str, Doubles]) -> WordModel:
     """`grids` has, for each numeric feature, the values at which to give its partial effect."""
     matrix, terms = design.matrix(design.values), design.terms
     moments = Moments(len(terms))
@@ -73,13 +74,13 @@ def fit_words(design: Design, stability: Floats, grids: dict[str, Floats]) -> Wo
     return WordModel(model, fit.intercept + matrix @ fit.weights, effects)
 
 
-def effect_grid(values: Floats) -> Floats:
-    grid: Floats = np.unique(np.quantile(values, _QUANTILES, method="nearest"))
+def effect_grid(values: Doubles) -> Doubles:
+    grid: Doubles = np.unique(np.quantile(values, _QUANTILES, method="nearest"))
     return grid
 
 
 def _partial_effects(
-    design: Design, fit: Fit, moments: Moments, grids: dict[str, Floats]
+    design: Design, fit: Fit, moments: Moments, grids: dict[str, Doubles]
 ) -> Iterator[Row]:
     start, means = 0, moments.means
     for feature in design.features:

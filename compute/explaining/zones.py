@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from wordstab.compute.explaining.linear import Floats
+from wordstab.arrays import Doubles
 from wordstab.compute.explaining.maps import MAX_MAPPED, run_maps
 from wordstab.compute.explaining.subjects import (
     any_k,
@@ -127,14 +127,14 @@ def _zones(ensemble: Ensemble, words: pa.Table, clusters: int) -> pa.Table:
     return zoned.append_column("run_places", pa.array(places, pa.list_(pa.list_(pa.float64()))))
 
 
-def _squared_distances(directions: Floats) -> Floats:
+def _squared_distances(directions: Doubles) -> Doubles:
     """Twice the cosine distance of each pair, so a mean over runs is that of the mean cosine."""
     upper = np.triu_indices(len(directions), 1)
-    distances: Floats = (2 - 2 * directions @ directions.T)[upper].clip(0)
+    distances: Doubles = (2 - 2 * directions @ directions.T)[upper].clip(0)
     return distances
 
 
-def ward_clusters(squared_distances: Floats, clusters: int) -> NDArray[np.int64]:
+def ward_clusters(squared_distances: Doubles, clusters: int) -> NDArray[np.int64]:
     """Each word's cluster, from 1 for the largest."""
     from scipy.cluster.hierarchy import fcluster, linkage
 

@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Counts, Offsets
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Counts, Doubles, Offsets
 from wordstab.compute.texts.scales import Scale, read_scale, stepped
 from wordstab.db.conditions import metadata_texts, unquoted
 from wordstab.db.records import Corpus

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordstab.arrays import Offsets
-from wordstab.compute.comparing.alignment import Mask
+from wordstab.arrays import Mask, Offsets
 from wordstab.compute.texts.columns import PLACEHOLDERS, Column, Metadata
 from wordstab.compute.texts.division import Division, into_groups
 from wordstab.compute.texts.hazards import hazards

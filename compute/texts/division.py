@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import Counts, Offsets
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Counts, Doubles, Offsets
 from wordstab.compute.texts.columns import Column
 from wordstab.compute.texts.scales import Scale, period_starts
 from wordstab.compute.texts.statistics.layout import Question

@@ -11,8 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from wordstab.arrays import Counts, EncodedCorpus, Space
-from wordstab.compute.comparing.alignment import Mask
+from wordstab.arrays import Counts, EncodedCorpus, Mask, Space
 from wordstab.compute.explaining.paraphrases.analysis import locate
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.design import Design, design_of
@@ -156,7 +155,7 @@ class Question(Analysis):
         metadata = Metadata(corpora)
         design = design_of(metadata, *self.divide(metadata), self.within or (), self.cluster)
         corpus = load_together([each.folder for each in corpora])
-        counts = word_counts(corpus, np.arange(corpus.sentence_count))
+        counts = word_counts(corpus)
         listed, warnings = self._listed(corpus)
         words = self._testable(corpus, design, listed)
 
@@ -236,13 +235,18 @@ class Question(Analysis):
         jobs = job_count(self.jobs, 0 if self.scheduler else _BYTES_A_WORKER)
         count = min(jobs * ceil(counts[words].sum() / _TOKENS_A_TASK / jobs), len(words))
         words = sorted(words, key=lambda word: -counts[word])
-        shared = [each.folder for each in corpora], vectors, design.layout, design.division.parts
-        tasks = [
-            WordsTask(
-                words[first::count], len(words), bool(self.words), *shared, counts, is_content
-            )
-            for first in range(count)
-        ]
+        whole = WordsTask(
+            words=words,
+            all_words=len(words),
+            is_listed=bool(self.words),
+            folders=[each.folder for each in corpora],
+            vectors=vectors,
+            layout=design.layout,
+            parts=design.division.parts,
+            counts=counts,
+            is_content=is_content,
+        )
+        tasks = [replace(whole, words=words[first::count]) for first in range(count)]
         with (
             database.files.scratch() as scratch,
             running(

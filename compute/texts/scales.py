@@ -10,8 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from wordstab.arrays import Counts
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Counts, Doubles
 from wordstab.errors import InputError
 
 MAX_PERIODS = 250

@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Counts, EncodedCorpus
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Counts, Doubles, EncodedCorpus
 from wordstab.compute.texts.columns import Metadata
 from wordstab.compute.texts.design import Design
 from wordstab.compute.texts.statistics import verdicts

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import MAX_SENTENCE_TOKENS, EncodedCorpus, Offsets
-from wordstab.compute.comparing.alignment import Mask
+from wordstab.arrays import MAX_SENTENCE_TOKENS, EncodedCorpus, Mask, Offsets
 from wordstab.compute.texts.columns import Metadata
 from wordstab.compute.texts.division import Division, by_names, by_periods, into_groups
 from wordstab.compute.texts.question import Values, as_texts

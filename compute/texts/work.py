@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import Counts, Offsets, Space
-from wordstab.compute.comparing.alignment import Mask
+from wordstab.arrays import Counts, Mask, Offsets, Space
 from wordstab.compute.texts.pooled import load_together
 from wordstab.compute.texts.statistics.contexts import Contexts, GivenContexts, WindowContexts
 from wordstab.compute.texts.statistics.examining import Examination, Finding, background
@@ -40,11 +39,20 @@ class WordsTask:
             shape = self.layout.contrasts.shape[1], contexts.meaning.stop
             usual = Background(*np.zeros((2, *shape), np.float32))
         examination = Examination(
-            *(corpus, contexts, self.layout, self.parts, self.counts, self.is_content),
-            *(usual, self.all_words, LEVEL, self.is_listed),
+            corpus=corpus,
+            contexts=contexts,
+            layout=self.layout,
+            parts=self.parts,
+            counts=self.counts,
+            is_content=self.is_content,
+            background=usual,
+            words=self.all_words,
+            level=LEVEL,
+            is_listed=self.is_listed,
         )
         found = []
         for done, finding in enumerate(examination.findings(self.words), 1):
-            found += [finding] if finding else []
+            if finding:
+                found.append(finding)
             report(done / len(self.words))
         return found

@@ -1,7 +1,7 @@
 """What a request to train still needs, worked out and checked before any training starts."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from typing import Any
@@ -71,10 +71,10 @@ class Plan:
     words: int  # of the whole corpus, that are frequent enough
     settings: Settings
     depths: Depths
-    seen: Ensemble | None  # what has the name now
-    kept: list[Run]  # those of its runs that stay
     missing_runs: list[int]
-    losses: list[str]  # what goes with the first new run
+    seen: Ensemble | None = None  # what has the name now
+    kept: Sequence[Run] = ()  # those of its runs that stay
+    losses: Sequence[str] = ()  # what goes with the first new run
 
     @property
     def name(self) -> str:
@@ -175,8 +175,16 @@ def _plan(session: Session, request: Request, replace: bool) -> Plan:
         suited_epochs=settings.suited_epochs(_tokens_a_run(corpus, settings)),
     )
     wanted = list(range(1, runs + 1))
+    plan = Plan(
+        recipe=recipe,
+        corpus=corpus,
+        words=words,
+        settings=settings,
+        depths=depths,
+        missing_runs=wanted,
+    )
     if seen is None:
-        return Plan(recipe, corpus, words, settings, depths, None, [], wanted, [])
+        return plan
     kept = [run for run in seen.runs if run.number <= runs or not replace]
     whole = {run.number for run in kept if looks_whole(run.path)}
     missing = sorted({*wanted, *(run.number for run in kept)} - whole)
@@ -185,8 +193,9 @@ def _plan(session: Session, request: Request, replace: bool) -> Plan:
     else:
         recipe = seen.recipe
     dropped = len(seen.runs) - len(kept)
-    losses = [f"{dropped} of the runs of {name!r}"] * bool(dropped)
-    losses += readers_of(session, name) if dropped or len(kept) < len({*wanted, *whole}) else []
+    losses = [f"{dropped} of the runs of {name!r}"] if dropped else []
+    if dropped or len(kept) < len({*wanted, *whole}):
+        losses += readers_of(session, name)
     if differences and not replace:
         raise conflict(
             f"The ensemble {name!r} exists and differs ({differences}); "
@@ -195,7 +204,7 @@ def _plan(session: Session, request: Request, replace: bool) -> Plan:
         )
     if len(kept) > runs:
         log.info("%r keeps its %d runs; --replace cuts them down.", name, len(kept))
-    return Plan(recipe, corpus, words, settings, depths, seen, kept, missing, losses)
+    return changed(plan, recipe=recipe, seen=seen, kept=kept, missing_runs=missing, losses=losses)
 
 
 def _sizes(request: Request, stored: Ensemble | None) -> tuple[int, Depths]:

@@ -47,7 +47,13 @@ def search_space(
     norms = np.minimum(row_norms(space.vectors), np.finfo(np.float32).max).astype(np.float32)
     seconds = clock() - started
     return SearchedSpace(
-        space.words, space.vectors.shape[1], norms, found.rows, found.similarities, seconds, recall
+        words=space.words,
+        dim=space.vectors.shape[1],
+        norms=norms,
+        neighbor_rows=found.rows,
+        similarities=found.similarities,
+        search_seconds=seconds,
+        recall=recall,
     )
 
 
@@ -57,7 +63,7 @@ def run_text(
     """Drawn sentences in their curriculum's order and batches, with their vocabulary."""
     is_word, min_count = None, settings.min_count
     if settings.vary == "bootstrap" and settings.vocabulary == "corpus":
-        is_word = word_counts(corpus, np.arange(corpus.sentence_count)) >= min_count
+        is_word = word_counts(corpus) >= min_count
         sentences = sampling.with_missed_words(corpus, sentences, is_word, min_count, seed)
     ordered = sampling.in_curriculum_order(corpus, sentences, settings)
     stages = sampling.batch_stages(len(ordered), settings)

@@ -67,8 +67,10 @@ def token_positions(corpus: EncodedCorpus, sentences: Offsets) -> tuple[Offsets,
     return np.repeat(starts, lengths) + in_sentence, in_sentence
 
 
-def word_counts(corpus: EncodedCorpus, sentences: Offsets) -> Counts:
-    """Each word's count in the given sentences, in chunks so that memory stays flat."""
+def word_counts(corpus: EncodedCorpus, sentences: Offsets | None = None) -> Counts:
+    """Each word's count in these sentences or in all, in chunks so that memory stays flat."""
+    if sentences is None:
+        sentences = np.arange(corpus.sentence_count)
     times_chosen = np.bincount(sentences, minlength=corpus.sentence_count)
     counts = np.zeros(len(corpus.words))
     for first in range(0, corpus.sentence_count, _SENTENCES_A_CHUNK):

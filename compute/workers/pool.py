@@ -10,8 +10,8 @@ from typing import Any, Protocol, TypeVar
 
 import loky
 import numpy as np
-from numpy.typing import NDArray
 
+from wordstab.arrays import Doubles
 from wordstab.compute.workers import cluster
 from wordstab.compute.workers.memory import free_bytes
 from wordstab.compute.workers.processes import processes
@@ -102,7 +102,7 @@ def running_in_batches(
 
 
 def _results(
-    pool: _Pool, description: str, tasks: Sequence[Task[_Result]], shares: NDArray[np.float64]
+    pool: _Pool, description: str, tasks: Sequence[Task[_Result]], shares: Doubles
 ) -> Generator[list[tuple[int, _Result]], None, None]:
     work = np.array([task.work for task in tasks])
     pending: dict[Future[_Result], int] = {}

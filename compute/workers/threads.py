@@ -7,10 +7,9 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from wordstab.arrays import Doubles
 from wordstab.compute.workers.task import Task
 
 # A kernel runs for about a millisecond, and by default would then wait five for the GIL.
@@ -26,9 +25,7 @@ class Threads:
     the one with the most work left first, and end together.
     """
 
-    def __init__(
-        self, cores: int, work: Sequence[float], sharing: int, shares: NDArray[np.float64]
-    ) -> None:
+    def __init__(self, cores: int, work: Sequence[float], sharing: int, shares: Doubles) -> None:
         self.capacity = 2 * cores
         self._work, self._shares, self._first_sharing = work, shares, len(work) - sharing
         self._free, self._turn = cores, threading.Condition()
@@ -98,9 +95,7 @@ class Threads:
 
 
 @contextmanager
-def threads(
-    cores: int, work: Sequence[float], sharing: int, shares: NDArray[np.float64]
-) -> Iterator[Threads]:
+def threads(cores: int, work: Sequence[float], sharing: int, shares: Doubles) -> Iterator[Threads]:
     pool, usual = Threads(cores, work, sharing, shares), sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     try:

@@ -61,3 +61,177 @@ update store.analysis_inputs
 set aspect = 'compared', digest = case when digest = 'wrong' then digest end
 where kind = 'study' and aspect = 'content'
     and analysis_id in (select analysis_id from store.analyses where kind = 'languages');
+
+
+-- Analyses. Each has all of its settings, and a sentence that says what was done.
+
+update store.analyses
+set settings = '{"epochs": null, ' || substr(settings, 2)
+where kind = 'evaluate' and not list_contains(json_keys(settings), 'epochs');
+
+update store.analyses
+set settings = regexp_replace(
+    settings, '"vary": ?"bootstrap"', '"vary": "bootstrap", "vocabulary": "run"', 'g'
+)
+where kind in ('control', 'matched');
+
+create temporary table sentences as
+from (values
+    ('baseline', 'The pairs of {} were scored by mean vectors of {}.', ['paraphrases', 'ensemble']),
+    ('compare', 'The ensembles {} and {} were compared word by word.', ['a', 'b']),
+    (
+        'concreteness',
+        'The concreteness of the nouns of {} was related to their frequency, their stability at '
+            || 'k = {} and their neighbours.',
+        ['ensemble', 'k']
+    ),
+    ('control', 'The corpora of {} and {} were pooled, split at random and trained on.', ['a', 'b']),
+    ('evaluate', 'Each run of {} was scored on {} ({}).', ['ensemble', 'benchmark', 'method']),
+    (
+        'k',
+        'The words of {} were correlated between values of k from 1 to {}.',
+        ['ensemble', 'max_k']
+    ),
+    (
+        'languages',
+        'The stability at k = {} of the languages of {} was regressed on their WALS features by '
+            || 'ridge regression, with {} bootstrap samples.',
+        ['k', 'study', 'bootstraps']
+    ),
+    (
+        'pairs',
+        'A ridge regression explained each word''s overlap at k = {} between any two ensembles of {} '
+            || 'by features of the word, the data and the algorithm, with frequency as a plain count.',
+        ['k', 'study']
+    ),
+    ('paraphrases', 'The pairs of {} were compared in each layer of {}.', ['paraphrases', 'model']),
+    (
+        'settings',
+        '{} was compared at k = {} with each ensemble of {} that differs from it in one setting.',
+        ['baseline', 'k', 'study']
+    ),
+    (
+        'spaces',
+        'The runs of {} were compared with those of {} as whole spaces, pair by pair.',
+        ['ensemble', 'other']
+    ),
+    (
+        'words',
+        'The stability of the words of {} at k = {} was regressed on their features by least '
+            || 'squares, with a model for each run.',
+        ['ensemble', 'k']
+    ),
+    (
+        'zones',
+        'The {} most stable words of {} at k = {} were put into {} clusters by Ward''s method, in '
+            || 'each run.',
+        ['top', 'ensemble', 'k', 'clusters']
+    )
+) as listed (kind, sentence, blanks);
+
+update store.analyses
+set description = coalesce(
+    format(
+        sentence,
+        settings ->> blanks[1],
+        settings ->> blanks[2],
+        coalesce(settings ->> blanks[3], ''),
+        coalesce(settings ->> blanks[4], '')
+    ),
+    description
+)
+from sentences
+where analyses.kind = sentences.kind and description = 'An analysis that an earlier version stored.';
+
+
+-- Comparisons. Every word has its change: what least squares on its two frequencies leaves of its
+-- cosine distance. Each step takes one term out of all later ones, and the distance is the last.
+
+create temporary table changes as
+with recursive frequencies as (
+    select ensemble_id, word_id, frequency
+    from store.corpus_words
+    join store.ensembles using (corpus_id)
+),
+
+points as (
+    select
+        analysis_id,
+        tests.word_id,
+        1 - agreement as distance,
+        ln(1 + coalesce(a.frequency, 0)) as x,
+        ln(1 + coalesce(b.frequency, 0)) as y,
+        1 + count(*) over (partition by analysis_id) // 20 as usable_terms
+    from store.comparison_tests as tests
+    join store.comparisons as pairs using (analysis_id)
+    left join frequencies as a on (a.ensemble_id, a.word_id) = (pairs.ensemble_id, tests.word_id)
+    left join frequencies as b
+        on (b.ensemble_id, b.word_id) = (pairs.other_ensemble_id, tests.word_id)
+    where change is null and agreement is not null
+),
+
+remainders as (
+    select
+        analysis_id,
+        word_id,
+        1 as step,
+        term,
+        [1, x, y, x * x, x * y, y * y, distance][term] as remainder
+    from points
+    cross join range(1, 8) as terms (term)
+    where term <= usable_terms or term = 7
+    union all
+    select
+        analysis_id,
+        word_id,
+        step + 1,
+        term,
+        case
+            when avg(basis * basis) over same_term > 1e-16
+                then remainder
+                    - basis * sum(basis * remainder) over same_term / sum(basis * basis) over same_term
+            else remainder
+        end
+    from (
+        select
+            *,
+            max(remainder) filter (term = step) over (partition by analysis_id, word_id) as basis
+        from remainders
+    )
+    where term > step
+    window same_term as (partition by analysis_id, term)
+)
+
+select analysis_id, word_id, remainder as change from remainders where step = 7;
+
+update store.comparison_tests as tests
+set change = changes.change
+from changes
+where (tests.analysis_id, tests.word_id) = (changes.analysis_id, changes.word_id);
+
+
+-- Corpora. Each that `ingest corpus` read lists its inputs, with or without their checksums.
+
+create temporary table unlisted as
+select
+    corpus_id,
+    list_transform(
+        coalesce(nullif(origin ->> '$.files[*]', []), [corpus]), lambda name: {'name': name}
+    ) as inputs,
+    is_parsed or corpus_id in (select corpus_id from store.corpus_tags) as is_conllu
+from store.corpora
+where parent_corpus_id is null
+    and not list_contains(json_keys(origin), 'inputs')
+    and coalesce(origin ->> 'format', 'prose') in (
+        'prose', 'sentences', 'documents', 'id-lines', 'csv', 'json', 'jsonl', 'parquet', 'conllu',
+        'tokens', 'xml', 'alto', 'page', 'subtitles', 'news', 'wikipedia', 'wikiextractor'
+    );
+
+update store.corpora
+set origin = json_merge_patch(origin, json_object(
+    'inputs', inputs,
+    'files', list_transform(inputs, lambda input: input.name),
+    'formats', case when is_conllu then json_object('conllu', len(inputs)) end
+))
+from unlisted
+where corpora.corpus_id = unlisted.corpus_id;

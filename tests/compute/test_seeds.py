@@ -1,9 +1,8 @@
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pytest
 
-from wordstab.compute.training.seeds import ensemble_seed, lasting
-from wordstab.options import algorithms
+from wordstab.compute.training.seeds import ensemble_seed
 from wordstab.options.settings import Settings
 
 # As the first release gave them, for the digest "text".
@@ -24,20 +23,11 @@ def test_seeds_are_those_of_the_first_release(settings, seed):
     assert ensemble_seed("text", Settings(**{"vary": "seed"} | settings)) == seed
 
 
-def test_neither_a_new_setting_nor_a_new_default_changes_a_seed(monkeypatch):
+def test_a_new_setting_changes_a_seed_only_when_it_is_used(monkeypatch):
     @dataclass(frozen=True, kw_only=True)
     class Later(Settings):
-        dim: int = 300
         dropout: float = 0.0
 
-    before = Settings(dim=100, epochs=5)
-    seed, used = ensemble_seed("text", before), lasting(before)
-    slower = replace(algorithms.ALGORITHMS["skipgram"], epochs=lambda dim: 9)
-    monkeypatch.setitem(algorithms.ALGORITHMS, "skipgram", slower)
-    monkeypatch.setattr("wordstab.options.settings.Settings", Later)
-    later = Later(dim=100, epochs=5)
-    assert (ensemble_seed("text", later), lasting(later)) == (seed, used)
-    assert (
-        len({seed, *(ensemble_seed("text", it) for it in (Later(), replace(later, dropout=0.1)))})
-        == 3
-    )
+    seed = ensemble_seed("text", Settings())
+    monkeypatch.setattr("wordstab.compute.training.seeds.Settings", Later)
+    assert ensemble_seed("text", Later()) == seed != ensemble_seed("text", Later(dropout=0.1))

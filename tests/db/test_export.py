@@ -63,13 +63,13 @@ def test_files_hold_the_databases_rows_as_the_manifest_says(awkward, rows, tmp_p
     assert str(tmp_path) not in json.dumps(manifest)
 
 
-def test_empty_relations_can_be_left_out(trained, run, tmp_path):
+def test_empty_relations_are_left_out_by_default(trained, run, tmp_path):
     def files(folder):
         return {path.relative_to(folder).as_posix() for path in folder.rglob("*.parquet")}
 
     whole, out = tmp_path / "whole", tmp_path / "out"
-    assert "--skip-empty would leave out" in run("export", whole).stdout
-    assert run("export", out, "--skip-empty").exit_code == 0
+    assert run("export", whole, "--no-skip-empty").exit_code == 0
+    assert run("export", out).exit_code == 0
     filled = {name for name in files(whole) if pq.read_metadata(whole / name).num_rows}
     manifest = json.loads((out / "datapackage.json").read_text())
     assert files(out) == filled == {resource["path"] for resource in manifest["resources"]}

@@ -2,13 +2,19 @@
 
 import json
 import re
+from dataclasses import fields
 
 import duckdb
+import numpy as np
 import pytest
 
 import wordstab
+from wordstab.compute.comparing import scoring
 from wordstab.db import Database
+from wordstab.db.analysis import Analysis
+from wordstab.db.results import load_results
 from wordstab.db.sql_files import migrations
+from wordstab.workflows.study_steps import ANALYSES
 
 from release_fixture import RELEASES, SMALL, build, summary, unpacked
 
@@ -97,6 +103,36 @@ def test_an_old_ensemble_grows_as_it_would_have_and_old_analyses_stay_current(tm
     wordstab.train("late", name="again", runs=4, db=db, **json.loads(settings.as_py()))
     grown, again = (wordstab.query(runs, [name], db=db) for name in ("late", "again"))
     assert grown[:3] == old and grown["seed"] == again["seed"]
+
+
+def test_the_upgrade_gives_a_comparison_the_change_that_is_now_computed(tmp_path):
+    found = wordstab.query("from comparisons", db=first_release(tmp_path))
+    frequencies = np.array([found["frequency_a"], found["frequency_b"]])
+    expected = scoring.change(found["agreement"].to_numpy(), frequencies)
+    assert expected.any() and found["change"].to_numpy() == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_upgrade_describes_every_analysis_and_lists_every_input(tmp_path):
+    db = first_release(tmp_path)
+    for row in wordstab.query("from analyses", db=db).to_pylist():
+        assert row["subject"].split()[0] in row["description"]
+    [origin] = wordstab.query("from corpora where corpus = 'treebank'", db=db)["origin"]
+    assert json.loads(origin.as_py()) == {
+        "files": ["tagged.conllu"],
+        "formats": {"conllu": 1},
+        "inputs": [{"name": "tagged.conllu"}],
+    }
+
+
+@every_release
+def test_a_stored_analysis_has_every_setting_that_is_declared(release, tmp_path):
+    assert "zones" in list(ANALYSES)  # which declares them all
+    with Database(unpacked(release, tmp_path)).read() as session:
+        stored = [each for each in load_results(session) if each.description]
+    assert len(stored) > 10
+    for each in stored:
+        declared = {it.name for it in fields(Analysis.kinds[each.kind]) if it.compare}
+        assert each.settings.keys() == declared, each.kind
 
 
 DOUBLED_RUN = """

@@ -297,8 +297,8 @@ def test_bad_input_writes_nothing(trained_original, tmp_path, names, output, mes
 def test_a_corpus_of_the_first_release_has_no_checksums_until_it_is_read_again(tmp_path):
     db = release_fixture.unpacked(min(release_fixture.RELEASES), tmp_path / "released")
     written = wordstab.report("narrow", tmp_path / "old.md", db=db)
-    assert "'early' was read by an earlier version" in written.gaps[0]
-    assert "recorded no checksums" in written.path.read_text()
+    assert "'early' has an input with no checksum" in written.gaps[0]
+    assert "has an input with no checksum" in written.path.read_text()
     reading = {"format": "sentences", "name_pattern": "{year}", "language": "eng"}
     wordstab.ingest_corpus("early", write_corpus(tmp_path / "early", seed=0), db=db, **reading)
     assert "early (60 files)" in wordstab.report("narrow", written.path, db=db).path.read_text()

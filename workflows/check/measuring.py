@@ -7,12 +7,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from wordstab.arrays import Ids, Vectors
+from wordstab.arrays import Doubles, Ids, Vectors
 from wordstab.compute.comparing.check.copies import distances
 from wordstab.compute.comparing.check.geometry import Geometry
 from wordstab.compute.comparing.check.overlap import cuts_of, marked_shares, overlaps
 from wordstab.compute.comparing.check.search import Found, Queries, search
-from wordstab.compute.training.search.exact import Doubles
 from wordstab.showing.progress import progress_bar
 from wordstab.workflows.check.criteria import Criteria
 from wordstab.workflows.check.pairing import Half, Pairing

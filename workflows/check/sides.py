@@ -61,14 +61,14 @@ def read_side(source: VectorSource, options: VectorOptions, scratch: ExitStack) 
     refuse_clashes(space.location, space.clashes, rows, MAX_CLASHING_SHARE, options)
     is_large = is_path(source) and space.vectors.nbytes > MAX_HELD_BYTES
     return Side(
-        name_of(source),
-        space.words,
-        _set_aside(space.vectors, scratch) if is_large else _held(space.vectors),
-        1,
-        space.id_column,
-        space.column_names,
-        space.columns,
-        space.clashes,
+        name=name_of(source),
+        words=space.words,
+        runs=_set_aside(space.vectors, scratch) if is_large else _held(space.vectors),
+        run_count=1,
+        id_column=space.id_column,
+        column_names=space.column_names,
+        columns=space.columns,
+        clashes=space.clashes,
     )
 
 
@@ -135,8 +135,8 @@ def _stored_side(ensemble: Ensemble) -> Side:
             f"No word is in every run of {ensemble.name!r}, so there is nothing to check."
         )
     return Side(
-        ensemble.name,
-        words,
-        lambda: (restricted(space, words).vectors for space in ensemble.spaces()),
-        len(ensemble.runs),
+        name=ensemble.name,
+        words=words,
+        runs=lambda: (restricted(space, words).vectors for space in ensemble.spaces()),
+        run_count=len(ensemble.runs),
     )

@@ -1,12 +1,10 @@
 """The methods in plain prose, made from what the database records."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import MISSING, fields
 from typing import Any, TypeVar
 
 import wordstab
 from wordstab.arrays import block_size
-from wordstab.db.analysis import Analysis
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.results import Result
 from wordstab.options.settings import flag
@@ -148,8 +146,6 @@ def _preparation(corpus: Corpus, source: Source) -> list[str]:
         split = "The text came already divided into tokens"
     elif options.get("tokenized"):
         split = "The text was divided into tokens at white space"
-    elif formats == {None}:  # the first release did not record what it found
-        split = "The text was read as tokens"
     else:
         split = "The text was divided into words by the Unicode rules of ICU"
     case = "case was kept" if options.get("keep_case") else "words were put in lower case"
@@ -226,8 +222,10 @@ def _of_ensembles(ensembles: list[Ensemble], works: Bibliography) -> str:
         phrases["subsample"] = "no subsampling"
     if (contexts := settings.get("contexts", "window")) != "window":
         phrases["window"] = f"the dependency contexts {contexts} ({works['levy2014']})"
+    if len(ensembles) > 1:
+        corpora += ", respectively"
     said = [
-        f"{subject} {runs} of {algorithm} on {corpora}{', respectively' * bool(ensembles[1:])}, "
+        f"{subject} {runs} of {algorithm} on {corpora}, "
         f"trained by {works.cite(_ENGINES[settings['engine']])} with {joined([*phrases.values()])}."
     ]
     if len(first.runs) > 1 or not first.settings.keeps_the_text:
@@ -260,14 +258,5 @@ def _of_analyses(results: Sequence[Result], works: Bibliography) -> Iterator[str
     for kind, section in SECTIONS.items():
         if own := [each for each in results if each.kind == kind]:
             general = [section.method, *section.further_methods([each.settings for each in own])]
-            yield " ".join([*map(described, own), *new(" ".join(filter(None, general)))])
-
-
-def described(result: Result) -> str:
-    """By today's declaration, since the first release stored no sentence."""
-    declared = Analysis.kinds[result.kind]
-    needed: dict[str, Any] = {it.name: None for it in fields(declared) if it.default is MISSING}
-    stored = {
-        it.name: result.settings[it.name] for it in fields(declared) if it.name in result.settings
-    }
-    return str(declared(**needed | stored).describe())
+            done = [str(each.description) for each in own]
+            yield " ".join([*done, *new(" ".join(filter(None, general)))])

@@ -144,7 +144,7 @@ def _seeds(scope: Scope) -> Iterator[Block]:
 def _versions(scope: Scope) -> Grid:
     users: dict[str, dict[str, None]] = {}
     for each in scope.ensembles:
-        trainer = [f"trainer {each.recipe.trainer_version}"] * each.is_trained
+        trainer = [f"trainer {each.recipe.trainer_version}"] if each.is_trained else []
         for run in each.runs:
             versions = [f"{name} {it}" for name, it in (run.facts.versions or {}).items()]
             users.setdefault(", ".join(versions + trainer), {})[each.name] = None

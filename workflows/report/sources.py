@@ -20,13 +20,9 @@ from wordstab.workflows.study_steps import INPUTS
 
 _OPTIONS = [each.name for each in fields(ReadingOptions)]
 _ONE_PATH = ("path", "index", "vref", *FILE_OPTIONS)
-_NO_CHECKSUMS = (
-    "was read by an earlier version of wordstab, which recorded no checksums and may have read it "
-    "differently. Ingesting the same files again records them."
-)
 _UNRECORDED = (
-    "was stored with no record of its checksums or of how it was read, as earlier versions of "
-    "wordstab did. Check its entry in the study file, or ingest the same files again."
+    "was stored with no record of its checksums or of how it was read. Check its entry in the "
+    "study file, or ingest the same files again."
 )
 
 
@@ -125,13 +121,8 @@ def _of_corpus(corpus: Corpus) -> Source:
     source = Source("corpus", [corpus.name], {"name": corpus.name, "language": corpus.language})
     source.options |= options
     named = {key: origin[key] for key in FILE_OPTIONS if key in origin}
-    if "inputs" not in origin:
-        source.files = [File("paths", name) for name in origin.get("files") or [corpus.name]]
-        source.files += [File(*each) for each in named.items()]
-        source.gap = _NO_CHECKSUMS
-        return source
     inputs = list(origin["inputs"])
-    # The files of options come last, but for any that was a pipe.
+    # The files of options come last, but for any that has no checksum.
     last = [
         File(key, **inputs.pop()) if inputs[1:] and inputs[-1]["name"] == name else File(key, name)
         for key, name in reversed(named.items())
@@ -169,7 +160,7 @@ def _with_files(source: Source, files: list[File], runs: int = 1) -> Source:
             "study file."
         )
     elif any(each.sha256 is None for each in files):
-        source.gap = "has an input with no checksum, since that was a pipe."
+        source.gap = "has an input with no checksum. Ingesting it again from a file records one."
     return source
 
 

@@ -8,9 +8,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from wordstab.arrays import Ids, Vectors
+from wordstab.arrays import Doubles, Ids, Mask, Vectors
 from wordstab.compute.comparing.check.geometry import lengths
-from wordstab.compute.training.search.exact import Doubles, block_threads, slices
+from wordstab.compute.training.search.exact import block_threads, slices
 from wordstab.options.reading import Metric
 
 COPY_DISTANCE = 0.01  # as a share of the spacing
@@ -63,7 +63,7 @@ def find_copies(
             list(threads.map(project, slices(len(rows), _CACHED_VALUES // dimensions)))
         )
 
-    def are_near(some: Places, others: Places) -> NDArray[np.bool_]:
+    def are_near(some: Places, others: Places) -> Mask:
         return distances(vectors, rows[some], rows[others], metric) <= radius
 
     firsts = first_identical(sketch, np.arange(len(rows), dtype=np.int32))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Ids, Vectors
-from wordstab.compute.training.search.exact import COSINE_DECIMALS, Doubles, slices
+from wordstab.arrays import Doubles, Ids, Vectors
+from wordstab.compute.training.search.exact import COSINE_DECIMALS, slices
 from wordstab.options.reading import Metric
 
 _SAMPLE = 2048

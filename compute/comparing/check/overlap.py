@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Ids, Vectors
+from wordstab.arrays import Doubles, Ids, Mask, Vectors
 from wordstab.compute.comparing.check.geometry import Geometry
 from wordstab.compute.comparing.check.search import Found, Queries
-from wordstab.compute.training.search.exact import Doubles, slices
+from wordstab.compute.training.search.exact import slices
 
 WIDE_TIE = 0.05  # of the catalogue; an item picked at random would fall into a wider one too often
 _PANEL = 512
@@ -24,8 +24,8 @@ class Cuts:
     scores: Doubles  # of the k-th item
     widths: Doubles  # a score this near to it ties
     sure: NDArray[np.int64]  # items above the tie, which are in the top k however it is broken
-    is_tied: NDArray[np.bool_]  # more items tie than there are places for
-    is_wide: NDArray[np.bool_]
+    is_tied: Mask  # more items tie than there are places for
+    is_wide: Mask
 
 
 def cuts_of(
@@ -77,7 +77,7 @@ def overlaps(cuts: Cuts, listed_scores: Doubles) -> Doubles:
 
 def marked_shares(
     lists: Sequence[Found],
-    is_marked: NDArray[np.bool_],
+    is_marked: Mask,
     lots: NDArray[np.uint64],
     ks: Sequence[int],
 ) -> Doubles:

@@ -11,16 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Ids, Vectors
+from wordstab.arrays import Doubles, Ids, Mask, Vectors
 from wordstab.compute.comparing.check.copies import first_identical
 from wordstab.compute.comparing.check.geometry import Geometry
-from wordstab.compute.training.search.exact import (
-    COSINE_DECIMALS,
-    Doubles,
-    Shortlist,
-    block_threads,
-    slices,
-)
+from wordstab.compute.training.search.exact import COSINE_DECIMALS, Shortlist, block_threads, slices
 
 _BLOCK = 496  # a power of two would transpose slowly
 _DOUBTFUL_AT_ONCE = 1024
@@ -61,7 +55,7 @@ def search(
     )
     groups = slices(len(queries.rows), _BLOCK)
 
-    def settle(group: slice, shortlist: Shortlist) -> NDArray[np.bool_]:
+    def settle(group: slice, shortlist: Shortlist) -> Mask:
         """Which of the group's queries are still in doubt."""
         asked, places = queries[group], np.sort(shortlist.rows, axis=1)
         scores = geometry.listed_scores(asked.vectors, asked.rows, vectors, pool[places])

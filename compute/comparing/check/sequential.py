@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import brentq
 
-from wordstab.arrays import Ids
-from wordstab.compute.training.search.exact import Doubles
+from wordstab.arrays import Doubles, Ids
 
 MAX_UNMEASURED_SHARE = 0.5
 _ROUNDING = 1e-12

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import Ridge
 
+from wordstab.arrays import Doubles
 from wordstab.compute.explaining.languages.ridge import (
     BOTH,
     MEAN,
     SIZE,
     TYPOLOGY,
-    Floats,
     Predictor,
     r_squared,
 )
@@ -47,7 +47,7 @@ class Comparison:
 
 @dataclass(frozen=True)
 class HeldOut:
-    predictions: dict[str, Floats]
+    predictions: dict[str, Doubles]
     comparisons: list[Comparison]
 
     def finding(self, predictor: str, baseline: str) -> str:
@@ -56,7 +56,7 @@ class HeldOut:
 
 
 def shuffled_fit(
-    design: Floats, scores: Floats, alpha: float, random: np.random.Generator
+    design: Doubles, scores: Doubles, alpha: float, random: np.random.Generator
 ) -> tuple[float, float]:
     """The mean R² that the same ridge reaches on shuffled scores, and the real R²'s p-value."""
     targets = _with_shuffles(scores, np.zeros_like(scores), random)
@@ -72,7 +72,7 @@ def units_of(labels: Sequence[str]) -> Units | None:
 
 
 def hold_out(
-    models: Mapping[str, Predictor], scores: Floats, units: Units, random: np.random.Generator
+    models: Mapping[str, Predictor], scores: Doubles, units: Units, random: np.random.Generator
 ) -> HeldOut:
     """Predict each unit from the others, and test each predictor against its baselines.
 
@@ -92,18 +92,19 @@ def hold_out(
             predictions[name], errors[name] = predicted[:, 0], np.abs(predicted - targets)
         for name, baseline in contests:
             gains = errors[baseline] - errors[name]
-            interval = _interval(gains[:, 0], units, random)
-            comparisons.append(Comparison(name, baseline, *interval, _p_value(gains.mean(axis=0))))
+            gain, low, high = _interval(gains[:, 0], units, random)
+            p_value = _p_value(gains.mean(axis=0))
+            comparisons.append(Comparison(name, baseline, gain, low, high, p_value))
     return HeldOut(predictions, comparisons)
 
 
-def _with_shuffles(scores: Floats, explained: Floats, random: np.random.Generator) -> Floats:
+def _with_shuffles(scores: Doubles, explained: Doubles, random: np.random.Generator) -> Doubles:
     """The real scores as the first column, then a column for each shuffle."""
     shuffles = (explained + random.permutation(scores - explained) for _ in range(SHUFFLES))
     return np.column_stack([scores, *shuffles])
 
 
-def _cross_validated(predictor: Predictor, targets: Floats, units: Units) -> Floats:
+def _cross_validated(predictor: Predictor, targets: Doubles, units: Units) -> Doubles:
     predicted = np.empty_like(targets)
     for unit in with_progress(f"Checking {predictor.name}", range(units.max() + 1), "fit"):
         unseen = units == unit
@@ -112,7 +113,7 @@ def _cross_validated(predictor: Predictor, targets: Floats, units: Units) -> Flo
 
 
 def _interval(
-    gains: Floats, units: Units, random: np.random.Generator
+    gains: Doubles, units: Units, random: np.random.Generator
 ) -> tuple[float, float, float]:
     """The mean and its 95% interval. Whole units are resampled, since relatives err alike."""
     totals, sizes = np.bincount(units, gains), np.bincount(units)
@@ -121,5 +122,5 @@ def _interval(
     return float(gains.mean()), float(low), float(high)
 
 
-def _p_value(statistics: Floats) -> float:
+def _p_value(statistics: Doubles) -> float:
     return float(np.mean(statistics >= statistics[0] - 1e-12))

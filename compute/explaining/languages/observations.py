@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from wordstab.compute.explaining.languages.ridge import Floats
+from wordstab.arrays import Doubles
 from wordstab.db import Row, Session
 from wordstab.db.ensembles import require_measured, require_study
 from wordstab.errors import InputError
@@ -22,10 +22,10 @@ _MAX_SIZE_RATIO = 2.5
 class Observations:
     wals_codes: list[str]
     families: list[str]
-    scores: Floats
-    log_tokens_per_word: Floats
+    scores: Doubles
+    log_tokens_per_word: Doubles
     features: list[str]
-    design: Floats
+    design: Doubles
     columns: list[Row]  # the WALS values behind each feature
 
 

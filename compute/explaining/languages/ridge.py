@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
 
-Floats = NDArray[np.float64]
+from wordstab.arrays import Doubles
 
 ALPHAS = tuple(10.0**power for power in range(-4, 4))
 MEAN, SIZE, TYPOLOGY, BOTH = "mean", "tokens per word", "typology", "both"
@@ -22,11 +21,11 @@ _STRETCH = 1e4
 @dataclass(frozen=True)
 class Predictor:
     name: str
-    columns: Floats  # a row for each language
-    scales: Floats  # what each column was multiplied by
+    columns: Doubles  # a row for each language
+    scales: Doubles  # what each column was multiplied by
     alphas: Sequence[float] | None  # None for least squares
 
-    def tuned(self, rows: Any, scores: Floats) -> Any:
+    def tuned(self, rows: Any, scores: Doubles) -> Any:
         """Fitted on some rows, with the penalty that predicts each of them best from the others.
 
         Each column of `scores` gets a fit and a penalty of its own.
@@ -44,14 +43,14 @@ class Fit:
     r2: float
     r2_std_error: float
     intercept: float
-    weights: Floats
-    std_errors: Floats
-    lows: Floats
-    highs: Floats
+    weights: Doubles
+    std_errors: Doubles
+    lows: Doubles
+    highs: Doubles
 
 
 def predictors(
-    design: Floats, log_tokens_per_word: Floats, alphas: Sequence[float] = ALPHAS
+    design: Doubles, log_tokens_per_word: Doubles, alphas: Sequence[float] = ALPHAS
 ) -> dict[str, Predictor]:
     spread = log_tokens_per_word.std()
     stretch = np.array([_STRETCH / spread if spread > 1e-9 else 0.0])
@@ -64,7 +63,7 @@ def predictors(
     }
 
 
-def fit(predictor: Predictor, scores: Floats, bootstraps: int, random: np.random.Generator) -> Fit:
+def fit(predictor: Predictor, scores: Doubles, bootstraps: int, random: np.random.Generator) -> Fit:
     """The fit on all languages, and its spread over samples of them drawn with replacement."""
     columns, whole = predictor.columns, predictor.tuned(slice(None), scores)
     alpha = float(whole.alpha_) if predictor.alphas else None
@@ -87,7 +86,7 @@ def fit(predictor: Predictor, scores: Floats, bootstraps: int, random: np.random
     )
 
 
-def r_squared(scores: Floats, predicted: Floats) -> Floats:
+def r_squared(scores: Doubles, predicted: Doubles) -> Doubles:
     """For each column. Scores that are all alike count as fitted."""
     unexplained = np.mean((scores - predicted) ** 2, axis=0)
     return np.asarray(1 - unexplained / np.maximum(scores.var(axis=0), 1e-18))

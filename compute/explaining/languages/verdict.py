@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from wordstab.arrays import Doubles
 from wordstab.compute.explaining.languages.checks import HeldOut
-from wordstab.compute.explaining.languages.ridge import BOTH, MEAN, SIZE, TYPOLOGY, Floats
+from wordstab.compute.explaining.languages.ridge import BOTH, MEAN, SIZE, TYPOLOGY
 
 _HOW_WELL = {
     "better": "better than",
@@ -21,7 +22,7 @@ _ADDED = {
 }
 
 
-def verdict(checks: Mapping[str, HeldOut], scores: Floats) -> str:
+def verdict(checks: Mapping[str, HeldOut], scores: Doubles) -> str:
     """A paragraph for each way of holding out."""
     paragraphs = [_paragraph(unit, check, scores) for unit, check in checks.items()]
     if "family" not in checks:
@@ -31,7 +32,7 @@ def verdict(checks: Mapping[str, HeldOut], scores: Floats) -> str:
     return "\n".join(paragraphs)
 
 
-def _paragraph(unit: str, check: HeldOut, scores: Floats) -> str:
+def _paragraph(unit: str, check: HeldOut, scores: Doubles) -> str:
     off = {
         name: f"{100 * np.abs(predicted - scores).mean():.1f}"
         for name, predicted in check.predictions.items()

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 
-from wordstab.compute.explaining.paraphrases.cosines import Row
+from wordstab.db import Row
 
 # 40 kB a word for BERT's 13 layers.
 WORDS_A_CHUNK = 6000

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from wordstab.arrays import Ids, Vectors
-
-Row = dict[str, Any]
+from wordstab.db import Row
 
 
 @dataclass(frozen=True)

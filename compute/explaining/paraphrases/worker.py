@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from wordstab.arrays import Vectors
 from wordstab.compute.explaining.paraphrases.chunks import Chunk
-from wordstab.compute.explaining.paraphrases.cosines import Reading, Row, measure_pairs
+from wordstab.compute.explaining.paraphrases.cosines import Reading, measure_pairs
+from wordstab.db import Row
 from wordstab.db.quotations import Quotation
 
 if TYPE_CHECKING:
@@ -48,7 +49,14 @@ def measure_chunk(model: str, device: str | None, special_tokens: bool, chunk: C
         del held[phrase]
     gaps = sum(not reading.pieces.all() for reading in new.values())
     word_table = _table(words) if words else None
-    return Measured(_table(pairs), word_table, layers, encoder.revision, len(new), gaps)
+    return Measured(
+        pairs=_table(pairs),
+        words=word_table,
+        layers=layers,
+        revision=encoder.revision,
+        phrases_encoded=len(new),
+        phrases_with_gaps=gaps,
+    )
 
 
 def encode_uses(model: str, device: str | None, uses: Sequence[Quotation]) -> Vectors:

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Ids, Offsets, Vectors
+from wordstab.arrays import Doubles, Ids, Offsets, Vectors
 
 SHAPES = 4  # punctuation, number, capitalised, other
 
 
-def cosines(first: Vectors, second: Vectors) -> NDArray[np.float64]:
+def cosines(first: Vectors, second: Vectors) -> Doubles:
     """Row by row. Rounded, so that texts with the same words tie at 1."""
     left, right = first.astype(np.float64), second.astype(np.float64)
     norms = np.linalg.norm(left, axis=1) * np.linalg.norm(right, axis=1)
-    found: NDArray[np.float64] = np.round(np.vecdot(left, right) / np.where(norms, norms, 1), 10)
+    found: Doubles = np.round(np.vecdot(left, right) / np.where(norms, norms, 1), 10)
     return found
 
 

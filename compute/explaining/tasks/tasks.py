@@ -53,10 +53,10 @@ class SentenceSimilarity:
     def score(self, runs: Runs, method: str) -> Scores:
         cosines = np.array([self.cosines(vectors) for vectors in runs.vectors])
         return Scores(
-            [measures.spearman(each, self.ratings[self.covered]) for each in cosines],
-            len(self.ratings),
-            len(self.covered) / len(self.ratings),
-            token_coverage(self.first, self.second),
+            by_run=[measures.spearman(each, self.ratings[self.covered]) for each in cosines],
+            items=len(self.ratings),
+            coverage=len(self.covered) / len(self.ratings),
+            token_coverage=token_coverage(self.first, self.second),
             details=self.details(cosines, runs.word_ids),
         )
 
@@ -95,12 +95,12 @@ class _Supervised:
 
     def scores(self, predictions: Sequence[Ids], is_covered: Any, **details: pa.Table) -> Scores:
         return Scores(
-            [float(np.mean(each == self.answers)) for each in predictions],
-            len(self.answers),
-            float(np.mean(is_covered)),
-            token_coverage(self.test),
-            float(np.mean(self.answers == np.bincount(self.labels).argmax())),
-            details,
+            by_run=[float(np.mean(each == self.answers)) for each in predictions],
+            items=len(self.answers),
+            coverage=float(np.mean(is_covered)),
+            token_coverage=token_coverage(self.test),
+            majority_score=float(np.mean(self.answers == np.bincount(self.labels).argmax())),
+            details=details,
         )
 
 

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Doubles
 from wordstab.compute.texts.axes.caveats import Caveat
 from wordstab.compute.texts.axes.claim import Claim, Sets, ask
 from wordstab.compute.texts.axes.intervals import Interval, interval

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Doubles
 
 # What an interval allows for: which texts were collected, or only the chance in training.
 Noise = Literal["texts", "runs"]

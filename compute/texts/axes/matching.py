@@ -14,7 +14,7 @@ from wordstab.arrays import EncodedCorpus, Space
 from wordstab.compute.comparing.splits import documents_of
 from wordstab.compute.training import sampling
 from wordstab.compute.training.running import run_text, train_space
-from wordstab.compute.training.seeds import derive_seed, lasting
+from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.training.trainers import trainer_for
 from wordstab.compute.workers.pool import running
 from wordstab.db import Database, Row, results
@@ -123,7 +123,7 @@ def matched_runs(
     asked = Matched(
         ensemble.name,
         tokens,
-        lasting(ensemble.settings),
+        ensemble.settings.resolved(),
         ensemble.recipe.trainer_version,
         stored=ensemble,
         jobs=jobs,

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from wordstab.compute.comparing.alignment import Doubles, rows_of
+from wordstab.arrays import Doubles
+from wordstab.compute.comparing.alignment import rows_of
 from wordstab.compute.texts.axes.series import unit_rows
 from wordstab.db.records import Ensemble
 

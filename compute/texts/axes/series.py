@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Space, row_norms
-from wordstab.compute.comparing.alignment import Doubles, common_words, rows_of
+from wordstab.arrays import Doubles, Space, row_norms
+from wordstab.compute.comparing.alignment import common_words, rows_of
 from wordstab.compute.texts.axes.estimates import Estimate, Noise, difference, estimate, narrowing
 from wordstab.db.analysis import table
 from wordstab.db.records import Ensemble
@@ -73,9 +73,9 @@ class Series:
     @property
     def described(self) -> str:
         names = named([each.name for each in self.ensembles])
-        return names + " (or of those at the smallest size)" * any(
-            side.matched for side in self.sides
-        )
+        if any(side.matched for side in self.sides):
+            return f"{names} (or of those at the smallest size)"
+        return names
 
     @cached_property
     def words(self) -> list[str]:

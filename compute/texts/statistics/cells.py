@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Offsets, Vectors
+from wordstab.arrays import Floats, Offsets, Vectors
 from wordstab.compute.texts.statistics import kernels
 from wordstab.compute.texts.statistics.contexts import Contexts
-from wordstab.compute.texts.statistics.kernels import Floats
 from wordstab.compute.texts.statistics.layout import Layout, combined
 
 # How alike the uses in one document are taken to be, and the documents in one cell. They decide

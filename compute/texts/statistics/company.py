@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from wordstab.arrays import EncodedCorpus, Offsets
-from wordstab.compute.comparing.alignment import Doubles, Mask
+from wordstab.arrays import Doubles, EncodedCorpus, Floats, Mask, Offsets
 from wordstab.compute.texts.statistics.cells import Cells, Uses, dots
 from wordstab.compute.texts.statistics.contexts import WINDOW, Contexts
-from wordstab.compute.texts.statistics.kernels import Floats
 from wordstab.values.places import sentence_bounds
 
 CONTEXT_WORDS, TELLING_USES = 8, 3

@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from wordstab.arrays import Counts, EncodedCorpus, Offsets, Space, Vectors
+from wordstab.arrays import Counts, EncodedCorpus, Floats, Offsets, Space, Vectors
 from wordstab.compute.comparing.alignment import rows_of, unit
-from wordstab.compute.texts.statistics.kernels import Floats, add_contexts, add_rows
+from wordstab.compute.texts.statistics.kernels import add_contexts, add_rows
 from wordstab.compute.training.trainers.compiling import read_only
 from wordstab.values.places import sentence_bounds
 

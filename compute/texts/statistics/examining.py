@@ -7,13 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from wordstab.arrays import Counts, EncodedCorpus, Offsets
-from wordstab.compute.comparing.alignment import Doubles, Mask
+from wordstab.arrays import Counts, Doubles, EncodedCorpus, Floats, Mask, Offsets
 from wordstab.compute.texts.statistics import verdicts
 from wordstab.compute.texts.statistics.cells import Cells, Uses, gather
 from wordstab.compute.texts.statistics.company import Company, telling_uses
 from wordstab.compute.texts.statistics.contexts import Contexts, GivenContexts, damped
-from wordstab.compute.texts.statistics.kernels import Floats
 from wordstab.compute.texts.statistics.layout import Layout
 from wordstab.compute.texts.statistics.shuffling import shuffle
 from wordstab.compute.texts.statistics.sizes import Background, Size, size
@@ -107,14 +105,14 @@ class Examination:
         apart = contrast if side_of.max() > 1 else 1
         is_told = self.is_listed or z[0] > _HOPELESS_Z
         return Finding(
-            word,
-            z,
-            measured,
-            measured.at_excess(excess * shuffled.freedom),
-            apart,
-            self._sides(company, uses if is_told else None, side_of, counts, apart),
-            when,
-            self._points(company, labels, counts) if when else [],
+            word=word,
+            z=z,
+            size=measured,
+            detectable=measured.at_excess(excess * shuffled.freedom),
+            apart=apart,
+            sides=self._sides(company, uses if is_told else None, side_of, counts, apart),
+            timing=when,
+            points=self._points(company, labels, counts) if when else [],
         )
 
     def _sides(

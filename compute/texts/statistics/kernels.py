@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Ids, Offsets, Vectors
+from wordstab.arrays import Floats, Ids, Offsets, Vectors
 from wordstab.compute.training.trainers.compiling import summing_kernel
-
-Floats = NDArray[np.float32]
 
 
 @summing_kernel

@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from wordstab.arrays import Offsets
-from wordstab.compute.comparing.alignment import Doubles, Mask
-from wordstab.compute.texts.statistics.kernels import Floats
+from wordstab.arrays import Doubles, Floats, Mask, Offsets
 
 Question = Literal["groups", "trend", "time"]
 

@@ -8,11 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import Ids, Offsets
-from wordstab.compute.comparing.alignment import Doubles, Mask
+from wordstab.arrays import Doubles, Floats, Ids, Mask, Offsets
 from wordstab.compute.texts.statistics import kernels
 from wordstab.compute.texts.statistics.cells import Cells, squares
-from wordstab.compute.texts.statistics.kernels import Floats
 from wordstab.compute.texts.statistics.layout import Layout, combined, linked
 
 _SLICES = 20  # of a word's own time; it is cut between them

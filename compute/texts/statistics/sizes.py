@@ -15,10 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from wordstab.arrays import Vectors
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Doubles, Floats, Vectors
 from wordstab.compute.texts.statistics.cells import Cells, dots, squares
-from wordstab.compute.texts.statistics.kernels import Floats
 from wordstab.compute.texts.statistics.layout import combined
 
 CONFIDENCE = 0.95

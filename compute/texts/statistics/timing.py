@@ -7,10 +7,8 @@ from typing import Literal
 import numpy as np
 from scipy.special import ndtri
 
-from wordstab.arrays import Offsets
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Doubles, Floats, Offsets
 from wordstab.compute.texts.statistics.cells import Cells, dots, squares, summed
-from wordstab.compute.texts.statistics.kernels import Floats
 from wordstab.compute.texts.statistics.layout import Layout, combined
 from wordstab.compute.texts.statistics.shuffling import supported
 from wordstab.compute.texts.statistics.sizes import CONFIDENCE

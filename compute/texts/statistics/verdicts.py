@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtri
 
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Doubles
 from wordstab.compute.comparing.significance import p_and_q, q_values
 from wordstab.showing.significance import POWER
 

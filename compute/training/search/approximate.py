@@ -6,7 +6,7 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Ids, Space, Vectors
+from wordstab.arrays import Ids, Mask, Space, Vectors
 from wordstab.compute.training.search.exact import (
     SPARE_CANDIDATES,
     Neighbors,
@@ -132,7 +132,7 @@ class _CellIndex:
         remoteness[searched] = np.nan
         return best, remoteness
 
-    def _scan(self, probes: Vectors, wanted: NDArray[np.bool_], best: Shortlist) -> None:
+    def _scan(self, probes: Vectors, wanted: Mask, best: Shortlist) -> None:
         """Offer each cell's words to the queries that want that cell."""
         for cell in np.flatnonzero(wanted.any(axis=0)):
             askers, rows = np.flatnonzero(wanted[:, cell]), self.members[cell]

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from wordstab.arrays import Ids, Space, Vectors, row_norms
+from wordstab.arrays import Doubles, Ids, Space, Vectors, row_norms
 from wordstab.compute.training.search.twins import Twins
 from wordstab.errors import InputError
 
@@ -22,8 +22,6 @@ SPARE_CANDIDATES = 3
 _BLOCK = 496  # words on a side of one product; a power of two would transpose slowly
 _MAX_CANDIDATES = 1 << 20  # held at once by a thread
 _CACHED_VALUES = 1 << 16  # float64 work is done in pieces that stay in the CPU's cache
-
-Doubles = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,8 @@
 from threading import Lock
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordstab.arrays import Vectors
+from wordstab.arrays import Ids, Vectors
 from wordstab.compute.training.search.screen import Screen, screen_is_faster
 from wordstab.compute.training.trainers.compiling import inlined, summing_kernel
 from wordstab.compute.training.trainers.lanes import (
@@ -16,8 +15,6 @@ from wordstab.compute.training.trainers.lanes import (
     load,
     spread,
 )
-
-Rows = NDArray[np.int32]
 
 
 class Sweep:
@@ -60,7 +57,7 @@ def _offer(
     row_bars: Vectors,
     column_bars: Vectors,
     scores: Vectors,
-    rows: Rows,
+    rows: Ids,
 ) -> None:
     """Score the pairs whose bound beats a bar, and keep those whose score does."""
     is_mirrored = first_column > first_row
@@ -84,7 +81,7 @@ def _offer(
 
 
 @inlined
-def _replace_worst(scores: Vectors, rows: Rows, score: np.float32, row: int) -> float:
+def _replace_worst(scores: Vectors, rows: Ids, score: np.float32, row: int) -> float:
     """Returns the worst score that is then in the heap."""
     place, last = 0, len(scores) - 1
     while 2 * place < last:

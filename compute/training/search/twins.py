@@ -3,11 +3,8 @@
 from collections import defaultdict
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordstab.arrays import Ids, Space, row_norms
-
-Doubles = NDArray[np.float64]
+from wordstab.arrays import Doubles, Ids, Space, row_norms
 
 
 class Twins:

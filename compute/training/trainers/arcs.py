@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import EncodedCorpus, Ids, Offsets, Parses
+from wordstab.arrays import EncodedCorpus, Ids, Mask, Offsets, Parses
 from wordstab.compute.training.text import token_positions
 from wordstab.errors import InputError
 from wordstab.options.settings import Contexts
@@ -46,7 +46,7 @@ def word_contexts(
     kept = attached.copy()
     labels = relations.astype(np.int64)
 
-    def collapse(marker: str, marked: NDArray[np.bool_], first_label: int) -> None:
+    def collapse(marker: str, marked: Mask, first_label: int) -> None:
         """Label each marked word's arc by its first marker word, and drop the markers' arcs."""
         markers = np.flatnonzero(attached & _named(parses, marker)[relations])
         markers = markers[marked[heads[markers]]]
@@ -89,7 +89,7 @@ def unknown_labels(parses: Parses) -> list[str]:
     ]
 
 
-def _named(parses: Parses, *names: str) -> NDArray[np.bool_]:
+def _named(parses: Parses, *names: str) -> Mask:
     """For each relation, whether it is one of these or a subtype of one."""
     prefixes = tuple(f"{name}:" for name in names)
     return np.array(

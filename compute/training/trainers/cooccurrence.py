@@ -2,10 +2,9 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from wordstab.arrays import Offsets
+from wordstab.arrays import Doubles, Ids, Offsets
 from wordstab.compute.training.text import TrainingText, token_positions
 from wordstab.compute.training.trainers.chunks import sorted_chunks
 from wordstab.errors import InputError
@@ -13,7 +12,7 @@ from wordstab.errors import InputError
 _PAIRS_A_CHUNK = 10_000_000
 
 
-def cooccurrences(text: TrainingText, weights: NDArray[np.float64]) -> csr_array:
+def cooccurrences(text: TrainingText, weights: Doubles) -> csr_array:
     """A symmetric matrix, in which a pair of tokens at distance d counts `weights[d - 1]`.
 
     Rare words are dropped before distances are measured, and no pair crosses a sentence's end.
@@ -30,16 +29,14 @@ def cooccurrences(text: TrainingText, weights: NDArray[np.float64]) -> csr_array
     return counts
 
 
-def _count_rightwards(
-    text: TrainingText, sentences: Offsets, weights: NDArray[np.float64]
-) -> csr_array:
+def _count_rightwards(text: TrainingText, sentences: Offsets, weights: Doubles) -> csr_array:
     positions, in_sentence = token_positions(text.corpus, sentences)
     words = text.rows[text.corpus.tokens[positions]]
     sentence = np.cumsum(in_sentence == 0, dtype=np.int32)[words >= 0]
     words = words[words >= 0]
     tokens, window, size = len(words), len(weights), len(text.vocabulary)
 
-    def following(values: NDArray[np.int32]) -> NDArray[np.int32]:
+    def following(values: Ids) -> Ids:
         return sliding_window_view(np.pad(values, (0, window + 1))[1:], window)[:tokens]
 
     # (word by token) times (token by the words that follow it) sums the pairs without a sort.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Counts, Ids, Offsets
+from wordstab.arrays import Counts, Doubles, Ids, Offsets
 from wordstab.compute.training.trainers.compiling import inlined, kernel, read_only
 from wordstab.compute.training.trainers.interface import Job
 from wordstab.compute.training.trainers.schedule import BATCH_TOKENS, batches
@@ -67,7 +67,7 @@ def draw_words(table: AliasTable, counter: int, bits: NDArray[np.uint64], drawn:
         drawn[draw] = word if stays else entry >> _HALF
 
 
-def alias_table(weights: NDArray[np.float64]) -> AliasTable:
+def alias_table(weights: Doubles) -> AliasTable:
     """Walker's table for drawing in proportion to the weights, built by Vose's method."""
     shares = (weights * (len(weights) / weights.sum())).tolist()
     aliases = list(range(len(shares)))
@@ -83,12 +83,12 @@ def alias_table(weights: NDArray[np.float64]) -> AliasTable:
     return table
 
 
-def keep_chances(counts: Counts, subsample: float) -> NDArray[np.float64]:
+def keep_chances(counts: Counts, subsample: float) -> Doubles:
     """The chance that subsampling keeps a token of each word."""
     if subsample == 0:
         return np.ones(len(counts))
     ratio = subsample * counts.sum() / np.maximum(counts, 1)
-    chances: NDArray[np.float64] = np.minimum(1, np.sqrt(ratio) + ratio)
+    chances: Doubles = np.minimum(1, np.sqrt(ratio) + ratio)
     return chances
 
 

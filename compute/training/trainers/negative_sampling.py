@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Counts, Ids, Vectors
+from wordstab.arrays import Counts, Ids, Mask, Vectors
 from wordstab.compute.training.trainers.compiling import inlined, kernel
 from wordstab.compute.training.trainers.draws import (
     AliasTable,
@@ -44,7 +44,7 @@ class Examples(NamedTuple):
     """What each of some examples is to predict, and how fast to learn it."""
 
     outputs: Ids  # a column for each example: its target, then its negatives
-    repeats: NDArray[np.bool_]  # for each group of a column: does a word come twice?
+    repeats: Mask  # for each group of a column: does a word come twice?
     steps: Vectors  # the rate times the gradient, by label and by the score's place in the table
 
 
@@ -79,7 +79,7 @@ class Model:
 @kernel
 def _draw_negatives(
     outputs: Ids,
-    repeats: NDArray[np.bool_],
+    repeats: Mask,
     noise: AliasTable,
     counter: int,
     bits: NDArray[np.uint64],

@@ -1,12 +1,11 @@
 """Positive pointwise mutual information, reduced by a truncated SVD."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 from threadpoolctl import threadpool_limits
 
-from wordstab.arrays import Vectors
+from wordstab.arrays import Doubles, Vectors
 from wordstab.compute.training.text import TrainingText
 from wordstab.compute.training.trainers.cooccurrence import cooccurrences
 from wordstab.compute.training.trainers.interface import Job, Prepared, Trainer
@@ -43,9 +42,7 @@ def _ppmi(counts: csr_array, smoothing: float) -> csr_array:
     return counts
 
 
-def _largest_singular(
-    matrix: csr_array, count: int
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _largest_singular(matrix: csr_array, count: int) -> tuple[Doubles, Doubles]:
     """Left singular vectors and their values, largest first."""
     size = matrix.shape[0]
     if 3 * count >= size:  # ARPACK cannot give nearly all of them, and is slower for many

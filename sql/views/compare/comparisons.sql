@@ -18,8 +18,6 @@
 -- gained: Neighbours that B has and A lacks, the clearest first.
 -- lost: Neighbours that A has and B lacks, the clearest first.
 -- change: How far the agreement falls below that of words as frequent, so 0 for a typical word.
---   A comparison that the first release stored has the fall in agreement here,
---   until it is run again.
 with changes as (
     select
         analysis_id,
@@ -60,7 +58,7 @@ select
     coalesce(gained, []) as gained,
     coalesce(lost, []) as lost,
     coalesce(in_a.is_content, true) and coalesce(in_b.is_content, true) as is_content,
-    coalesce(tests.change, expected_agreement - agreement) as change
+    tests.change
 from store.comparison_overlaps as scored
 join store.comparison_tests as tests using (analysis_id, word_id)
 left join changes using (analysis_id, k, word_id)
