@@ -37,7 +37,8 @@ def put_set(session: Session, new: NamedSet, items: pa.Table, replace: bool) -> 
     """Store it unless its name has this content already, and say whether that changed anything."""
     kind, facts = new.kind, {name: it for name, it in vars(new).items() if it is not None}
     name: Row = {facts.pop("kind"): facts.pop("name")}
-    name |= {"language": new.language} if kind == "lexicon" else {}
+    if kind == "lexicon":
+        name["language"] = new.language
     old = session.find(TABLES[kind], **name)
     if old and old["digest"] == new.digest:
         return False

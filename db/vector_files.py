@@ -7,13 +7,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wordstab.arrays import Space
+from wordstab.arrays import Space, Vectors
 from wordstab.errors import WordstabError
 
 
+def as_lists(vectors: Vectors) -> pa.Array:
+    return pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
+
+
+def as_vectors(lists: pa.ChunkedArray) -> Vectors:
+    return np.asarray(lists.combine_chunks().flatten().to_numpy()).reshape(len(lists), -1)
+
+
 def write_vectors(space: Space, path: Path) -> None:
-    vectors = pa.FixedSizeListArray.from_arrays(space.vectors.ravel(), space.vectors.shape[1])
-    table = pa.table({"word": pa.array(space.words, pa.string()), "vector": vectors})
+    table = pa.table(
+        {"word": pa.array(space.words, pa.string()), "vector": as_lists(space.vectors)}
+    )
     # Floats from training hardly compress, and trying is most of the time.
     pq.write_table(table, path, compression="none", use_dictionary=False, write_page_checksum=True)
 
@@ -26,8 +35,7 @@ def read_vectors_file(path: Path) -> Space:
             f"The vectors in {path} are missing or damaged. If the database was renamed, rename "
             "its .files folder too; else delete that file, and repeat the command that made it."
         ) from error
-    values = table["vector"].combine_chunks().flatten().to_numpy()
-    return Space(table["word"].to_pylist(), values.reshape(table.num_rows, -1))
+    return Space(table["word"].to_pylist(), as_vectors(table["vector"]))
 
 
 def looks_whole(path: Path) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.folder import QUERIES
 from wordstab.publish.skeleton.plugins.wordstab_pages import DATABASE, PLUGIN
-from wordstab.publish.tables import Table
+from wordstab.publish.tables import SiteTable
 from wordstab.publish.topics import topic_of, topics
 from wordstab.showing.significance import LEVEL
 from wordstab.system.outputs import digest_of
@@ -58,7 +58,7 @@ def earlier_about(folder: Path) -> dict[str, str | None]:
 
 
 def configuration(
-    folder: Path, tables: Sequence[Table], charts: int, about: About
+    folder: Path, tables: Sequence[SiteTable], charts: int, about: About
 ) -> dict[str, Any]:
     """The content of each file, by its name."""
     path = folder / DATABASE_FILE
@@ -75,7 +75,7 @@ def configuration(
     }
 
 
-def _metadata(tables: Sequence[Table], about: About, size: int) -> dict[str, Any]:
+def _metadata(tables: Sequence[SiteTable], about: About, size: int) -> dict[str, Any]:
     credits = {
         f"{name}_url" if text.startswith(("https://", "http://")) else name: text
         for name, text in (("license", about.license), ("source", about.source))
@@ -106,7 +106,7 @@ def _metadata(tables: Sequence[Table], about: About, size: int) -> dict[str, Any
     }
 
 
-def _table(table: Table) -> dict[str, Any]:
+def _table(table: SiteTable) -> dict[str, Any]:
     is_faceted = table.rows is not None and 1 < table.rows <= _FACETED_UP_TO_ROWS
     facets = [name for name in _FACETS if name in table.columns and (name, table.name) not in _OWN]
     topic, command = topic_of(table.name)

@@ -32,7 +32,7 @@ _TYPES = {"BIGINT": "integer", "DOUBLE": "real", "VARCHAR": "text"}
 
 
 @dataclass(frozen=True)
-class Table:
+class SiteTable:
     name: str
     description: str
     columns: dict[str, str]
@@ -44,7 +44,9 @@ class Table:
         return _keys(self.columns)
 
 
-def write_tables(session: Leaving, path: Path, examples: Iterable[pa.RecordBatch]) -> list[Table]:
+def write_tables(
+    session: Leaving, path: Path, examples: Iterable[pa.RecordBatch]
+) -> list[SiteTable]:
     """A view or a column that may not leave is there, but empty."""
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(sql_text("queries/site/schema"))
@@ -67,18 +69,18 @@ def _keys(columns: Iterable[str]) -> list[str]:
     return [key for key in _KEYS if key in names]
 
 
-def _copy(session: Leaving, cursor: Any, view: Definition) -> Table:
+def _copy(session: Leaving, cursor: Any, view: Definition) -> SiteTable:
     kinds = session.column_types(view.qualified_name)
     columns = {name: view.columns[name] for name in kinds}
     if view.name in UNPACKED:
-        return Table(view.name, view.description, columns, None, view.body)
+        return SiteTable(view.name, view.description, columns, None, view.body)
     # With the word, the keys nearly always tell the rows apart, and sorting by more is slow.
     order = dict.fromkeys([*_keys(columns), *(() if "word" in columns else columns)])
     types = {name: _TYPES[_plain(kind)[-1]] for name, kind in kinds.items()}
     cursor.execute(statement("site/create_table", table=view.name, types=types))
     batches = session.stream(view.qualified_name, _plain, _BATCH_ROWS, *order)
     rows = _fill(cursor, view.name, batches, _keys(columns))
-    return Table(view.name, view.description, columns, rows, view.body)
+    return SiteTable(view.name, view.description, columns, rows, view.body)
 
 
 def _plain(kind: str) -> list[str]:
@@ -90,8 +92,8 @@ def _plain(kind: str) -> list[str]:
     return ["DOUBLE" if kind.startswith(("FLOAT", "DOUBLE", "DECIMAL")) else "VARCHAR"]
 
 
-def _pack(session: Session, cursor: Any) -> Table:
-    return Table(
+def _pack(session: Session, cursor: Any) -> SiteTable:
+    return SiteTable(
         "neighbor_lists",
         "One row per run and word: the word's nearest neighbours by cosine.",
         {
@@ -105,14 +107,14 @@ def _pack(session: Session, cursor: Any) -> Table:
     )
 
 
-def _list_words(session: Session, cursor: Any) -> Table:
+def _list_words(session: Session, cursor: Any) -> SiteTable:
     def with_spellings(batch: pa.RecordBatch) -> pa.RecordBatch:
         folded = list(map(fold, batch["word"].to_pylist()))
         ends = pa.array(map(backwards, folded), pa.string())
         return batch.add_column(0, "folded", pa.array(folded)).append_column("backwards", ends)
 
     batches = map(with_spellings, session.batches("site/searchable_words", _BATCH_ROWS))
-    return Table(
+    return SiteTable(
         "site_words",
         "One row per word that the search box finds.",
         {
@@ -126,7 +128,7 @@ def _list_words(session: Session, cursor: Any) -> Table:
     )
 
 
-def _add_to_ensembles(session: Session, cursor: Any) -> Table:
+def _add_to_ensembles(session: Session, cursor: Any) -> SiteTable:
     languages = {row["corpus"]: row["language"] for row in session.select("corpora")}
 
     def extras(row: Row) -> pa.RecordBatch:
@@ -138,7 +140,7 @@ def _add_to_ensembles(session: Session, cursor: Any) -> Table:
         }
         return pa.RecordBatch.from_pylist([values])
 
-    return Table(
+    return SiteTable(
         "site_ensembles",
         "One row per ensemble, with what its pages need beside the views.",
         {
@@ -150,12 +152,12 @@ def _add_to_ensembles(session: Session, cursor: Any) -> Table:
     )
 
 
-def _add_to_corpora(session: Session, cursor: Any) -> Table:
+def _add_to_corpora(session: Session, cursor: Any) -> SiteTable:
     def named(row: Row) -> pa.RecordBatch:
         name = _language_name(row.pop("language"))
         return pa.RecordBatch.from_pylist([row | {"language_name": name}])
 
-    return Table(
+    return SiteTable(
         "site_corpora",
         "One row per corpus that has a contrast or a timeline.",
         {
@@ -172,9 +174,9 @@ def _language_name(code: str | None) -> str | None:
     return code and language_names().get(code, code)
 
 
-def _list_tested_words(session: Session, cursor: Any) -> Table:
+def _list_tested_words(session: Session, cursor: Any) -> SiteTable:
     batches = session.batches("site/tested_words", _BATCH_ROWS)
-    return Table(
+    return SiteTable(
         "site_tested_words",
         "One row per corpus and word that one of its contrasts or timelines has.",
         {"corpus": "Name of the corpus.", "word": "The word."},
@@ -182,8 +184,8 @@ def _list_tested_words(session: Session, cursor: Any) -> Table:
     )
 
 
-def _quote(cursor: Any, examples: Iterable[pa.RecordBatch]) -> Table:
-    return Table(
+def _quote(cursor: Any, examples: Iterable[pa.RecordBatch]) -> SiteTable:
+    return SiteTable(
         "example_sentences",
         "One row per corpus, word and third of the corpus that has the word in a sentence of a "
         "readable length.",

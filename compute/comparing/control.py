@@ -14,15 +14,14 @@ import pyarrow as pa
 from wordstab.arrays import Counts, Mask, block_size
 from wordstab.compute.comparing import scoring, splits
 from wordstab.compute.comparing.scoring import Split
+from wordstab.compute.training.planning import require_same_trainer
 from wordstab.compute.training.seeds import derive_seed
-from wordstab.compute.training.trainers import trainer_for
 from wordstab.compute.workers.pool import job_count, running
 from wordstab.db import Database, Row, results
 from wordstab.db.analysis import Analysis, Part, means, table
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.inputs import Input
 from wordstab.db.records import Corpus, Ensemble
-from wordstab.errors import ConflictError
 from wordstab.options.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -73,7 +72,8 @@ class Control(Analysis):
 
     def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
         missing = self._missing(done)
-        _require_same_trainers(self.sides)
+        for side in self.sides:
+            require_same_trainer(side, "remove it and train it again, or give --splits 0")
         _announce(self.sides, len(missing), len(self.tasks), self.jobs)
         tasks = [self.tasks[number - 1] for number in missing]
         with (
@@ -145,15 +145,6 @@ def _warn_of_weaknesses(sides: Sequence[Ensemble], corpora: Sequence[Corpus]) ->
             f"{sides[0].name!r} and {sides[1].name!r} were trained on some of the same documents "
             f"({shared:.0%} of the smaller corpus), which hides changes."
         )
-
-
-def _require_same_trainers(sides: Sequence[Ensemble]) -> None:
-    for side in sides:
-        if trainer_for(side.settings).version != side.recipe.trainer_version:
-            raise ConflictError(
-                f"Another version of the trainer made {side.name!r}, so a control would not match "
-                "it; remove it and train it again, or give --splits 0."
-            )
 
 
 def _announce(sides: Sequence[Ensemble], missing: int, count: int, jobs: int | None) -> None:

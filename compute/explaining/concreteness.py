@@ -1,7 +1,6 @@
 """Whether concrete nouns are more stable than abstract ones, and have concrete neighbours."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -10,13 +9,9 @@ import pyarrow.compute as pc
 from wordstab.arrays import Counts, Doubles
 from wordstab.compute.explaining.columns import floats
 from wordstab.compute.explaining.significance import correlation_p_values
-from wordstab.compute.explaining.subjects import (
-    any_k,
-    chosen_words,
-    unit_vectors,
-)
-from wordstab.db import Database, DatabasePath, Row, Session, results
-from wordstab.db.analysis import Analysis, Tables
+from wordstab.compute.explaining.subjects import OfWords, chosen_words, unit_vectors
+from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.analysis import Tables
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
@@ -72,12 +67,8 @@ def analyze_concreteness(
 
 
 @dataclass(frozen=True)
-class Concreteness(Analysis):
+class Concreteness(OfWords):
     kind, version, named_by = "concreteness", 1, ("ensemble",)
-
-    ensemble: str
-    k: int | None
-    min_count: int
 
     def inputs(self) -> list[Input]:
         return aspects_of("ensemble", self.ensemble, "tokens", "pos", "concreteness")
@@ -87,9 +78,6 @@ class Concreteness(Analysis):
             f"The concreteness of the nouns of {self.ensemble} was related to their frequency, "
             f"their stability at k = {self.k} and their neighbours."
         )
-
-    def settled(self, session: Session) -> Self:
-        return replace(self, k=any_k(session, self.ensemble, self.k))
 
     def compute(self, database: Database) -> Tables:
         ensemble, words = chosen_words(database, self.ensemble, self.k, self.min_count, True)

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +12,7 @@ from wordstab.arrays import Doubles
 from wordstab.compute.comparing.alignment import restricted
 from wordstab.compute.explaining.entropy import measure_entropies
 from wordstab.db import Database, Session
+from wordstab.db.analysis import Analysis
 from wordstab.db.ensembles import require_finished, require_measured, require_study
 from wordstab.db.inputs import Aspect
 from wordstab.db.lookup import checked_k
@@ -37,10 +40,18 @@ def comparable_ensembles(session: Session, study: str) -> list[Ensemble]:
     return ensembles
 
 
-def any_k(session: Session, ensemble: str, k: int | None) -> int:
-    """A k within the depth of a single ensemble."""
-    stored = require_measured(session, ensemble)
-    return checked_k(stored, min(PIERREJEAN_K, stored.depth) if k is None else k)
+@dataclass(frozen=True)
+class OfWords(Analysis):
+    """An analysis of one ensemble's words, at a k within its depth."""
+
+    ensemble: str
+    k: int | None
+    min_count: int
+
+    def settled(self, session: Session) -> Self:
+        stored = require_measured(session, self.ensemble)
+        k = min(PIERREJEAN_K, stored.depth) if self.k is None else self.k
+        return replace(self, k=checked_k(stored, k))
 
 
 def stored_k(ensembles: Sequence[Ensemble], k: int | None, preferred: int) -> int:

@@ -10,15 +10,15 @@ from wordstab.compute.explaining import columns, fitted
 from wordstab.compute.explaining.columns import Feature, floats
 from wordstab.compute.explaining.linear import one_thread
 from wordstab.compute.explaining.subjects import (
-    any_k,
+    OfWords,
     choosing_reads,
     chosen_words,
     note_missing,
     require_words,
 )
 from wordstab.compute.explaining.word_regression import Design, WordModel, effect_grid, fit_words
-from wordstab.db import Database, DatabasePath, Row, Session, results
-from wordstab.db.analysis import Analysis, Tables, from_rows, table
+from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.analysis import Tables, from_rows, table
 from wordstab.db.ensembles import require_finished
 from wordstab.db.inputs import Aspect, Input, aspects_of
 from wordstab.db.records import Ensemble
@@ -83,12 +83,9 @@ def analyze_words(
 
 
 @dataclass(frozen=True)
-class WordRegression(Analysis):
+class WordRegression(OfWords):
     kind, version, named_by = "words", 2, ("ensemble",)
 
-    ensemble: str
-    k: int | None
-    min_count: int
     all_words: bool
     without: list[str]
 
@@ -105,9 +102,6 @@ class WordRegression(Analysis):
             f"The stability of the words of {self.ensemble} at k = {self.k} was regressed on "
             "their features by least squares, with a model for each run."
         )
-
-    def settled(self, session: Session) -> Self:
-        return replace(self, k=any_k(session, self.ensemble, self.k))
 
     def compute(self, database: Database) -> Tables:
         ensemble, words = chosen_words(

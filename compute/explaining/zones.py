@@ -1,6 +1,6 @@
 """Stable zones: whether the most stable words form clusters that every run finds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from wordstab.arrays import Doubles
 from wordstab.compute.explaining.maps import MAX_MAPPED, run_maps
 from wordstab.compute.explaining.subjects import (
-    any_k,
+    OfWords,
     choosing_reads,
     chosen_words,
     require_words,
     unit_vectors,
 )
-from wordstab.db import Database, DatabasePath, Row, Session, results
-from wordstab.db.analysis import Analysis, Tables
+from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.analysis import Tables
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
@@ -70,14 +70,11 @@ def analyze_zones(
 
 
 @dataclass(frozen=True)
-class Zones(Analysis):
+class Zones(OfWords):
     kind, version, named_by = "zones", 2, ("ensemble",)
 
-    ensemble: str
-    k: int | None
     top: int
     clusters: int
-    min_count: int
     all_words: bool
 
     def checked(self) -> Self:
@@ -96,9 +93,6 @@ class Zones(Analysis):
             f"The {self.top} most stable words of {self.ensemble} at k = {self.k} were put into "
             f"{self.clusters} clusters by Ward's method, in each run."
         )
-
-    def settled(self, session: Session) -> Self:
-        return replace(self, k=any_k(session, self.ensemble, self.k))
 
     def compute(self, database: Database) -> Tables:
         ensemble, words = chosen_words(

@@ -8,7 +8,6 @@ import numpy as np
 from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.compute.explaining.paraphrases.worker import encode_uses
 from wordstab.compute.texts.design import Design
-from wordstab.compute.texts.pooled import as_lists, as_vectors
 from wordstab.compute.texts.statistics.contexts import GivenContexts
 from wordstab.compute.texts.statistics.examining import fair_sample
 from wordstab.compute.training.seeds import derive_seed
@@ -19,6 +18,7 @@ from wordstab.db.analysis import Analysis, Part, means, table
 from wordstab.db.inputs import Input
 from wordstab.db.quotations import quotations
 from wordstab.db.records import Corpus
+from wordstab.db.vector_files import as_lists, as_vectors
 from wordstab.showing.progress import with_progress
 from wordstab.values.places import documents_at, places_of
 

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-import pyarrow as pa
 
-from wordstab.arrays import EncodedCorpus, Space, Vectors
+from wordstab.arrays import EncodedCorpus, Space
 from wordstab.compute.comparing import splits
 from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.training.trainers import trainer_for
@@ -18,6 +17,7 @@ from wordstab.db.analysis import Analysis, Tables, means, table
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.inputs import Input
 from wordstab.db.records import Corpus
+from wordstab.db.vector_files import as_lists, as_vectors
 from wordstab.options.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -88,11 +88,3 @@ def pooled_space(database: Database, corpora: Sequence[Corpus], scheduler: str |
     with results.current(database, run) as (session, _):
         rows = session.table("change/pooled_vectors", analysis_id=results.result_id(session, run))
     return Space(rows["word"].to_pylist(), as_vectors(rows["vector"]))
-
-
-def as_lists(vectors: Vectors) -> pa.Array:
-    return pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
-
-
-def as_vectors(lists: pa.ChunkedArray) -> Vectors:
-    return np.asarray(lists.combine_chunks().flatten().to_numpy()).reshape(len(lists), -1)

@@ -17,7 +17,7 @@ from wordstab.db.inputs import conflict, readers_of
 from wordstab.db.names import check_name
 from wordstab.db.records import Corpus, Ensemble, Recipe, Run
 from wordstab.db.vector_files import looks_whole
-from wordstab.errors import InputError
+from wordstab.errors import ConflictError, InputError
 from wordstab.options.annotations import check_range
 from wordstab.options.depths import Depths
 from wordstab.options.settings import DEFAULT_RUNS, MAX_RUNS, Settings, flag
@@ -138,6 +138,14 @@ def refuse_unknown_labels(plans: list[Plan]) -> None:
                 f"deps+ knows the labels of Universal Dependencies and of spaCy for English, and "
                 f"would drop the arcs of {name!r} with {named(unknown)}; give --contexts deps."
             )
+
+
+def require_same_trainer(stored: Ensemble, remedy: str) -> None:
+    if trainer_for(stored.settings).version != stored.recipe.trainer_version:
+        raise ConflictError(
+            f"Another version of the trainer made {stored.name!r}, so new runs would not match it; "
+            f"{remedy}."
+        )
 
 
 def with_free_name(session: Session, request: Request, replace: bool) -> Request:

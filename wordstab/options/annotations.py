@@ -50,8 +50,9 @@ def checked(name: str, value: Any, annotation: Any, *, called: str = "") -> Any:
         if isinstance(misfit.value, str):
             hint = did_you_mean(misfit.value[:100].lower(), _choices(annotation))
         remedy = misfit.reason or f"give {wanted(annotation)}"
-        called = called or f"The argument `{name}`"
-        raise InputError(f"{called} {found}; {remedy}.{hint}") from None
+        if called:
+            raise InputError(f"{called} {found}; {remedy}.{hint}") from None
+        raise InputError(f"The argument `{name}` {found}; {remedy}.{hint}") from None
 
 
 def check_range(flag: str, value: float | None, low: float, high: float = math.inf) -> None:

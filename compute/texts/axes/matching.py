@@ -13,9 +13,9 @@ import numpy as np
 from wordstab.arrays import EncodedCorpus, Space
 from wordstab.compute.comparing.splits import documents_of
 from wordstab.compute.training import sampling
+from wordstab.compute.training.planning import require_same_trainer
 from wordstab.compute.training.running import run_text, train_space
 from wordstab.compute.training.seeds import derive_seed
-from wordstab.compute.training.trainers import trainer_for
 from wordstab.compute.workers.pool import running
 from wordstab.db import Database, Row, results
 from wordstab.db.analysis import Analysis, Part, means, table
@@ -23,7 +23,7 @@ from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.inputs import Input
 from wordstab.db.records import Ensemble
 from wordstab.db.vector_files import looks_whole, vectors_name, write_vectors
-from wordstab.errors import ConflictError, InputError
+from wordstab.errors import InputError
 from wordstab.options.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -89,11 +89,7 @@ class Matched(Analysis):
     def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
         corpus, settings = self.stored.corpus, self.stored.settings
         assert corpus
-        if trainer_for(settings).version != self.trainer:
-            raise ConflictError(
-                f"Another version of the trainer made {self.ensemble!r}, so new runs would not "
-                "match it; train it again with --replace, or give --no-match-sizes."
-            )
+        require_same_trainer(self.stored, "train it again with --replace, or give --no-match-sizes")
         corpus.folder.check(corpus.tokens_digest)
         missing = [run.number for run in self.stored.runs if run.number not in done]
         log.info(
