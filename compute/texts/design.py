@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordstab.arrays import Mask, Offsets
-from wordstab.compute.texts.columns import PLACEHOLDERS, Column, Metadata
+from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.division import Division, into_groups
 from wordstab.compute.texts.hazards import hazards
 from wordstab.compute.texts.statistics.layout import Layout, combined
@@ -71,7 +71,7 @@ def design_of(
     """Refuses one that could detect nothing."""
     held = [metadata.column(name, "--within") for name in within]
     sampled = metadata.column(cluster, "--cluster") if cluster else None
-    warnings = _unreadable(by, division)
+    warnings = _missing(by, by.codes < 0)
     levels = division.levels
     for column in (*held, *filter(None, [sampled])):
         warnings += _missing(column, (levels >= 0) & (column.codes < 0))
@@ -87,7 +87,14 @@ def design_of(
         )
     layout = Layout.of(division.question, division.values, division.levels, strata, clusters)
     names = [column.name for column in held]
-    design = Design(by.name, names, sampled.name if sampled else None, division, layout, warnings)
+    design = Design(
+        by=by.name,
+        within=names,
+        cluster=sampled.name if sampled else None,
+        division=division,
+        layout=layout,
+        warnings=warnings,
+    )
     warnings += _uncompared(design) + _few_arrangements(design)
     ignored = [it for it in metadata.columns() if it.name not in (by.name, *names, design.cluster)]
     warnings += hazards(by, layout, ignored, design.cluster is not None, names)
@@ -102,24 +109,6 @@ def _missing(column: Column, lacks: Mask) -> list[str]:
     if not lacks.any():
         return []
     return [f"Left out {counted(int(lacks.sum()), 'document')} with no {column.name}."]
-
-
-def _unreadable(by: Column, division: Division) -> list[str]:
-    warnings = _missing(by, by.codes < 0)
-    if division.scale is None:
-        odd = [label for label in division.labels if label.lower() in PLACEHOLDERS]
-        if odd:
-            warnings.append(
-                f"The {by.name} {named(odd)} counts as a group; if it stands for a missing value, "
-                "name the real ones with --groups."
-            )
-    elif (unread := (by.codes >= 0) & (division.levels < 0)).any():
-        values = [by.texts[code] for code in np.unique(by.codes[unread])]
-        warnings.append(
-            f"Left out {counted(int(unread.sum()), 'document')} whose {by.name} is no "
-            f"{'date' if division.scale.is_dated else 'number'}: {named(values)}."
-        )
-    return warnings
 
 
 def _without_lone_groups(
@@ -158,7 +147,8 @@ def _without_lone_groups(
 
 def _uncompared(design: Design) -> list[str]:
     layout = design.layout
-    same = " and ".join([*design.within, *[str(design.cluster)] * layout.is_inside])
+    fixed = [*design.within, str(design.cluster)] if layout.is_inside else design.within
+    same = " and ".join(fixed)
     if not design.documents:
         raise InputError(
             f"This design cannot detect anything: documents with the same {same} never differ in "
@@ -176,7 +166,8 @@ def _uncompared(design: Design) -> list[str]:
 def _few_arrangements(design: Design) -> list[str]:
     ways, layout = design.layout.arrangements(), design.layout
     units = counted(design.clusters, "cluster" if design.cluster else "document")
-    units += f" by {design.cluster}" * bool(design.cluster)
+    if design.cluster:
+        units += f" by {design.cluster}"
     cause = f"{units} can be shuffled in only {counted(int(ways), 'way')}"
     if ways * LEVEL <= 1:
         remedy = (

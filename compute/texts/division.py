@@ -45,7 +45,16 @@ def into_groups(
 ) -> Division:
     numbers = np.arange(len(labels))
     values = numbers.astype(np.float64)
-    return Division("groups", levels, values, values, numbers, labels, starts, scale)
+    return Division(
+        question="groups",
+        levels=levels,
+        firsts=values,
+        lasts=values,
+        parts=numbers,
+        labels=labels,
+        starts=starts,
+        scale=scale,
+    )
 
 
 def by_names(column: Column, chosen: Sequence[str] | None = None) -> Division:
@@ -111,12 +120,12 @@ def _ordered(
     lasts = values[np.append(np.searchsorted(values, firsts[1:]), 0) - 1]
     ends = values[np.append(openers[1:], 0) - 1]
     return Division(
-        question,
-        np.where(known, np.searchsorted(firsts, numbers, "right") - 1, -1),
-        firsts,
-        lasts,
-        np.searchsorted(starts, firsts, "right") - 1,
-        list(map(scale.span, values[openers], ends)),
-        starts,
-        scale,
+        question=question,
+        levels=np.where(known, np.searchsorted(firsts, numbers, "right") - 1, -1),
+        firsts=firsts,
+        lasts=lasts,
+        parts=np.searchsorted(starts, firsts, "right") - 1,
+        labels=list(map(scale.span, values[openers], ends)),
+        starts=starts,
+        scale=scale,
     )

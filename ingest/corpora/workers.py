@@ -1,7 +1,6 @@
 """Other cores for the steps of reading that need only their own piece of text."""
 
 import gc
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -43,7 +42,7 @@ class Workers:
         try:
             for piece in pieces:
                 may_go = travels(piece)
-                if may_go and self._are_ready():
+                if may_go and self._are_ready(function):
                     waiting.append(self._executor.submit(function, piece))
                 else:
                     started = time.thread_time()
@@ -63,12 +62,12 @@ class Workers:
         if self._executor:
             self._executor.shutdown(kill_workers=True)
 
-    def _are_ready(self) -> bool:
+    def _are_ready(self, function: object) -> bool:
         if self._jobs != 1 and not self._started and self._seconds >= SECONDS_ALONE:
-            self._start()
+            self._start(function)
         return bool(self._started and self._started.done())
 
-    def _start(self) -> None:
+    def _start(self, function: object) -> None:
         import multiprocessing
 
         import loky
@@ -79,12 +78,12 @@ class Workers:
         if self._jobs > 1:
             self._count = self._jobs
             self._executor = process_pool(self._count, prepare=_start_reader)
-            self._started = self._executor.submit(os.getpid)
+            # A worker that has unpickled the function has imported all that it needs.
+            self._started = self._executor.submit(id, function)
 
 
 def _start_reader() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    import wordstab.ingest.corpora.sentences  # noqa: F401  # so that it is ready once it answers
 
 
 @contextmanager
