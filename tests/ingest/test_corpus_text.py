@@ -230,7 +230,7 @@ def test_a_stray_byte_is_reported_with_its_place(read, content, place):
         read(content)
 
 
-def test_czech_is_not_taken_for_windows_1252(tmp_path):
+def test_czech_is_not_taken_for_windows_1252(read):
     text = "Příliš žluťoučký kůň úpěl ďábelské ódy, a všichni lidé se rodí svobodní a sobě rovní. "
     with pytest.raises(InputError, match="--encoding"):
-        read_file(tmp_path, "a.txt", (text + "Jsou nadáni rozumem a svědomím.").encode("cp1250"))
+        read((text + "Jsou nadáni rozumem a svědomím.").encode("cp1250"))
