@@ -203,9 +203,9 @@ def test_compare_orders_by_change_and_corrects_listed_words_alone(run, db):
 
 def test_auto_epochs_follow_the_size_of_the_text(run, db):
     epochs = [wordstab.Settings(epochs="auto").fitted_to(n).epochs for n in (1e3, 25e4, 1e6, 1e8)]
-    assert epochs == [100, 40, 20, 5]
+    assert epochs == [93, 32, 20, 5]
     wordstab.ingest_subset("few", "speeches", where="year < 1903", db=db)
     asked = ("train", "few", "--dim", "8", "--runs", "1", "--epochs")
     assert "few-dim8-epochsauto" in run(*asked, "auto").stdout
-    assert run(*asked, "100", "--name", "few-dim8-epochsauto").exit_code == 0
+    assert run(*asked, "93", "--name", "few-dim8-epochsauto").exit_code == 0
     assert "--epochs is 'many'; give a whole number or 'auto'" in run(*asked, "many").stderr

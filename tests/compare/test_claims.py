@@ -22,7 +22,7 @@ from wordstab.compute.texts.axes.matching import random_part
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
 
-from made_up_text import write_corpus
+from made_up_text import topic_documents, write_corpus
 from release_fixture import RELEASES, unpacked
 
 NEGATIVE, POSITIVE, LISTED = [10, 11, 12], [13, 14], [*range(10), 20, 21]
@@ -236,7 +236,7 @@ def periods_original(tmp_path_factory):
             swapped = file.read_text().replace("t0w3", "@").replace("t1w3", "t0w3")
             file.write_text(swapped.replace("@", "t1w3"))
         wordstab.ingest_corpus(name, text, format="sentences", db=path)
-        training = {"vary": "bootstrap", "runs": 4, "dim": 12, "subsample": 0, "jobs": 1}
+        training = {"epochs": 5, "runs": 4, "dim": 12, "subsample": 0, "jobs": 1}
         wordstab.train(name, name=name, db=path, **training)
     wordstab.similarity("large", "t0w0", "t0w1", against="small", jobs=1, db=path)
     return path
@@ -273,7 +273,8 @@ def test_a_size_alone_moves_a_cosine_unless_it_is_matched(periods):
     pair = {"word": "t0w9", "other": "t5w9", "against": "small", "db": periods}
     matched, plain = (wordstab.similarity("large", match_sizes=it, **pair) for it in (True, False))
     assert abs(plain.rows[1]["difference"]) > 3 * abs(matched.rows[1]["difference"])
-    assert (labels(matched), labels(plain)) == (["sizes matched"], ["unequal sizes"])
+    assert labels(matched) == ["undertrained", "sizes matched"]
+    assert labels(plain) == ["undertrained", "unequal sizes"]
     assert plain.cosine == matched.cosine
     assert (matched.rows[0]["low"], matched.rows[0]["high"]) == pytest.approx(
         (matched.cosine.run_low, matched.cosine.run_high)
@@ -309,10 +310,22 @@ def test_a_random_part_has_the_size_asked_for_whatever_the_documents(trained, to
         assert part.document_starts[-1] == part.sentence_count
 
 
+def test_a_matched_run_gets_the_epochs_that_suit_its_part(trained, rows):
+    wordstab.ingest_subset("half", "topics", where="year < 1880", db=trained)
+    wordstab.ingest_corpus("large", texts=map(". ".join, topic_documents(1, 250)), db=trained)
+    small, large = wordstab.train(["half", "large"], runs=2, dim=8, jobs=1, db=trained)
+    wordstab.similarity(large.ensemble, "t0w0", "t0w1", against=small.ensemble, db=trained)
+    [matched] = rows(
+        "select settings ->> '$.training.epochs' as n from analyses where kind = 'matched'"
+    )
+    assert int(matched["n"]) == small.epochs > large.epochs
+
+
 def test_caveats_follow_from_how_the_runs_were_made(trained):
     wordstab.ingest_subset("few", "topics", where="year < 1865", db=trained)
     wordstab.train("few", name="few", vary="bootstrap", runs=2, dim=8, jobs=1, db=trained)
-    result = wordstab.similarity("topics", "t0w0", "t0w1", against="few", db=trained)
+    wordstab.train("topics", name="seeds", vary="seed", runs=2, dim=16, epochs=5, db=trained)
+    result = wordstab.similarity("seeds", "t0w0", "t0w1", against="few", db=trained)
     expected = ["seeds alone", "resampled in blocks", "models, not texts", "unequal sizes"]
     assert set(labels(result)) >= {*expected, "unlike settings"}
     assert result.rows[1]["caveats"] == labels(result)

@@ -13,7 +13,7 @@ from wordstab.options.settings import Settings
 
 from made_up_text import write_corpus
 
-SETTINGS = {"dim": 16, "subsample": 0, "jobs": 1}
+SETTINGS = {"vary": "seed", "epochs": 5, "dim": 16, "subsample": 0, "jobs": 1}
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from wordstab.db.results import load_results
 from wordstab.db.sql_files import migrations
 from wordstab.workflows.study_steps import ANALYSES
 
-from release_fixture import RELEASES, SMALL, build, summary, unpacked
+from release_fixture import BY_SEED, RELEASES, build, summary, unpacked
 
 every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 # The first release averaged unlike settings in these. Other tests check their values.
@@ -28,6 +28,17 @@ CORRECTED = {
     "translation_agreement",
     "translation_stability",
 }
+# CHANGELOG.md says why format 3 revised these: columns of figures, and views with other texts.
+NEW_ERRORS = {"stabilities": "std_error", "ensemble_stability": "mean_std_error"}
+RESTATED = {"analyses", "corpora", "ensembles", "language_weights"}
+
+
+def released_summary(release, folder):
+    then = json.loads((folder / "summary.json").read_text())
+    if release in RELEASES[:2]:
+        for view, column in NEW_ERRORS.items():
+            del then[view][column]
+    return then
 
 
 def empty_tables(db):
@@ -56,10 +67,30 @@ def test_every_relation_has_the_values_that_it_had(release, tmp_path):
     db = unpacked(release, tmp_path)
     # As for any user who upgrades: the views are made again.
     wordstab.query("update store.definitions set digest = 'old'", write=True, db=db)
-    then = json.loads((tmp_path / "summary.json").read_text())
+    then = released_summary(release, tmp_path)
     for view, now in summary(db, then).items():
         is_corrected = release == min(RELEASES) and view in CORRECTED
+        is_corrected |= release in RELEASES[:2] and view in RESTATED
         assert is_corrected or now == pytest.approx(then[view], rel=1e-7, abs=1e-6), view
+
+
+@every_release
+def test_the_restated_views_keep_their_rows(release, tmp_path):
+    db = unpacked(release, tmp_path)
+    queries = [
+        "select kind, subject from store.analyses where kind in ('pairs', 'words', 'languages')",
+        "select corpus, documents, sentences, tokens, types from corpora",
+        "select ensemble, corpus, algorithm, vary, runs, dim, epochs from ensembles",
+        "select study, predictor, feature, weight, std_error from language_weights",
+    ]
+
+    def read():
+        with duckdb.connect(db, read_only=True) as connection:
+            return [connection.sql(f"{query} order by all").fetchall() for query in queries]
+
+    before = read()
+    wordstab.list_contents(db=db)
+    assert all(before) and read() == before
 
 
 @every_release
@@ -68,7 +99,7 @@ def test_its_text_and_vectors_still_serve(release, tmp_path):
     examples = wordstab.word("early", "t1w1", db=db).examples
     assert ["t1w1" in row["sentence"] for row in examples] == [True] * 3
     assert wordstab.check("late", "imported", min_overlap=0.5, db=db).passed
-    [trained] = wordstab.train("first-years", db=db, **SMALL)
+    [trained] = wordstab.train("first-years", db=db, **BY_SEED)
     assert trained.mean_stability > 0.3
 
 
@@ -163,7 +194,7 @@ DOUBLED_PAIRS = """
 )
 def test_what_two_commands_at_once_broke_is_repaired(tmp_path, caplog, damage, told, gone):
     db = first_release(tmp_path, damage)
-    then = json.loads((tmp_path / "summary.json").read_text())
+    then = released_summary(min(RELEASES), tmp_path)
     views = ("runs", "neighbors", "stabilities", "ensemble_pairs", "zone_words")
     for view, now in summary(db, {view: then[view] for view in views}).items():
         assert now == pytest.approx(then[view], rel=1e-7), view

@@ -25,6 +25,7 @@ RELEASES = sorted(FOLDER.glob("*.tar.xz"))
 WORDS = [f"t{topic}w{rank}" for topic in range(8) for rank in range(15)]
 TAGS = ["NOUN", "VERB", "ADJ"]
 SMALL = {"dim": 8, "subsample": 0, "runs": 2, "k": 10, "depth": 10, "jobs": 1}
+BY_SEED = SMALL | {"vary": "seed", "epochs": 5}
 
 
 def unpacked(release, folder):
@@ -78,8 +79,8 @@ def _add_ensembles(inputs, db):
         text = write_corpus(inputs / name, seed=seed)
         reading = {"format": "sentences", "name_pattern": "{year}", "language": "eng"}
         wordstab.ingest_corpus(name, text, db=db, **reading)
-        wordstab.train(name, name=name, study="periods", db=db, **SMALL | {"runs": 3})
-    wordstab.train("early", name="narrow", window=2, study="periods", db=db, **SMALL)
+        wordstab.train(name, name=name, study="periods", db=db, **BY_SEED | {"runs": 3})
+    wordstab.train("early", name="narrow", window=2, study="periods", db=db, **BY_SEED)
     wordstab.ingest_subset("first-years", "early", where="year < 1870", db=db)
     files = [
         wordstab.export_vectors("late", inputs / f"{n}.vec", run=n, db=db).path for n in (1, 2)
@@ -147,7 +148,7 @@ def _add_languages(inputs, db):
         [verses] = topic_documents(seed, documents=1, topics=2, sentences=60 + 5 * seed)
         path = _write(inputs / f"{code}.txt", verses)
         wordstab.ingest_corpus(f"bible-{code}", path, format="sentences", language=code, db=db)
-    wordstab.train("bible-*", study="bibles", db=db, **SMALL)
+    wordstab.train("bible-*", study="bibles", db=db, **BY_SEED)
     wordstab.analyze_languages("bibles", bootstraps=20, db=db)
 
 

@@ -88,14 +88,10 @@ def test_each_file_may_have_its_own_ids(run, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("make", "warning"),
-    [
-        (lambda x: np.vstack([x[:16], 1 + 1e-5 * x[16:]]), "24 of 40 words share their vector"),
-        (np.sign, "of its neighbours tie"),
-        (np.asarray, None),
-    ],
+    ("make", "caveat"),
+    [(lambda x: [np.sign(x)], "tie"), (lambda x: [x, x], "same vectors"), (lambda x: [x], None)],
 )
-def test_ties_that_inflate_stability_get_a_warning(db, caplog, make, warning):
-    vectors = make(np.random.default_rng(0).normal(size=(40, 32)))
-    wordstab.ingest_vectors("v", (WORDS, vectors), db=db)
-    assert warning in caplog.text if warning else not caplog.text
+def test_what_inflates_stability_is_a_stored_caveat(db, make, caveat):
+    runs = make(np.random.default_rng(0).normal(size=(40, 32)))
+    found = wordstab.ingest_vectors("v", [(WORDS, vectors) for vectors in runs], db=db).caveat
+    assert caveat in found if caveat else found is None

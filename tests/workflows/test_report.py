@@ -51,7 +51,7 @@ def work(tmp_path_factory):
     for name, where in (("early", "year < 1875"), ("late", "year >= 1875")):
         wordstab.ingest_subset(name, "all", where=where, db=db)
         wordstab.train(name, name=name, vary="bootstrap", study="periods", db=db, **SMALL)
-    wordstab.train("early", name="seeds", algorithm="cbow", seed=7, db=db, **SMALL)
+    wordstab.train("early", name="seeds", algorithm="cbow", vary="seed", seed=7, db=db, **SMALL)
     poles, listed = (["t0w0", "t0w1"], ["t1w0", "t1w1"]), ["t0w2", "t1w2", "absent"]
     wordstab.axis("early", *poles, words=listed, against="late", name="topics", jobs=1, db=db)
     wordstab.similarity("seeds", "t0w0", "t0w1", name="pair", db=db)

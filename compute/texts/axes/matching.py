@@ -87,7 +87,7 @@ class Matched(Analysis):
         return all(run.number in done for run in self.stored.runs)
 
     def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
-        corpus, settings = self.stored.corpus, self.stored.settings
+        corpus, settings = self.stored.corpus, Settings(**self.training)
         assert corpus
         require_same_trainer(self.stored, "train it again with --replace, or give --no-match-sizes")
         corpus.folder.check(corpus.tokens_digest)
@@ -116,10 +116,13 @@ def matched_runs(
     database: Database, ensemble: Ensemble, tokens: int, jobs: int | None, scheduler: str | None
 ) -> list[Path]:
     """A file of vectors for each of the ensemble's runs. Only the missing ones are trained."""
+    settings = ensemble.settings
+    if ensemble.recipe.changes.get("epochs") == "auto":  # as the smaller corpus was trained
+        settings = replace(settings, epochs=settings.suited_epochs(tokens))
     asked = Matched(
         ensemble.name,
         tokens,
-        ensemble.settings.resolved(),
+        settings.resolved(),
         ensemble.recipe.trainer_version,
         stored=ensemble,
         jobs=jobs,
