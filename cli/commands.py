@@ -105,7 +105,7 @@ HEADINGS: dict[str, dict[str, Command | Group]] = {
             without=["sql", "parameters"],
         ),
         "export": Command(
-            "parquet --skip-empty",
+            "parquet",
             function="export_parquet",
             says=receipts.exported,
             prints_data=False,

@@ -56,8 +56,8 @@ def for_typer(parameter: Parameter, meaning: str, *, is_last_argument: bool) -> 
     elif is_list and is_flag:
         meaning += " Repeatable."
     kind, settings = _value_type(kinds, is_list)
-    if default is not Parameter.empty and default not in (None, (), "") and kind is not bool:
-        meaning += f"  [default: {default}]"
+    if default is not Parameter.empty and default not in (None, (), "") and default is not False:
+        meaning += f"  [default: {'yes' if default is True else default}]"
     settings |= {"help": meaning, "show_default": False}
     absent = ... if default is Parameter.empty else None
     typed = Option(absent, *_flags(parameter, kind), **settings) if is_flag else None

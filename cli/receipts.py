@@ -93,8 +93,6 @@ def exported(files: list[Row], asked: Row) -> Blocks:
     relations = counted(len({file["relation"] for file in files}), "relation")
     rows = counted(sum(file["rows"] for file in files), "row")
     yield f"Wrote {relations} to {folder}: {rows}, {sum(it['size'] for it in files) / 1e6:,.1f} MB."
-    if empty := sum(not file["rows"] for file in files):
-        yield f"--skip-empty would leave out {counted(empty, 'file')} with no rows."
     if not (asked.get("documents") or asked.get("relation")):
         yield "The documents' names and metadata stay out; --documents adds them."
     yield f"{folder / 'datapackage.json'} describes the files."

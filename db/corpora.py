@@ -66,9 +66,9 @@ def put_corpus(session: Session, new: NewCorpus, parent_id: int | None) -> int:
     facts: Row = {"language": new.language, "parent_corpus_id": parent_id, "folder": file}
     old = session.find("store.corpora", corpus=new.name)
     if old and facts.items() <= old.items():
-        if new.origin.keys() & {"inputs", "column_type"} - old["origin"].keys():
-            session.update("store.corpora", {"origin": dict(new.origin)}, corpus=new.name)
-        # The columns that were added or corrected since then stay.
+        # This reading is now the record. The columns and types that were given since then stay.
+        types = {key: value for key, value in old["origin"].items() if key == "column_type"}
+        session.update("store.corpora", {"origin": types | dict(new.origin)}, corpus=new.name)
         stored = load_documents(session, old["corpus_id"])
         choices = {name: it.choice for name, it in new.documents.columns.items() if it.choice}
         if (retyped := stored.with_cells({}, choices)) != stored:

@@ -4,10 +4,11 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from wordstab.db import rehearsal
+import pyarrow as pa
+
 from wordstab.db.analysis import Analysis, Part, Tables
 from wordstab.db.database import Database
 from wordstab.db.inputs import Input, drop_analyses, states
@@ -39,9 +40,7 @@ class Result:
     digests: dict[Input, str]
 
     def is_of(self, analysis: Analysis) -> bool:
-        """A missing setting counts as None, so that adding an optional one outdates nothing."""
-        is_alike = not differences(self.settings, analysis.settings())
-        return is_alike and self.version == analysis.version
+        return self.version == analysis.version and self.settings == analysis.settings()
 
 
 def differences(there: Mapping[str, Any], here: Mapping[str, Any]) -> str:
@@ -79,8 +78,13 @@ def result_id(session: Session, analysis: Analysis) -> int:
     raise ChangedMeanwhileError(analysis.subject)
 
 
-def is_current(session: Session, analysis: Analysis) -> bool:
-    return _has_whole(session, analysis.settled(session))
+def are_current(database: Database, analyses: Sequence[Analysis]) -> bool:
+    """Whether `run` would find nothing to do. Like it, this refuses a name that is taken."""
+    with database.read() as session:
+        settled = [each.settled(session) for each in analyses]
+        for each in settled:
+            require_free_name(session, each)
+        return all(_has_whole(session, each) for each in settled)
 
 
 def _has_whole(session: Session, analysis: Analysis) -> bool:
@@ -91,15 +95,12 @@ def _has_whole(session: Session, analysis: Analysis) -> bool:
 def require_free_name(session: Session, analysis: Analysis) -> None:
     """A name that the user chose goes to another question only if she says so."""
     is_guarded = analysis.has_own_name() and not analysis.may_replace
-    if is_guarded and (old := find_result(session, analysis)):
-        asked = analysis.settings()
-        # A setting that is newer than the result makes no other question while it has its default.
-        usual = {it.name: it.default for it in fields(analysis) if asked.get(it.name) == it.default}
-        if found := differences(usual | old.settings, usual | asked):
-            raise ConflictError(
-                f"The {analysis.kind} {analysis.subject!r} exists and differs ({found}); "
-                "give another --name, or --replace."
-            )
+    old = find_result(session, analysis) if is_guarded else None
+    if old and (found := differences(old.settings, analysis.settings())):
+        raise ConflictError(
+            f"The {analysis.kind} {analysis.subject!r} exists and differs ({found}); "
+            "give another --name, or --replace."
+        )
 
 
 def fits(session: Session, result: Result) -> bool:
@@ -125,7 +126,6 @@ def run(
     database: Database, analyses: Sequence[Analysis], *, again: bool = False, label: str = ""
 ) -> None:
     """Compute and store those that are not current, or `again` all."""
-    rehearsal.stop(analyses)
     with database.read() as session:
         settled = [each.settled(session) for each in analyses]
         jobs = [
@@ -140,7 +140,6 @@ def answer(database: Database, analysis: Analysis, *, must_store: bool) -> tuple
 
     It is computed each time, so it also answers where the database cannot be written.
     """
-    rehearsal.stop([analysis])
     with database.read() as session:
         analysis = analysis.settled(session)
         job, is_stored = _Job(session, analysis, again=False), _has_whole(session, analysis)
@@ -219,7 +218,11 @@ class _Job:
         analysis_id = old.analysis_id if old else self._begin(session)["analysis_id"]
         progress = {"parts": [*(old.parts if old else ()), part.number], "is_whole": part.is_last}
         session.update("store.analyses", progress, analysis_id=analysis_id)
-        session.store(analysis.stored_as or analysis.kind, part.tables, analysis_id)
+        for name in part.renews:
+            session.delete(f"store.{name}", analysis_id=analysis_id)
+        for name, rows in part.tables.items():
+            if rows is not None:
+                _insert(session, f"store.{name}", rows, analysis_id)
         for name, finished in part.files.items():
             session.place(finished, name)
         self.resumed, self.again = find_result(session, analysis), False
@@ -241,3 +244,10 @@ class _Job:
             read = each._asdict() | {"digest": state.digest}
             session.insert("store.analysis_inputs", analysis_id=row["analysis_id"], **read)
         return row
+
+
+def _insert(session: Session, table: str, rows: pa.Table, analysis_id: int) -> None:
+    kept = session.column_types(table)
+    by_id = [name for name in rows.column_names if name not in kept and f"{name}_id" in kept]
+    with session.registered(new_rows=rows):
+        session.execute("result", [analysis_id], table=table, named=by_id)

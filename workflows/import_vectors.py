@@ -10,9 +10,10 @@ from wordstab.compute.training.search.crowds import without_crowds
 from wordstab.compute.training.search.deepening import deepen
 from wordstab.db import Database, DatabasePath, Session
 from wordstab.db.corpora import require_corpus
-from wordstab.db.ensembles import find_ensemble, join_study, measure_pairs
+from wordstab.db.ensembles import find_ensemble, join_study
 from wordstab.db.inputs import conflict, readers_of
 from wordstab.db.names import check_name
+from wordstab.db.pairs import measure_pairs
 from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
@@ -100,7 +101,15 @@ def ingest_vectors(
         depths = depths.fitted_to(smallest.words, smallest.source)
         text = seen = None
         kept: list[Run] = []
-        recipe = Recipe(name, corpus or None, None, _SETTINGS, _SETTINGS, None, approximate)
+        recipe = Recipe(
+            name=name,
+            corpus=corpus or None,
+            tokens_digest=None,
+            settings=_SETTINGS,
+            changes=_SETTINGS,
+            trainer_version=None,
+            is_approximate=approximate,
+        )
         if corpus or database.exists():
             with database.read() as session:
                 if corpus:

@@ -11,19 +11,17 @@ from statistics import fmean
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Counts, block_size
+from wordstab.arrays import Counts, Mask, block_size
 from wordstab.compute.comparing import scoring, splits
-from wordstab.compute.comparing.alignment import Mask
 from wordstab.compute.comparing.scoring import Split
-from wordstab.compute.training.seeds import derive_seed, lasting
-from wordstab.compute.training.trainers import trainer_for
+from wordstab.compute.training.planning import require_same_trainer
+from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.workers.pool import job_count, running
 from wordstab.db import Database, Row, results
 from wordstab.db.analysis import Analysis, Part, means, table
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.inputs import Input
 from wordstab.db.records import Corpus, Ensemble
-from wordstab.errors import ConflictError
 from wordstab.options.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -74,7 +72,8 @@ class Control(Analysis):
 
     def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
         missing = self._missing(done)
-        _require_same_trainers(self.sides)
+        for side in self.sides:
+            require_same_trainer(side, "remove it and train it again, or give --splits 0")
         _announce(self.sides, len(missing), len(self.tasks), self.jobs)
         tasks = [self.tasks[number - 1] for number in missing]
         with (
@@ -83,7 +82,7 @@ class Control(Analysis):
         ):
             for count, (index, split) in enumerate(finished, 1):
                 rows = _split_table(missing[index], split)
-                yield Part(missing[index], {"split": rows}, is_last=count == len(missing))
+                yield Part(missing[index], {"control_words": rows}, is_last=count == len(missing))
 
     def _missing(self, done: Collection[int]) -> list[int]:
         return [number for number in range(1, len(self.tasks) + 1) if number not in done]
@@ -109,15 +108,15 @@ def control_splits(
         return [split.flipped() for split in other_way]
     _warn_of_weaknesses(sides, corpora)
     folders, settings = [corpus.folder for corpus in corpora], [side.settings for side in sides]
-    texts = [(str(side.recipe.tokens_digest), lasting(side.settings)) for side in sides]
+    texts = [(str(side.recipe.tokens_digest), side.settings.resolved()) for side in sides]
     anchors = scoring.anchor_words(frequencies)
     control = Control(
-        sides[0].name,
-        sides[1].name,
-        texts,
-        [side.recipe.trainer_version for side in sides],
-        hashlib.sha256(json.dumps(words).encode()).hexdigest(),
-        depth,
+        a=sides[0].name,
+        b=sides[1].name,
+        texts=texts,
+        trainers=[side.recipe.trainer_version for side in sides],
+        words=hashlib.sha256(json.dumps(words).encode()).hexdigest(),
+        depth=depth,
         sides=sides,
         tasks=[
             SplitTask(folders, settings, words, anchors, depth, derive_seed(texts, number))
@@ -146,15 +145,6 @@ def _warn_of_weaknesses(sides: Sequence[Ensemble], corpora: Sequence[Corpus]) ->
             f"{sides[0].name!r} and {sides[1].name!r} were trained on some of the same documents "
             f"({shared:.0%} of the smaller corpus), which hides changes."
         )
-
-
-def _require_same_trainers(sides: Sequence[Ensemble]) -> None:
-    for side in sides:
-        if trainer_for(side.settings).version != side.recipe.trainer_version:
-            raise ConflictError(
-                f"Another version of the trainer made {side.name!r}, so a control would not match "
-                "it; remove it and train it again, or give --splits 0."
-            )
 
 
 def _announce(sides: Sequence[Ensemble], missing: int, count: int, jobs: int | None) -> None:

@@ -1,24 +1,18 @@
 """Whether concrete nouns are more stable than abstract ones, and have concrete neighbours."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from wordstab.arrays import Counts
+from wordstab.arrays import Counts, Doubles
 from wordstab.compute.explaining import sections
 from wordstab.compute.explaining.columns import floats
-from wordstab.compute.explaining.linear import Floats
 from wordstab.compute.explaining.significance import correlation_p_values
-from wordstab.compute.explaining.subjects import (
-    any_k,
-    chosen_words,
-    unit_vectors,
-)
-from wordstab.db import Database, DatabasePath, Row, Session, results
-from wordstab.db.analysis import Analysis, Tables
+from wordstab.compute.explaining.subjects import OfWords, chosen_words, unit_vectors
+from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.analysis import Tables
 from wordstab.db.ensembles import training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
@@ -58,7 +52,7 @@ def analyze_concreteness(
         >>> stored = wordstab.ingest_lexicon("lexicons/norms.csv")
         >>> correlations = wordstab.analyze_concreteness("speeches").to_pandas()
     """
-    with results.current(Database(db), Concreteness(ensemble, k, min_count)) as (session, settled):
+    with results.current(Database(db), Concreteness.of(locals())) as (session, settled):
         summary = session.select("concreteness_summary", ensemble=ensemble)[0]
         caveats = training_caveats(session, ensemble)
     correlations = [
@@ -76,12 +70,8 @@ def analyze_concreteness(
 
 
 @dataclass(frozen=True)
-class Concreteness(Analysis):
+class Concreteness(OfWords):
     kind, version, named_by = "concreteness", 1, ("ensemble",)
-
-    ensemble: str
-    k: int | None
-    min_count: int
 
     def inputs(self) -> list[Input]:
         return aspects_of("ensemble", self.ensemble, "tokens", "pos", "concreteness")
@@ -92,16 +82,13 @@ class Concreteness(Analysis):
             f"their stability at k = {self.k} and their neighbours."
         )
 
-    def settled(self, session: Session) -> Self:
-        return replace(self, k=any_k(session, self.ensemble, self.k))
-
     def compute(self, database: Database) -> Tables:
         ensemble, words = chosen_words(database, self.ensemble, self.k, self.min_count, True)
         nouns = words.filter((pc.field("pos") == "NOUN") & pc.field("concreteness").is_valid())
         if len(nouns) < MIN_NOUNS:
             remedy = _remedy(ensemble, words)
             raise InputError(f"{self.ensemble!r} has {len(nouns)} rated nouns, too few; {remedy}.")
-        return {"nouns": _measured(database, ensemble, nouns, self.k)}
+        return {"noun_concreteness": _measured(database, ensemble, nouns, self.k)}
 
 
 def _remedy(ensemble: Ensemble, words: pa.Table) -> str:
@@ -139,7 +126,7 @@ def _measured(database: Database, ensemble: Ensemble, nouns: pa.Table, k: int | 
     return measured.append_column("gap_p_value", pa.array(p_values, from_pandas=True))
 
 
-def _cosines(directions: Floats, firsts: Counts, seconds: Counts) -> Floats:
+def _cosines(directions: Doubles, firsts: Counts, seconds: Counts) -> Doubles:
     cosines = np.empty(len(firsts))
     for start in range(0, len(firsts), _PAIRS_A_BATCH):
         part = slice(start, start + _PAIRS_A_BATCH)

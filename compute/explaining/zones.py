@@ -1,28 +1,29 @@
 """Stable zones: whether the most stable words form clusters that every run finds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from wordstab.arrays import Doubles
 from wordstab.compute.explaining import sections
-from wordstab.compute.explaining.linear import Floats
 from wordstab.compute.explaining.maps import MAX_MAPPED, run_maps
 from wordstab.compute.explaining.subjects import (
-    any_k,
+    OfWords,
     choosing_reads,
     chosen_words,
     require_words,
     unit_vectors,
 )
-from wordstab.db import Database, DatabasePath, Row, Session, results
-from wordstab.db.analysis import Analysis, Tables
+from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.analysis import Tables
 from wordstab.db.ensembles import training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 from wordstab.showing.reports import Report
 
 MAX_WORDS = 5000
@@ -66,12 +67,7 @@ def analyze_zones(
     Example:
         >>> zones = wordstab.analyze_zones("speeches", top=100, clusters=5).to_pandas()
     """
-    if not 3 <= top <= MAX_WORDS:
-        raise InputError(f"--top is {top}; give 3 to {MAX_WORDS:,}.")
-    if not 2 <= clusters < top:
-        raise InputError(f"--clusters is {clusters}; give 2 or more, and fewer than --top.")
-    asked = Zones(ensemble, k, top, clusters, min_count, all_words)
-    with results.current(Database(db), asked) as (session, _):
+    with results.current(Database(db), Zones.of(locals())) as (session, _):
         return ZonesAnalysis(
             **session.select("zone_summary", ensemble=ensemble)[0],
             zones=session.select("stable_zones", "zone", ensemble=ensemble),
@@ -80,15 +76,20 @@ def analyze_zones(
 
 
 @dataclass(frozen=True)
-class Zones(Analysis):
+class Zones(OfWords):
     kind, version, named_by = "zones", 2, ("ensemble",)
 
-    ensemble: str
-    k: int | None
     top: int
     clusters: int
-    min_count: int
     all_words: bool
+
+    def checked(self) -> Self:
+        check_range("--top", self.top, 3, MAX_WORDS)
+        if not 2 <= self.clusters < self.top:
+            raise InputError(
+                f"--clusters is {self.clusters}; give 2 or more, and fewer than --top."
+            )
+        return self
 
     def inputs(self) -> list[Input]:
         return aspects_of("ensemble", self.ensemble, *choosing_reads(self.all_words))
@@ -98,9 +99,6 @@ class Zones(Analysis):
             f"The {self.top} most stable words of {self.ensemble} at k = {self.k} were put into "
             f"{self.clusters} clusters by Ward's method, in each run."
         )
-
-    def settled(self, session: Session) -> Self:
-        return replace(self, k=any_k(session, self.ensemble, self.k))
 
     def compute(self, database: Database) -> Tables:
         ensemble, words = chosen_words(
@@ -113,8 +111,8 @@ class Zones(Analysis):
                 "explain/neighborhoods", chosen=words, k=self.k, ensemble_id=ensemble.ensemble_id
             )
         return {
-            "zones": _zones(ensemble, stable[: self.top], self.clusters),
-            "neighbors": neighbors,
+            "zone_words": _zones(ensemble, stable[: self.top], self.clusters),
+            "neighborhoods": neighbors,
         }
 
 
@@ -129,14 +127,14 @@ def _zones(ensemble: Ensemble, words: pa.Table, clusters: int) -> pa.Table:
     return zoned.append_column("run_places", pa.array(places, pa.list_(pa.list_(pa.float64()))))
 
 
-def _squared_distances(directions: Floats) -> Floats:
+def _squared_distances(directions: Doubles) -> Doubles:
     """Twice the cosine distance of each pair, so a mean over runs is that of the mean cosine."""
     upper = np.triu_indices(len(directions), 1)
-    distances: Floats = (2 - 2 * directions @ directions.T)[upper].clip(0)
+    distances: Doubles = (2 - 2 * directions @ directions.T)[upper].clip(0)
     return distances
 
 
-def ward_clusters(squared_distances: Floats, clusters: int) -> NDArray[np.int64]:
+def ward_clusters(squared_distances: Doubles, clusters: int) -> NDArray[np.int64]:
     """Each word's cluster, from 1 for the largest."""
     from scipy.cluster.hierarchy import fcluster, linkage
 

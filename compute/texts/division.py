@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import Counts, Offsets
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Counts, Doubles, Offsets
 from wordstab.compute.texts.columns import Column
 from wordstab.compute.texts.scales import Scale, period_starts
 from wordstab.compute.texts.statistics.layout import Question
@@ -46,7 +45,16 @@ def into_groups(
 ) -> Division:
     numbers = np.arange(len(labels))
     values = numbers.astype(np.float64)
-    return Division("groups", levels, values, values, numbers, labels, starts, scale)
+    return Division(
+        question="groups",
+        levels=levels,
+        firsts=values,
+        lasts=values,
+        parts=numbers,
+        labels=labels,
+        starts=starts,
+        scale=scale,
+    )
 
 
 def by_names(column: Column, chosen: Sequence[str] | None = None) -> Division:
@@ -112,12 +120,12 @@ def _ordered(
     lasts = values[np.append(np.searchsorted(values, firsts[1:]), 0) - 1]
     ends = values[np.append(openers[1:], 0) - 1]
     return Division(
-        question,
-        np.where(known, np.searchsorted(firsts, numbers, "right") - 1, -1),
-        firsts,
-        lasts,
-        np.searchsorted(starts, firsts, "right") - 1,
-        list(map(scale.span, values[openers], ends)),
-        starts,
-        scale,
+        question=question,
+        levels=np.where(known, np.searchsorted(firsts, numbers, "right") - 1, -1),
+        firsts=firsts,
+        lasts=lasts,
+        parts=np.searchsorted(starts, firsts, "right") - 1,
+        labels=list(map(scale.span, values[openers], ends)),
+        starts=starts,
+        scale=scale,
     )

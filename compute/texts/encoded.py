@@ -8,7 +8,6 @@ import numpy as np
 from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.compute.explaining.paraphrases.worker import encode_uses
 from wordstab.compute.texts.design import Design
-from wordstab.compute.texts.pooled import as_lists, as_vectors
 from wordstab.compute.texts.statistics.contexts import GivenContexts
 from wordstab.compute.texts.statistics.examining import fair_sample
 from wordstab.compute.training.seeds import derive_seed
@@ -19,6 +18,7 @@ from wordstab.db.analysis import Analysis, Part, means, table
 from wordstab.db.inputs import Input
 from wordstab.db.quotations import quotations
 from wordstab.db.records import Corpus
+from wordstab.db.vector_files import as_lists, as_vectors
 from wordstab.showing.progress import with_progress
 from wordstab.values.places import documents_at, places_of
 
@@ -70,7 +70,7 @@ class EncodedUses(Analysis):
                 uses = quotations(folder, corpus, places)
                 vectors = worker.submit(encode_uses, self.model_source, self.device, uses).result()
                 rows = table(place=places, vector=as_lists(vectors))
-                yield Part(_number(places), {"vectors": rows}, is_last=True)
+                yield Part(_number(places), {"encoded_uses": rows}, is_last=True)
 
 
 def _number(places: Offsets) -> int:

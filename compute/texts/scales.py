@@ -8,9 +8,9 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from wordstab.arrays import Counts
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Counts, Doubles
 from wordstab.errors import InputError
+from wordstab.showing.messages import counted
 from wordstab.values.dates import possible_orders, read_dates
 from wordstab.values.numerals import read_numbers
 
@@ -109,9 +109,9 @@ def period_starts(
     else:
         starts = stepped(scale, values, step, "--step") if step else _fitted(scale, values, tokens)
     if not 2 <= len(starts) <= MAX_PERIODS:
+        span, periods = scale.span(values[0], values[-1]), counted(len(starts), "period")
         raise InputError(
-            f"That divides {scale.span(values[0], values[-1])} into {len(starts):,} "
-            f"period{'s' * (len(starts) > 1)}; give a --step or --breaks for 2 to {MAX_PERIODS}."
+            f"That divides {span} into {periods}; give a --step or --breaks for 2 to {MAX_PERIODS}."
         )
     return np.asarray(starts)
 

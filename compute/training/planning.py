@@ -1,7 +1,7 @@
 """What a request to train still needs, worked out and checked before any training starts."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from typing import Any
@@ -17,7 +17,8 @@ from wordstab.db.inputs import conflict, readers_of
 from wordstab.db.names import check_name
 from wordstab.db.records import Corpus, Ensemble, Recipe, Run
 from wordstab.db.vector_files import looks_whole
-from wordstab.errors import InputError
+from wordstab.errors import ConflictError, InputError
+from wordstab.options.annotations import check_range
 from wordstab.options.depths import Depths
 from wordstab.options.settings import DEFAULT_RUNS, MAX_RUNS, Settings, flag
 from wordstab.showing.messages import named
@@ -37,8 +38,7 @@ class Request:
 
     def __post_init__(self) -> None:
         check_name(self.ensemble)
-        if self.runs is not None and not 1 <= self.runs <= MAX_RUNS:
-            raise InputError(f"--runs is {self.runs}; give 1 to {MAX_RUNS:,}.")
+        check_range("--runs", self.runs, 1, MAX_RUNS)
 
     @property
     def settings(self) -> Settings:
@@ -71,10 +71,10 @@ class Plan:
     words: int  # of the whole corpus, that are frequent enough
     settings: Settings
     depths: Depths
-    seen: Ensemble | None  # what has the name now
-    kept: list[Run]  # those of its runs that stay
     missing_runs: list[int]
-    losses: list[str]  # what goes with the first new run
+    seen: Ensemble | None = None  # what has the name now
+    kept: Sequence[Run] = ()  # those of its runs that stay
+    losses: Sequence[str] = ()  # what goes with the first new run
 
     @property
     def name(self) -> str:
@@ -140,6 +140,14 @@ def refuse_unknown_labels(plans: list[Plan]) -> None:
             )
 
 
+def require_same_trainer(stored: Ensemble, remedy: str) -> None:
+    if trainer_for(stored.settings).version != stored.recipe.trainer_version:
+        raise ConflictError(
+            f"Another version of the trainer made {stored.name!r}, so new runs would not match it; "
+            f"{remedy}."
+        )
+
+
 def with_free_name(session: Session, request: Request, replace: bool) -> Request:
     """`--vary seed` leaves no mark on a name, unless the plain name is another ensemble's."""
     in_full = request.named_in_full()
@@ -175,8 +183,16 @@ def _plan(session: Session, request: Request, replace: bool) -> Plan:
         suited_epochs=settings.suited_epochs(_tokens_a_run(corpus, settings)),
     )
     wanted = list(range(1, runs + 1))
+    plan = Plan(
+        recipe=recipe,
+        corpus=corpus,
+        words=words,
+        settings=settings,
+        depths=depths,
+        missing_runs=wanted,
+    )
     if seen is None:
-        return Plan(recipe, corpus, words, settings, depths, None, [], wanted, [])
+        return plan
     kept = [run for run in seen.runs if run.number <= runs or not replace]
     whole = {run.number for run in kept if looks_whole(run.path)}
     missing = sorted({*wanted, *(run.number for run in kept)} - whole)
@@ -185,8 +201,9 @@ def _plan(session: Session, request: Request, replace: bool) -> Plan:
     else:
         recipe = seen.recipe
     dropped = len(seen.runs) - len(kept)
-    losses = [f"{dropped} of the runs of {name!r}"] * bool(dropped)
-    losses += readers_of(session, name) if dropped or len(kept) < len({*wanted, *whole}) else []
+    losses = [f"{dropped} of the runs of {name!r}"] if dropped else []
+    if dropped or len(kept) < len({*wanted, *whole}):
+        losses += readers_of(session, name)
     if differences and not replace:
         raise conflict(
             f"The ensemble {name!r} exists and differs ({differences}); "
@@ -195,7 +212,7 @@ def _plan(session: Session, request: Request, replace: bool) -> Plan:
         )
     if len(kept) > runs:
         log.info("%r keeps its %d runs; --replace cuts them down.", name, len(kept))
-    return Plan(recipe, corpus, words, settings, depths, seen, kept, missing, losses)
+    return changed(plan, recipe=recipe, seen=seen, kept=kept, missing_runs=missing, losses=losses)
 
 
 def _sizes(request: Request, stored: Ensemble | None) -> tuple[int, Depths]:

@@ -1,7 +1,6 @@
 """Other cores for the steps of reading that need only their own piece of text."""
 
 import gc
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -10,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from wordstab.errors import WordstabError
-from wordstab.system.processes import check_jobs, start_worker, worker_environment
+from wordstab.system.processes import check_jobs, process_pool
 
 # So much work is done here first, since a small corpus is over before a worker has started.
 SECONDS_ALONE = 1.0
@@ -78,18 +77,12 @@ class Workers:
             self._jobs = 1
         if self._jobs > 1:
             self._count = self._jobs
-            self._executor = loky.ProcessPoolExecutor(
-                self._count,
-                env=worker_environment(threads=1),
-                initializer=_start_reader,
-                initargs=(os.getpid(),),
-            )
+            self._executor = process_pool(self._count, prepare=_start_reader)
             # A worker that has unpickled the function has imported all that it needs.
             self._started = self._executor.submit(id, function)
 
 
-def _start_reader(parent: int) -> None:
-    start_worker(parent)
+def _start_reader() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 

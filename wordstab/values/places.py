@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from wordstab.arrays import EncodedCorpus, Ids, Offsets
+from wordstab.arrays import EncodedCorpus, Ids, Mask, Offsets
 
 _TOKENS_A_CHUNK = 1 << 22
 
@@ -39,7 +38,7 @@ def places_of(corpus: EncodedCorpus, words: Sequence[int]) -> Iterator[Offsets]:
         yield places[np.searchsorted(found, word) : np.searchsorted(found, word, side="right")]
 
 
-def _places_where(corpus: EncodedCorpus, is_wanted: Callable[[Ids], NDArray[np.bool_]]) -> Offsets:
+def _places_where(corpus: EncodedCorpus, is_wanted: Callable[[Ids], Mask]) -> Offsets:
     return np.concatenate(
         [
             first + np.flatnonzero(is_wanted(corpus.tokens[first : first + _TOKENS_A_CHUNK]))
