@@ -11,11 +11,13 @@ import pyarrow as pa
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.documents import Documents, load_documents, put_documents
 from wordstab.db.inputs import renew_digests
+from wordstab.db.metadata import CHANGES, change_columns
 from wordstab.db.names import require
 from wordstab.db.records import Corpus
 from wordstab.db.session import Row, Session
 from wordstab.db.words import word_ids
 from wordstab.errors import WordstabError
+from wordstab.values.columns import parse_choices
 
 
 @dataclass(frozen=True)
@@ -66,16 +68,17 @@ def put_corpus(session: Session, new: NewCorpus, parent_id: int | None) -> int:
     facts: Row = {"language": new.language, "parent_corpus_id": parent_id, "folder": file}
     old = session.find("store.corpora", corpus=new.name)
     if old and facts.items() <= old.items():
-        if new.origin.keys() & {"inputs", "column_type"} - old["origin"].keys():
-            session.update("store.corpora", {"origin": dict(new.origin)}, corpus=new.name)
-        # The columns that were added or corrected since then stay.
+        if "inputs" in new.origin and "inputs" not in old["origin"]:
+            kept = {key: it for key, it in old["origin"].items() if key == CHANGES}
+            session.update("store.corpora", {"origin": {**new.origin, **kept}}, corpus=new.name)
+        # The columns that were added since then stay.
         stored = load_documents(session, old["corpus_id"])
-        choices = {name: it.choice for name, it in new.documents.columns.items() if it.choice}
-        if (retyped := stored.with_cells({}, choices)) != stored:
-            put_documents(session, old["corpus_id"], retyped)
+        types = list(new.origin.get("column_type", ()))
+        retyped = stored.with_cells({}, parse_choices(types))
+        change_columns(session, old["corpus_id"], stored, retyped, [{"column_type": types}])
         return int(old["corpus_id"])
     facts |= {
-        "origin": dict(new.origin),
+        "origin": {key: it for key, it in new.origin.items() if key != CHANGES},
         "documents": len(new.documents.rows),
         "sentences": new.sentences,
         "tokens": new.tokens,
@@ -85,6 +88,8 @@ def put_corpus(session: Session, new: NewCorpus, parent_id: int | None) -> int:
     }
     corpus_id = (old or session.insert("store.corpora", corpus=new.name, **facts))["corpus_id"]
     if old:
+        if CHANGES in old["origin"]:
+            session.losses.append(f"what `ingest metadata` added to {new.name!r}")
         if old["tokens_digest"] != new.tokens_digest:
             _delete_ensembles(session, corpus_id)
         for table in ("store.corpus_words", "store.corpus_tags"):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import compress
 
+import numpy as np
 import pyarrow as pa
 
 from wordstab.arrays import Offsets
@@ -64,6 +65,23 @@ class Documents:
         }
         return Documents(rows, columns)
 
+    def places_in(self, whole: "Documents") -> Offsets | None:
+        """Where a subset's documents stand in the whole, which has them in the same order."""
+        # Names may repeat, so the cells count too, unless the subset has got some of its own.
+        for columns in ([name for name in self.columns if name in whole.columns], []):
+            rest = enumerate(whole._marks(columns))
+            places = [
+                next((at for at, marks in rest if marks == wanted), None)
+                for wanted in self._marks(columns)
+            ]
+            if None not in places:
+                return np.array(places)
+        return None
+
+    def _marks(self, columns: Sequence[str]) -> Iterator[tuple[object, ...]]:
+        own = [self.rows[name].to_pylist() for name in ("name", "sentences", "tokens")]
+        return zip(*own, *(self.columns[name].written for name in columns), strict=True)
+
     def metadata(self, place: int) -> dict[str, str]:
         cells = ((column.name, column.values[place]) for column in self.columns.values())
         return {name: value for name, value in cells if value is not None}
@@ -87,7 +105,7 @@ def load_documents(session: Session, corpus_id: int) -> Documents:
             written[row["heading"]],
             values[row["heading"]],
             row["choice"],
-            row["doubts"],
+            tuple(row["doubts"]),
         )
         for row in stored
     }

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from wordstab.db.metadata import CHANGES
 from wordstab.db.session import Casts, Result, Row, Session
 from wordstab.db.templates import statement
 from wordstab.options.reading import FILE_OPTIONS
@@ -121,6 +122,8 @@ class Leaving(Session):
 
     def _origin(self, given: Row) -> Row:
         origin = self._options(given)
+        if isinstance(origin.get(CHANGES), list):
+            origin[CHANGES] = list(map(self._options, origin[CHANGES]))
         if self.documents or len(origin.get("files", ())) < 2:
             return origin
         # Several paths are what the documents are named by.

@@ -14,8 +14,10 @@ import pyarrow.compute as pc
 
 from wordstab.db import results
 from wordstab.db.database import Database, DatabasePath
+from wordstab.db.documents import Documents, load_documents
 from wordstab.db.ensembles import find_ensemble, join_study, load_ensembles, measure, measure_pairs
 from wordstab.db.inputs import drop_analyses, drop_stale, renew_digests
+from wordstab.db.metadata import CHANGES, change_columns, inherit_columns
 from wordstab.db.records import Ensemble
 from wordstab.db.reference import combine_lexicons
 from wordstab.db.runs import EnsembleWriter, NewRun, searched_space
@@ -107,6 +109,9 @@ class _Merge:
         self.keys |= {table: self.columns[table][0] for table in NAMED}  # some have no children
 
     def run(self) -> list[Row]:
+        for corpus in self.theirs.select("store.corpora", "corpus_id"):
+            if same := self.ours.find("store.corpora", corpus=corpus["corpus"]):
+                self._add_columns(corpus, same)
         for table in NAMED:
             self._add_named(table)
         for table, column in REFERENCE.items():
@@ -178,8 +183,28 @@ class _Merge:
         self.added += [{"kind": names[0], "name": row[names[0]]} for row in new]
         for row in new if table == "corpora" else ():
             renew_digests(self.ours, "corpus", row["corpus"])
+            if row["parent_corpus_id"] is not None:
+                inherit_columns(self.ours, self.ours.select("store.corpora", corpus=row["corpus"])[0])
         for language in {row["language"] for row in new if table == "lexicons"}:
             combine_lexicons(self.ours, language)
+
+    def _add_columns(self, theirs: Row, ours: Row) -> None:
+        """Those that were added there to a corpus that both have."""
+        if theirs["folder"] != ours["folder"]:
+            return  # its name is refused
+        here, new = load_documents(self.ours, ours["corpus_id"]), {}
+        for name, column in load_documents(self.theirs, theirs["corpus_id"]).columns.items():
+            same = here.columns.get(name)
+            if same and (same.type, same.values) != (column.type, column.values):
+                raise self._clash(f"{ours['corpus']!r}, which differs in its column {name!r}")
+            if not same or (same.doubts and not column.doubts):
+                new[name] = column
+        known = ours["origin"].get(CHANGES, ())
+        changes = [each for each in theirs["origin"].get(CHANGES, ()) if each not in known]
+        if types := theirs["origin"].get("column_type"):
+            changes.insert(0, {"column_type": types})
+        change_columns(self.ours, ours["corpus_id"], here, Documents(here.rows, new), changes)
+        self.added += [{"kind": "column", "name": f"{ours['corpus']} {name}"} for name in new]
 
     def _add_reference(self, table: str, column: str | None) -> None:
         ours, theirs = (side.select_table(f"store.{table}") for side in (self.ours, self.theirs))

@@ -72,6 +72,7 @@ def _finish_migrating(session: Session) -> None:
     from wordstab.db.corpora import count_documents
     from wordstab.db.documents import type_documents
     from wordstab.db.ensembles import measure, measure_some_pairs
+    from wordstab.db.metadata import inherit_columns
 
     repairs = session.select("repairs", "fault")
     for repair in repairs:
@@ -86,6 +87,9 @@ def _finish_migrating(session: Session) -> None:
     for corpus in session.select("store.corpora"):
         type_documents(session, corpus["corpus_id"])
         renew_digests(session, "corpus", corpus["corpus"])
+    for corpus in session.select("store.corpora", "corpus_id"):
+        if corpus["parent_corpus_id"] is not None:
+            inherit_columns(session, corpus)
     for language in {row["language"] for row in session.select("store.lexicons")}:
         renew_digests(session, "language", language)
     renew_digests(session, "wals", "wals")

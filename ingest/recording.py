@@ -34,7 +34,7 @@ def recorded(
             given = bound.arguments
             given |= {key: list(it) for key, it in given.items() if isinstance(it, Iterator)}
             result = function(*bound.args, **bound.kwargs)
-            files = [file for key in _PATHS if key in given for file in _files(key, given)]
+            files = [file for key in _PATHS if key in given for file in described_files(key, given)]
             options = {
                 key: option
                 for key, value in given.items()
@@ -55,7 +55,7 @@ def recorded(
     return decorate
 
 
-def _files(argument: str, given: Row) -> list[Row]:
+def described_files(argument: str, given: Row) -> list[Row]:
     items = _items(given[argument])
     paths = [as_path(it) for it in items if isinstance(it, str | os.PathLike)]
     # A list of strings may be the ids themselves, even where those are names of files.

@@ -12,7 +12,7 @@ _TOPICS = (
     ),
     ("Words and their neighbours", "wordstab publish DIR --examples", "example_sentences"),
     ("What was trained", "wordstab ingest corpus NAME PATH", "corpora"),
-    ("What was trained", "wordstab publish DIR --documents", "documents"),
+    ("What was trained", "wordstab publish DIR --documents", "documents document_*"),
     ("What was trained", "wordstab train CORPUS", "ensembles runs"),
     (
         "Summaries of an ensemble",

@@ -43,6 +43,8 @@ def names_made_by(database: Database, source: Source) -> list[str] | None:
 
 def expected_name(source: Source) -> str | None:
     """The name of what it makes, if that is known before it is read."""
+    if source.kind == "metadata":
+        return str(source.arguments["corpus"])
     return INPUTS[source.kind].only_name or source.arguments.get("name")
 
 

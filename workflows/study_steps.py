@@ -32,6 +32,7 @@ _FEATURES: tuple[Aspect, ...] = (
 INPUTS = {
     "corpus": Reader("ingest_corpus", "corpus", ("paths", *FILE_OPTIONS), ReadingOptions),
     "subset": Reader("ingest_subset", "corpus"),
+    "metadata": Reader("ingest_metadata", "corpus", ("table",)),
     "lexicon": Reader("ingest_lexicon", "lexicon", ("paths",), supplies=_FEATURES),
     "vectors": Reader("ingest_vectors", "ensemble", ("files", "ids")),
     "bibles": Reader("ingest_bibles", "corpus", ("paths", "index", "vref")),

@@ -76,10 +76,11 @@ class Sidecar:
             log.warning(
                 "%s documents have no row in %s, such as %r.", share, self.location, lacking[0]
             )
-        filled = [
-            {column: cell for column, cell in zip(self.columns, row.cells, strict=True) if cell}
-            for row in self._rows
-        ]
+        # Joined by faction_id=id, the documents keep their own id.
+        keys = zip(link.ours, link.theirs, strict=False)
+        taken = {theirs for ours, theirs in keys if _find(list(own), theirs) not in (None, ours)}
+        cells = (zip(self.columns, row.cells, strict=True) for row in self._rows)
+        filled = [{name: it for name, it in row if it and name not in taken} for row in cells]
         return [filled[rows[0]] if rows else {} for rows in link.rows]
 
     def _chosen(self, key: str) -> _Link:

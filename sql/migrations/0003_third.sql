@@ -63,6 +63,15 @@ where kind = 'study' and aspect = 'content'
     and analysis_id in (select analysis_id from store.analyses where kind = 'languages');
 
 
+-- A corpus was read with no mending but what its origin names, and without its unreadable files.
+update store.corpora
+set origin = json_merge_patch(origin, '{"as_is": true, "skip_unreadable": true}')
+where parent_corpus_id is null
+    and coalesce(origin ->> 'format', '') not in (
+        'table', 'ebible', 'usfm', 'ces', 'osis', 'usfx', 'usx', 'zefania' -- Bibles
+    );
+
+
 -- Metadata gets types. `metadata` now holds each value in its type's one form.
 alter table store.documents add column written json; -- the cells as they were read, if they differ
 

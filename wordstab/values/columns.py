@@ -88,7 +88,7 @@ def typed(name: str, written: Cells, choice: str | None = None) -> TypedColumn:
         is_exact = kind == "text" or role == "title" or bool(_NAMES_IDS.search(role))
         reading = _Reading("category", {it: it for it in counts} if is_exact else _labels(counts))
     values = [None if cell is None else reading.values.get(tidy[cell]) for cell in written]
-    return TypedColumn(name, reading.type, written, values, choice, reading.doubts)
+    return TypedColumn(name, reading.type, written, values, choice, tuple(reading.doubts))
 
 
 def column_name(typed_name: str) -> str:

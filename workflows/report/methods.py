@@ -80,7 +80,8 @@ _STABILITY = (
 
 
 def methods(scope: Scope, sources: Sequence[Source], works: Bibliography) -> Iterator[Block]:
-    by_corpus = {name: it for it in sources if it.makes == "corpus" for name in it.made}
+    texts = [it for it in sources if it.makes == "corpus" and it.reader != "metadata"]
+    by_corpus = {name: it for it in texts for name in it.made}
     whole = [each for each in scope.corpora if each.parent_corpus_id is None]
     for corpora in _alike(whole, lambda it: repr(_preparation(it, by_corpus[it.name]))):
         yield Paragraph(_of_corpora(corpora, by_corpus[corpora[0].name]))

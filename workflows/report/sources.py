@@ -7,6 +7,7 @@ from typing import get_args
 from wordstab.db import Row, Session
 from wordstab.db.ingestions import Ingestion, load_ingestions
 from wordstab.db.inputs import WALS, Input
+from wordstab.db.metadata import CHANGES
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.reference import wals_matches
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
@@ -19,7 +20,7 @@ from wordstab.workflows.report.scope import Scope
 from wordstab.workflows.study_steps import INPUTS
 
 _OPTIONS = [each.name for each in fields(ReadingOptions)]
-_ONE_PATH = ("path", "index", "vref", *FILE_OPTIONS)
+_ONE_PATH = ("path", "index", "vref", "table", *FILE_OPTIONS)
 _NO_CHECKSUMS = (
     "was read by an earlier version of wordstab, which recorded no checksums and may have read it "
     "differently. Ingesting the same files again records them."
@@ -75,7 +76,8 @@ def sources_of(session: Session, scope: Scope) -> list[Source]:
 
     def each_source() -> Iterator[Source]:
         for corpus in scope.corpora:
-            name, origin = corpus.name, corpus.origin
+            name, origin = corpus.name, dict(corpus.origin)
+            changes = origin.pop(CHANGES, ())
             if corpus.parent_corpus_id is not None:
                 options = {"name": name, "corpus": parents[corpus.parent_corpus_id], **origin}
                 yield Source("subset", [name], options)
@@ -84,6 +86,10 @@ def sources_of(session: Session, scope: Scope) -> list[Source]:
                 yield recorded(Input("corpus", name), "bibles", guess, origin["files"])
             else:
                 yield _of_corpus(corpus)
+            for change in changes:
+                keys = {"corpus": name, "on": change.get("on"), "column_type": change["column_type"]}
+                tables = [File(**each) for each in change.get("inputs", ())]
+                yield _with_files(Source("metadata", [name], keys), tables)
         for row in scope.lexicons:
             name = row["lexicon"]
             guess = {"name": name, "language": row["language"], "format": row["format"]}
@@ -154,6 +160,7 @@ def _with_files(source: Source, files: list[File], runs: int = 1) -> Source:
     """What came from Python gets the names of files that could take its place."""
     stem, told, stand_ins = _folder_for(source.made[0]), [], []
     endings = {"ids": ["-ids.txt"], "files": [f"-{run + 1}.parquet" for run in range(runs)]}
+    endings["table"] = ["-metadata.parquet"]
     for each in files:
         if each.in_memory:
             names = [stem + ending for ending in endings.get(each.argument, [".parquet"])]
