@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from backports import zstd
 
-from wordstab.ingest.corpora.batches import as_documents
+from wordstab.ingest.corpora.batches import unpacked
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.options.reading import ReadingOptions
 
@@ -123,9 +123,9 @@ def write(path: Path, format: Format, lines: Iterator[str]) -> None:
 
 def write_sentences(corpus: Path, tokens: int, path: Path) -> None:
     reading = Reading(ReadingOptions(), "eng")
-    documents = as_documents(reading.batches(reading.chunks([corpus])))
+    chunks = unpacked(reading.batches(reading.chunks([corpus])))
     with path.open("w", encoding="utf-8") as file:
-        for sentence in (sentence for each in documents for sentence in each.sentences):
+        for sentence in (sentence for each in chunks for sentence in each.items):
             print(*sentence.tokens, file=file)
             if (tokens := tokens - len(sentence.tokens)) <= 0:
                 return

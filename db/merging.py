@@ -184,7 +184,9 @@ class _Merge:
         for row in new if table == "corpora" else ():
             renew_digests(self.ours, "corpus", row["corpus"])
             if row["parent_corpus_id"] is not None:
-                inherit_columns(self.ours, self.ours.select("store.corpora", corpus=row["corpus"])[0])
+                inherit_columns(
+                    self.ours, self.ours.select("store.corpora", corpus=row["corpus"])[0]
+                )
         for language in {row["language"] for row in new if table == "lexicons"}:
             combine_lexicons(self.ours, language)
 

@@ -24,6 +24,7 @@ from made_up_text import topic_documents
 
 # Each is planted as zz and its name. These must stay at home without their flag.
 OF_DOCUMENTS = {"lone", "undated", "note", "where", "strip", "include", "exclude", "slice", "item"}
+OF_DOCUMENTS |= {"ward", "code"}
 OF_TEXT = {"once", "sentence"}
 NAMES = {"document", "file"}  # which a quoted sentence brings along
 REMEDY = "add each to a section of db/leaving.txt, which is [never] if it must stay at home"
@@ -81,6 +82,8 @@ def planted(tmp_path_factory):
     reading |= {"include": ["*.txt", "zzinclude"], "exclude": "zzexclude", "language": "en"}
     wordstab.ingest_corpus("all", texts, **reading, **small)
     wordstab.ingest_subset("kept", "all", where="nurse != 'zzwhere'", db=db)
+    (folder / "wards.csv").write_text("nurse,ward\nday,zzward\nnight,zzcode\n")
+    wordstab.ingest_metadata("all", folder / "wards.csv", column_type="ward=category:zzcode", db=db)
     files = [folder / f"zzfile{number}.txt" for number in (1, 2)]
     for file, document in zip(files, topic_documents(documents=2, sentences=200), strict=True):
         file.write_text("\n".join(document))
@@ -133,7 +136,7 @@ def test_a_marked_value_leaves_only_with_its_flag(
     elif flags == ["--examples"]:
         assert {"sentence", "document"} <= found <= OF_TEXT | NAMES
     elif command == "report":
-        assert found == {"lone", "undated", "where", "strip", "include", "exclude", "file"}
+        assert found == {"lone", "undated", "where", "strip", "include", "exclude", "file", "code"}
     else:
         assert found == OF_DOCUMENTS | NAMES
 
@@ -184,6 +187,8 @@ def test_a_study_file_repeats_the_work_or_refuses_to_run(planted, run, rows, db,
     assert run(*repeat).exit_code == 0
     query = "from stabilities where ensemble = 'kept' order by word"
     assert rows(query) == wordstab.query(query, db=planted).to_pylist() != []
+    query = "from document_values where corpus in ('all', 'kept') order by all"
+    assert rows(query) == wordstab.query(query, db=planted).to_pylist()
 
 
 def test_uses_has_a_safe_column_for_each_column_of_metadata(run, db, tmp_path):

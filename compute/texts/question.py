@@ -27,7 +27,7 @@ from wordstab.compute.texts.work import WordsTask
 from wordstab.compute.training.text import word_counts
 from wordstab.compute.workers.pool import job_count, running
 from wordstab.compute.workers.torch_pool import require_extra
-from wordstab.db import Database
+from wordstab.db import Database, Session
 from wordstab.db.analysis import Analysis, Tables, means
 from wordstab.db.corpora import require_corpus
 from wordstab.db.inputs import Input, aspects_of

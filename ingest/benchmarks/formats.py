@@ -9,11 +9,12 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
-from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
+from wordstab.ingest.benchmarks.grids import LABELS, TEXTS, Columns, Grid, read_grid, tab_rows
 from wordstab.ingest.corpora.formats.interface import Start
 from wordstab.ingest.corpora.formats.treebanks import parse_conllu
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import Text
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import MAX_TITLE_ROWS, Row, parse_number
 from wordstab.ingest.files.totals import without_totals
@@ -27,8 +28,6 @@ _LABELLED_LINE = re.compile(
     r"(?:__label__(\S+)|([A-Z]+):[a-z]+)\s+(?!__label__)(\S.*)"
 )  # fastText, TREC
 _TABLE_LINE = re.compile(r".*(\t|[,;|]\s*-?\d[.,\d]*\s*$)")
-_LABELS = ("label", "class", "category", "topic", "sentiment")
-_TEXTS = ("text", "sentence", "question", "review", "body")
 _SHAPES = {_SPACED_PAIR: "two words and a rating", _LABELLED_LINE: "one label and a text"}
 
 log = logging.getLogger(__name__)
@@ -57,18 +56,20 @@ class Reader:
         lines = [line for line in text.sample_lines()[:200] if line.strip() and line[0] != "#"]
         if self.task == "tagging" or text.source.suffix == ".conllu" or _CONLLU.search(text.sample):
             return "tagging", list(self._tagged(text))
-        if _most(_STS, lines) and self.columns == Columns():
+        if mostly(map(_STS.match, lines)) and self.columns == Columns():
             return self._rated(text, ((n, c[5], c[6], c[4]) for n, c in tab_rows(text, 7)))
-        if _most(_LABELLED_LINE, lines):
+        if mostly(map(_LABELLED_LINE.match, lines)):
             rows = (_matched(text, _LABELLED_LINE, *each) for each in _body(text, _LABELLED_LINE))
             return "classification", [self.labelled(m[3], m[1] or m[2]) for m in rows]
-        if _most(_SPACED_PAIR, lines):
+        if mostly(map(_SPACED_PAIR.match, lines)):
             return self._rated(text, ((n, c[0], c[1], c[2]) for n, c in _spaced_pairs(text)))
-        if is_alone or text.source.suffix in (".csv", ".tsv") or _most(_TABLE_LINE, lines):
-            grid = read_grid(text)
-            return (
-                self._texts(grid) if self._has_labels(grid) else self._pairs(text, pair_grid(grid))
-            )
+        if (
+            is_alone
+            or text.source.suffix in (".csv", ".tsv")
+            or mostly(map(_TABLE_LINE.match, lines))
+        ):
+            grid = read_grid(text, self.columns)
+            return self._texts(grid) if self._has_labels(grid) else self._pairs(text, grid)
         return None
 
     def labelled(self, text: str, label: str) -> Item:
@@ -91,10 +92,10 @@ class Reader:
     def _has_labels(self, grid: Grid) -> bool:
         if self.task or self.columns.label or self.columns.score:
             return self.task == "classification" or (not self.task and bool(self.columns.label))
-        if len(grid.rows) > 1 and grid.with_header().named_sides():
+        if grid.named_sides():
             return False
         texts = grid.text_columns()
-        if len(grid.table.columns) == 2 or {c.lower() for c in grid.rows[0].cells} & set(_LABELS):
+        if len(grid.columns) == 2 or grid.find(*LABELS) is not None:
             return bool(texts) and (
                 len(texts) == 1 or any(map(self._has_sentences, map(grid.cells, texts)))
             )
@@ -108,18 +109,15 @@ class Reader:
 
     def _has_sentences(self, cells: list[str]) -> bool:
         # Some scripts have no spaces, and a hyphen makes three tokens of one word.
-        several = [" " in cell or len(self.tokenizer.words(cell)) > 3 for cell in cells]
-        return 2 * sum(several) > len(several)
+        return mostly(" " in cell or len(self.tokenizer.words(cell)) > 3 for cell in cells)
 
     def _texts(self, grid: Grid) -> Found:
-        grid, label = _label_column(grid, self.columns.label)
-        named = grid.table.find(*_TEXTS)
-        columns = [grid.table.require(name, flag="--text-column") for name in self.columns.texts]
+        label = _label_column(grid, self.columns.label)
+        named = grid.find(*TEXTS)
+        columns = [grid.require(name, flag="--text-column") for name in self.columns.texts]
         columns = columns or ([named] if named is not None else grid.text_columns())
         if not (columns := [column for column in columns if column != label]):
-            raise FileError(
-                grid.table.location, "has no text beside its labels; give --text-column"
-            )
+            raise grid.fault("has no text beside its labels; give --text-column")
         return "classification", [
             self.labelled(" ".join(row.cells[column] for column in columns), grid.text(row, label))
             for row in grid.rows
@@ -129,9 +127,7 @@ class Reader:
         first, second = sides = grid.sides(self.columns)
         score = grid.score(self.columns, sides)
         if score is None:
-            raise FileError(
-                text.location, "has no column of ratings; give --rating-column or --task"
-            )
+            raise grid.fault("has no column of ratings; give --rating-column or --task")
         rows = (
             (row.line, grid.text(row, first), grid.text(row, second), row.cells[score])
             for row in grid.rows
@@ -154,24 +150,14 @@ class Reader:
         return "word-similarity", [Item([a], [b], score) for a, b, score in pairs]
 
 
-def _label_column(grid: Grid, chosen: str | None) -> tuple[Grid, int]:
-    """The rows below any header, and the column by its name or else with the fewest values."""
-    headed = grid.with_header()
-    if (label := headed.table.find(*([chosen] if chosen else _LABELS))) is not None:
-        return headed, label
+def _label_column(grid: Grid, chosen: str | None) -> int:
+    """By its name, or else the one with the fewest values."""
     if chosen:
-        has_no_header = grid.table.find(chosen) is not None
-        label = (grid if has_no_header else headed).table.require(chosen, flag="--label-column")
-    else:
-        values = [len({*cells}) for cells in zip(*(row.cells for row in headed.rows), strict=True)]
-        label = min(range(len(values)), key=lambda column: (values[column] < 2, values[column]))
-    # A first row with a label of its own is a header.
-    is_header = all(row.cells[label] != grid.rows[0].cells[label] for row in headed.rows)
-    return headed if is_header else grid, label
-
-
-def _most(pattern: re.Pattern[str], lines: list[str]) -> bool:
-    return 2 * sum(bool(pattern.match(line)) for line in lines) > len(lines)
+        return grid.require(chosen, flag="--label-column")
+    if (label := grid.find(*LABELS)) is not None:
+        return label
+    values = [len({*cells}) for cells in zip(*(row.cells for row in grid.rows), strict=True)]
+    return min(range(len(values)), key=lambda column: (values[column] < 2, values[column]))
 
 
 def _body(text: Text, pattern: re.Pattern[str]) -> list[tuple[int, str]]:

@@ -1,15 +1,24 @@
-"""A table that may lack a header, and finding the columns of rated pairs in it."""
+"""Finding the columns of rated pairs or of labelled texts in a table."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, product
 
 from wordstab.ingest.files.decoding import Text
-from wordstab.ingest.files.headers import is_header
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import Row, Table, list_columns, parse_number, read_table
+from wordstab.ingest.files.tables import (
+    MAX_ROWS,
+    InputTable,
+    Row,
+    list_columns,
+    parse_number,
+    read_table,
+)
 from wordstab.ingest.files.totals import without_totals
 
-MAX_ROWS = 2_000_000
+LABELS = ("label", "class", "category", "topic", "sentiment")
+TEXTS = ("text", "sentence", "question", "review", "body")
 
 _SIDES = [
     *((f"{stem}{a}", f"{stem}{b}") for a, b in ("12", "ab")
@@ -30,17 +39,8 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Grid:
-    table: Table
+class Grid(InputTable):
     rows: list[Row]
-
-    def with_header(self) -> "Grid":
-        """The first row as the names of the columns."""
-        if len(self.rows) < 2:
-            raise FileError(self.table.location, "has no rows below its header")
-        titles = zip(self.rows[0].cells, self.table.columns, strict=True)
-        names = [title or unnamed for title, unnamed in titles]
-        return Grid(replace(self.table, columns=names), self.rows[1:])
 
     def cells(self, column: int) -> list[str]:
         return [row.cells[column] for row in self.rows[:_ROWS_SAMPLED] if row.cells[column]]
@@ -49,30 +49,30 @@ class Grid:
         """Those that are mostly numbers, so that a stray cell is reported as such."""
         return [
             column
-            for column in range(len(self.table.columns))
-            if _mostly(parse_number(cell) is not None for cell in self.cells(column))
+            for column in range(len(self.columns))
+            if mostly(parse_number(cell) is not None for cell in self.cells(column))
         ]
 
     def text_columns(self) -> list[int]:
         numeric = self.numeric_columns()
-        return [c for c in range(len(self.table.columns)) if c not in numeric and self.cells(c)]
+        return [c for c in range(len(self.columns)) if c not in numeric and self.cells(c)]
 
     def text(self, row: Row, column: int) -> str:
         if not row.cells[column]:
-            reason = f"{self.table.columns[column]} is empty; fill it or delete the row"
-            raise FileError(self.table.location, reason, row.line)
+            reason = f"{self.columns[column]} is empty; fill it or delete the row"
+            raise self.fault(reason, row.line)
         return row.cells[column]
 
     def named_sides(self) -> tuple[int, int] | None:
         for names in _SIDES:
-            first, second = map(self.table.find, names)
+            first, second = map(self.find, names)
             if first is not None and second is not None:
                 return first, second
         return None
 
     def sides(self, chosen: Columns) -> tuple[int, int]:
         """The columns of a pair's two texts."""
-        named = [self.table.require(name, flag="--text-column") for name in chosen.texts]
+        named = [self.require(name, flag="--text-column") for name in chosen.texts]
         found = named or self.named_sides() or self.text_columns()
         if len(found) != 2:
             reason = (
@@ -80,55 +80,44 @@ class Grid:
                 if len(found) < 2
                 else f"has {len(found)} columns of text"
             )
-            raise FileError(self.table.location, f"{reason}; give --text-column twice")
+            raise self.fault(f"{reason}; give --text-column twice")
         return found[0], found[1]
 
     def score(self, chosen: Columns, sides: tuple[int, int]) -> int | None:
         """The column of ratings, or None if there are no numbers."""
         if chosen.score:
-            return self.table.require(chosen.score, flag="--rating-column")
-        if (named := self.table.find(*_SCORES)) is not None:
+            return self.require(chosen.score, flag="--rating-column")
+        if (named := self.find(*_SCORES)) is not None:
             return named
         numeric = [column for column in self.numeric_columns() if column not in sides]
         if len(numeric) > 1:
-            names = list_columns([self.table.columns[column] for column in numeric])
+            names = list_columns([self.columns[column] for column in numeric])
             reason = f"has numbers in {names}; choose the ratings with --rating-column"
-            raise FileError(self.table.location, reason)
+            raise self.fault(reason)
         return numeric[0] if numeric else None
 
 
-def read_grid(text: Text) -> Grid:
-    """Every row, the header included."""
-    table = read_table(text, header=False)
-    rows = []
-    for row in table.rows:
-        rows.append(row)
-        if len(rows) > MAX_ROWS:
-            raise FileError(text.location, f"has over {MAX_ROWS:,} rows; give a part of it")
+def read_grid(text: Text, chosen: Columns) -> Grid:
+    table = read_table(
+        text,
+        expected=[name for name in (*chosen.texts, chosen.score, chosen.label) if name],
+        together=[*_SIDES, *product(LABELS, TEXTS)],
+        header="unlikely",
+        rows_judged=MAX_ROWS,
+    )
+    rows = list(islice(table.rows, MAX_ROWS + 1))
+    if len(rows) > MAX_ROWS:
+        raise table.fault(f"has over {MAX_ROWS:,} rows; give a part of it")
     if not rows:
-        raise FileError(text.location, "is empty")
-    return Grid(table, without_totals(rows, text.location))
+        raise table.fault("has no rows below its header")
+    return Grid(text.location, table.columns, without_totals(rows, text.location), table.has_header)
 
 
 def tab_rows(text: Text, fields: int) -> Iterator[Row]:
     """For published formats whose quotes are literal, and whose rows may have further fields."""
-    for number, line in enumerate(text.lines(), 1):
+    for number, line in text.filled_lines():
         cells = [cell.strip() for cell in line.split("\t")]
-        if not any(cells):
-            continue
         if len(cells) < fields:
             reason = f"has {len(cells)} tab-separated fields where its format has {fields}"
             raise FileError(text.location, f"{reason}; mend or delete the line", number)
         yield Row(number, cells)
-
-
-def pair_grid(grid: Grid) -> Grid:
-    """A table of pairs has a header if that names the sides, or has names above numbers."""
-    rows = [row.cells for row in grid.rows[:_ROWS_SAMPLED]]
-    has_sides = bool(Grid(grid.table, grid.rows * 2).with_header().named_sides())
-    return grid.with_header() if has_sides or is_header(rows, (), usually=False) else grid
-
-
-def _mostly(facts: Iterable[bool]) -> bool:
-    listed = list(facts)
-    return 2 * sum(listed) > len(listed)

@@ -1,25 +1,27 @@
 """Bible translations into corpora, one for each."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from wordstab.db import Database, DatabasePath, Row
+from wordstab.db.reference import name_languages
 from wordstab.errors import InputError
 from wordstab.ingest.bibles.language import LanguageFinder
 from wordstab.ingest.bibles.reading import Bible, BibleReader
 from wordstab.ingest.bibles.storing import canonical, other_books, verse_batches
 from wordstab.ingest.bibles.verses import Verse
+from wordstab.ingest.corpora.chunks import twice
 from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.decoding import check_encoding
-from wordstab.ingest.files.streams import FileError, refuse, without_compression
+from wordstab.ingest.files.streams import FileError, NotATextError, without_compression
 from wordstab.ingest.languages.codes import iso639_3
-from wordstab.ingest.languages.names import store_language_names
 from wordstab.ingest.recording import recorded
 from wordstab.options.arguments import PathLike, Paths, as_path, as_paths
-from wordstab.showing.messages import first_few
+from wordstab.showing.messages import SHOWN, counted, first_few
+from wordstab.values.language_names import language_names
 
 log = logging.getLogger(__name__)
 
@@ -61,24 +63,19 @@ def ingest_bibles(
     files, database = as_paths(paths), Database(db)
     database.check_if_present()
     code = iso639_3(language) if language else None
-    faults: list[FileError] = []
+    selection = _Selection(testament, min_verses, max_verses, strict)
     reader = BibleReader(
-        _file(vref, "--vref"),
-        encoding and check_encoding(encoding),
-        refuse if strict else faults.append,
+        _file(vref, "--vref"), encoding and check_encoding(encoding), selection.skip
     )
     finder = LanguageFinder(_file(index, "--index"))
-    if strict:
-        rehearsal = _Selection(testament, min_verses, max_verses, refuse)
-        for bible in reader.read(files):
-            rehearsal.verses(bible)
-    selection, rows = _Selection(testament, min_verses, max_verses, faults.append), []
-    for bible in reader.read(files):
-        if verses := selection.verses(bible):
-            found = (code, "--language") if code else finder.find(bible)
-            rows.append(_store(database, bible, verses, suffix, found, testament, replace))
-    _report(rows, faults, selection, files)
-    return rows
+    with twice(selection.chosen(reader.read(files))) as (first_pass, second_pass):
+        # All are read before any is stored, so that a refusal stores nothing.
+        languages = [(code, "--language") if code else finder.find(it) for it, _ in first_pass]
+        selection.check(files)
+        return [
+            _store(database, bible, verses, suffix, found, testament, replace)
+            for (bible, verses), found in zip(second_pass, languages, strict=True)
+        ]
 
 
 @dataclass
@@ -86,27 +83,64 @@ class _Selection:
     testament: str | None
     min_verses: int
     max_verses: int | None
-    on_fault: Callable[[FileError], None]
+    strict: bool
+    faults: list[FileError] = field(default_factory=list)
     places: dict[str, str] = field(default_factory=dict)  # of the names taken so far
     left_out: dict[str, int] = field(default_factory=dict)  # with their numbers of verses
 
-    def verses(self, bible: Bible) -> list[Verse]:
-        """Those to store: none for a Bible that is left out."""
-        verses = canonical(bible.translation.verses)
-        if not verses:
-            self.on_fault(FileError(bible.location, "has no verse of the 66 books with any text"))
-            return []
-        is_long = self.max_verses is not None and len(verses) > self.max_verses
-        verses = [verse for verse in verses if self.testament in (None, verse.testament)]
-        if is_long or len(verses) < max(self.min_verses, 1):
-            self.left_out[bible.name] = len(verses)
-            return []
-        if bible.name in self.places:
-            reason = f"would be named {bible.name!r} like {self.places[bible.name]}; rename one"
-            self.on_fault(FileError(bible.location, reason))
-            return []
-        self.places[bible.name] = bible.location
-        return verses
+    def skip(self, fault: FileError) -> None:
+        if self.strict:
+            raise fault
+        self.faults.append(fault)
+
+    def chosen(self, bibles: Iterable[Bible]) -> Iterator[tuple[Bible, list[Verse]]]:
+        """Each with the verses to store."""
+        for bible in bibles:
+            whole = canonical(bible.translation.verses)
+            is_long = self.max_verses is not None and len(whole) > self.max_verses
+            verses = [verse for verse in whole if self.testament in (None, verse.testament)]
+            if not whole:
+                self.skip(
+                    NotATextError(bible.location, "has no verse of the 66 books with any text")
+                )
+            elif is_long or len(verses) < max(self.min_verses, 1):
+                self.left_out[bible.name] = len(verses)
+            elif bible.name in self.places:
+                reason = f"would be named {bible.name!r} like {self.places[bible.name]}; rename one"
+                self.skip(FileError(bible.location, reason))
+            else:
+                self.places[bible.name] = bible.location
+                yield bible, verses
+
+    def check(self, files: list[Path]) -> None:
+        """Once all are read, say what is left out, or refuse to go on."""
+        left_out = self.left_out
+        if not self.places and not left_out and len(self.faults) == 1:
+            raise self.faults[0]
+        if unread := [str(it) for it in self.faults if not isinstance(it, NotATextError)]:
+            raise InputError(
+                f"{counted(len(unread), 'file')} cannot be read. {' '.join(unread[:SHOWN])} "
+                "To go on without, name the other files."
+            )
+        for fault in self.faults:
+            log.warning("Skipped %s", fault)
+        where = f" in the {self.testament.title()} Testament" if self.testament else ""
+        enough = f"{max(self.min_verses, 1):,} verses{where}"
+        if self.max_verses is not None:
+            enough += f" and at most {self.max_verses:,} in all"
+        if self.places and left_out:
+            names = first_few(list(left_out))
+            log.info("Left out %d for not having %s: %s.", len(left_out), enough, names)
+        elif left_out:
+            raise InputError(
+                f"No Bible has {enough} (the most is {max(left_out.values()):,}); "
+                "change --min-verses, --max-verses or --testament."
+            )
+        elif not self.places:
+            raise InputError(
+                f"{first_few([str(file) for file in files])}: holds no Bible that can be read; "
+                "give verse tables, eBible text, USFM, or CES, OSIS, USFX, USX or Zefania XML."
+            )
 
 
 def _store(
@@ -128,7 +162,7 @@ def _store(
     with storing_corpus(
         database, name, batches, language=language, origin=origin, replace=replace
     ) as session:
-        store_language_names(session)
+        name_languages(session, language_names)
         corpus = session.select("corpora", corpus=name)[0]
         match = session.select("corpus_languages", corpus=name)[0]
     if not match["iso639_3"]:
@@ -142,34 +176,6 @@ def _store(
         "tokens": corpus["tokens"],
         "types": corpus["types"],
     }
-
-
-def _report(
-    rows: list[Row], faults: list[FileError], selection: _Selection, files: list[Path]
-) -> None:
-    left_out = selection.left_out
-    if not rows and not left_out and len(faults) == 1:
-        raise faults[0]
-    for fault in faults:
-        log.warning("Skipped %s", fault)
-    where = f" in the {selection.testament.title()} Testament" if selection.testament else ""
-    enough = f"{max(selection.min_verses, 1):,} verses{where}"
-    if selection.max_verses is not None:
-        enough += f" and at most {selection.max_verses:,} in all"
-    if rows and left_out:
-        log.info(
-            "Left out %d for not having %s: %s.", len(left_out), enough, first_few(list(left_out))
-        )
-    elif left_out:
-        raise InputError(
-            f"No Bible has {enough} (the most is {max(left_out.values()):,}); "
-            "change --min-verses, --max-verses or --testament."
-        )
-    elif not rows:
-        raise InputError(
-            f"{first_few([str(file) for file in files])}: holds no Bible that can be read; give "
-            "verse tables, eBible text, USFM, or CES, OSIS, USFX, USX or Zefania XML."
-        )
 
 
 def _file(path: PathLike | None, flag: str) -> Path | None:

@@ -12,7 +12,8 @@ from wordstab.ingest.bibles.tabular import read_verse_lines, read_verse_table
 from wordstab.ingest.bibles.usfm import read_usfm
 from wordstab.ingest.bibles.verses import Translation, parse_verse
 from wordstab.ingest.corpora.formats.xml_parsing import declared_encoding, parse_xml
-from wordstab.ingest.files.decoding import Text, open_text, read_text
+from wordstab.ingest.files.decoding import open_text, read_text
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.sources import total_bytes, walk
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.showing.progress import progress_bar
@@ -64,7 +65,8 @@ class BibleReader:
             return read_markup(parse_xml(text), text.location)
         if start.startswith("\\"):
             return read_usfm(text)
-        if text.source.suffix != ".txt" or _has_cells(text):
+        has_cells = mostly("\t" in line for line in text.sample_lines() if line.strip())
+        if text.source.suffix != ".txt" or has_cells:
             return read_verse_table(text)
         folder = Path(source.location).parent
         places = (self.vref, folder / "vref.txt", folder.parent / "metadata" / "vref.txt")
@@ -73,11 +75,6 @@ class BibleReader:
             reason = "has no references; for a verse a line, name eBible's vref.txt with --vref"
             raise FileError(text.location, reason)
         return read_verse_lines(text, references(vref))
-
-
-def _has_cells(text: Text) -> bool:
-    lines = [line for line in text.sample_lines() if line.strip()]
-    return sum("\t" in line for line in lines) > len(lines) / 2
 
 
 def _references(path: Path) -> list[str]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from wordstab.ingest.corpora.batches import numbered
-from wordstab.ingest.corpora.cutting import Cut, cut_spans
+from wordstab.arrays import Offsets
+from wordstab.ingest.corpora.batches import Batch, numbered
+from wordstab.ingest.corpora.cutting import cut_spans
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 
 # An apostrophe that follows a letter in this share of words is part of the spelling. A closing
@@ -38,18 +39,20 @@ class VerseTokenizer:
         ]
         self._letters = re.compile("|".join(marks)) if marks else None
 
-    def cut(self, verses: Sequence[str]) -> Cut:
+    def cut(self, verses: Sequence[str]) -> tuple[Batch, Offsets]:
         """Each verse is a span."""
         texts = list(map(self._spelled, verses))
-        cut = cut_spans(list(self._tokenizer.spans(texts, is_one=True)), self._tokenizer)
-        places = pairwise(cut.span_starts.tolist())
+        cut, span_starts = cut_spans(
+            list(self._tokenizer.spans(texts, is_one=True)), self._tokenizer
+        )
+        places = pairwise(span_starts.tolist())
         for verse, text, (start, end) in zip(verses, texts, places, strict=True):
             if text != verse and end == start + 1:
                 cut.texts[start] = " ".join(verse.split())
         if not self._letters:
-            return cut
+            return cut, span_starts
         words, numbers = numbered([word.replace(_LETTER_APOSTROPHE, "'") for word in cut.words])
-        return cut._replace(words=words, tokens=numbers[cut.tokens])
+        return cut._replace(words=words, tokens=numbers[cut.tokens]), span_starts
 
     def _spelled(self, verse: str) -> str:
         if not verse.isascii():

@@ -34,10 +34,10 @@ def verse_batches(verses: list[Verse], language: str | None) -> Iterator[Batch]:
     # Some sources repeat verses that are translated as one under each of their numbers.
     distinct = (next(same) for _, same in groupby(verses, attrgetter("text")))
     while some := list(islice(distinct, _VERSES_A_BATCH)):
-        cut = tokenizer.cut([verse.text for verse in some])
-        sizes = zip(some, np.diff(cut.span_starts).tolist(), strict=True)
+        batch, span_starts = tokenizer.cut([verse.text for verse in some])
+        sizes = zip(some, np.diff(span_starts).tolist(), strict=True)
         if parts := [Part("", _start(verse), True, size) for verse, size in sizes if size]:
-            yield Batch(parts, cut.texts, cut.words, cut.tokens, cut.starts, None)
+            yield batch._replace(parts=parts)
 
 
 def _start(verse: Verse) -> Start:

@@ -1,11 +1,10 @@
 """Bibles with a verse on each line: tables, and eBible's lines beside their list of references."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import product
 
 from wordstab.ingest.bibles.verses import Translation, parse_verse
 from wordstab.ingest.files.decoding import Text
-from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import list_columns, plain_integer, read_table
 
@@ -16,26 +15,19 @@ _PARTS = (("book", "book number", "book name"), ("chapter",), ("verse", "verse n
 
 def read_verse_table(text: Text) -> Translation:
     """Columns verse and text, or book, chapter, verse and text. The header may be missing."""
-    table = read_table(text, expected=_REFERENCE + _TEXT, header=False)
-    first = next(table.rows, None)
-    if first is None:
-        raise FileError(text.location, "is empty")
-    rows = table.rows
-    parts = [find_column(first.cells, names) for names in _PARTS]
-    if None in parts:
-        parts = [find_column(first.cells, _REFERENCE)]
-    places = [place for place in parts if place is not None]
-    content = find_column(first.cells, _TEXT)
-    if content is None or not places:
-        *places, content = range(len(first.cells))
-        if len(places) not in (1, 3) or not parse_verse(_reference(first.cells, places), ""):
-            columns = list_columns(first.cells)
-            raise FileError(text.location, f"has no columns 'verse' and 'text', only {columns}")
-        rows = chain([first], rows)
+    headers = product((*_REFERENCE, *_PARTS[2]), _TEXT)
+    table = read_table(text, expected=_REFERENCE + _TEXT, together=headers, header="named")
+    *places, content = range(len(table.columns))
+    if table.has_header:
+        content = table.require(*_TEXT)
+        parts = [at for names in _PARTS if (at := table.find(*names)) is not None]
+        places = parts if len(parts) == len(_PARTS) else [table.require(*_REFERENCE)]
     translation = Translation("table")
-    for row in rows:
+    for row in table.rows:
         reference = _reference(row.cells, places)
         verse = parse_verse(reference, row.cells[content])
+        if verse is None and not (table.has_header or translation.verses):
+            raise table.fault(f"has no columns 'verse' and 'text', only {list_columns(row.cells)}")
         if verse is None:
             reason = f"{reference[:40]!r} is not a reference such as 'GEN 1:1'"
             raise FileError(text.location, reason, row.line)
@@ -44,9 +36,8 @@ def read_verse_table(text: Text) -> Translation:
 
 
 def _reference(cells: list[str], places: Sequence[int]) -> str:
-    if len(places) == 1:
-        return plain_integer(cells[places[0]])
-    return "{} {}:{}".format(*(plain_integer(cells[place]) for place in places))
+    parts = [plain_integer(cells[place]) for place in places]
+    return "{} {}:{}".format(*parts) if len(parts) == 3 else parts[0] if len(parts) == 1 else ""
 
 
 def read_verse_lines(text: Text, references: Sequence[str]) -> Translation:

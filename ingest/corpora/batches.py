@@ -1,8 +1,7 @@
 """Batches, in which sentences travel and are stored: many chunks, with tokens as arrays."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice, pairwise
-from operator import itemgetter
+from itertools import chain, islice, pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,11 +9,10 @@ import pyarrow as pa
 
 from wordstab.arrays import Ids, Offsets
 from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk, size_of
-from wordstab.ingest.corpora.documents import Document, Sentence
+from wordstab.ingest.corpora.documents import Sentence
 from wordstab.ingest.corpora.formats.interface import Item, Start
 
 BATCH_CHARACTERS = 400_000
-_SENTENCES_A_CHUNK = 1000
 
 _Item = TypeVar("_Item", bound=Item | Sentence)
 _Annotation = tuple[Sequence[str] | None, Sequence[int] | None, Sequence[str] | None]
@@ -79,27 +77,3 @@ def unpacked(batches: Iterable[Batch]) -> Iterator[SentenceChunk]:
         sentences = map(Sentence, batch.texts, tokens, *zip(*batch.annotations or (), strict=True))
         for file, start, is_first, size in batch.parts:
             yield Chunk(file, start, is_first, list(islice(sentences, size)))
-
-
-def as_batches(documents: Iterable[Document]) -> Iterator[Batch]:
-    """The documents that have sentences."""
-
-    def chunks() -> Iterator[SentenceChunk]:
-        for document in documents:
-            start, is_first = Start(document.name, document.metadata), True
-            sentences = iter(document.sentences)
-            while items := list(islice(sentences, _SENTENCES_A_CHUNK)):
-                yield Chunk("", start, is_first, items)
-                is_first = False
-
-    return map(packed, gathered(chunks()))
-
-
-def as_documents(batches: Iterable[Batch]) -> Iterator[Document]:
-    """Read each one's sentences before asking for the next."""
-    number = 0
-    chunks = ((number := number + chunk.is_first, chunk) for chunk in unpacked(batches))
-    for _, group in groupby(chunks, key=itemgetter(0)):
-        _, first = next(group)
-        rest = (sentence for _, chunk in group for sentence in chunk.items)  # noqa: B031
-        yield Document(first.start.name, chain(first.items, rest), first.start.metadata)

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.documents import Documents
-from wordstab.ingest.corpora.batches import Batch, as_documents
+from wordstab.ingest.corpora.batches import Batch, unpacked
 from wordstab.ingest.corpora.chunks import TextChunk, held_back
 from wordstab.ingest.corpora.memory import InMemory
 from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
@@ -114,17 +114,20 @@ def preview_corpus(
     chunks = _chunks(_source(paths, texts), reading)
     with closing(chunks):
         opening, is_whole = held_back(chunks)
-    shown: list[Row] = []
-    sizes: list[list[int]] = []
-    described = []
-    for document in as_documents(reading.batches(iter(opening))):
-        sentences = [sentence.tokens for sentence in document.sentences]
-        sizes.append(list(map(len, sentences)))
-        described.append(json.dumps(dict(document.metadata)))
-        if len(shown) < _DOCUMENTS_SHOWN:
-            about = {"name": document.name, "metadata": dict(document.metadata)}
-            shown.append(about | {"sentences": sentences[:_SENTENCES_SHOWN]})
-    counts = len(sizes), sum(map(len, sizes)), sum(map(sum, sizes))
+    documents: list[Row] = []
+    for _, start, is_first, items in unpacked(reading.batches(iter(opening))):
+        if is_first:
+            documents.append(
+                {"name": start.name, "metadata": dict(start.metadata), "sentences": []}
+            )
+        documents[-1]["sentences"] += [sentence.tokens for sentence in items]
+    sizes = [len(tokens) for each in documents for tokens in each["sentences"]]
+    shown = [
+        each | {"sentences": each["sentences"][:_SENTENCES_SHOWN]}
+        for each in documents[:_DOCUMENTS_SHOWN]
+    ]
+    described = [json.dumps(each["metadata"]) for each in documents]
+    counts = len(documents), len(sizes), sum(sizes)
     choices = parse_choices(reading.options.column_type)
     columns = Documents.read(pa.table({"metadata": pa.array(described, pa.string())}), choices)
     return CorpusPreview(

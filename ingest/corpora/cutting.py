@@ -1,7 +1,6 @@
 """Many spans into tokens at once, with no step of Python for each token."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -10,21 +9,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from wordstab.arrays import MAX_SENTENCE_TOKENS, Ids, Offsets
-from wordstab.ingest.corpora.batches import numbered
+from wordstab.ingest.corpora.batches import Batch, numbered
 from wordstab.ingest.corpora.tokenizer import OVERLONG, Span, Tokenizer
 
 
-class Cut(NamedTuple):
-    """A span gives no sentence if it has no words, and several if it is too long."""
+def cut_spans(spans: Sequence[Span], tokenizer: Tokenizer) -> tuple[Batch, Offsets]:
+    """A batch with no parts yet, and the number of each span's first sentence and then their end.
 
-    texts: list[str]  # one for each sentence
-    words: list[str]  # in order of first use
-    tokens: Ids  # places in `words`
-    starts: Offsets  # of each sentence in `tokens`, and then their end
-    span_starts: Offsets  # the number of each span's first sentence, and then their end
-
-
-def cut_spans(spans: Sequence[Span], tokenizer: Tokenizer) -> Cut:
+    A span gives no sentence if it has no words, and several if it is too long.
+    """
     stretches = _stretches(text for text, _ in spans)
     words, tokens, stretch_starts = _tokens(stretches.flatten(), tokenizer)
     bounds = stretch_starts[stretches.offsets.to_numpy()]
@@ -41,7 +34,7 @@ def cut_spans(spans: Sequence[Span], tokenizer: Tokenizer) -> Cut:
     for number in np.flatnonzero(sentences[span_of] > 1):  # a part is shown by its tokens
         start, end = starts[number : number + 2]
         texts[number] = " ".join(map(words.__getitem__, tokens[start:end].tolist()))
-    return Cut(texts, words, tokens, starts, span_starts)
+    return Batch([], texts, words, tokens, starts, None), span_starts
 
 
 def _stretches(texts: Iterable[str]) -> pa.ListArray:

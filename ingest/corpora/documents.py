@@ -1,7 +1,6 @@
-"""What every corpus reader gives."""
+"""A sentence as its tokens."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from itertools import count, repeat
 from operator import itemgetter
 from typing import NamedTuple
@@ -16,13 +15,6 @@ class Sentence(NamedTuple):
     tags: Sequence[str] | None = None  # one of UNIVERSAL_TAGS, or "" where the corpus gives none
     heads: Sequence[int] | None = None  # the head's position in `tokens`, from 1; 0 for none
     relations: Sequence[str] | None = None
-
-
-@dataclass(frozen=True)
-class Document:
-    name: str  # never an absolute path: a path within the folder or archive, a title, or an id
-    sentences: Iterable[Sentence]  # may be lazy: read it before asking for the next document
-    metadata: Mapping[str, str] = field(default_factory=dict)
 
 
 def within_limit(whole: Sentence, kept: Sequence[int], forms: Sequence[str]) -> list[Sentence]:

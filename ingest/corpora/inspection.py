@@ -154,7 +154,8 @@ class SentenceInspector:
             text = self._repeated[key][0]
             words = text.split()
             pattern = r"\s+".join(map(re.escape, words[:_WORDS_IN_A_PATTERN]))
-            pattern += ".*" * (len(words) > _WORDS_IN_A_PATTERN)
+            if len(words) > _WORDS_IN_A_PATTERN:
+                pattern += ".*"
             yield (
                 f"The line {text[:80]!r} comes {counts[key]:,} times or more; if it is a notice "
                 f"or a heading, {flag_with('--strip', pattern)} removes it."
@@ -189,7 +190,7 @@ class _Copies:
             self._longest = (document.tokens, f"{document.name!r} does {original!r}")
 
     def finding(self, how: str, flag: str) -> Finding:
-        verb = how + "s" * (self.count == 1)
+        verb = f"{how}s" if self.count == 1 else how
         return Finding(
             f"{counted(self.count, 'document')} {verb} an earlier one, as {self._longest[1]}, "
             f"so the same text counts more than once; {flag} drops repeats.",

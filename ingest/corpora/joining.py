@@ -10,7 +10,7 @@ from typing import Any
 from unicodedata import normalize
 
 from wordstab.errors import InputError
-from wordstab.ingest.files.headers import find_column
+from wordstab.ingest.files.headers import find_name
 from wordstab.ingest.files.objects import records_of
 from wordstab.ingest.files.streams import without_compression
 from wordstab.ingest.files.tables import list_columns, open_table, parse_number, table_of
@@ -78,23 +78,25 @@ class Sidecar:
             )
         # Joined by faction_id=id, the documents keep their own id.
         keys = zip(link.ours, link.theirs, strict=False)
-        taken = {theirs for ours, theirs in keys if _find(list(own), theirs) not in (None, ours)}
+        taken = {
+            theirs for ours, theirs in keys if find_name(list(own), theirs) not in (None, ours)
+        }
         cells = (zip(self.columns, row.cells, strict=True) for row in self._rows)
         filled = [{name: it for name, it in row if it and name not in taken} for row in cells]
         return [filled[rows[0]] if rows else {} for rows in link.rows]
 
     def _chosen(self, key: str) -> _Link:
         ours, theirs = [], []
-        for pair in [key] if _find(self.columns, key) else key.split(","):
+        for pair in [key] if find_name(self.columns, key) else key.split(","):
             left, _, right = (side.strip() for side in pair.partition("="))
-            if right and not _find(self.columns, right):
+            if right and not find_name(self.columns, right):
                 left, right = right, left
-            if not (column := _find(self.columns, right or left)):
+            if not (column := find_name(self.columns, right or left)):
                 raise self._refusal(f"There is no column {pair!r} in", left)
             theirs.append(column)
-            if own := _find(list(self._own), left):
+            if own := find_name(list(self._own), left):
                 ours.append(own)
-            elif (right and not _find(_NAMES, left)) or "," in key:
+            elif (right and not find_name(_NAMES, left)) or "," in key:
                 raise self._refusal(f"The documents have no column {left!r} to join them with")
         return self._link(ours, theirs)
 
@@ -117,22 +119,22 @@ class Sidecar:
 
     def _candidates(self) -> Iterator[list[_Link]]:
         columns = [it for it in self.columns if not self._numbers_rows(it)]
-        shared = {it: own for it in columns if (own := _find(list(self._own), it))}
+        shared = {it: own for it in columns if (own := find_name(list(self._own), it))}
         keys = [it for it in shared if _IS_KEY.fullmatch(column_name(it))]
         # A number proves little: the file 1.txt is not thereby speaker 1, or rated 1.
         numeric = [it for it in columns if self._holds_numbers(it)]
-        naming = [it for it in columns if it not in numeric or _find(_NAMES, it)]
+        naming = [it for it in columns if it not in numeric or find_name(_NAMES, it)]
         by_name = [self._link([], [it]) for it in naming if it not in shared]
         yield by_name + [self._link([shared[it]], [it]) for it in keys]
         yield [self._link([shared[it]], [it]) for it in shared if it not in keys]
         if len(shared) > 1:
             yield [self._link(list(shared.values()), list(shared))]
-        if not _find(list(self._own), "id"):
+        if not find_name(list(self._own), "id"):
             yield [self._link([], [it]) for it in numeric if it not in shared]
 
     def _rivals(self, best: _Link) -> list[_Link]:
         """A table's `id` may be the documents' `id`, or their `faction_id`."""
-        if len(best.theirs) > 1 or not _find(("id", "key", "code", "name"), best.theirs[0]):
+        if len(best.theirs) > 1 or not find_name(("id", "key", "code", "name"), best.theirs[0]):
             return []
         is_perfect = self._is_one_to_one(best)
         keys = [it for it in self._own if it not in best.ours and it not in self.columns]
@@ -191,7 +193,7 @@ class Sidecar:
         return None
 
     def _refusal(self, problem: str, ours: str = "") -> InputError:
-        own = _find(list(self._own), ours)
+        own = find_name(list(self._own), ours)
         links = [self._link([own], [it]) for it in self.columns] if own else []
         best = max(links, key=lambda link: link.matched, default=None)
         example = best.key if best and best.matched else "COLUMN=ITS_COLUMN"
@@ -205,11 +207,6 @@ class Sidecar:
 def without_suffix(name: str) -> str:
     suffix = PurePosixPath(name).suffix
     return name.removesuffix(suffix) if re.fullmatch(r"\.[A-Za-z]\w{0,6}", suffix) else name
-
-
-def _find(columns: Sequence[str], name: str) -> str | None:
-    place = find_column(columns, [name])
-    return None if place is None else columns[place]
 
 
 def _key(cell: str) -> str:

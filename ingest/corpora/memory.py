@@ -15,7 +15,7 @@ from wordstab.ingest.corpora.formats.token_rows import are_single_words
 from wordstab.ingest.corpora.inputs import checked_chunks
 from wordstab.ingest.corpora.sentences import tokenizer_for
 from wordstab.ingest.files.fields import Record, metadata_of
-from wordstab.ingest.files.headers import find_column
+from wordstab.ingest.files.headers import find_name
 from wordstab.ingest.files.objects import records_of
 from wordstab.ingest.files.streams import FileError
 from wordstab.options.reading import ReadingOptions
@@ -36,7 +36,7 @@ class InMemory:
     def chunks(
         self, options: ReadingOptions, language: str | None, account: Account
     ) -> Generator[TextChunk, None, None]:
-        for name in (*_FOR_FILES, *["format"] * (options.format != "tokens")):
+        for name in _FOR_FILES if options.format == "tokens" else (*_FOR_FILES, "format"):
             if getattr(options, name):
                 raise InputError(f"`{name}` is for files; leave it out for data in memory.")
         location = "The table" if hasattr(type(self._given), "columns") else "The data"
@@ -74,10 +74,10 @@ def _token_column(source: CorpusInput, first: Sequence[Record]) -> str | None:
     """The text column, if it holds lists of tokens, which are then not cut again."""
     columns = list(dict.fromkeys(column for record in first for column in record.fields))
     chosen = source.options.text_columns
-    place = find_column(columns, chosen or _TOKEN_COLUMNS)
-    if place is None or len(chosen) > 1:
+    column = find_name(columns, *chosen or _TOKEN_COLUMNS)
+    if column is None or len(chosen) > 1:
         return None
-    cells = [record.fields.get(columns[place]) for record in first]
+    cells = [record.fields.get(column) for record in first]
     if not all(isinstance(cell, list | None) for cell in cells):
         return None
     tokens = [token for cell in cells for each in _sentences(cell) for token in each[:_SAMPLED]]
@@ -86,7 +86,7 @@ def _token_column(source: CorpusInput, first: Sequence[Record]) -> str | None:
         return None
     # Phrases such as "new york" are tokens, and sentences are not.
     is_cut = are_single_words(source, [word.replace(" ", "_", 1) for word in words])
-    return columns[place] if is_cut else None
+    return column if is_cut else None
 
 
 def _sentences(cell: Any) -> list[list[Any]]:
@@ -104,7 +104,6 @@ def _tokens(source: CorpusInput, records: Iterable[Record], column: str) -> Even
         if not (are_strings and isinstance(cell, list | None)):
             raise FileError(source.location, f"row {number:,} is not a list of strings like others")
         metadata = metadata_of(fields)
-        place = find_column(list(metadata), NAME_COLUMNS)
-        name = source.part(number) if place is None else list(metadata.values())[place]
-        yield Start(name, metadata)
+        naming = find_name(list(metadata), *NAME_COLUMNS)
+        yield Start(metadata[naming] if naming else source.part(number), metadata)
         yield from (Words(" ".join(each), each) for each in sentences if each)

@@ -12,8 +12,12 @@ from wordstab.db.conditions import matching_documents
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.documents import Documents
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.batches import Batch, as_batches
-from wordstab.ingest.corpora.documents import Document, Sentence
+from wordstab.ingest.corpora.batches import Batch, gathered, packed
+from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk
+from wordstab.ingest.corpora.documents import Sentence
+from wordstab.ingest.corpora.formats.interface import Start
+
+_SENTENCES_A_CHUNK = 1000
 
 
 def selected(
@@ -24,7 +28,7 @@ def selected(
     if "max_tokens" in origin:
         sizes = documents.rows["tokens"].to_numpy()
         chosen = _within(origin["max_tokens"], chosen, sizes, origin["seed"])
-    return as_batches(_decoded(folder, chosen)), documents.take(chosen)
+    return map(packed, gathered(_decoded(folder, chosen))), documents.take(chosen)
 
 
 def _within(max_tokens: int, documents: Offsets, sizes: Offsets, seed: int) -> Offsets:
@@ -40,7 +44,7 @@ def _within(max_tokens: int, documents: Offsets, sizes: Offsets, seed: int) -> O
     return np.sort(kept)
 
 
-def _decoded(folder: CorpusFolder, chosen: Offsets) -> Iterator[Document]:
+def _decoded(folder: CorpusFolder, chosen: Offsets) -> Iterator[SentenceChunk]:
     corpus, tags = folder.load(), folder.array("tags")
     words, tag_names = np.array(corpus.words, object), np.array([*UNIVERSAL_TAGS, ""], object)
     starts = corpus.document_starts
@@ -57,6 +61,9 @@ def _decoded(folder: CorpusFolder, chosen: Offsets) -> Iterator[Document]:
 
     sentences = map(sentence, numbers, folder.texts(numbers))
     for row in folder.documents().take(chosen).to_pylist():
-        yield Document(
-            row["name"], islice(sentences, row["sentences"]), json.loads(row["metadata"])
+        start, own = (
+            Start(row["name"], json.loads(row["metadata"])),
+            islice(sentences, row["sentences"]),
         )
+        for done in range(0, row["sentences"], _SENTENCES_A_CHUNK):
+            yield Chunk("", start, done == 0, list(islice(own, _SENTENCES_A_CHUNK)))

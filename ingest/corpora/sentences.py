@@ -87,10 +87,10 @@ class SentenceMaker:
     def _cut(self, chunks: Sequence[TextChunk]) -> Batch:
         """Chunks of running text."""
         spans = [list(self._spans(chunk)) for chunk in chunks]
-        cut = cut_spans(list(chain.from_iterable(spans)), self._tokenizer)
-        sizes = np.diff(cut.span_starts[np.cumsum([0, *map(len, spans)])]).tolist()
+        batch, span_starts = cut_spans(list(chain.from_iterable(spans)), self._tokenizer)
+        sizes = np.diff(span_starts[np.cumsum([0, *map(len, spans)])]).tolist()
         parts = [Part(*chunk[:3], size) for chunk, size in zip(chunks, sizes, strict=True)]
-        return Batch(parts, cut.texts, cut.words, cut.tokens, cut.starts, None)
+        return batch._replace(parts=parts)
 
     def _sentences(self, chunks: Sequence[TextChunk]) -> Iterator[SentenceChunk]:
         cut = unpacked([self._cut(list(filter(_is_running_text, chunks)))])

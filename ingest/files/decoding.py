@@ -82,6 +82,10 @@ class Text:
         """Whole lines with their ends."""
         return chain.from_iterable(self._blocks(MAX_LINE_CHARACTERS + 1, are_whole=True))
 
+    def filled_lines(self) -> Iterator[tuple[int, str]]:
+        """The whole lines that hold something, each with its number."""
+        return ((at, line) for at, line in enumerate(self.lines(), 1) if not line.isspace())
+
     def _blocks(self, size: int, are_whole: bool = False) -> Iterator[list[str]]:
         """Many pieces at a time, since a step of Python for each short line would be slow."""
         line, is_start = 1, True

@@ -1,8 +1,11 @@
 """The names of a table's columns, and whether its first row holds them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+
+from wordstab.ingest.files.guessing import mostly
 
 MISSING = {"", "-", "?", "#n/a", "n/a", "na", "nan", "null"}  # in a column of values
 ID = re.compile(r"(?=.*\d)\S{1,100}( \d\S*)?(?<![.)])")  # as against "12." before a paragraph
@@ -27,6 +30,16 @@ def find_column(columns: Sequence[str], names: Iterable[str]) -> int | None:
     return None
 
 
+def find_name(columns: Sequence[str], *names: str) -> str | None:
+    """The first of `names` that is a column, as the table spells it."""
+    place = find_column(columns, names)
+    return None if place is None else columns[place]
+
+
+def find_names(columns: Sequence[str], names: Iterable[str]) -> list[str]:
+    return [found for name in names if (found := find_name(columns, name)) is not None]
+
+
 def distinct_names(titles: Sequence[str]) -> list[str]:
     columns: dict[str, str] = {}
     for position, title in enumerate(titles, 1):
@@ -44,19 +57,19 @@ def is_header(rows: Sequence[Sequence[str]], expected: Iterable[str], usually: b
         return True
     # Above a column of numbers or ids stands either a name or another such value.
     are_names = []
-    for top, *cells in zip(*rows, strict=False):
+    for top, *cells in zip(*rows[:1000], strict=False):
         cells = [cell for cell in cells if cell.casefold() not in MISSING]
         if top.casefold() in MISSING:
             continue
-        if _mostly(_NUMBERS, cells):
+        if mostly(map(_NUMBERS.fullmatch, cells)):
             are_names.append(not _NUMBERS.fullmatch(top) and not _ERROR.fullmatch(top))
-        elif _mostly(ID, cells) and _shape(top) == _shape(cells[0]):
+        elif mostly(map(ID.fullmatch, cells)) and _shape(top) == _shape(cells[0]):
             are_names.append(False)
     if are_names:
         return 2 * sum(are_names) >= len(are_names)
     if any(is_wordy(cell) and cell.endswith((".", "!", "。")) for cell in first):
         return False
-    return usually
+    return usually or any(_heads_labels(*column) for column in zip(*rows, strict=False))
 
 
 def is_wordy(cell: str) -> bool:
@@ -73,8 +86,11 @@ def _counts_columns(first: Sequence[str], body: Sequence[Sequence[str]]) -> bool
     return len(numbers) > 4 or not all(cell.isdecimal() for row in body for cell in row[-2:])
 
 
-def _mostly(pattern: re.Pattern[str], cells: Sequence[str]) -> bool:
-    return 2 * sum(bool(pattern.fullmatch(cell)) for cell in cells) > len(cells)
+def _heads_labels(top: str, *cells: str) -> bool:
+    """Whether the cells repeat a few labels, and the top one is none of them."""
+    counts = Counter(map(str.casefold, cells))
+    is_new = top.casefold() not in counts and top.casefold() not in MISSING
+    return is_new and mostly((counts[cell.casefold()] > 1 for cell in cells), 0.95)
 
 
 def _shape(cell: str) -> str:

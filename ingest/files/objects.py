@@ -11,10 +11,12 @@ import pyarrow as pa
 from wordstab.errors import InputError
 from wordstab.ingest.files.arrow_records import arrow_records
 from wordstab.ingest.files.fields import Record
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.headers import distinct_names
 from wordstab.ingest.files.streams import FileError
 from wordstab.options.annotations import checked
 from wordstab.options.arguments import Paths
+from wordstab.showing.messages import shortened
 
 _FILE_NAME = re.compile(r"[!-~]{1,300}\.[A-Za-z]\w{0,6}")
 _SAMPLED = 100
@@ -28,7 +30,7 @@ def told_apart(paths: Any, texts: Any) -> tuple[Any, Any]:
         return _not_a_text(paths), texts
     if isinstance(paths, Mapping):
         key = next(iter(paths), "")
-        are_files = _is_path(key) and os.path.isfile(key)  # noqa: PTH113
+        are_files = is_path(key) and os.path.isfile(key)  # noqa: PTH113
         return (paths, None) if are_files else (None, paths)
     if hasattr(type(paths), "columns") or not isinstance(paths, Iterable):
         return None, paths
@@ -38,7 +40,7 @@ def told_apart(paths: Any, texts: Any) -> tuple[Any, Any]:
         return None, paths
     items = iter(paths)
     first = list(islice(items, 1))
-    if all(map(_is_path, first)):
+    if all(map(is_path, first)):
         return checked("paths", map(_not_a_text, chain(first, items)), Paths), None
     return None, chain(first, items)
 
@@ -60,7 +62,7 @@ def records_of(given: Any, location: str) -> Iterator[Record]:
     return _from_items([given] if isinstance(given, str) else given, location)
 
 
-def _is_path(value: Any) -> bool:
+def is_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
@@ -70,9 +72,7 @@ def _is_arrow(given: Any) -> bool:
 
 def _names_files(values: list[Any]) -> bool:
     """Whether a column lists files, even if they are not where it says."""
-    paths = [os.fspath(each) for each in values if _is_path(each)]
-    named = [each for each in paths if _FILE_NAME.fullmatch(each) or _exists(each)]
-    return 2 * len(named) > len(values)
+    return mostly(is_path(it) and (_FILE_NAME.fullmatch(str(it)) or _exists(it)) for it in values)
 
 
 def _exists(path: str) -> bool:
@@ -83,10 +83,9 @@ def _exists(path: str) -> bool:
 def _not_a_text(path: Any) -> Any:
     is_wordy = isinstance(path, str) and (len(path.split(maxsplit=2)) > 2 or len(path) > 255)
     if is_wordy and not _exists(path):
-        shown = repr(path[:80]) + "..." * (len(path) > 80)
         raise InputError(
-            f"`paths` has {shown}: no such file or folder. If these are texts, give them as "
-            "`texts=[...]`."
+            f"`paths` has {shortened(path, 80)!r}: no such file or folder. If these are texts, "
+            "give them as `texts=[...]`."
         )
     return path
 

@@ -15,7 +15,7 @@ from wordstab.ingest.files.streams import FileError, Source, WatchedStream
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _STATISTICS = {".dta": "read_dta", ".sav": "read_sav", ".zsav": "read_sav"}
-_R_DATA = re.compile(rb"(RD[XA][23]\n)?X\n\x00\x00\x00[\x02\x03]")
+R_DATA = re.compile(rb"(RD[XA][23]\n)?X\n\x00\x00\x00[\x02\x03]")
 
 _Rows = Iterable[Sequence[Any]]
 
@@ -30,7 +30,7 @@ def is_sheet(source: Source) -> bool:
 
 def as_csv(source: Source) -> Source:
     """Any other kind of file stays as it is."""
-    if _R_DATA.match(source.head):
+    if R_DATA.match(source.head):
         raise FileError(source.location, "is R's own format; save it as CSV with write.csv")
     if not is_sheet(source):
         return source

@@ -6,29 +6,37 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import dataclass
+from itertools import chain, dropwhile, islice
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.decoding import MAX_LINE_CHARACTERS, Text, open_text
 from wordstab.ingest.files.fields import Record, metadata_of
-from wordstab.ingest.files.headers import column_key, distinct_names, find_column, is_header
+from wordstab.ingest.files.guessing import mostly
+from wordstab.ingest.files.headers import (
+    column_key,
+    distinct_names,
+    find_column,
+    find_names,
+    is_header,
+)
 from wordstab.ingest.files.json_records import json_records
 from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.streams import FileError, NotATextError
 from wordstab.showing.messages import quoted_few
 
 MAX_TITLE_ROWS = 10
+MAX_ROWS = 2_000_000  # of a table that is held whole
 
 _SEPARATORS = "\t;,|"
 _ONE_COLUMN = "\x1f"  # a separator that text does not hold
-_LINES_SNIFFED = _ROWS_JUDGED = 100
+_LINES_SNIFFED = 100
 _QUOTED_CELL = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
-Header = bool | Literal["likely", "unlikely"]
+Header = bool | Literal["likely", "unlikely", "named"]
 
 
 class Row(NamedTuple):
@@ -37,11 +45,14 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     location: str
     columns: list[str]  # as written, made distinct; "column1" and so on where there is no name
-    rows: Iterator[Row]  # without the header and empty rows
+    rows: Iterable[Row]  # without the header and empty rows; from a file they come only once
     has_header: bool
+
+    def fault(self, reason: str, line: int | None = None) -> FileError:
+        return FileError(self.location, reason, line)
 
     def find(self, *names: str) -> int | None:
         """The position of the first of `names` that is a column."""
@@ -53,7 +64,7 @@ class Table:
         if position is None:
             remedy = f"; choose one with {flag}" if flag else ""
             reason = f"has no column {names[0]!r}, only {list_columns(self.columns)}{remedy}"
-            raise FileError(self.location, reason)
+            raise self.fault(reason)
         return position
 
     def number(self, row: Row, column: int) -> float:
@@ -61,38 +72,41 @@ class Table:
         value = parse_number(row.cells[column])
         if value is None:
             reason = f"{self.columns[column]} is {row.cells[column][:40]!r}, not a number; mend it"
-            raise FileError(self.location, reason, row.line)
+            raise self.fault(reason, row.line)
         return value
 
 
 @contextmanager
-def open_table(
-    path: Path,
-    *,
-    expected: Collection[str] = (),
-    header: Header = True,
-    encoding: str | None = None,
-) -> Iterator[Table]:
+def open_table(path: Path, encoding: str | None = None, **options: Any) -> Iterator[InputTable]:
     """`read_table` for a file on disk, which may be compressed."""
     with open_source(path) as source:
-        yield read_table(open_text(source, encoding), expected=expected, header=header)
+        yield read_table(open_text(source, encoding), **options)
 
 
 def read_table(
-    text: Text, *, expected: Collection[str] = (), header: Header = True, is_spaced: bool = False
-) -> Table:
+    text: Text,
+    *,
+    expected: Collection[str] = (),
+    together: Iterable[Sequence[str]] = (),
+    header: Header = True,
+    length: int | None = None,
+    rows_judged: int | None = 100,
+    is_spaced: bool = False,
+) -> InputTable:
     """`expected` names likely columns, which tells the header from a title above it.
 
     With `header=False`, the header, if there is one, is the first of the rows. With "likely" or
-    "unlikely", the first rows show whether there is one.
+    "unlikely", the first rows show whether there is one. So do names that come `together`, and with
+    "named" they alone do. A table of known `length` has a header unless it has just so many rows.
     """
     if text.source.suffix in (".json", ".jsonl", ".ndjson") and text.sample.lstrip()[:1] in "[{":
-        table = table_of(json_records(text, expected), text.location)
-        return table if header else replace(table, rows=chain([Row(1, table.columns)], table.rows))
+        return table_of(json_records(text, expected), text.location)
     csv.field_size_limit(MAX_LINE_CHARACTERS)
-    sample = [f"{line}\n" for line in text.sample_lines()]
+    sample, lines = [f"{line}\n" for line in text.sample_lines()], text.lines()
     names = {column_key(name) for name in expected}
-    separator = " " if is_spaced or is_from_r(sample) else _separator(sample)
+    if (start := r_header_line(sample)) is not None:  # a title's spaces would make it a row
+        sample, lines = sample[start:], chain(["\n"] * start, islice(lines, start, None))
+    separator = " " if is_spaced or start is not None else _separator(sample)
     quoted = _is_quoted(sample, separator)
     top = _try_parse(sample, separator, quoted)[0]
     headings = [cells for cells in top[: MAX_TITLE_ROWS + 1] if _has_name(cells, names)]
@@ -100,31 +114,41 @@ def read_table(
         separator, quoted = _ONE_COLUMN, _is_quoted(sample, _ONE_COLUMN)
         top = _try_parse(sample, separator, quoted)[0]
     title_rows, width = _shape(top, names)
-    rows = islice(_parse(text.lines(), separator, quoted, text.location), title_rows, None)
-    first = list(islice(rows, _ROWS_JUDGED))
+    rows = islice(_parse(lines, separator, quoted, text.location), title_rows, None)
+    first = list(islice(rows, rows_judged if length is None else length + 1))
     if not first and header is not False:
         raise NotATextError(text.location, "is empty")
     if len(first) > 1 and _lacks_row_names([row.cells for row in first]):
         first[0].cells.insert(0, "")
+        first[1:] = dropwhile(lambda row: _filled_width(row.cells) == 1, first[1:])
     if len(first) > 2 and first[2].cells[0].startswith('{"ImportId"'):
         del first[1:3]  # Qualtrics puts each question's wording and id below its name
-    if isinstance(header, str):
-        header = is_header([row.cells for row in first], expected, usually=header == "likely")
+    if length is not None:
+        header = len(first) != length
+    elif any(len(find_names(first[0].cells, group)) == len(group) for group in together):
+        header = True
+    elif isinstance(header, str):
+        cells = [row.cells for row in first]
+        header = header != "named" and is_header(cells, expected, usually=header == "likely")
     titles = first.pop(0).cells if header else [""] * width
     fitted = _fitted(chain(first, rows), len(titles), text.location)
-    return Table(text.location, distinct_names(titles), fitted, header)
+    return InputTable(text.location, distinct_names(titles), fitted, header)
 
 
-def table_of(records: Iterable[Record], location: str) -> Table:
+def table_of(records: Iterable[Record], location: str) -> InputTable:
     described = [(number, metadata_of(fields)) for number, fields in records]
     columns = list(dict.fromkeys(column for _, fields in described for column in fields))
     rows = (Row(line, [fields.get(it, "").strip() for it in columns]) for line, fields in described)
-    return Table(location, distinct_names(columns), rows, has_header=True)
+    return InputTable(location, distinct_names(columns), rows, has_header=True)
 
 
-def is_from_r(lines: Sequence[str]) -> bool:
-    """R's write.table sets off its quoted names by spaces."""
-    return len(lines) > 1 and bool(re.fullmatch(r'"[\w.]+"( "[\w.]+")+\s*', lines[0]))
+def r_header_line(lines: Sequence[str]) -> int | None:
+    """Where R's write.table has set off its quoted names by spaces, if it has."""
+    for at, line in enumerate(lines[:-1][:MAX_TITLE_ROWS]):
+        if re.fullmatch(r'"[\w.]+"( "[\w.]+")+\s*', line):
+            are_rows = (re.match(r'"[\w.]+" \S', row) for row in lines[at + 1 :] if row.strip())
+            return at if at == 0 or mostly(are_rows) else None
+    return None
 
 
 def parse_number(cell: str) -> float | None:
@@ -149,7 +173,7 @@ def list_columns(columns: Sequence[str]) -> str:
 def _separator(sample: list[str]) -> str:
     """Every sniffer takes some tables of sentences for CSV, though each line has its one tab."""
     lines = [line for line in sample if not line.isspace()][:_LINES_SNIFFED]
-    if lines and all("\t" in line for line in lines[len(lines) > 1 :]):
+    if lines and all("\t" in line for line in lines[min(len(lines) // 2, MAX_TITLE_ROWS) :]):
         return "\t"
 
     from clevercsv import Detector
@@ -161,8 +185,8 @@ def _separator(sample: list[str]) -> str:
 
 def _lacks_row_names(rows: Sequence[list[str]]) -> bool:
     """R's header has no cell above the rows' names, which all differ."""
-    header, *body = rows
-    are_longer = all(len(cells) == len(header) + 1 for cells in body)
+    header, body = rows[0], [cells for cells in rows[1:] if _filled_width(cells) > 1]
+    are_longer = mostly((len(cells) == len(header) + 1 for cells in body), 0.8)
     are_longer = are_longer and max(map(_filled_width, body)) > _filled_width(header)
     return are_longer and len({cells[0] for cells in body}) == len(body)
 
@@ -181,7 +205,7 @@ def _is_quoted(sample: list[str], separator: str) -> bool:
     rows, valid = _try_parse(sample, separator, quoted=True)
     if separator == _ONE_COLUMN or not valid:
         return valid
-    quoted_header = any(re.match(r'"[^"\t]+"\t"[^"\t]+"', line) for line in sample[:5])
+    quoted_header = any(re.match(r'"[^"\t]+"\t"[^"\t]+"', line) for line in sample[:MAX_TITLE_ROWS])
     spans_lines = _ragged(rows) < _ragged(_try_parse(sample, separator, quoted=False)[0])
     return quoted_header or spans_lines or _quotes_commas(sample)
 
@@ -194,9 +218,11 @@ def _shape(rows: list[list[str]], names: set[str]) -> tuple[int, int]:
     usual = max(widths, key=lambda width: (widths[width], width))
     wide = [i for i, row in enumerate(rows[: MAX_TITLE_ROWS + 1]) if _filled_width(row) >= usual]
     start = ([i for i in wide if _has_name(rows[i], names)] or wide or [0])[0]
-    is_headless = start > 0 and not is_header(rows[start:], names, usually=False)
-    if is_headless and _filled_width(rows[start - 1]) > 1 and _lacks_row_names(rows[start - 1 :]):
-        return start - 1, usual
+    for above in reversed(range(start)):
+        if _filled_width(rows[above]) > 1 and _lacks_row_names(rows[above:]):
+            is_named = _has_name(rows[above], names) and not _has_name(rows[start], names)
+            if is_named or not is_header(rows[start:], names, usually=False):
+                return above, usual
     return start, max(len(rows[start]), usual)
 
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from wordstab.db import Database, DatabasePath, Row
-from wordstab.db.reference import put_wals
+from wordstab.db.reference import name_languages, put_wals
 from wordstab.errors import InputError, did_you_mean
 from wordstab.ingest.languages.codes import iso639_3
-from wordstab.ingest.languages.names import store_language_names
 from wordstab.ingest.languages.wals_layouts import Atlas, read_atlas
 from wordstab.ingest.recording import recorded
 from wordstab.options.arguments import PathLike, as_names, as_path
 from wordstab.showing.reports import Report
+from wordstab.values.language_names import language_names
 
 Matches = Mapping[str, str] | Iterable[str] | str | None
 
@@ -51,7 +51,7 @@ def ingest_wals(
     atlas = read_atlas(as_path(path), encoding)
     overrides = {iso639_3(code): _entry(atlas, target) for code, target in _pairs(match)}
     with database.write() as session:
-        store_language_names(session)
+        name_languages(session, language_names)
         tables = {name: pa.Table.from_pylist(rows) for name, rows in vars(atlas).items()}
         put_wals(session, tables, overrides, replace)
         matches = session.select("corpus_languages", "corpus")

@@ -3,16 +3,14 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.decoding import open_text
-from wordstab.ingest.files.headers import find_column
-from wordstab.ingest.files.sources import open_source, walk
-from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import Row, Table, plain_integer, read_table
+from wordstab.ingest.files.sources import walk
+from wordstab.ingest.files.tables import InputTable, Row, open_table, plain_integer, read_table
 
 _CLDF = ("languages", "parameters", "codes", "values")
 _HEADERS = ("ID", "wals_code")
@@ -38,19 +36,13 @@ class Atlas:
     values: Records
 
 
-class _Sheet(NamedTuple):
-    table: Table
-    rows: list[Row]
+def _cells(table: InputTable, *columns: str) -> Iterator[tuple[Row, list[str]]]:
+    places = [table.require(column) for column in columns]
+    return ((row, [row.cells[place] for place in places]) for row in table.rows)
 
-    def cells(self, *columns: str) -> Iterator[tuple[int, list[str]]]:
-        places = [self.table.require(column) for column in columns]
-        return ((row.line, [row.cells[place] for place in places]) for row in self.rows)
 
-    def pairs(self, column: str) -> dict[str, str]:
-        return {key: value for _, (key, value) in self.cells("ID", column)}
-
-    def fault(self, reason: str, line: int | None = None) -> FileError:
-        return FileError(self.table.location, reason, line)
+def _by_id(table: InputTable, column: str) -> dict[str, str]:
+    return {key: value for _, (key, value) in _cells(table, "ID", column)}
 
 
 def read_atlas(path: Path, encoding: str | None = None) -> Atlas:
@@ -59,21 +51,23 @@ def read_atlas(path: Path, encoding: str | None = None) -> Atlas:
     is_part = path.is_file() and stem in (*_CLDF, "structuredataset-metadata")
     if is_part and not (stem == "languages" and _is_wide(path, encoding)):
         path = path.parent
-    folders: dict[str, dict[str, _Sheet]] = {}
+    folders: dict[str, dict[str, InputTable]] = {}
     for source in walk([path], on_skip=lambda error: None) if path.is_dir() else walk([path]):
         folder, name = posixpath.split(source.name.lower())
         stem = name.partition(".")[0]
         is_table = source.suffix in (".csv", ".tsv") and posixpath.basename(folder) != "raw"
         if source.named or (is_table and stem in (*_CLDF, "chapters", "areas", "language")):
             table = read_table(open_text(source, encoding), expected=_HEADERS)
-            folders.setdefault(folder, {})[stem] = _Sheet(table, list(map(_without_na, table.rows)))
+            folders.setdefault(folder, {})[stem] = replace(
+                table, rows=[*map(_without_na, table.rows)]
+            )
     if len(folders) != 1:
         found = f"WALS in several folders ({', '.join(folders)}); name one"
         missing = "neither the values.csv of a CLDF release nor the wide language.csv"
         raise InputError(f"{path}: holds {found if folders else missing}.")
     (sheets,) = folders.values()
     first, *others = sheets.values()
-    if not others and (first.table.find("wals_code") is not None or not sheets.keys() & _CLDF):
+    if not others and (first.find("wals_code") is not None or not sheets.keys() & _CLDF):
         return _checked(_from_wide(first), first)
     if lacking := [f"{name}.csv" for name in _CLDF if name not in sheets]:
         raise InputError(f"{path}: lacks {', '.join(lacking)}; give the whole cldf folder.")
@@ -86,22 +80,21 @@ def _without_na(row: Row) -> Row:
 
 
 def _is_wide(path: Path, encoding: str | None) -> bool:
-    with open_source(path) as source:
-        table = read_table(open_text(source, encoding), expected=_HEADERS)
+    with open_table(path, encoding, expected=_HEADERS) as table:
         return table.find("wals_code") is not None
 
 
-def _from_cldf(sheets: dict[str, _Sheet]) -> Atlas:
+def _from_cldf(sheets: dict[str, InputTable]) -> Atlas:
     languages = _languages(sheets["languages"], "ID")
     areas = _stated_areas(sheets)
     features = [
         _feature(code, name, areas.get(code))
-        for _, (code, name) in sheets["parameters"].cells("ID", "Name")
+        for _, (code, name) in _cells(sheets["parameters"], "ID", "Name")
     ]
     codes = {}
-    for line, (code, number, name) in sheets["codes"].cells("ID", "Number", "Name"):
+    for row, (code, number, name) in _cells(sheets["codes"], "ID", "Number", "Name"):
         if not re.fullmatch("[0-9]{1,3}", number := plain_integer(number)):
-            raise sheets["codes"].fault(f"Number is {number[:40]!r}, not a whole number", line)
+            raise sheets["codes"].fault(f"Number is {number[:40]!r}, not a whole number", row.line)
         codes[code] = (int(number), name)
     known = {
         "languages": {language["wals_code"] for language in languages},
@@ -109,33 +102,33 @@ def _from_cldf(sheets: dict[str, _Sheet]) -> Atlas:
         "codes": codes.keys(),
     }
     values = []
-    for line, cells in sheets["values"].cells("Language_ID", "Parameter_ID", "Code_ID"):
+    for row, cells in _cells(sheets["values"], "Language_ID", "Parameter_ID", "Code_ID"):
         for cell, (name, ids) in zip(cells, known.items(), strict=True):
             if cell not in ids:
                 reason = f"{cell[:40]!r} is not in {name}.csv; use the whole files of one release"
-                raise sheets["values"].fault(reason, line)
+                raise sheets["values"].fault(reason, row.line)
         values.append(_value(cells[0], cells[1], *codes[cells[2]]))
     return Atlas(languages, features, values)
 
 
-def _stated_areas(sheets: dict[str, _Sheet]) -> dict[str, str | None]:
+def _stated_areas(sheets: dict[str, InputTable]) -> dict[str, str | None]:
     """v2020 has them in a column; later releases go from feature to chapter to area."""
     parameters = sheets["parameters"]
-    if parameters.table.find("Area") is not None:
-        return dict(parameters.pairs("Area"))
+    if parameters.find("Area") is not None:
+        return dict(_by_id(parameters, "Area"))
     if not {"chapters", "areas"} <= sheets.keys():
         return {}
-    area_ids, names = sheets["chapters"].pairs("Area_ID"), sheets["areas"].pairs("Name")
-    chapters = parameters.pairs("Chapter_ID")
+    area_ids, names = _by_id(sheets["chapters"], "Area_ID"), _by_id(sheets["areas"], "Name")
+    chapters = _by_id(parameters, "Chapter_ID")
     return {code: names.get(area_ids.get(chapter, "")) for code, chapter in chapters.items()}
 
 
-def _from_wide(sheet: _Sheet) -> Atlas:
+def _from_wide(sheet: InputTable) -> Atlas:
     languages = _languages(sheet, "wals_code")
-    headers = enumerate(map(_WIDE_FEATURE.fullmatch, sheet.table.columns))
+    headers = enumerate(map(_WIDE_FEATURE.fullmatch, sheet.columns))
     features = {place: _feature(match[1].upper(), match[2]) for place, match in headers if match}
     values = []
-    for row, (_, (code,)) in zip(sheet.rows, sheet.cells("wals_code"), strict=True):
+    for row, (code,) in _cells(sheet, "wals_code"):
         for place, feature in features.items():
             if cell := row.cells[place]:
                 match = _WIDE_VALUE.fullmatch(cell)
@@ -146,14 +139,11 @@ def _from_wide(sheet: _Sheet) -> Atlas:
     return Atlas(languages, list(features.values()), values)
 
 
-def _languages(sheet: _Sheet, key: str) -> Records:
+def _languages(sheet: InputTable, key: str) -> Records:
     optional = ("ISO_codes", "ISO639P3code", "iso_code", "Glottocode", "Family", "Genus")
-    places = {
-        name: find_column(sheet.table.columns, [name])
-        for name in (*optional, "Macroarea", "Latitude", "Longitude")
-    }
+    places = {name: sheet.find(name) for name in (*optional, "Macroarea", "Latitude", "Longitude")}
     languages: dict[str, dict[str, Any]] = {}
-    for row, (_, (code, name)) in zip(sheet.rows, sheet.cells(key, "Name"), strict=True):
+    for row, (code, name) in _cells(sheet, key, "Name"):
         if code.startswith(("family-", "subfamily-", "genus-")):
             continue
         if not name:
@@ -172,8 +162,8 @@ def _languages(sheet: _Sheet, key: str) -> Records:
     return list(languages.values())
 
 
-def _degrees(sheet: _Sheet, row: Row, column: int | None) -> float | None:
-    return sheet.table.number(row, column) if column is not None and row.cells[column] else None
+def _degrees(sheet: InputTable, row: Row, column: int | None) -> float | None:
+    return sheet.number(row, column) if column is not None and row.cells[column] else None
 
 
 def _feature(code: str, name: str, stated_area: str | None = None) -> dict[str, Any]:
@@ -191,7 +181,7 @@ def _value(language: str, feature: str, number: int, name: str) -> dict[str, Any
     return {"wals_code": language, "wals_feature": feature, "value_number": number, "value": name}
 
 
-def _checked(atlas: Atlas, sheet: _Sheet) -> Atlas:
+def _checked(atlas: Atlas, sheet: InputTable) -> Atlas:
     if not atlas.values:
         raise sheet.fault("has no values of WALS features; give a whole release")
     if len({feature["wals_feature"] for feature in atlas.features}) < len(atlas.features):

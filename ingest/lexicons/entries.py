@@ -42,9 +42,7 @@ class LexiconFile:
 
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
         """The lines that hold something, without the spaces around them."""
-        for number, line in enumerate(self.text.lines(), 1):
-            if not line.isspace():
-                yield number, line.strip()
+        return ((number, line.strip()) for number, line in self.text.filled_lines())
 
     def error(self, reason: str, line: int | None = None) -> FileError:
         return FileError(self.text.location, reason, line)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from wordstab.errors import InputError
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.languages.tagsets import UNIVERSAL_NAMES
 from wordstab.ingest.lexicons import LexiconFormat, dictionaries, tagged, word_tables
@@ -97,7 +98,7 @@ def _folder_name(file: LexiconFile) -> str:
 
 
 def _mostly(fits: Callable[[str], object], items: list[str]) -> bool:
-    return sum(bool(fits(item)) for item in items) > 0.8 * len(items)
+    return mostly(map(fits, items), 0.8)
 
 
 def _is_header(line: str, file: LexiconFile) -> bool:

@@ -84,11 +84,12 @@ def ingest_lexicon(
     lexicons = reader.read(as_paths(paths))
     tables = {each: lexicon.table() for each, lexicon in lexicons.items()}
     with database.write() as session:
-        changed = [
-            _store(session, each, code, lexicons[each].format, table, replace)
-            for each, table in tables.items()
-        ]
-        if any(changed):
+        has_changed = False
+        for each, table in tables.items():
+            format, words = lexicons[each].format, len(table["word"].unique())
+            lexicon = NamedSet("lexicon", each, code, _digest(table), format=format, words=words)
+            has_changed |= put_set(session, lexicon, table, replace)
+        if has_changed:
             combine_lexicons(session, code)
         _warn_of_unknown_tags(session, code)
         return session.select("lexicons", "lexicon", language=code, lexicon=list(tables))
@@ -150,15 +151,6 @@ class _Reader:
             )
         for entry in entries:
             lexicon.add(entry)
-
-
-def _store(
-    session: Session, name: str, language: str, format: str, entries: pa.Table, replace: bool
-) -> bool:
-    """Whether anything changed."""
-    words = len(entries["word"].unique())
-    lexicon = NamedSet("lexicon", name, language, _digest(entries), format=format, words=words)
-    return put_set(session, lexicon, entries, replace)
 
 
 def _digest(entries: pa.Table) -> str:

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.headers import MISSING, column_key
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import Row, Table, read_table
+from wordstab.ingest.files.tables import InputTable, Row, read_table
 from wordstab.ingest.files.totals import without_totals
 from wordstab.ingest.languages.tagsets import universal_tag
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
@@ -58,7 +59,11 @@ def read_word_table(file: LexiconFile) -> Iterator[Entry]:
 
 
 def _column_entries(
-    table: Table, column: int, rows: list[Row], spellings: dict[int, str], decimal_marks: set[str]
+    table: InputTable,
+    column: int,
+    rows: list[Row],
+    spellings: dict[int, str],
+    decimal_marks: set[str],
 ) -> Iterator[Entry]:
     key = column_key(table.columns[column])
     name = re.sub(r"\s+", "_", table.columns[column].lower())
@@ -67,7 +72,8 @@ def _column_entries(
     if key in _TAG_COLUMNS:
         for word, tag in zip(words, map(str.upper, cells), strict=True):
             yield Entry(word, "tag", tag, 1, universal_tag(tag))
-    elif key in _BUILT_IN or _is_mostly_numbers(cells):
+    # Most will do, so that one mistyped number is an error and turns no others into categories.
+    elif key in _BUILT_IN or mostly(map(_NUMBER_LIKE.fullmatch, cells)):
         _check_marks(table, column, rows, decimal_marks)
         feature, detail = (_BUILT_IN[key], None) if key in _BUILT_IN else ("column", name)
         for word, row in zip(words, rows, strict=True):
@@ -77,18 +83,13 @@ def _column_entries(
             yield Entry(word, "column", name, label=normalize("NFC", cell.lower()))
 
 
-def _is_mostly_numbers(cells: list[str]) -> bool:
-    """So that one mistyped number is an error, and does not turn the rest into categories."""
-    return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells) > len(cells)
-
-
 def _decimal_marks(cells: Iterable[str]) -> set[str]:
     """Those that stand somewhere where they cannot group thousands."""
     fractions = filter(None, map(_FRACTION.fullmatch, cells))
     return {each[1] for each in fractions if not _MAYBE_THOUSANDS.fullmatch(each[0])}
 
 
-def _check_marks(table: Table, column: int, rows: list[Row], decimal_marks: set[str]) -> None:
+def _check_marks(table: InputTable, column: int, rows: list[Row], decimal_marks: set[str]) -> None:
     """Refuse 1.234 where fractions have the other mark, and 1,234 among whole numbers."""
     for mark in sorted({",", "."} - decimal_marks):
         marked = [row for row in rows if mark in row.cells[column]]
@@ -98,4 +99,4 @@ def _check_marks(table: Table, column: int, rows: list[Row], decimal_marks: set[
                 f"{table.columns[column]} is {marked[0].cells[column]!r}, where {mark!r} may group "
                 "thousands; write numbers with a decimal point and no other mark"
             )
-            raise FileError(table.location, reason, marked[0].line)
+            raise table.fault(reason, marked[0].line)

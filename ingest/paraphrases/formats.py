@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from unicodedata import normalize
 
-from wordstab.ingest.benchmarks.grids import Columns, Grid, pair_grid, read_grid, tab_rows
+from wordstab.ingest.benchmarks.grids import Columns, Grid, read_grid, tab_rows
 from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.json_records import json_values
 from wordstab.ingest.files.streams import FileError
@@ -43,18 +43,16 @@ def read_pairs(text: Text, columns: Columns) -> Iterator[Pair]:
         return _jacana_json(text)
     if _MULTIMWA.match(text.sample.lstrip()):
         return _multimwa(text)
-    grid = read_grid(text)
+    grid = read_grid(text, columns)
     first = grid.rows[0].cells
     if len(first) == 5 and re.fullmatch(r"\[\S+\]", first[1]) and columns == Columns():
         columns = Columns(("column3", "column4"), "column1")  # PPDB's human ratings
-    return _table(pair_grid(grid), columns)
+    return _table(grid, columns)
 
 
 def _ppdb_rules(text: Text) -> Iterator[Pair]:
     templates = 0
-    for number, line in enumerate(text.lines(), 1):
-        if line.isspace():
-            continue
+    for number, line in text.filled_lines():
         fields = [field.strip() for field in re.split(r"(?<= )\|\|\|(?=\s|$)", line)]
         if len(fields) not in (5, 6):
             reason = f"has {len(fields)} fields between ||| marks, where PPDB has 6"
@@ -86,23 +84,21 @@ def _multimwa(text: Text) -> Iterator[Pair]:
 
 
 def _table(grid: Grid, columns: Columns) -> Iterator[Pair]:
-    table, sides = grid.table, grid.sides(columns)
-    label = (
-        table.require(columns.label, flag="--label-column")
-        if columns.label
-        else table.find("is_paraphrase", "quality")
-    )
+    sides = grid.sides(columns)
+    label = grid.find("is_paraphrase", "quality")
+    if columns.label:
+        label = grid.require(columns.label, flag="--label-column")
     score = grid.score(columns, sides) if label is None or columns.score else None
-    links = table.find("links", "alignment")
+    links = grid.find("links", "alignment")
     for row in grid.rows:
         texts = [grid.text(row, side) for side in sides]
-        pair = _pair(table.location, row.line, *texts, "" if links is None else row.cells[links])
+        pair = _pair(grid.location, row.line, *texts, "" if links is None else row.cells[links])
         if score is not None:
-            pair = pair._replace(rating=table.number(row, score))
+            pair = pair._replace(rating=grid.number(row, score))
         if label is not None:
             if (truth := _TRUTHS.get(plain_integer(row.cells[label]).lower())) is None:
-                reason = f"{table.columns[label]} is {row.cells[label][:40]!r}, not 1 or 0"
-                raise FileError(table.location, reason, row.line)
+                reason = f"{grid.columns[label]} is {row.cells[label][:40]!r}, not 1 or 0"
+                raise grid.fault(reason, row.line)
             pair = pair._replace(is_paraphrase=truth)
         yield pair
 

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordstab.ingest.files.fields import cell_of
-from wordstab.ingest.files.headers import find_column
+from wordstab.ingest.files.headers import find_names
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.vectors.formats.files import decode_words
 from wordstab.ingest.vectors.misreading import are_row_numbers
@@ -194,9 +194,7 @@ def _id_column(
 
 
 def _named(kinds: Kinds, typed: str | None) -> list[str]:
-    names = list(kinds)
-    place = None if typed is None else find_column(names, [typed])
-    return [] if place is None else [names[place]]
+    return [] if typed is None else find_names(list(kinds), [typed])
 
 
 def _plain(column: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 
-from wordstab.ingest.files.sheets import is_sheet
+from wordstab.ingest.files.sheets import R_DATA, is_sheet
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.vectors.formats import binary, delimited, fasttext, text
 from wordstab.ingest.vectors.formats.files import first_lines
@@ -21,7 +21,7 @@ _UNREAD = {
     rb"PK\x03\x04.*data\.pkl": "is a PyTorch file; save its tensor as safetensors or .npy",
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "is an archive; unpack it",
     rb"\x89HDF": "is an HDF5 file; save its vectors as .npy or Parquet",
-    rb"(RD[XA][23]\n)?X\n\x00\x00\x00[\x02\x03]": "is R's own format; save it with write.csv",
+    R_DATA.pattern: "is R's own format; save it with write.csv",
     rb"SQLite format 3\x00": "is an SQLite database; export its table as Parquet or CSV",
     rb"GGUF[\x01-\x09]\x00": "is a GGUF model; give its safetensors file",
     rb"I(x[FMP]|w[FPS]|HN).[\x00-\xff]{2}\x00\x00": "is a FAISS index; save its vectors as .npy",

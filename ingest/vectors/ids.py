@@ -12,7 +12,7 @@ from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.files.json_records import json_values
 from wordstab.ingest.files.sheets import is_sheet
 from wordstab.ingest.files.sources import open_source
-from wordstab.ingest.files.streams import FileError, Source
+from wordstab.ingest.files.streams import FileError, Source, without_compression
 from wordstab.ingest.files.tables import read_table
 from wordstab.ingest.vectors.columns import Kinds, is_id_name, labels_of
 from wordstab.ingest.vectors.formats import npy
@@ -71,12 +71,8 @@ def labels_for(location: str, path: Path | None, rows: int, options: VectorOptio
 def read_labelled_table(source: Source, rows: int | None, options: VectorOptions) -> Labels:
     """A table of ids and other columns. It has a header unless it has just so many `rows`."""
     location = source.location
-    table = read_table(open_text(source, options.encoding), header=False)
+    table = read_table(open_text(source, options.encoding), length=rows)
     names, body = table.columns, list(table.rows)
-    if body and len(body) != rows:
-        names = body.pop(0).cells
-    if len(set(names)) < len(names):
-        raise FileError(location, "has two columns of the same name; rename one")
     if not body:
         raise FileError(location, "lists no ids")
     kinds: Kinds = kinds_of(names, body[:50]) if len(names) > 1 else {names[0]: "text"}
@@ -89,9 +85,7 @@ def read_labelled_table(source: Source, rows: int | None, options: VectorOptions
 
 
 def _stem(path: Path) -> str:
-    return (
-        path.name.rpartition(".npy")[0] or Path(re.sub(r"\.(gz|bz2|xz|zst)$", "", path.name)).stem
-    )
+    return path.name.rpartition(".npy")[0] or Path(without_compression(path.name)).stem
 
 
 def _beside(path: Path, options: VectorOptions) -> Path | None:

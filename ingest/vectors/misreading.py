@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordstab.arrays import Vectors
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import NUMBER, WHOLE_NUMBER
 from wordstab.showing.messages import quoted_few
@@ -60,10 +61,10 @@ def warn_of_misreading(
     def warn(sign: str) -> None:
         log.warning("%s: most words, such as %s, %s.", location, quoted_few(sample, 3), sign)
 
-    if _are_mostly_fractions(sample):
+    if mostly(NUMBER.fullmatch(word) and not WHOLE_NUMBER.fullmatch(word) for word in sample):
         warn(f"are decimal numbers; if they are coordinates, give words with {options.flag('ids')}")
     for pattern, sign in _WORD_SIGNS.items():
-        if sum(bool(re.fullmatch(pattern, word)) for word in sample) > len(sample) / 2:
+        if mostly(re.fullmatch(pattern, word) for word in sample):
             warn(sign)
     if re.fullmatch(r"(Grand )?(Total|TOTAL)s?:?", words[-1]):
         log.warning(
@@ -80,11 +81,6 @@ def warn_of_misreading(
                     "others; if they are counts or row numbers, remove them.",
                     *(location, "last" if place else "first", values[0, place]),
                 )
-
-
-def _are_mostly_fractions(cells: Sequence[str]) -> bool:
-    fractions = (NUMBER.fullmatch(cell) and not WHOLE_NUMBER.fullmatch(cell) for cell in cells)
-    return sum(map(bool, fractions)) > len(cells) / 2
 
 
 def are_row_numbers(words: Sequence[str]) -> bool:

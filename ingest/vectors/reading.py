@@ -10,6 +10,7 @@ from typing import Any
 
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.files.json_records import json_values
+from wordstab.ingest.files.objects import is_path as is_path
 from wordstab.ingest.files.sources import walk
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.vectors.cleaning import UserSpace, clean
@@ -39,10 +40,6 @@ log = logging.getLogger(__name__)
 # A path, or in memory: a pair of ids and a matrix, a matrix whose ids are among the options, a
 # mapping from ids to vectors, gensim's KeyedVectors or a model, an Arrow table or a DataFrame.
 VectorSource = Any
-
-
-def is_path(source: VectorSource) -> bool:
-    return isinstance(source, str | os.PathLike)
 
 
 def name_of(source: VectorSource) -> str:
@@ -96,8 +93,8 @@ def _only_file(path: Path) -> Iterator[Source]:
         if first and first.named:
             yield first
             return
-    with closing(walk([path])) as sources:
-        names = list(islice((each.name for each in sources if not each.is_paperwork), 5))
+        members = chain([first] if first else [], sources)
+        names = list(islice((each.name for each in members if not each.is_paperwork), 5))
     if len(names) != 1:
         found = f"several files ({quoted_few(names)})" if names else "no vectors"
         raise FileError(str(path), f"is an archive with {found}; unpack it and name one file")

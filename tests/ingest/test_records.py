@@ -10,7 +10,6 @@ from backports import zstd
 
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.account import Account
-from wordstab.ingest.corpora.batches import as_documents
 from wordstab.ingest.corpora.formats.interface import CorpusInput
 from wordstab.ingest.corpora.formats.records import record_events
 from wordstab.ingest.corpora.inputs import checked_chunks
@@ -19,7 +18,7 @@ from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files import arrow_records, json_records
 from wordstab.options.reading import ReadingOptions
 
-from small_corpora import FIRST, NINE, SECOND
+from small_corpora import FIRST, NINE, SECOND, as_documents
 
 A, B, CUT = (
     "The boats left the harbour.",

@@ -95,3 +95,17 @@ def test_faults(read, content, message):
 def test_numbers():
     assert [*map(parse_number, ["1,5", " 1.5", "−2", "1e3", ",5"])] == [1.5, 1.5, -2, 1000, 0.5]
     assert {*map(parse_number, ["", "nan", "inf", "1_0", "1,234.5", "1e999"])} == {None}
+
+
+@pytest.mark.parametrize("expected", [(), ["party"]])
+@pytest.mark.parametrize("separator", ["\t", " ", ","])
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [("My small survey\n\n", ""), ("```\nSaved today\nBy hand\n", ""), ("", "Draft\n")],
+)
+def test_stray_lines_leave_the_short_header_of_r(read, above, below, separator, expected):
+    rows = [[str(number), "Red", str(1850 + number)] for number in range(1, 7)]
+    lines = ['"party" "year"', *('"{}" "{}" {}'.format(*row) for row in rows)]
+    header, *body = (f"{line}\n".replace(" ", separator) for line in lines)
+    found = read("".join([above, header, below, *body]), expected=expected, header="likely")
+    assert found == [["column1", "party", "year"], *rows]

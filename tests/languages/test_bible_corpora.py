@@ -21,7 +21,7 @@ def write_bible(path, books=("GEN", "MAT"), seed=0):
     return path
 
 
-def test_languages_come_from_the_index_the_text_or_the_name(tmp_path, run, rows):
+def test_languages_come_from_the_index_the_text_or_the_name(tmp_path, run, db):
     folder = tmp_path / "bibles"
     for name in ("fra-listed.v1.tsv", "ger-luther.tsv", "unknown.tsv"):
         write_bible(folder / name)
@@ -29,12 +29,14 @@ def test_languages_come_from_the_index_the_text_or_the_name(tmp_path, run, rows)
     (folder / "index.csv").write_text("File;ISO639_3\nfra-listed.v1.tsv;no\n")
     (folder / "README.md").write_text("Not a Bible.")
     (folder / "broken.xml").write_text("<osis>")
-    assert run("ingest", "bibles", folder, "--strict").exit_code == 2
+    refused = run("ingest", "bibles", folder)
+    assert refused.exit_code == 2 and "broken.xml" in refused.stderr and not db.exists()
+    (folder / "broken.xml").unlink()
     result = run("ingest", "bibles", folder, "--json")
     assert {row["corpus"]: row["language"] for row in json.loads(result.stdout)} == {
         "fra-listed": "nor", "ger-luther": "deu", "kjv": "eng", "unknown": None,
     }  # fmt: skip
-    assert "broken.xml" in result.stderr and "unknown has no language" in result.stderr
+    assert "unknown has no language" in result.stderr
     assert "README" not in result.stderr
 
 

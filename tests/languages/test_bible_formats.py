@@ -125,7 +125,7 @@ def test_a_fault_names_its_cause(tmp_path, name, content, message):
     ],
 )
 def test_orthographies_keep_their_words_whole(language, verse, words):
-    cut = VerseTokenizer(language, [verse]).cut([verse])
+    cut, _ = VerseTokenizer(language, [verse]).cut([verse])
     assert [cut.words[token] for token in cut.tokens] == words.split(" ")
 
 

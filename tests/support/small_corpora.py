@@ -1,8 +1,11 @@
 """Reading a small made-up file, and what came of it."""
 
+from collections.abc import Iterator
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
-from wordstab.ingest.corpora.batches import as_documents
+from wordstab.ingest.corpora.batches import unpacked
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.options.reading import ReadingOptions
 
@@ -21,6 +24,22 @@ class Read(NamedTuple):
     @property
     def texts(self):
         return [sentence.text for sentence in self.sentences]
+
+
+class Document(NamedTuple):
+    name: str
+    sentences: Iterator
+    metadata: dict
+
+
+def as_documents(batches):
+    """Read each one's sentences before asking for the next."""
+    number = 0
+    chunks = ((number := number + chunk.is_first, chunk) for chunk in unpacked(batches))
+    for _, group in groupby(chunks, key=itemgetter(0)):
+        _, first = next(group)
+        rest = (sentence for _, chunk in group for sentence in chunk.items)  # noqa: B031
+        yield Document(first.start.name, chain(first.items, rest), first.start.metadata)
 
 
 def read_corpus(paths, options, language):

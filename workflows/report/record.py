@@ -109,7 +109,8 @@ def _flags(source: Source) -> str:
     options = {
         key: options[key] for key in options.keys() - {"kind", "name", "paths", "files", "path"}
     }
-    if source.reader == "subset":
+    options.pop("table", None)
+    if source.reader in ("subset", "metadata"):
         del options["corpus"]
     return shlex.join(word for key in sorted(options) for word in _flag(key, options[key]))
 

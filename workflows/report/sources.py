@@ -87,7 +87,11 @@ def sources_of(session: Session, scope: Scope) -> list[Source]:
             else:
                 yield _of_corpus(corpus)
             for change in changes:
-                keys = {"corpus": name, "on": change.get("on"), "column_type": change["column_type"]}
+                keys = {
+                    "corpus": name,
+                    "on": change.get("on"),
+                    "column_type": change["column_type"],
+                }
                 tables = [File(**each) for each in change.get("inputs", ())]
                 yield _with_files(Source("metadata", [name], keys), tables)
         for row in scope.lexicons:

@@ -85,7 +85,7 @@ def _read_xml(file: CorpusFile) -> Events:
                 if words := event.rstrip():
                     yield from paragraph.add(words.lstrip() if joining else space + words)
                     parent.in_text, joining = True, False
-                space = event[len(words) :][:1] or space * (not words)
+                space = event[len(words) :][:1] or ("" if words else space)
         elif isinstance(event, Open):
             if event.name == "line" != chosen and parent.name in _SCANNED_PARAGRAPHS:
                 event = Open("lb", {})

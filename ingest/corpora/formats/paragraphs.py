@@ -17,9 +17,9 @@ _UP_TO_LAST_GAP = re.compile(r".*[\s、，。]", re.DOTALL)
 class Paragraph:
     """A paragraph in the making, within which line ends are only wrapping."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: Tokenizer, is_one_sentence: bool = False) -> None:
         self._tokenizer = tokenizer
-        self.is_one_sentence = False
+        self.is_one_sentence = is_one_sentence
         self._pieces: list[str] = []
         self._size = 0
 
@@ -39,6 +39,10 @@ class Paragraph:
             cut = gap.end() if gap else len(text)
         self._pieces, self._size = [text[cut:]], len(text) - cut
         return [Passage(text[:cut], self.is_one_sentence)]
+
+    def add_line(self, piece: str) -> list[Passage]:
+        """Where each line is a paragraph. A long one comes in several pieces."""
+        return self.end(piece) if piece.endswith("\n") else self.add(piece)
 
     def drop_last_hyphen(self) -> None:
         if self._pieces:

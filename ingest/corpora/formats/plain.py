@@ -45,14 +45,13 @@ def read_prose(file: CorpusFile) -> Events:
 
 
 def read_sentences(file: CorpusFile) -> Events:
-    paragraph = Paragraph(file.tokenizer)
-    paragraph.is_one_sentence = True
+    paragraph = Paragraph(file.tokenizer, is_one_sentence=True)
     line, at_line_start = 1, True
     for piece in file.text.pieces():
         if at_line_start and piece.isspace():
             yield Start(file.part(line + 1))
         at_line_start = piece.endswith("\n")
-        yield from paragraph.end(piece) if at_line_start else paragraph.add(piece)
+        yield from paragraph.add_line(piece)
         line += at_line_start
     yield from paragraph.end()
 
@@ -62,9 +61,8 @@ def read_documents(file: CorpusFile) -> Events:
     line = 1
     yield Start(file.part(line))
     for piece in file.text.pieces():
-        yield from paragraph.add(piece)
+        yield from paragraph.add_line(piece)
         if piece.endswith("\n"):
-            yield from paragraph.end()
             line += 1
             yield Start(file.part(line))
     yield from paragraph.end()
@@ -72,8 +70,7 @@ def read_documents(file: CorpusFile) -> Events:
 
 def read_id_lines(file: CorpusFile) -> Events:
     """A line that starts with an id starts a document of that name."""
-    paragraph = Paragraph(file.tokenizer)
-    paragraph.is_one_sentence = file.tokenizer.tokenized
+    paragraph = Paragraph(file.tokenizer, file.tokenizer.tokenized)
     pattern = id_pattern(file.first_filled_lines) or _FIRST_WORD
     at_line_start = True
     for piece in file.text.pieces():
@@ -124,10 +121,9 @@ def _text(pieces: Iterable[str], sample: list[str], tokenizer: Tokenizer) -> Ite
 
 
 def _by_line(pieces: Iterable[str], tokenizer: Tokenizer) -> Iterator[Passage]:
-    paragraph = Paragraph(tokenizer)
-    paragraph.is_one_sentence = tokenizer.tokenized
+    paragraph = Paragraph(tokenizer, tokenizer.tokenized)
     for piece in pieces:
-        yield from paragraph.end(piece) if piece[-1] == "\n" else paragraph.add(piece)
+        yield from paragraph.add_line(piece)
     yield from paragraph.end()
 
 
@@ -159,7 +155,7 @@ def _is_wrapped(lines: list[str], width: int) -> bool:
         return False
     pairs = [pair for pair in pairwise([*map(str.rstrip, lines), ""]) if pair[0]]
     followed = [pair for pair in pairs if pair[1]]
-    unfinished = [pair for pair in followed if not pair[0].rstrip(CLOSERS).endswith(_EACH_STOP)]
+    unfinished = [pair for pair in followed if not ends_with_stop(pair[0])]
     if not unfinished or 3 * len(unfinished) < len(followed):
         return False
     reaches = (len(line) + 1 + len(after.split(None, 1)[0]) for line, after in unfinished)

@@ -16,10 +16,11 @@ from wordstab.ingest.corpora.formats.token_rows import ROLES
 from wordstab.ingest.corpora.formats.token_tables import read_token_table, token_roles
 from wordstab.ingest.files.arrow_records import arrow_file_records
 from wordstab.ingest.files.fields import Record, metadata_of, values_at
-from wordstab.ingest.files.headers import ID, find_column, is_wordy
+from wordstab.ingest.files.guessing import mostly
+from wordstab.ingest.files.headers import ID, find_column, find_name, is_wordy
 from wordstab.ingest.files.json_records import json_records
 from wordstab.ingest.files.streams import FileError
-from wordstab.ingest.files.tables import is_from_r, read_table
+from wordstab.ingest.files.tables import r_header_line, read_table
 
 NAME_COLUMNS = ("id", "doc_id", "document_id", "filename")
 
@@ -50,7 +51,7 @@ def read_parquet(file: CorpusFile) -> Events:
 
 def is_table(lines: Sequence[str]) -> bool:
     """Whether a text file is a table: it has a known header, or texts beside a column of ids."""
-    if is_from_r(lines):
+    if r_header_line(lines) is not None:
         return True
     if len(lines) < 2 or not all("\t" in line for line in lines):
         return False
@@ -60,7 +61,7 @@ def is_table(lines: Sequence[str]) -> bool:
     if find_column(rows[0], (*TEXT_COLUMNS, *ROLES["form"])) is not None:
         return not any(" " in cell for cell in rows[0])
     columns = list(zip(*rows[len(rows) > 2 :], strict=False))
-    has_texts = any(2 * sum(map(is_wordy, cells)) > len(cells) for cells in columns)
+    has_texts = any(mostly(map(is_wordy, cells)) for cells in columns)
     return has_texts and any(all(map(ID.fullmatch, cells)) for cells in columns)
 
 
@@ -82,8 +83,7 @@ def record_events(source: CorpusInput, records: Iterator[Record]) -> Events:
         if not source.options.text_columns and find_column(paths, (*TEXT_COLUMNS, "selftext")) == 0:
             paths = []
     columns = list(dict.fromkeys(column for record in first for column in record.fields))
-    place = find_column(columns, NAME_COLUMNS)
-    return _documents(source, records, paths, "" if place is None else columns[place])
+    return _documents(source, records, paths, find_name(columns, *NAME_COLUMNS) or "")
 
 
 def _documents(

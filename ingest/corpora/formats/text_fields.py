@@ -8,7 +8,7 @@ from typing import Any
 
 from wordstab.ingest.corpora.formats.interface import CorpusInput
 from wordstab.ingest.files.fields import Record, leaves, text_of, values_at
-from wordstab.ingest.files.headers import column_key, find_column
+from wordstab.ingest.files.headers import column_key, find_column, find_name, find_names
 from wordstab.ingest.files.streams import FileError, NotATextError
 from wordstab.ingest.files.tables import list_columns
 
@@ -37,10 +37,9 @@ def text_paths(source: CorpusInput, first: Sequence[Record]) -> list[str]:
     top = list(dict.fromkeys(key for record in first for key in record.fields))
     paths = list(dict.fromkeys([*(key for key in top if key in values), *values, *top]))
     if chosen := source.options.text_columns:
-        places = [find_column(paths, [name]) for name in chosen]
-        if all(place is None for place in places):
+        if not find_names(paths, chosen):
             raise _choose(source, f"has no column {chosen[0]!r}", paths)
-        return [name if at is None else paths[at] for name, at in zip(chosen, places, strict=True)]
+        return [find_name(paths, name) or name for name in chosen]
     if find_column(list(values), (*TEXT_COLUMNS, "selftext")) is not None:
         return []
     wordy = [path for path, found in values.items() if _are_texts(source, found, len(first))]
@@ -105,13 +104,9 @@ def _text(fields: Mapping[str, Any], path: str) -> str | None:
 @lru_cache(maxsize=1024)
 def _usual_columns(keys: tuple[str, ...]) -> tuple[list[str], list[str], list[str]]:
     """Those of TEXT_COLUMNS, of _FULLER and of _POST that a record with these keys has."""
-
-    def found(names: Iterable[str]) -> list[str]:
-        places = (find_column(keys, [name]) for name in names)
-        return [keys[place] for place in places if place is not None]
-
     fuller = [path for path in _FULLER if path in keys or path.partition(".")[0] in keys]
-    return found(TEXT_COLUMNS), fuller, found(_POST) if found(["selftext"]) else []
+    post = find_names(keys, _POST) if find_name(keys, "selftext") else []
+    return find_names(keys, TEXT_COLUMNS), fuller, post
 
 
 def _without_repeats(texts: dict[str, str | None]) -> dict[str, str | None]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wordstab.ingest.corpora.formats.interface import CorpusInput, Events, Start, Words
 from wordstab.ingest.corpora.formats.plain import CLOSERS, STOPS, TEXT_MARK
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.languages.tagsets import Tagset
 
@@ -80,7 +81,7 @@ def is_stop(form: str) -> bool:
 
 
 def is_lempos(lemmas: Sequence[str]) -> bool:
-    return 2 * sum(map(bool, map(_LEMPOS.search, lemmas))) > len(lemmas)
+    return mostly(map(_LEMPOS.search, lemmas))
 
 
 def without_pos(lemma: str) -> str:

@@ -16,7 +16,8 @@ from wordstab.ingest.corpora.formats.token_rows import (
     token_events,
 )
 from wordstab.ingest.files.fields import Record, metadata_of
-from wordstab.ingest.files.headers import column_key, find_column
+from wordstab.ingest.files.guessing import mostly
+from wordstab.ingest.files.headers import column_key, find_name, find_names
 from wordstab.ingest.files.tables import plain_integer
 from wordstab.ingest.languages.tagsets import tagset_of
 
@@ -31,8 +32,7 @@ def token_roles(source: CorpusInput, first: Sequence[Record]) -> dict[str, str] 
     columns = list(first[0].fields)
     chosen = source.options.text_columns
     names = ROLES | ({"form": chosen} if chosen else {})
-    found = {role: find_column(columns, each) for role, each in names.items()}
-    roles = {role: columns[place] for role, place in found.items() if place is not None}
+    roles = {role: found for role, each in names.items() if (found := find_name(columns, *each))}
     if "form" not in roles or len(chosen) > 1:
         return None
     if any(isinstance(record.fields.get(roles["form"]), list | dict) for record in first):
@@ -52,18 +52,17 @@ def read_token_table(
 ) -> Events:
     """`first` are the first of the `records`."""
     source.format = "tokens"
-    tag_columns = (find_column(list(first[0].fields), [name]) for name in ROLES["tag"])
     tagset = None
-    for column in (list(first[0].fields)[place] for place in tag_columns if place is not None):
+    for column in find_names(list(first[0].fields), ROLES["tag"]):
         if tagset := tagset_of([tag for tag in _cells(first, column) if tag != "SPACE"]):
             roles = roles | {"tag": column}
             break
-    heads = [*map(plain_integer, _cells(first, roles.get("head")))]
+    heads = map(plain_integer, _cells(first, roles.get("head")))
     ids = [*map(plain_integer, _cells(first, roles.get("id")))]
     annotation = Annotation(
         has_lemmas="lemma" in roles,
         tagset=tagset,
-        has_heads="relation" in roles and 2 * sum(map(str.isdecimal, heads)) > len(first),
+        has_heads="relation" in roles and mostly(map(str.isdecimal, heads)),
         ends_at_stops="sentence" not in roles and not (ids[0] in ("0", "1") and _restarts(ids)),
         has_lempos=is_lempos(_cells(first, roles.get("lemma"))),
     )
@@ -98,11 +97,10 @@ def _rows(
 
 def _has_a_text_each(first: Sequence[Record], columns: Sequence[str], form: str) -> bool:
     """A table of a word's uses has a sentence beside each word, but does not repeat it."""
-    places = (find_column(columns, [name]) for name in TEXT_COLUMNS)
     return any(
         2 * _changes(first, column) >= len(first) - 1
         and any(" " in c for c in _cells(first, column))
-        for column in (columns[place] for place in places if place is not None)
+        for column in find_names(columns, TEXT_COLUMNS)
         if column != form
     )
 

@@ -25,6 +25,7 @@ from wordstab.ingest.corpora.formats.token_rows import (
     without_pos,
 )
 from wordstab.ingest.files.decoding import PIECE_CHARACTERS
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.headers import find_column
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.languages.tagsets import tagset_of
@@ -153,13 +154,11 @@ def _layout(file: CorpusFile) -> _Layout | None:
 
 def _splitter(lines: Sequence[str]) -> tuple[str, Callable[[str], list[str]]]:
     """The separator that most lines have, and how to cut a line at it."""
-    usual = (
-        each for each in "\t;," if 2 * sum(each in line.strip() for line in lines) > len(lines)
-    )
+    usual = (each for each in "\t;," if mostly(each in line.strip() for line in lines))
     separator = next(usual, " ")
     if separator == " ":
         return separator, str.split
-    if separator == "\t" and 2 * sum(line[0] == '"' for line in lines) <= len(lines):
+    if separator == "\t" and not mostly(line[0] == '"' for line in lines):
         return separator, lambda line: line.split("\t")
     return separator, lambda line: next(csv.reader([line[:PIECE_CHARACTERS]], delimiter=separator))
 
@@ -212,13 +211,8 @@ def _guessed_places(columns: Sequence[Sequence[str]]) -> dict[str, int]:
     places = {"form": form}
     if form and 4 * len(set(columns[0])) <= len(columns[0]):
         places["document"] = 0
-    forms = [word[:2].casefold() for word in columns[form]]
-    alike = [
-        i
-        for i in others
-        if 2 * sum(map(str.__eq__, forms, (cell[:2].casefold() for cell in columns[i])))
-        > len(forms)
-    ]
+    starts = [[cell[:2].casefold() for cell in cells] for cells in columns]
+    alike = [i for i in others if mostly(map(str.__eq__, starts[form], starts[i]))]
     if alike:
         # A column of normalised spellings differs less from the words than their lemmas do.
         places["lemma"] = min(alike, key=lambda i: _same_words(columns[form], columns[i]))

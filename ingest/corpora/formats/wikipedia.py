@@ -11,12 +11,13 @@ from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Passag
 from wordstab.ingest.corpora.formats.paragraphs import Paragraph
 from wordstab.ingest.corpora.formats.records import read_json
 from wordstab.ingest.corpora.formats.wikitext import plain_text
-from wordstab.ingest.corpora.formats.xml_parsing import Open, parse_xml
+from wordstab.ingest.corpora.formats.xml_parsing import Close, Open, as_tree, parse_xml
 from wordstab.ingest.files.streams import FileError
 
 MAX_PAGE_CHARACTERS = 16_000_000  # Wikipedia itself allows 2 MB
 
 _ATTRIBUTE = re.compile(r'(\w+)="(.*?)"(?=\s+\w+="|\s*>\s*$)')
+_FIELDS = ("namespace", "title", "ns", "redirect", "id", "text")
 _FILE_AND_CATEGORY_KEYS = ("6", "14")
 
 
@@ -36,26 +37,18 @@ def _as_plain_text(hidden: set[str], articles: list[TextChunk]) -> list[tuple[St
 def _articles(file: CorpusFile, hidden: set[str]) -> Iterator[TextChunk]:
     """Each with its wikitext. The names that the dump's header gives are added to `hidden`."""
     page: dict[str, str] = {}
-    pieces: list[str] = []
-    size, key = 0, None
-    for event in parse_xml(file.text):
-        if isinstance(event, str):
-            pieces.append(event)
-            size += len(event)
-            if size > MAX_PAGE_CHARACTERS:
-                reason = f"has a page of over {MAX_PAGE_CHARACTERS:,} characters; remove it"
-                raise FileError(file.source.location, reason)
-        elif isinstance(event, Open):
-            pieces, size, key = [], 0, event.attributes.get("key")
-            if event.name == "page":
-                page = {}
-        elif event.name == "namespace" and key in _FILE_AND_CATEGORY_KEYS:
-            hidden.add("".join(pieces).lower())
-        elif event.name in ("title", "ns", "redirect", "id"):
-            page.setdefault(event.name, "".join(pieces))  # the page's id precedes its revision's
-        elif event.name == "text":
-            page["text"] = "".join(pieces)  # the last revision's
-        elif event.name == "page" and _is_article(page):
+    events = parse_xml(file.text)
+    for event in events:
+        if isinstance(event, Open) and event.name in _FIELDS:
+            text = as_tree(event, events, file.location, MAX_PAGE_CHARACTERS).text or ""
+            if event.attributes.get("key") in _FILE_AND_CATEGORY_KEYS:
+                hidden.add(text.lower())
+            # The page's id precedes its revisions', and the last revision's text counts.
+            elif event.name == "text" or event.name not in page:
+                page[event.name] = text
+        elif isinstance(event, Open) and event.name == "page":
+            page = {}
+        elif event == Close("page") and _is_article(page):
             title = page.get("title", "")
             start = Start(title or file.source.name, {"id": page.get("id", ""), "title": title})
             yield Chunk(file.name, start, True, [Passage(page.get("text", ""))])
@@ -80,9 +73,7 @@ def read_extracted(file: CorpusFile) -> Events:
         elif piece.strip() == "</doc>":
             inside = False
         else:
-            yield from paragraph.add(piece)
-            if piece.endswith("\n"):
-                yield from paragraph.end()
+            yield from paragraph.add_line(piece)
     yield from paragraph.end()
     if inside:
         raise FileError(file.source.location, "is cut short (no last </doc>); get a whole copy")

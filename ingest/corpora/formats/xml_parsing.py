@@ -73,9 +73,9 @@ def parse_xml(text: Text) -> Iterator[Markup]:
         raise FileError(text.location, reason, error.lineno) from error
 
 
-def as_tree(opening: Open, events: Iterator[Markup], location: str) -> Element:
-    """The element that has just been opened, read to its end."""
-    builder, depth, size = TreeBuilder(), 0, 0
+def as_tree(opening: Open, events: Iterator[Markup], location: str, most: int = 0) -> Element:
+    """The element that has just been opened, read to its end. `most` is a limit of its own."""
+    builder, depth, size, most = TreeBuilder(), 0, 0, most or MAX_TREE_CHARACTERS
     for event in chain([opening], events):
         if isinstance(event, Open):
             builder.start(*event)
@@ -84,8 +84,8 @@ def as_tree(opening: Open, events: Iterator[Markup], location: str) -> Element:
         else:
             builder.data(event)
             size += len(event.strip())
-        if size > MAX_TREE_CHARACTERS:
-            reason = f"has over {MAX_TREE_CHARACTERS:,} characters in one <{opening.name}>"
+        if size > most:
+            reason = f"has over {most:,} characters in one <{opening.name}>"
             raise FileError(location, f"{reason}; split it")
         if not (depth := depth + isinstance(event, Open) - isinstance(event, Close)):
             break

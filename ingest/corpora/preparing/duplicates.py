@@ -4,9 +4,11 @@ import hashlib
 import logging
 import zlib
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from wordstab.ingest.corpora.chunks import SentenceChunk, twice
@@ -38,26 +40,24 @@ def without_duplicates(chunks: Iterable[SentenceChunk], near: bool) -> Iterator[
     log.info("Dropped %s%s.", counted(len(dropped), "duplicate document"), names)
 
 
-_Documents = Iterator[tuple[bool, list[str]]]
+_Documents = Iterator[Iterator[list[str]]]  # each as the tokens of its chunks
 
 
 def _documents(chunks: Iterable[SentenceChunk]) -> _Documents:
-    """For each chunk, whether it starts a document, and its tokens."""
-    for chunk in chunks:
-        yield chunk.is_first, list(chain.from_iterable(each.tokens for each in chunk.items))
+    number = 0
+    for _, own in groupby(((number := number + it.is_first, it) for it in chunks), itemgetter(0)):
+        yield ([token for each in chunk.items for token in each.tokens] for _, chunk in own)
 
 
 def _repeats(documents: _Documents) -> list[bool]:
     seen: set[bytes] = set()
     repeats = []
-    digest = None
-    for is_first, tokens in chain(documents, [(True, [])]):
-        if is_first and digest:
-            repeats.append(digest.digest() in seen)
-            seen.add(digest.digest())
-        if is_first or not digest:
-            digest = hashlib.blake2b(digest_size=16)
-        digest.update("\0".join([*tokens, ""]).encode())
+    for document in documents:
+        digest = hashlib.blake2b(digest_size=16)
+        for tokens in document:
+            digest.update("\0".join([*tokens, ""]).encode())
+        repeats.append(digest.digest() in seen)
+        seen.add(digest.digest())
     return repeats
 
 
@@ -77,21 +77,15 @@ def _signatures(documents: _Documents) -> NDArray[np.uint16]:
     """For each document and hash function, 16 bits of its least hash of a run."""
     codes = Memo(lambda token: zlib.crc32(token.encode()))
     signatures = bytearray()
-    least = None
-    for is_first, tokens in chain(documents, [(True, [])]):
-        if is_first and least is not None:
-            signatures += (least >> np.uint64(24)).astype(np.uint16).tobytes()
-        if is_first or least is None:
-            least = np.full(_HASHES, np.iinfo(np.uint64).max, np.uint64)
-        if not tokens:
-            continue
-        numbers = np.array(
-            [*map(codes.__getitem__, tokens), *[0] * (_RUN - len(tokens))], np.uint64
-        )
-        count = len(numbers) - _RUN + 1
-        runs = np.sum([numbers[i : i + count] * _FACTORS[i] for i in range(_RUN)], axis=0)
-        runs ^= runs >> np.uint64(32)
-        for start in range(0, count, _RUNS_AT_ONCE):
-            hashes = runs[start : start + _RUNS_AT_ONCE, None] * _FACTORS[_RUN:]
-            least = np.minimum(least, hashes.min(axis=0))
+    for document in documents:
+        least = np.full(_HASHES, np.iinfo(np.uint64).max, np.uint64)
+        for tokens in filter(None, document):
+            padding = [0] * (_RUN - len(tokens))
+            numbers = np.array([*map(codes.__getitem__, tokens), *padding], np.uint64)
+            runs = sliding_window_view(numbers, _RUN) @ _FACTORS[:_RUN]
+            runs ^= runs >> np.uint64(32)
+            for start in range(0, len(runs), _RUNS_AT_ONCE):
+                hashes = runs[start : start + _RUNS_AT_ONCE, None] * _FACTORS[_RUN:]
+                least = np.minimum(least, hashes.min(axis=0))
+        signatures += (least >> np.uint64(24)).astype(np.uint16).tobytes()
     return np.frombuffer(signatures, np.uint16).reshape(-1, _HASHES)

@@ -76,9 +76,8 @@ def with_found_phrases(
         for chunk in second_pass:
             yield chunk._replace(items=joining.applied(chunk.items))
     commonest = [phrase.replace(_APART, PHRASE_JOINER) for phrase in found]
-    log.info(
-        "Found %s%s.", counted(len(found), "phrase"), f": {quoted_few(commonest)}" * bool(found)
-    )
+    names = f": {quoted_few(commonest)}" if found else ""
+    log.info("Found %s%s.", counted(len(found), "phrase"), names)
 
 
 def _has_grammar_at_an_end(phrase: str) -> bool:

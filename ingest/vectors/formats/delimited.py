@@ -3,13 +3,14 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from operator import itemgetter
 
 import pyarrow as pa
 
 from wordstab.ingest.files.decoding import Text, open_text
+from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.headers import MISSING, is_header
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.files.tables import Row, read_table
@@ -85,7 +86,7 @@ def read(source: Source, options: VectorOptions) -> Rows:
     return Rows(labels, matrix.whole())
 
 
-def header_and_rows(text: Text) -> tuple[list[str], list[Row], Iterator[Row]]:
+def header_and_rows(text: Text) -> tuple[list[str], list[Row], Iterable[Row]]:
     """The columns' names, the first rows, and the rest."""
     lines = first_lines(text.source, text.encoding)
     is_spaced = lines and "\t" not in lines[-1] and count_numbers(lines[-1].encode())
@@ -134,7 +135,7 @@ def _kind_of_cell(cell: str) -> Kind:
 def _is_separated(lines: Sequence[str]) -> bool:
     body = lines[len(lines) // 2 :]
     has_arrays = any(map(_ARRAY_CELL.search, lines[:3]))  # which NumPy prints over several lines
-    return has_arrays or sum(map(_has_separators, body)) > len(body) / 2
+    return has_arrays or mostly(map(_has_separators, body))
 
 
 def _has_separators(line: str) -> bool:

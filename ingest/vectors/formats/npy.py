@@ -18,7 +18,7 @@ from wordstab.ingest.files.streams import READ_ERRORS, FileError, Source, Watche
 from wordstab.ingest.vectors.columns import Kind, labels_of, only
 from wordstab.ingest.vectors.formats.files import read_exactly, read_matrix
 from wordstab.ingest.vectors.formats.pickles import load_pickle
-from wordstab.ingest.vectors.formats.records import as_text
+from wordstab.ingest.vectors.formats.records import as_column
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Rows, check_header
 
@@ -88,18 +88,15 @@ def from_arrays(location: str, arrays: Mapping[str, Array], options: VectorOptio
     if len(kinds) == 1:  # with nothing else to be, integers are ids under any name
         kinds = {name: "text" if kind == "integer" else kind for name, kind in kinds.items()}
     labels = labels_of(
-        location, kinds, lambda name: as_column(lists[name].load()), options, [chosen]
+        location, kinds, lambda name: _as_arrow(lists[name].load()), options, [chosen]
     )
     return Rows(labels, arrays[chosen].load())
 
 
-def as_column(values: NDArray[Any]) -> Any:
+def _as_arrow(values: NDArray[Any]) -> Any:
     if values.dtype.kind in "iuf":
         return pa.array(values.astype(values.dtype.newbyteorder("=")))
-    cells = values.tolist()
-    if all(isinstance(cell, bytes) for cell in cells):
-        return pa.array(cells, pa.large_binary())
-    return pa.array([None if cell is None else as_text(cell) for cell in cells], pa.large_string())
+    return as_column(values.tolist())
 
 
 def open_array(source: Source, options: VectorOptions) -> Array:

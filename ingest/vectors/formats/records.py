@@ -37,7 +37,7 @@ def from_records(location: str, records: Iterable[Any], options: VectorOptions) 
         stack(matrix, cells if len(vectors) > 1 else [row[0] for row in cells])
         batch = list(islice(flat, _RECORDS_A_BATCH))
     kinds = {name: kinds[name] for name in others}
-    labels = labels_of(location, kinds, lambda name: _as_column(others[name]), options, vectors)
+    labels = labels_of(location, kinds, lambda name: as_column(others[name]), options, vectors)
     return Rows(labels, matrix.whole())
 
 
@@ -79,7 +79,7 @@ def _kind(value: Any) -> Kind:
     return kinds.get(type(value), "other")
 
 
-def _as_column(values: list[Any]) -> Any:
+def as_column(values: list[Any]) -> Any:
     with suppress(pa.ArrowException, OverflowError, UnicodeError):
         if not pa.types.is_nested((column := pa.array(values)).type):
             return column

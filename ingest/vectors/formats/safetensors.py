@@ -58,7 +58,8 @@ def read(source: Source, options: VectorOptions) -> Rows:
 def _choose(location: str, matrices: list[str], options: VectorOptions) -> str:
     flag = options.flag("vector-column")
     if (typed := options.vector_column) is not None:
-        return only(location, matrices, [typed] * (typed in matrices), f"matrix {typed!r}", flag)
+        found = [typed] if typed in matrices else []
+        return only(location, matrices, found, f"matrix {typed!r}", flag)
     tables = list(filter(_TOKEN_TABLE.fullmatch, matrices))
     name = only(location, matrices, tables or matrices, "matrix", flag)
     if len(matrices) > 1:

@@ -27,7 +27,7 @@ from wordstab.ingest.vectors.rows import (
     check_size,
     wrong_length,
 )
-from wordstab.showing.messages import counted_few
+from wordstab.showing.messages import counted_few, shortened
 from wordstab.showing.progress import progress_bar
 
 log = logging.getLogger(__name__)
@@ -199,4 +199,4 @@ def _check_long_rows(location: str, words: Sequence[str], dimensions: int) -> No
 
 
 def _show(text: bytes) -> str:
-    return repr(text[:40].decode(errors="replace") + "..." * (len(text) > 40))
+    return repr(shortened(text.decode(errors="replace"), 40))
