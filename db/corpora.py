@@ -68,10 +68,9 @@ def put_corpus(session: Session, new: NewCorpus, parent_id: int | None) -> int:
     facts: Row = {"language": new.language, "parent_corpus_id": parent_id, "folder": file}
     old = session.find("store.corpora", corpus=new.name)
     if old and facts.items() <= old.items():
-        if "inputs" in new.origin and "inputs" not in old["origin"]:
-            kept = {key: it for key, it in old["origin"].items() if key == CHANGES}
-            session.update("store.corpora", {"origin": {**new.origin, **kept}}, corpus=new.name)
-        # The columns that were added since then stay.
+        # This reading is now the record. The columns and types that were given since then stay.
+        kept = {key: it for key, it in old["origin"].items() if key in ("column_type", CHANGES)}
+        session.update("store.corpora", {"origin": {**new.origin, **kept}}, corpus=new.name)
         stored = load_documents(session, old["corpus_id"])
         types = list(new.origin.get("column_type", ()))
         retyped = stored.with_cells({}, parse_choices(types))

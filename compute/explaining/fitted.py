@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from wordstab.compute.explaining.linear import Fit, Floats, Moments
+from wordstab.arrays import Doubles
+from wordstab.compute.explaining.linear import Fit, Moments
 from wordstab.db import Row
 from wordstab.db.analysis import Tables, from_rows
 from wordstab.errors import InputError, did_you_mean
@@ -25,7 +26,7 @@ class Model:
     fit: Fit
     alpha: float | None
     weights: list[Row]
-    scales: list[Row]
+    feature_scales: list[Row]
     ablations: list[Row]
 
 
@@ -46,7 +47,7 @@ def ablations(moments: Moments, terms: Mapping[int, Term], alpha: float) -> list
     return rows
 
 
-def weight_rows(terms: Mapping[int, Term], fit: Fit, errors: Floats) -> list[Row]:
+def weight_rows(terms: Mapping[int, Term], fit: Fit, errors: Doubles) -> list[Row]:
     return [
         {"feature": term.name, "weight": weight, "std_error": error}
         for term, weight, error in zip(terms.values(), fit.weights, errors, strict=True)
@@ -70,7 +71,7 @@ def scale_rows(
 
 
 def model_tables(models: Mapping[str, Model]) -> Tables:
-    """What sql/queries/results/models.sql reads, from models by name."""
+    """The models by name, and then the rows that refer to them by that name."""
     fits = [
         {"model": name, "observations": model.fit.rows, "features": len(model.fit.weights)}
         | {"alpha": model.alpha}
@@ -81,7 +82,7 @@ def model_tables(models: Mapping[str, Model]) -> Tables:
         part: from_rows(
             [row | {"model": name} for name in models for row in getattr(models[name], part)]
         )
-        for part in ("weights", "scales", "ablations")
+        for part in ("weights", "feature_scales", "ablations")
     }
 
 

@@ -2,19 +2,23 @@
 
 import logging
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 
+from wordstab.arrays import Doubles
 from wordstab.compute.comparing.alignment import restricted
 from wordstab.compute.explaining.entropy import measure_entropies
-from wordstab.compute.explaining.linear import Floats
 from wordstab.db import Database, Session
+from wordstab.db.analysis import Analysis
 from wordstab.db.ensembles import require_finished, require_measured, require_study
 from wordstab.db.inputs import Aspect
 from wordstab.db.lookup import checked_k
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 
 log = logging.getLogger(__name__)
 
@@ -36,10 +40,18 @@ def comparable_ensembles(session: Session, study: str) -> list[Ensemble]:
     return ensembles
 
 
-def any_k(session: Session, ensemble: str, k: int | None) -> int:
-    """A k within the depth of a single ensemble."""
-    stored = require_measured(session, ensemble)
-    return checked_k(stored, min(PIERREJEAN_K, stored.depth) if k is None else k)
+@dataclass(frozen=True)
+class OfWords(Analysis):
+    """An analysis of one ensemble's words, at a k within its depth."""
+
+    ensemble: str
+    k: int | None
+    min_count: int
+
+    def settled(self, session: Session) -> Self:
+        stored = require_measured(session, self.ensemble)
+        k = min(PIERREJEAN_K, stored.depth) if self.k is None else self.k
+        return replace(self, k=checked_k(stored, k))
 
 
 def stored_k(ensembles: Sequence[Ensemble], k: int | None, preferred: int) -> int:
@@ -65,8 +77,7 @@ def chosen_words(
     database: Database, name: str, k: int | None, min_count: int, all_words: bool
 ) -> tuple[Ensemble, pa.Table]:
     """The words that Pierrejean's analyses look at, in order, with stability and features."""
-    if min_count < 1:
-        raise InputError(f"--min-count is {min_count}; give 1 or more.")
+    check_range("--min-count", min_count, 1)
     with database.read() as session:
         ensemble = require_finished(session, name)
     measure_entropies(database, [ensemble.corpus])
@@ -82,7 +93,7 @@ def chosen_words(
         )
 
 
-def unit_vectors(ensemble: Ensemble, words: pa.Table) -> Iterator[Floats]:
+def unit_vectors(ensemble: Ensemble, words: pa.Table) -> Iterator[Doubles]:
     """Each run's vectors of these words, at length 1."""
     for space in ensemble.spaces():
         vectors = restricted(space, words["word"].to_pylist()).vectors.astype(np.float64)

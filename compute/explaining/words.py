@@ -10,15 +10,15 @@ from wordstab.compute.explaining import columns, fitted
 from wordstab.compute.explaining.columns import Feature, floats
 from wordstab.compute.explaining.linear import one_thread
 from wordstab.compute.explaining.subjects import (
-    any_k,
+    OfWords,
     choosing_reads,
     chosen_words,
     note_missing,
     require_words,
 )
 from wordstab.compute.explaining.word_regression import Design, WordModel, effect_grid, fit_words
-from wordstab.db import Database, DatabasePath, Row, Session, results
-from wordstab.db.analysis import Analysis, Tables, from_rows, table
+from wordstab.db import Database, DatabasePath, Row, results
+from wordstab.db.analysis import Tables, from_rows, table
 from wordstab.db.ensembles import require_finished
 from wordstab.db.inputs import Aspect, Input, aspects_of
 from wordstab.db.records import Ensemble
@@ -70,7 +70,7 @@ def analyze_words(
     Example:
         >>> features = wordstab.analyze_words("speeches", without="senses").to_pandas()
     """
-    asked = WordRegression(ensemble, k, min_count, all_words, sorted(set(as_names(without))))
+    asked = WordRegression.of(locals())
     with results.current(Database(db), asked) as (session, _):
         stored = require_finished(session, ensemble)
         report = WordsAnalysis(
@@ -83,14 +83,14 @@ def analyze_words(
 
 
 @dataclass(frozen=True)
-class WordRegression(Analysis):
+class WordRegression(OfWords):
     kind, version, named_by = "words", 2, ("ensemble",)
 
-    ensemble: str
-    k: int | None
-    min_count: int
     all_words: bool
     without: list[str]
+
+    def checked(self) -> Self:
+        return replace(self, without=sorted(set(as_names(self.without))))
 
     def inputs(self) -> list[Input]:
         features: list[Aspect] = ["pos", "senses", "custom"]
@@ -102,9 +102,6 @@ class WordRegression(Analysis):
             f"The stability of the words of {self.ensemble} at k = {self.k} was regressed on "
             "their features by least squares, with a model for each run."
         )
-
-    def settled(self, session: Session) -> Self:
-        return replace(self, k=any_k(session, self.ensemble, self.k))
 
     def compute(self, database: Database) -> Tables:
         ensemble, words = chosen_words(
@@ -118,9 +115,11 @@ class WordRegression(Analysis):
         effects = [row | {"model": name} for name in named for row in named[name].partial_effects]
         return {
             **fitted.model_tables({name: each.model for name, each in named.items()}),
-            "fits": words.select(["word_id", "stability"]).append_column("predicted", [predicted]),
-            "runs": table(model=list(named), run=list(models)),
-            "effects": from_rows(effects),
+            "word_fits": words.select(["word_id", "stability"]).append_column(
+                "predicted", [predicted]
+            ),
+            "run_models": table(model=list(named), run=list(models)),
+            "partial_effects": from_rows(effects),
         }
 
 

@@ -8,8 +8,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Counts, Offsets
-from wordstab.compute.comparing.alignment import Doubles
+from wordstab.arrays import Counts, Doubles, Offsets
 from wordstab.compute.texts.scales import Scale, scale_of, stepped
 from wordstab.db import Session
 from wordstab.db.documents import load_documents

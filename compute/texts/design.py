@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wordstab.arrays import Offsets
-from wordstab.compute.comparing.alignment import Mask
+from wordstab.arrays import Mask, Offsets
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.division import Division, into_groups
 from wordstab.compute.texts.hazards import hazards
@@ -88,7 +87,14 @@ def design_of(
         )
     layout = Layout.of(division.question, division.values, division.levels, strata, clusters)
     names = [column.name for column in held]
-    design = Design(by.name, names, sampled.name if sampled else None, division, layout, warnings)
+    design = Design(
+        by=by.name,
+        within=names,
+        cluster=sampled.name if sampled else None,
+        division=division,
+        layout=layout,
+        warnings=warnings,
+    )
     warnings += _uncompared(design) + _few_arrangements(design)
     ignored = [it for it in metadata.columns() if it.name not in (by.name, *names, design.cluster)]
     warnings += hazards(by, layout, ignored, design.cluster is not None, names)
@@ -141,7 +147,8 @@ def _without_lone_groups(
 
 def _uncompared(design: Design) -> list[str]:
     layout = design.layout
-    same = " and ".join([*design.within, *[str(design.cluster)] * layout.is_inside])
+    fixed = [*design.within, str(design.cluster)] if layout.is_inside else design.within
+    same = " and ".join(fixed)
     if not design.documents:
         raise InputError(
             f"This design cannot detect anything: documents with the same {same} never differ in "
@@ -159,7 +166,8 @@ def _uncompared(design: Design) -> list[str]:
 def _few_arrangements(design: Design) -> list[str]:
     ways, layout = design.layout.arrangements(), design.layout
     units = counted(design.clusters, "cluster" if design.cluster else "document")
-    units += f" by {design.cluster}" * bool(design.cluster)
+    if design.cluster:
+        units += f" by {design.cluster}"
     cause = f"{units} can be shuffled in only {counted(int(ways), 'way')}"
     if ways * LEVEL <= 1:
         remedy = (

@@ -6,8 +6,7 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from wordstab.arrays import MAX_SENTENCE_TOKENS, EncodedCorpus, Offsets
-from wordstab.compute.comparing.alignment import Mask
+from wordstab.arrays import MAX_SENTENCE_TOKENS, EncodedCorpus, Mask, Offsets
 from wordstab.compute.texts.columns import Metadata
 from wordstab.compute.texts.division import Division, by_names, by_periods, into_groups
 from wordstab.compute.texts.question import Values, as_texts
@@ -19,6 +18,7 @@ from wordstab.db.examples import evenly, places_in_a_row
 from wordstab.db.quotations import quotations
 from wordstab.db.records import Corpus
 from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.options.annotations import check_range
 from wordstab.options.arguments import check_top
 from wordstab.showing.messages import named
 from wordstab.showing.reports import Report
@@ -72,8 +72,7 @@ def uses(
         3
     """
     check_top(top)
-    if window < 1:
-        raise InputError(f"--window is {window}; give 1 or more.")
+    check_range("--window", window, 1)
     if by is None and (breaks or step):
         raise InputError("--breaks and --step divide a column; name it with --by.")
     with Database(db).read() as session:

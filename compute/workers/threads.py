@@ -5,14 +5,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-if TYPE_CHECKING:
-    from wordstab.compute.workers.pool import Task
+from wordstab.arrays import Doubles
+from wordstab.compute.workers.task import Task
 
 # A kernel runs for about a millisecond, and by default would then wait five for the GIL.
 _SWITCH_SECONDS = 1e-4
@@ -27,9 +25,7 @@ class Threads:
     the one with the most work left first, and end together.
     """
 
-    def __init__(
-        self, cores: int, work: Sequence[float], sharing: int, shares: NDArray[np.float64]
-    ) -> None:
+    def __init__(self, cores: int, work: Sequence[float], sharing: int, shares: Doubles) -> None:
         self.capacity = 2 * cores
         self._work, self._shares, self._first_sharing = work, shares, len(work) - sharing
         self._free, self._turn = cores, threading.Condition()
@@ -38,7 +34,7 @@ class Threads:
         self._is_stopped = False
         self.libraries = ThreadpoolController()
 
-    def submit(self, task: "Task[Any]", index: int) -> Future[Any]:
+    def submit(self, task: Task[Any], index: int) -> Future[Any]:
         future: Future[Any] = Future()
         with self._turn:
             self._waiting.add(index)
@@ -55,7 +51,7 @@ class Threads:
         for thread in self._threads:
             thread.join(_STOPPING_SECONDS / len(self._threads))
 
-    def _perform(self, task: "Task[Any]", index: int, future: Future[Any]) -> None:
+    def _perform(self, task: Task[Any], index: int, future: Future[Any]) -> None:
         try:
             self._wait_for_turn(index)
             # OpenMP's limit is a thread's own.
@@ -99,9 +95,7 @@ class Threads:
 
 
 @contextmanager
-def threads(
-    cores: int, work: Sequence[float], sharing: int, shares: NDArray[np.float64]
-) -> Iterator[Threads]:
+def threads(cores: int, work: Sequence[float], sharing: int, shares: Doubles) -> Iterator[Threads]:
     pool, usual = Threads(cores, work, sharing, shares), sys.getswitchinterval()
     sys.setswitchinterval(_SWITCH_SECONDS)
     try:

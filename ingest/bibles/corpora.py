@@ -107,7 +107,7 @@ class _Selection:
                 self.left_out[bible.name] = len(verses)
             elif bible.name in self.places:
                 reason = f"would be named {bible.name!r} like {self.places[bible.name]}; rename one"
-                self.skip(FileError(bible.location, reason))
+                raise FileError(bible.location, reason)
             else:
                 self.places[bible.name] = bible.location
                 yield bible, verses

@@ -72,10 +72,11 @@ def test_too_few_verses_are_counted(tmp_path, run):
     assert result.exit_code == 2 and "at most 79 in all" in result.stderr
 
 
-def test_two_files_never_share_a_name(tmp_path, db, caplog):
+def test_two_files_never_share_a_name(tmp_path, db):
     paths = [write_bible(tmp_path / f"b/deu.{seed}.tsv", seed=seed) for seed in (1, 2)]
-    assert len(wordstab.ingest_bibles(paths, replace=True, db=db)) == 1
-    assert "deu.2.tsv: would be named 'deu'" in caplog.text
+    with pytest.raises(wordstab.InputError, match=r"deu.2.tsv: would be named 'deu'"):
+        wordstab.ingest_bibles(paths, replace=True, db=db)
+    assert not db.exists()
 
 
 @pytest.mark.slow

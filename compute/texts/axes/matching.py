@@ -13,9 +13,9 @@ import numpy as np
 from wordstab.arrays import EncodedCorpus, Space
 from wordstab.compute.comparing.splits import documents_of
 from wordstab.compute.training import sampling
+from wordstab.compute.training.planning import require_same_trainer
 from wordstab.compute.training.running import run_text, train_space
-from wordstab.compute.training.seeds import derive_seed, lasting
-from wordstab.compute.training.trainers import trainer_for
+from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.workers.pool import running
 from wordstab.db import Database, Row, results
 from wordstab.db.analysis import Analysis, Part, means, table
@@ -23,7 +23,7 @@ from wordstab.db.corpus_files import CorpusFolder
 from wordstab.db.inputs import Input
 from wordstab.db.records import Ensemble
 from wordstab.db.vector_files import looks_whole, vectors_name, write_vectors
-from wordstab.errors import ConflictError, InputError
+from wordstab.errors import InputError
 from wordstab.options.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -87,13 +87,9 @@ class Matched(Analysis):
         return all(run.number in done for run in self.stored.runs)
 
     def parts(self, database: Database, done: Collection[int]) -> Iterator[Part]:
-        corpus, settings = self.stored.corpus, self.stored.settings
+        corpus, settings = self.stored.corpus, Settings(**self.training)
         assert corpus
-        if trainer_for(settings).version != self.trainer:
-            raise ConflictError(
-                f"Another version of the trainer made {self.ensemble!r}, so new runs would not "
-                "match it; train it again with --replace, or give --no-match-sizes."
-            )
+        require_same_trainer(self.stored, "train it again with --replace, or give --no-match-sizes")
         corpus.folder.check(corpus.tokens_digest)
         missing = [run.number for run in self.stored.runs if run.number not in done]
         log.info(
@@ -112,7 +108,7 @@ class Matched(Analysis):
             for count, (index, space) in enumerate(finished, 1):
                 number, name, staged = missing[index], vectors_name(space), scratch / "vectors"
                 write_vectors(space, staged)
-                tables = {"runs": table(run=[number], vectors_file=name)}
+                tables = {"matched_runs": table(run=[number], vectors_file=name)}
                 yield Part(number, tables, count == len(missing), {name: staged})
 
 
@@ -120,10 +116,13 @@ def matched_runs(
     database: Database, ensemble: Ensemble, tokens: int, jobs: int | None, scheduler: str | None
 ) -> list[Path]:
     """A file of vectors for each of the ensemble's runs. Only the missing ones are trained."""
+    settings = ensemble.settings
+    if ensemble.recipe.changes.get("epochs") == "auto":  # as the smaller corpus was trained
+        settings = replace(settings, epochs=settings.suited_epochs(tokens))
     asked = Matched(
         ensemble.name,
         tokens,
-        lasting(ensemble.settings),
+        settings.resolved(),
         ensemble.recipe.trainer_version,
         stored=ensemble,
         jobs=jobs,
