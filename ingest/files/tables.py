@@ -180,7 +180,11 @@ def _separator(sample: list[str]) -> str:
 
     text = "".join(lines).replace("\0", "")  # reading the rows will report it
     dialect = Detector().detect(text, delimiters=list(_SEPARATORS))
-    return dialect.delimiter if dialect and dialect.delimiter else _ONE_COLUMN
+    if dialect:
+        return dialect.delimiter or _ONE_COLUMN
+    # The library gives up on a draw, as between two kinds of quote.
+    usual = (mark for mark in _SEPARATORS if mostly((mark in line for line in lines), 0.8))
+    return next(usual, _ONE_COLUMN)
 
 
 def _lacks_row_names(rows: Sequence[list[str]]) -> bool:

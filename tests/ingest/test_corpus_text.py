@@ -12,7 +12,7 @@ from wordstab.ingest.corpora import chunks
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.options.reading import ReadingOptions
 
-from small_corpora import read_corpus, read_file
+from small_corpora import read_corpus
 
 WORDS = [
     "river",

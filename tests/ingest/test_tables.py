@@ -109,3 +109,10 @@ def test_stray_lines_leave_the_short_header_of_r(read, above, below, separator, 
     header, *body = (f"{line}\n".replace(" ", separator) for line in lines)
     found = read("".join([above, header, below, *body]), expected=expected, header="likely")
     assert found == [["column1", "party", "year"], *rows]
+
+
+def test_a_cell_with_both_kinds_of_quote(read):
+    rows = [["file", "nurse"], ["a.txt", "it's \"so'"], ["b.txt", "day"], ["c.txt", "night"]]
+    written = io.StringIO()
+    csv.writer(written).writerows(rows)
+    assert read(written.getvalue()) == rows
