@@ -136,7 +136,7 @@ def test_a_marked_value_leaves_only_with_its_flag(
     elif flags == ["--examples"]:
         assert {"sentence", "document"} <= found <= OF_TEXT | NAMES
     elif command == "report":
-        assert found == {"lone", "undated", "where", "strip", "include", "exclude", "file", "code"}
+        assert found == {"lone", "where", "strip", "include", "exclude", "file", "code"}
     else:
         assert found == OF_DOCUMENTS | NAMES
 

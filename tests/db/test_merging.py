@@ -10,7 +10,7 @@ from stored import load_spaces
 OWN_CODE = {
     "analyses", "definitions", "digests", "ensembles", "identity", "lexicon_words", "migrations",
     "neighbors", "pair_words", "pairs", "run_words", "runs", "stabilities", "studies",
-    "study_ensembles", "words",
+    "ensemble_scores", "study_ensembles", "words",
 }  # fmt: skip
 SMALL = {"dim": 16, "subsample": 0, "study": "all"}
 
