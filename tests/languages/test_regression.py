@@ -200,6 +200,33 @@ def test_an_ensemble_with_other_settings_is_named_and_left_out(copied, db, run, 
     assert rows(query) == before
 
 
+def test_a_second_setting_leaves_the_analysis_alone(copied, db, rows):
+    before = rows("from store.analyses")
+    plant_study(db, "other", {"longer": (copied["second"][0], 0.9, 1000)})
+    with Database(db).write() as session:
+        session.update("store.ensembles", {"settings": {"algorithm": "cbow"}}, ensemble="longer")
+        join_study(session, "s", ["longer"])
+    assert rows("from store.analyses") == before
+
+
+def test_a_model_that_fails_its_test_offers_no_weights(copied, planted, db, run, rows):
+    assert planted[2].regression["passes_test"] and planted[2].weights
+    random = np.random.default_rng(0)
+    noise = {f"n-{name}": (it[0], random.uniform(0.2, 0.3), it[2]) for name, it in copied.items()}
+    plant_study(db, "noise", noise)
+    report = wordstab.analyze_languages("noise", bootstraps=20, db=db)
+    assert not report.regression["passes_test"] and not report.weights
+    assert "no findings" in run("analyze", "languages", "noise", "--bootstraps", 20).stdout
+    assert not rows("from language_weights where study = 'noise' and excludes_zero")
+
+
+def test_corpora_of_unlike_size_are_refused(copied, db):
+    with Database(db).write() as session:
+        session.update("store.corpora", {"sentences": 500}, corpus="second")
+    with pytest.raises(wordstab.InputError, match="--sample-size"):
+        wordstab.analyze_languages("s", bootstraps=20, db=db)
+
+
 def test_a_current_result_is_printed_as_stored(copied, planted, run, rows):
     before = rows("from store.analyses")
     text = run("analyze", "languages", "s", "--bootstraps", 100).stdout
