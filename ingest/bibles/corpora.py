@@ -39,6 +39,7 @@ def ingest_bibles(
     vref: PathLike | None = None,
     encoding: str | None = None,
     strict: bool = False,
+    skip_unreadable: bool = False,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> list[Row]:
@@ -54,7 +55,8 @@ def ingest_bibles(
             file.
         index: A table with the columns file and iso639_3. By default, index.csv beside the Bibles.
         vref: eBible's list of references. By default, vref.txt beside the Bibles.
-        strict: Refuse a file that cannot be read, and do not skip it with a warning.
+        strict: Also refuse the files that hold no Bible, such as empty ones, and do not skip them.
+        skip_unreadable: Go on without the files that cannot be read.
 
     Example:
         >>> [row["corpus"] for row in wordstab.ingest_bibles("data/bibles/eng-kjv.tsv")]
@@ -71,7 +73,7 @@ def ingest_bibles(
     with twice(selection.chosen(reader.read(files))) as (first_pass, second_pass):
         # All are read before any is stored, so that a refusal stores nothing.
         languages = [(code, "--language") if code else finder.find(it) for it, _ in first_pass]
-        selection.check(files)
+        selection.check(files, skip_unreadable)
         return [
             _store(database, bible, verses, suffix, found, testament, replace)
             for (bible, verses), found in zip(second_pass, languages, strict=True)
@@ -112,15 +114,16 @@ class _Selection:
                 self.places[bible.name] = bible.location
                 yield bible, verses
 
-    def check(self, files: list[Path]) -> None:
+    def check(self, files: list[Path], skip_unreadable: bool) -> None:
         """Once all are read, say what is left out, or refuse to go on."""
         left_out = self.left_out
         if not self.places and not left_out and len(self.faults) == 1:
             raise self.faults[0]
-        if unread := [str(it) for it in self.faults if not isinstance(it, NotATextError)]:
+        unread = [str(it) for it in self.faults if not isinstance(it, NotATextError)]
+        if unread and not skip_unreadable:
             raise InputError(
                 f"{counted(len(unread), 'file')} cannot be read. {' '.join(unread[:SHOWN])} "
-                "To go on without, name the other files."
+                "To go on without, give --skip-unreadable."
             )
         for fault in self.faults:
             log.warning("Skipped %s", fault)

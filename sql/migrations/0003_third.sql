@@ -71,6 +71,10 @@ where parent_corpus_id is null
         'table', 'ebible', 'usfm', 'ces', 'osis', 'usfx', 'usx', 'zefania' -- Bibles
     );
 
+update store.analyses
+set settings = json_merge_patch(settings, '{"arguments": {"skip_unreadable": true}}')
+where kind = 'ingestion' and (settings ->> 'reader') = 'bibles';
+
 
 -- Metadata gets types. `metadata` now holds each value in its type's one form.
 alter table store.documents add column written json; -- the cells as they were read, if they differ

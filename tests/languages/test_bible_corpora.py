@@ -100,3 +100,12 @@ def test_a_study_file_goes_from_bibles_to_languages(tmp_path, db, rows):
     assert (first["language_name"], first["corpora"]) == ("German", 2)
     assert first["mean_stability"] == pytest.approx(german[0]["mean"])
     assert first["tokens_per_word"] == pytest.approx(640 / 30)
+
+
+def test_a_flag_goes_on_without_unreadable_files(tmp_path, db, caplog):
+    write_bible(tmp_path / "b/deu-a.tsv")
+    (tmp_path / "b/broken.xml").write_text("<osis>")
+    with pytest.raises(wordstab.InputError, match=r"broken\.xml.*--skip-unreadable"):
+        wordstab.ingest_bibles(tmp_path / "b", db=db)
+    assert len(wordstab.ingest_bibles(tmp_path / "b", skip_unreadable=True, db=db)) == 1
+    assert "broken.xml" in caplog.text
