@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from wordstab.cli.commands import HEADINGS, Group
-from wordstab.cli.declarations import declaration
+from wordstab.cli.declarations import summary
 from wordstab.cli.deriving import Command, derived, function_of
 from wordstab.cli.repeats import refuse_dropped_repeats
 from wordstab.cli.statuses import INTERRUPTED, drop_output, explained
@@ -67,7 +67,7 @@ class _Commands(TyperGroup):
     def _summary(self, name: str, entry: Command | Group) -> str:
         if isinstance(entry, Group):
             return entry.help
-        return declaration(function_of(entry, [*self.words, name])).paragraphs[0]
+        return summary(function_of(entry, [*self.words, name]))
 
 
 class Program(_Commands):

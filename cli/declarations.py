@@ -44,6 +44,12 @@ def _for_commands(text: str) -> str:
     return _FOR_PYTHON.sub("", " ".join(text.split()))
 
 
+def summary(function: str) -> str:
+    _, definition = _definition("wordstab", function)
+    assert isinstance(definition, ast.FunctionDef)
+    return (ast.get_docstring(definition) or "").partition("\n")[0]
+
+
 @cache
 def declaration(function: str) -> Declaration:
     module, stub = _definition("wordstab", function)

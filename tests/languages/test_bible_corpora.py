@@ -21,7 +21,7 @@ def write_bible(path, books=("GEN", "MAT"), seed=0):
     return path
 
 
-def test_languages_come_from_the_index_the_text_or_the_name(tmp_path, run, rows):
+def test_languages_come_from_the_index_the_text_or_the_name(tmp_path, run, db):
     folder = tmp_path / "bibles"
     for name in ("fra-listed.v1.tsv", "ger-luther.tsv", "unknown.tsv"):
         write_bible(folder / name)
@@ -29,12 +29,14 @@ def test_languages_come_from_the_index_the_text_or_the_name(tmp_path, run, rows)
     (folder / "index.csv").write_text("File;ISO639_3\nfra-listed.v1.tsv;no\n")
     (folder / "README.md").write_text("Not a Bible.")
     (folder / "broken.xml").write_text("<osis>")
-    assert run("ingest", "bibles", folder, "--strict").exit_code == 2
+    refused = run("ingest", "bibles", folder)
+    assert refused.exit_code == 2 and "broken.xml" in refused.stderr and not db.exists()
+    (folder / "broken.xml").unlink()
     result = run("ingest", "bibles", folder, "--json")
     assert {row["corpus"]: row["language"] for row in json.loads(result.stdout)} == {
         "fra-listed": "nor", "ger-luther": "deu", "kjv": "eng", "unknown": None,
     }  # fmt: skip
-    assert "broken.xml" in result.stderr and "unknown has no language" in result.stderr
+    assert "unknown has no language" in result.stderr
     assert "README" not in result.stderr
 
 
@@ -70,10 +72,11 @@ def test_too_few_verses_are_counted(tmp_path, run):
     assert result.exit_code == 2 and "at most 79 in all" in result.stderr
 
 
-def test_two_files_never_share_a_name(tmp_path, db, caplog):
+def test_two_files_never_share_a_name(tmp_path, db):
     paths = [write_bible(tmp_path / f"b/deu.{seed}.tsv", seed=seed) for seed in (1, 2)]
-    assert len(wordstab.ingest_bibles(paths, replace=True, db=db)) == 1
-    assert "deu.2.tsv: would be named 'deu'" in caplog.text
+    with pytest.raises(wordstab.InputError, match=r"deu.2.tsv: would be named 'deu'"):
+        wordstab.ingest_bibles(paths, replace=True, db=db)
+    assert not db.exists()
 
 
 @pytest.mark.slow
@@ -97,3 +100,12 @@ def test_a_study_file_goes_from_bibles_to_languages(tmp_path, db, rows):
     assert (first["language_name"], first["corpora"]) == ("German", 2)
     assert first["mean_stability"] == pytest.approx(german[0]["mean"])
     assert first["tokens_per_word"] == pytest.approx(640 / 30)
+
+
+def test_a_flag_goes_on_without_unreadable_files(tmp_path, db, caplog):
+    write_bible(tmp_path / "b/deu-a.tsv")
+    (tmp_path / "b/broken.xml").write_text("<osis>")
+    with pytest.raises(wordstab.InputError, match=r"broken\.xml.*--skip-unreadable"):
+        wordstab.ingest_bibles(tmp_path / "b", db=db)
+    assert len(wordstab.ingest_bibles(tmp_path / "b", skip_unreadable=True, db=db)) == 1
+    assert "broken.xml" in caplog.text
