@@ -28,7 +28,7 @@ def run(
     ] = None,
     markdown: Annotated[
         str | None,
-        Option(help="Also write a summary for a pull request here; - prints it.", path_type=str),
+        Option(help="Also write a summary for a pull request here; - prints it.", metavar="<path>"),
     ] = None,
 ) -> None:
     if markdown == "-" and call.formats.are_asked:

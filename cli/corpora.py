@@ -1,5 +1,6 @@
 """What the commands that make corpora say."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -16,7 +17,7 @@ _OF_STORING = ("name", "jobs", "replace", "db")
 
 def ingest(
     call: Call,
-    paths: Annotated[list[str], Argument(help="Files, folders or archives.", path_type=str)],
+    paths: Annotated[list[Path], Argument(help="Files, folders or archives.")],
     preview: Annotated[
         bool, Option("--preview", help="Show what would be read, and store nothing.")
     ] = False,

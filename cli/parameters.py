@@ -59,6 +59,8 @@ def for_typer(parameter: Parameter, meaning: str, *, is_last_argument: bool) -> 
     if default is not Parameter.empty and default not in (None, (), "") and default is not False:
         meaning += f"  [default: {'yes' if default is True else default}]"
     settings |= {"help": meaning, "show_default": False}
+    if not is_flag:
+        settings.pop("metavar", None)  # which would take the place of its name
     absent = ... if default is Parameter.empty else None
     typed = Option(absent, *_flags(parameter, kind), **settings) if is_flag else None
     return Parameter(
@@ -78,7 +80,7 @@ def _value_type(kinds: list[Any], is_list: bool) -> tuple[Any, dict[str, Any]]:
         return Literal[choices], {"case_sensitive": False}
     if os.PathLike in kinds or Path in kinds:
         # One stays as typed, since it may be a URL. In a list, strings could be taken for ids.
-        return (Path, {}) if is_list else (str, {"path_type": str})
+        return (Path, {}) if is_list else (str, {"metavar": "<path>"})
     return next((kind for kind in kinds if kind in (str, int, float, bool)), str), {}
 
 
