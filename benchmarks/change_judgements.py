@@ -45,7 +45,7 @@ def contrast(words, db, **settings):
 
 def compare(words, db, epochs):
     names = [each.ensemble for each in wordstab.train(["p1", "p2"], epochs=epochs, db=db)]
-    return wordstab.compare(*names, splits=0, words=words, db=db).rows
+    return wordstab.compare(*names, words=words, db=db).rows
 
 
 def measure(options, name, ingest, score):

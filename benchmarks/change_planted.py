@@ -3,18 +3,18 @@
 python benchmarks/change_planted.py DATA [CASE...] [--draws 5] [--work FOLDER]
 """
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from change_support import LEVEL, arguments, counts_of, examine, run, text, trained_contexts
-from compare import plant
+from change_support import LEVEL, arguments, counts_of, deal, examine, run, text, trained_contexts
 from scipy.stats import spearmanr
 
-from wordstab.compute.comparing import splits
+from wordstab.compute.texts.pooled import joined
 from wordstab.compute.texts.statistics.layout import Layout
 from wordstab.compute.training.seeds import derive_seed
 
-PAIRS = 10
+PAIRS, SWAPPED, THINNED = 10, 20, 10
 
 
 def two_groups(levels):
@@ -38,16 +38,33 @@ def tally(found, counts, **planted):
     return figures | {"in_top_40": in_top, "tie_to_frequency": round(tie, 2)}
 
 
+def plant(a, b, seed):
+    """B with pairs of mid-frequency words swapped, and two uses in three of other words deleted."""
+    random = np.random.default_rng(seed)
+    counts = np.array([np.bincount(part.tokens, minlength=len(a.words)) for part in (a, b)])
+    least = max(20, 80 * min(len(a.tokens), len(b.tokens)) / 1_000_000)
+    middling = (counts.min(axis=0) >= least) & (counts.sum(axis=0) <= 400)
+    swapped = random.choice(np.flatnonzero(middling), SWAPPED, replace=False)
+    frequent = np.setdiff1d(np.flatnonzero(counts.min(axis=0) >= 75), swapped)
+    thinned = random.choice(frequent, THINNED, replace=False)
+    renamed = np.arange(len(a.words), dtype=np.int32)
+    renamed[swapped] = swapped.reshape(-1, 2)[:, ::-1].ravel()
+    kept = ~np.isin(b.tokens, thinned) | (random.random(len(b.tokens)) < 1 / 3)
+    emptied = np.add.reduceat(kept, b.sentence_starts[:-1], dtype=int) == 0
+    kept[b.sentence_starts[:-1][emptied]] = True
+    starts = np.concatenate([[0], np.cumsum(kept)])[b.sentence_starts]
+    planted = replace(b, tokens=renamed[b.tokens][kept], sentence_starts=starts)
+    return planted, [a.words[i] for i in swapped], [a.words[i] for i in thinned]
+
+
 def halves(source, name, split, is_planted):
-    """The splits and the changes of benchmarks/compare.py."""
-    dealt = splits.deal(source.corpus, 0.5, derive_seed(name, split))
-    a, b = (splits.documents_of(source.corpus, each) for each in dealt)
+    a, b = deal(source.corpus, 0.5, derive_seed(name, split))
     planted = {}
     if is_planted:
         b, *words = plant(a, b, derive_seed(name, "plant", split))
         ids = ([a.words.index(word) for word in each] for each in words)
         planted = dict(zip(("swapped", "thinned"), ids, strict=True))
-    corpus = splits.joined(a, b)
+    corpus = joined(a, b)
     layout = two_groups(np.repeat([0, 1], [a.document_count, b.document_count]))
     return tally(examine(corpus, trained_contexts(corpus), layout), counts_of(corpus), **planted)
 

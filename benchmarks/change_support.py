@@ -11,9 +11,10 @@ from threadpoolctl import threadpool_limits
 
 import wordstab
 from wordstab.arrays import EncodedCorpus
-from wordstab.compute.comparing import splits
+from wordstab.compute.texts.pooled import train_once
 from wordstab.compute.texts.statistics import examining, verdicts
 from wordstab.compute.texts.statistics.contexts import WindowContexts
+from wordstab.compute.training.sampling import documents_of
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
 from wordstab.options.settings import Settings
@@ -90,12 +91,20 @@ def text(name, data, work):
         return Text(require_corpus(session, name).folder.load(), metadata)
 
 
+def deal(corpus, share, seed):
+    """Two parts of random documents, the first with about this share of the tokens."""
+    order = np.random.default_rng(seed).permutation(corpus.document_count)
+    sizes = np.diff(corpus.sentence_starts[corpus.document_starts])[order]
+    cut = 1 + int(np.abs(np.cumsum(sizes)[:-1] - share * len(corpus.tokens)).argmin())
+    return [documents_of(corpus, np.sort(each)) for each in (order[:cut], order[cut:])]
+
+
 def counts_of(corpus):
     return np.bincount(corpus.tokens, minlength=len(corpus.words))
 
 
 def trained_contexts(corpus):
-    space = splits.train_part(corpus, Settings(vary="seed"), 1, lambda _: None)
+    space = train_once(corpus, Settings(vary="seed"), 1, lambda _: None)
     return WindowContexts(corpus, counts_of(corpus), space)
 
 

@@ -12,10 +12,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from compare import arguments
+from change_support import deal
+from evidence import arguments
 
 import wordstab
-from wordstab.compute.comparing import splits
 from wordstab.compute.comparing.alignment import common_words, restricted
 from wordstab.compute.texts.axes.association import Weat
 from wordstab.compute.texts.axes.axis import WordsOnAxis
@@ -56,8 +56,7 @@ class Parts:
         self.seed = derive_seed(name, share)
         self.folder = options.work / f"{name} {share}"
         self.database = Database(self.folder / "parts.duckdb")
-        dealt = splits.deal(self.corpus, share, self.seed)
-        self.a, self.b = (splits.documents_of(self.corpus, each) for each in dealt)
+        self.a, self.b = deal(self.corpus, share, self.seed)
         shared = set(common_words([*self.trained("a", self.a), *self.trained("b", self.b)]))
         # The commonest words but for the first twenty, among which a user would choose.
         self.common = [word for word in self.guide.words if word in shared][20:620]

@@ -3,9 +3,35 @@
 python benchmarks/evidence.py DATA [--work FOLDER]
 """
 
-from compare import CORPORA, RUNS, arguments, ingest
+import argparse
+from pathlib import Path
 
 import wordstab
+
+CORPORA = {
+    "reviews": ("english/reviews-movies/movie_reviews.zip", {"format": "sentences"}),
+    "encyclopedia": ("english/encyclopedia-wikipedia/wikipedia.tar.xz", {}),
+}
+TOKENS, RUNS = 1_000_000, 5
+
+
+def arguments(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--work", type=Path, default=Path("compare-benchmark"))
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    return options
+
+
+def ingest(name, options):
+    """The database, once it has a million tokens of this corpus under its name."""
+    db = options.work / f"{name}.duckdb"
+    if not db.exists() or name not in [row["name"] for row in wordstab.list_contents(db=db)]:
+        path, reading = CORPORA[name]
+        wordstab.ingest_corpus("whole", options.data / path, language="en", db=db, **reading)
+        wordstab.ingest_subset(name, "whole", max_tokens=TOKENS, db=db)
+    return db
 
 
 def measure(name, db, work):

@@ -14,8 +14,8 @@ import numpy as np
 from scipy import stats
 from threadpoolctl import threadpool_limits
 
-from wordstab.compute.comparing import splits
 from wordstab.compute.training import running, sampling
+from wordstab.compute.training.sampling import documents_of
 from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
@@ -43,9 +43,7 @@ def part(db, name, tokens, skipped=0):
         corpus = require_corpus(session, name).folder.load()
     order = np.random.default_rng(0).permutation(corpus.document_count)
     ends = np.diff(corpus.sentence_starts[corpus.document_starts])[order].cumsum()
-    return splits.documents_of(
-        corpus, np.sort(order[(ends > skipped) & (ends <= skipped + tokens)])
-    )
+    return documents_of(corpus, np.sort(order[(ends > skipped) & (ends <= skipped + tokens)]))
 
 
 def trained(corpus, runs, settings):

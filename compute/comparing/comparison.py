@@ -3,18 +3,18 @@
 import logging
 import shlex
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
 
-from wordstab.arrays import Counts, Doubles, Ids, Vectors
+from wordstab.arrays import Counts, Ids, Vectors
 from wordstab.compute.comparing import comparison_section, scoring, significance
 from wordstab.compute.comparing.alignment import common_words, restricted
-from wordstab.compute.comparing.control import control_splits
 from wordstab.compute.comparing.overlaps import Tally
-from wordstab.compute.comparing.scoring import Split
+from wordstab.compute.texts.contrast import Contrast
+from wordstab.compute.texts.design import UntestableError
 from wordstab.compute.training.search.crowds import as_searched
 from wordstab.compute.training.search.exact import nearest_neighbors
 from wordstab.db import Database, DatabasePath, Row, Session, results
@@ -25,7 +25,7 @@ from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
 from wordstab.options.annotations import check_range
 from wordstab.options.arguments import check_top
-from wordstab.options.depths import DEFAULT_KS, Depths, Ks, headline_k
+from wordstab.options.depths import Depths, Ks, headline_k
 from wordstab.showing.messages import named
 from wordstab.showing.progress import with_progress
 from wordstab.showing.reports import Report
@@ -34,9 +34,8 @@ from wordstab.values.word_lists import Words, look_up
 
 log = logging.getLogger(__name__)
 
-Noise = Literal["splits", "runs", "none"]
+Noise = Literal["documents", "runs", "none"]
 
-MAX_SPLITS = 1000
 _TESTED_RUNS = 10  # of each side; the test aligns every pair, and more would add little
 
 
@@ -64,8 +63,8 @@ class Comparison(Report):
     stability_b: float | None
     rows: list[Row]
     caveats: list[str]
-    # For each tested word of `words`: q over those alone, and the fall in agreement that the test
-    # would find four times in five.
+    # For each tested word of `words`: q over those alone, and the fall in agreement that a test
+    # against runs would find four times in five.
     listed: list[Row] = field(default_factory=list)
 
 
@@ -74,7 +73,6 @@ def compare(
     b: str,
     *,
     k: Ks = None,
-    splits: int = 20,
     min_count: int = 20,
     words: Words | None = None,
     top: int | None = None,
@@ -84,15 +82,13 @@ def compare(
 ) -> Comparison:
     """Find the words that differ between two ensembles.
 
-    Each word's change is tested against noise. Ensembles trained on two corpora are tested against
-    random splits of both together, which are trained here. Others are tested against their own
-    runs.
+    Each word is tested against noise. Ensembles trained on two corpora get the test of `contrast`,
+    which shuffles their documents. Others are tested against their own runs.
 
     Args:
         a: The first ensemble, such as that of the earlier period.
         b: The second ensemble.
         k: How many neighbours to compare, once or at several numbers. By default, 10 and 25.
-        splits: How many random splits to train; 0 leaves the test out.
         min_count: Test only the words that each of two corpora has this often.
         words: List these words alone. All words are still tested and stored.
         top: Keep only so many words. By default, all in the data and 20 in the table for people.
@@ -112,16 +108,20 @@ def compare(
     if words is None:
         return Comparison(**summary, rows=rows[:top])
     rows = _chosen(rows, words, language)
-    return Comparison(**summary, rows=rows[:top], listed=_listed(rows, summary["noise"]))
+    return Comparison(**summary, rows=rows[:top], listed=_listed(rows))
 
 
-def _listed(rows: list[Row], noise: Noise) -> list[Row]:
+def _listed(rows: list[Row]) -> list[Row]:
     if not (tested := [row for row in rows if row["p_value"] is not None]):
         return []
-    columns = (np.array([row[it.name] for row in tested]) for it in fields(significance.Verdicts))
-    q, detectable = significance.among_listed(significance.Verdicts(*columns), noise == "splits")
+    p, z, expected, agreement = (
+        np.array([row[name] for row in tested], float)
+        for name in ("p_value", "z", "expected_agreement", "agreement")
+    )
     found = table(
-        word=[row["word"] for row in tested], listed_q_value=q, detectable_fall=detectable
+        word=[row["word"] for row in tested],
+        listed_q_value=significance.q_values(p),
+        detectable_fall=significance.detectable_falls(expected - agreement, z),
     )
     return list(found.to_pylist())
 
@@ -133,11 +133,11 @@ def _chosen(rows: list[Row], words: Words, language: str | None) -> list[Row]:
     return [row for row in rows if row["word"] in found]
 
 
-def _noise(sides: Sequence[Ensemble], splits: int | None) -> Noise:
+def _noise(sides: Sequence[Ensemble]) -> Noise:
     texts = {side.recipe.tokens_digest for side in sides if side.is_trained}
     if len(texts) == 2:
         # Not the runs: against them, nearly every word differs between halves of one corpus.
-        return "splits" if splits else "none"
+        return "documents"
     return "runs" if min(len(side.runs) for side in sides) >= 2 else "none"
 
 
@@ -148,8 +148,7 @@ class WordByWord(Analysis):
     a: str
     b: str
     k: tuple[int, ...]
-    splits: int | None  # these two are None unless splits are the noise
-    min_count: int | None
+    min_count: int | None  # None unless documents are the noise
     noise: Noise = "none"
     jobs: int | None = means()
     scheduler: str | None = means()
@@ -166,11 +165,6 @@ class WordByWord(Analysis):
     def checked(self) -> Self:
         if self.a == self.b:
             raise InputError(f"{self.a!r} is on both sides; name two ensembles.")
-        if self.splits and not significance.MIN_SPLITS <= self.splits <= MAX_SPLITS:
-            raise InputError(
-                f"--splits is {self.splits}; give {significance.MIN_SPLITS} to {MAX_SPLITS:,}, "
-                "or 0 for no test."
-            )
         check_range("--min-count", self.min_count, 1, 10**9)
         check_jobs(self.jobs)
         return replace(self, k=Depths.of(self.k).ks)
@@ -182,7 +176,7 @@ class WordByWord(Analysis):
 
     def describe(self) -> str:
         test = {
-            "splits": f"tested against {self.splits} random splits of their pooled corpora",
+            "documents": "tested, where there was enough text, by shuffling their documents",
             "runs": "tested against the differences between their own runs",
             "none": "not tested",
         }
@@ -190,10 +184,9 @@ class WordByWord(Analysis):
         return f"{sides} were compared word by word, and {test[self.noise]}."
 
     def settled(self, session: Session) -> Self:
-        noise = _noise([require_finished(session, name) for name in (self.a, self.b)], self.splits)
-        if noise == "splits":
-            return replace(self, noise=noise)
-        return replace(self, noise=noise, splits=None, min_count=None)
+        noise = _noise([require_finished(session, name) for name in (self.a, self.b)])
+        min_count = self.min_count if noise == "documents" else None
+        return replace(self, noise=noise, min_count=min_count)
 
     def compute(self, database: Database) -> Tables:
         with database.read() as session:
@@ -208,61 +201,62 @@ class WordByWord(Analysis):
         ks = Depths.of(self.k).fitted_to(len(words), "The shared vocabulary").ks
         (lists_a, vectors_a), (lists_b, vectors_b) = (_search(it, words, ks[-1]) for it in sides)
         frequencies = _frequencies(database, sides, words)
-        _advise(sides)
-        control, extra = [], {}
-        if self.splits and self.min_count:
-            depth = max(*DEFAULT_KS, *ks)
-            control = control_splits(
-                database, sides, words, frequencies, self.splits, depth, self.jobs, self.scheduler
-            )
-            verdicts = scoring.judge_by_splits(
-                vectors_a, vectors_b, frequencies, control, self.min_count
-            )
-            counts = np.stack([split.counts for split in control], axis=1)
-            sizes = [side.corpus.tokens for side in sides if side.corpus]
-            extra = {"frequency_z": significance.frequency_z(frequencies, counts, sizes)}
+        runs = vectors_a, vectors_b, scoring.anchor_words(frequencies)
+        if self.noise == "runs":
+            scores = scoring.judge_by_runs(*runs)
+        elif self.noise == "documents":
+            agreement = np.tanh(significance.fisher(scoring.agreements_between(*runs)).mean(axis=0))
+            scores = {"agreement": agreement, **self._contrasted(database, sides, words)}
         else:
-            judge = scoring.judge_by_runs if self.noise == "runs" else scoring.leave_unjudged
-            verdicts = judge(vectors_a, vectors_b, scoring.anchor_words(frequencies))
+            scores = {"agreement": scoring.agreements_between(*runs).mean(axis=0)}
         tallies = [(Tally(lists_a, k, len(words)), Tally(lists_b, k, len(words))) for k in ks]
         return {
             "comparisons": table(
                 ensemble_id=a.ensemble_id,
                 other_ensemble_id=b.ensemble_id,
                 noise=self.noise,
-                splits=self.splits,
                 min_count=self.min_count,
                 words_a=len(words_a),
                 words_b=len(words_b),
             ),
             "comparison_tests": table(
-                word=words,
-                change=scoring.change(verdicts.agreement, frequencies),
-                **asdict(verdicts),
-                **extra,
+                word=words, change=scoring.change(scores["agreement"], frequencies), **scores
             ),
             "comparison_overlaps": pa.concat_tables(
-                _shares(words, *pair, _floor(self.noise, control, *pair)) for pair in tallies
+                _shares(words, *pair, self.noise) for pair in tallies
             ),
             "comparison_neighbors": pa.concat_tables(
                 _changes(pa.array(words), *pair) for pair in tallies
             ),
         }
 
-
-def _advise(sides: Sequence[Ensemble]) -> None:
-    corpora = [side.corpus for side in sides if side.is_trained and side.corpus]
-    if len({corpus.tokens_digest for corpus in corpora}) < 2:
-        return
-    command = shlex.join(["wordstab", "contrast", *(corpus.name for corpus in corpora)])
-    log.info(
-        "To ask which words the two texts use differently, `%s` is faster and finds more.", command
-    )
-    if any(side.settings.vary == "bootstrap" for side in sides):
-        log.warning(
-            "Bootstrap ensembles lower the power of this test, whose random splits allow for the "
-            "choice of documents already; train with --vary seed."
+    def _contrasted(self, database: Database, sides: Sequence[Ensemble], words: list[str]) -> Row:
+        """Each word's z, p and q in a contrast of the two corpora, which is not itself stored."""
+        assert self.min_count
+        a, b = (str(side.recipe.corpus) for side in sides)
+        contrast = Contrast(
+            name=None,
+            corpus=a,
+            other=b,
+            by=None,
+            min_count=self.min_count,
+            jobs=self.jobs,
+            scheduler=self.scheduler,
         )
+        try:
+            outcome = contrast.outcome(database)
+        except UntestableError as error:
+            log.info("No word is tested. %s", error)  # the neighbours can still be compared
+            return {}
+        command = shlex.join(["wordstab", "contrast", a, b])
+        for warning in (*outcome.design.warnings, *outcome.warnings):
+            log.warning("From `%s`, whose test this is: %s", command, warning)
+        found = {
+            outcome.corpus.words[each.word]: (each.z[0], p, q)
+            for each, p, q in zip(outcome.findings, *outcome.p_and_q, strict=True)
+        }
+        z, p, q = np.array([found.get(word, (np.nan,) * 3) for word in words]).T
+        return {"z": z, "p_value": p, "q_value": q}
 
 
 def _search(side: Ensemble, words: Sequence[str], depth: int) -> tuple[list[Ids], list[Vectors]]:
@@ -287,17 +281,9 @@ def _frequencies(database: Database, sides: Sequence[Ensemble], words: Sequence[
     return np.array([each["frequency"].to_numpy() for each in tables])
 
 
-def _floor(noise: Noise, control: Sequence[Split], a: Tally, b: Tally) -> Doubles | None:
-    if control:
-        shared = np.ma.masked_invalid([split.shared[:, a.k - 1] for split in control])
-        return np.asarray(shared.mean(axis=0, dtype=np.float64).filled(np.nan) / a.k)
-    if noise == "runs":
-        return np.asarray(np.mean(np.array([a.stability(), b.stability()]), axis=0))
-    return None
-
-
-def _shares(words: Sequence[str], a: Tally, b: Tally, floor: Doubles | None) -> pa.Table:
+def _shares(words: Sequence[str], a: Tally, b: Tally, noise: Noise) -> pa.Table:
     stabilities = {"stability_a": a.stability(), "stability_b": b.stability()}
+    floor = np.array([*stabilities.values()]).mean(axis=0) if noise == "runs" else None
     return table(word=words, k=a.k, overlap=a.overlap(b), floor=floor, **stabilities)
 
 

@@ -11,6 +11,12 @@ from wordstab.showing.significance import LEVEL, is_significant
 
 _WORDS_SHOWN = 20
 _NOTABLE_RATIO = 3
+_TESTS = {
+    "documents": "The test between two corpora sets the difference of a word's mean contexts "
+    "({rodriguez2023}) against shuffles of whole documents",
+    "runs": "The test is against the agreement that noise alone leaves",
+    "splits": "The test is against the agreement between random splits of both corpora",
+}
 
 
 def with_listed(rows: list[Row], listed: list[Row]) -> list[Row]:
@@ -45,34 +51,31 @@ def describe(found: Row, asked: Row) -> Blocks:
         top = _WORDS_SHOWN if top is None else top
     rows = rows[:top]
     caption = "The words that changed most, with the neighbours that they lost and gained."
-    if listed:
+    if listed and found["noise"] == "runs":
         caption += (
             " Detectable is about the least fall in agreement that the test would find, four "
             "times in five."
         )
     if any(map(_is_shifted, rows)):
         caption += (
-            f" A star marks those at least {_NOTABLE_RATIO} times as common on one side. The test "
-            "allows for that only roughly, so read examples."
+            f" A star marks those at least {_NOTABLE_RATIO} times as common on one side. That "
+            "alone can move a word, so read examples."
         )
     yield grid(caption, rows, *_columns(found))
-    yield Caveats([sentences.NOISE_CAVEATS[found["noise"]], *found["caveats"]])
+    noise = found["noise"] if found["tested_words"] else "none"
+    yield Caveats([sentences.NOISE_CAVEATS[noise], *found["caveats"]])
     has_changed = rows and _verdict(rows[0]) == "yes"
     if has_changed and found["stability_b"] is not None and not rows[0]["word"].startswith("-"):
         yield Next(["word", b, rows[0]["word"]])
 
 
 def _about_test(found: Row) -> Blocks:
-    if found["noise"] == "none":
-        yield "A test needs --splits for two corpora, and otherwise two runs on each side."
-        return
-    if found["noise"] == "splits":
-        yield (
-            f"The noise is that of {found['splits']} random splits of the two corpora's pooled "
-            f"documents, and a word needs {found['min_count']} uses on each side to be tested."
-        )
-    if found["median_z"] is None:
-        yield "No word could be tested; lower --min-count, or add text."
+    if found["min_count"]:
+        yield from sentences.of_two_corpora(found)
+        if not found["tested_words"]:
+            yield "No word could be tested; lower --min-count, or add documents."
+    elif found["stability_a"] is None or found["stability_b"] is None:
+        yield "A test against the ensembles' own runs needs two on each side."
 
 
 def _columns(found: Row) -> list[Column]:
@@ -111,9 +114,7 @@ SECTION = Section(
     "rotated onto the other. Its change is the distance between its aligned vectors, less that of "
     "words as frequent.",
     further_methods=lambda asked: [
-        f"The test is against the agreement that noise alone leaves, and {FALSE_DISCOVERIES}."
-        for it in asked
-        if it["noise"] != "none"
+        f"{_TESTS[it['noise']]}, and {FALSE_DISCOVERIES}." for it in asked if it["noise"] != "none"
     ],
     subject=lambda it: (
         own("a", "b", ensemble_a="a", ensemble_b="b")(it) | {"k": headline_k(it["k"])}
@@ -122,5 +123,4 @@ SECTION = Section(
     read=lambda stored: {"rows": stored.rows("compare/words"), "listed": []},
     describe=describe,
     charts=["overlap", "changes"],
-    arguments=lambda settings: {"splits": 0} if settings.get("noise") == "none" else {},
 )

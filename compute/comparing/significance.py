@@ -1,21 +1,17 @@
-"""Whether a word agrees less between two ensembles than noise explains.
+"""Whether a word agrees less between two ensembles than their own runs explain.
 
-Both tests give each word a z, and hold it against the z of all words under the noise itself.
-NaN marks what is missing or untested.
+Each word gets a z, which is held against the z of all words under the noise itself.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from math import comb
 
 import numpy as np
 from scipy.special import ndtri
 
-from wordstab.arrays import Counts, Doubles, Mask
+from wordstab.arrays import Doubles, Mask
 from wordstab.showing.significance import LEVEL, POWER
 
-MIN_SPLITS = 5
 # A word's own variance is blended with that of similar words, which counts for this many degrees
 # of freedom.
 _PRIOR_FREEDOM = 20
@@ -26,64 +22,7 @@ _TAIL = 100  # the highest null values, whose decay is extended
 _RELABELLINGS = 40
 
 
-@dataclass(frozen=True)
-class Verdicts:
-    agreement: Doubles
-    expected_agreement: Doubles
-    z: Doubles
-    p_value: Doubles
-    q_value: Doubles
-
-    @classmethod
-    def untested(cls, agreement: Doubles) -> "Verdicts":
-        return cls(agreement, *np.full((4, len(agreement)), np.nan))
-
-
-def against_splits(
-    observed: Doubles, frequencies: Doubles, control: Doubles, counts: Doubles, min_count: int
-) -> Verdicts:
-    """Test against random splits of the pooled corpora.
-
-    `observed` is pairs of runs by words, and `control` splits by words. `frequencies` (2 by words)
-    and `counts` (2 by splits by words) are the occurrences on each side.
-    """
-    from scipy.optimize import nnls  # slow to import
-
-    score = _fisher(observed).mean(axis=0)
-    tested = (frequencies.min(axis=0) >= min_count) & (
-        np.isfinite(control).sum(axis=0) >= MIN_SPLITS
-    )
-    if not tested.any():
-        return Verdicts.untested(np.tanh(score))
-    scores, counts = _fisher(control[:, tested]), counts[:, :, tested]
-    present = np.isfinite(scores)
-    n, level = present.sum(axis=0), np.nanmean(scores, axis=0)
-
-    # A word agrees less where it is rarer. The splits show by how much, as its counts vary.
-    logs = np.log(np.where(present, counts, np.nan))
-    usual = np.nanmean(logs, axis=1)
-    shifts = logs - usual[:, None]
-    slopes = nnls(shifts[:, present].T, (scores - level)[present])[0]
-    expected = level + slopes @ (np.log(frequencies[:, tested]) - usual)
-    shortfalls = level + np.tensordot(slopes, shifts, 1) - scores
-
-    squares = np.nansum(shortfalls**2, axis=0)
-    size = np.log(frequencies[:, tested].sum(axis=0))
-    prior = _typical_variance(squares / (n - 1), size, level, size**2, level**2, size * level)
-    z = (expected - score[tested]) / np.sqrt(_moderated(squares, n - 1, prior) * (n + 1) / n)
-    # Each split in turn plays the real pair, against the others.
-    others = _moderated(squares - shortfalls**2 * n / (n - 1), n - 2, prior)
-    null = shortfalls / np.sqrt(others * (n - 1) / n)
-    null = null[present & (counts.min(axis=0) >= min_count)]
-    if not len(null):
-        return Verdicts.untested(np.tanh(score))
-    p, q = p_and_q(z, null)
-    return Verdicts(
-        np.tanh(score), *(_spread(each, tested) for each in (np.tanh(expected), z, p, q))
-    )
-
-
-def against_runs(agreements: Doubles, runs_a: int, runs_b: int) -> Verdicts:
+def against_runs(agreements: Doubles, runs_a: int, runs_b: int) -> dict[str, Doubles]:
     """Test against the runs themselves, two or more a side.
 
     `agreements` is pairs by words: all pairs of A's runs and then B's, in `combinations` order.
@@ -103,35 +42,21 @@ def against_runs(agreements: Doubles, runs_a: int, runs_b: int) -> Verdicts:
     total, freedom = (residuals**2).sum(axis=0), len(pairs) - runs - 1
     contrasts = np.array([contrast, *(_contrast(each, pairs) for each in _relabellings(in_a))])
     gaps = contrasts / np.linalg.norm(contrasts, axis=1, keepdims=True) @ residuals
-    level = _fisher(agreements.mean(axis=0))  # blind to the sides, or it would favour the real ones
+    level = fisher(agreements.mean(axis=0))  # blind to the sides, or it would favour the real ones
     prior = _typical_variance((total - gaps[0] ** 2) / freedom, level, level**2)
     z = gaps / np.sqrt(_moderated(total - gaps**2, freedom, prior))
-    return Verdicts(between, expected, z[0], *p_and_q(z[0], z[1:].ravel()))
+    p, q = p_and_q(z[0], z[1:].ravel())
+    evidence = {"z": z[0], "p_value": p, "q_value": q}
+    return {"agreement": between, "expected_agreement": expected, **evidence}
 
 
-def among_listed(verdicts: Verdicts, is_against_splits: bool) -> tuple[Doubles, Doubles]:
-    """For a few tested words: q over them alone, and the fall in agreement that would be found."""
-    scale, back = (_fisher, np.tanh) if is_against_splits else (np.asarray, np.asarray)
-    expected = scale(verdicts.expected_agreement)
+def detectable_falls(falls: Doubles, z: Doubles) -> Doubles:
+    """For a few words, with q over them alone: the fall in agreement that would be found."""
     with np.errstate(invalid="ignore"):
-        spread = (expected - scale(verdicts.agreement)) / verdicts.z
-    needed = ndtri(POWER) - ndtri(LEVEL / len(spread))
-    detectable = verdicts.expected_agreement - back(expected - needed * spread)
-    return q_values(verdicts.p_value), detectable
+        return np.asarray((ndtri(POWER) - ndtri(LEVEL / len(z))) * falls / z)
 
 
-def frequency_z(frequencies: Counts, counts: Counts, sizes: Sequence[int]) -> Doubles:
-    """How far each word's rate rose from A to B, in standard deviations of the random splits."""
-
-    def rise(pair: Counts) -> Doubles:
-        return np.asarray(np.log((pair[1] + 0.5) / sizes[1] * sizes[0] / (pair[0] + 0.5)))
-
-    # No word varies less than independent draws would.
-    least = (sum(sizes) ** 2 / (sizes[0] * sizes[1])) / frequencies.sum(axis=0)
-    return np.asarray(rise(frequencies) / np.sqrt(np.maximum((rise(counts) ** 2).mean(0), least)))
-
-
-def _fisher(cosines: Doubles) -> Doubles:
+def fisher(cosines: Doubles) -> Doubles:
     """A scale on which the noise is about as wide near 1 as anywhere."""
     return np.asarray(np.arctanh(cosines.clip(-_NEARLY_ONE, _NEARLY_ONE)))
 
@@ -163,7 +88,7 @@ def _typical_variance(variances: Doubles, *traits: Doubles) -> Doubles:
     return np.asarray(trend * np.mean(variances / trend))
 
 
-def _moderated(squares: Doubles, freedom: np.ndarray | int, prior: Doubles) -> Doubles:
+def _moderated(squares: Doubles, freedom: int, prior: Doubles) -> Doubles:
     return np.asarray((squares.clip(0) + _PRIOR_FREEDOM * prior) / (freedom + _PRIOR_FREEDOM))
 
 
@@ -186,9 +111,3 @@ def q_values(p: Doubles) -> Doubles:
     q = np.empty(len(p))
     q[order] = np.minimum.accumulate(scaled[::-1])[::-1]
     return q
-
-
-def _spread(values: Doubles, where: Mask) -> Doubles:
-    everywhere = np.full(len(where), np.nan)
-    everywhere[where] = values
-    return everywhere

@@ -6,17 +6,19 @@ from typing import Self
 
 import numpy as np
 
-from wordstab.compute.comparing.splits import NOTABLE_SHARE, shared_documents
 from wordstab.compute.texts import answer_sections
 from wordstab.compute.texts.answers import Answer, answer
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.division import Division, along_trend, by_names, by_periods
+from wordstab.compute.texts.pooled import shared_documents
 from wordstab.compute.texts.question import MIN_COUNT, Question, Values
 from wordstab.db import DatabasePath, Row
 from wordstab.db.records import Corpus
 from wordstab.errors import InputError
 from wordstab.options.arguments import Names
 from wordstab.values.word_lists import Words
+
+_NOTABLE_SHARE = 0.05  # of a corpus, that the other has too
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ class Contrast(Question):
 
     def corpus_warnings(self, corpora: Sequence[Corpus]) -> list[str]:
         shared = shared_documents(*(each.folder.load() for each in corpora)) if self.other else 0
-        if shared <= NOTABLE_SHARE:
+        if shared <= _NOTABLE_SHARE:
             return []
         return [
             f"{self.corpus!r} and {self.other!r} hold some of the same documents ({shared:.0%} of "

@@ -19,6 +19,10 @@ _FEW_ARRANGEMENTS = 1000
 _SPLITTING = "If a file holds many texts, ingest it so that each is a document (see --format)."
 
 
+class UntestableError(InputError):
+    """The question is sound, but there is too little text to test any word."""
+
+
 @dataclass(frozen=True)
 class Design:
     by: str
@@ -128,7 +132,7 @@ def _without_lone_groups(
     unit = sampled.name if sampled else "document"
     cause = f"{by.name} {named(lone)} {'has' if len(lone) == 1 else 'each have'} just one {unit}"
     if is_kept.sum() < 2:
-        raise InputError(
+        raise UntestableError(
             f"This design cannot detect anything: {cause}, or none, so a trait of the group cannot "
             f"be told from one of that {unit}. "
             + (f"It takes several clusters by {unit} a group." if sampled else _SPLITTING)
@@ -177,7 +181,7 @@ def _few_arrangements(design: Design) -> list[str]:
             if design.cluster
             else _SPLITTING
         )
-        raise InputError(
+        raise UntestableError(
             f"This design cannot detect anything: {cause}, so no p could fall below {LEVEL}. "
             + remedy
         )

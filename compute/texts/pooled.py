@@ -1,14 +1,18 @@
-"""The one run, on all documents together, whose vectors turn contexts into numbers."""
+"""Corpora taken together, and the one run on them whose vectors turn contexts into numbers."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 
 import numpy as np
 
-from wordstab.arrays import EncodedCorpus, Space
-from wordstab.compute.comparing import splits
+from wordstab.arrays import EncodedCorpus, Ids, Space
+from wordstab.compute.texts.design import UntestableError
+from wordstab.compute.training.running import run_text, train_space
+from wordstab.compute.training.sampling import draw_sentences
 from wordstab.compute.training.seeds import derive_seed
 from wordstab.compute.training.trainers import trainer_for
 from wordstab.compute.workers.pool import running
@@ -28,7 +32,47 @@ SETTINGS = Settings(vary="order", dim=100, window=5, min_count=5, epochs=5)
 
 
 def load_together(folders: Sequence[CorpusFolder]) -> EncodedCorpus:
-    return reduce(splits.joined, (folder.load() for folder in folders))
+    return reduce(joined, (folder.load() for folder in folders))
+
+
+def joined(a: EncodedCorpus, b: EncodedCorpus) -> EncodedCorpus:
+    """Both corpora as one, without parses: A's documents and then B's. A's words keep their ids."""
+    words, new_ids = _merged(a.words, b.words)
+    return EncodedCorpus(
+        words,
+        np.concatenate([a.tokens, new_ids[b.tokens]]),
+        np.concatenate([a.sentence_starts, b.sentence_starts[1:] + len(a.tokens)]),
+        np.concatenate([a.document_starts, b.document_starts[1:] + a.sentence_count]),
+    )
+
+
+def _merged(first: Sequence[str], second: Sequence[str]) -> tuple[list[str], Ids]:
+    """The words of both with the first's in place, and the new ids of the second's."""
+    ids = {name: number for number, name in enumerate(dict.fromkeys([*first, *second]))}
+    return list(ids), np.array([ids[name] for name in second], np.int32)
+
+
+def shared_documents(a: EncodedCorpus, b: EncodedCorpus) -> float:
+    """The share of the smaller corpus that lies in documents which the other has too."""
+    _, new_ids = _merged(a.words, b.words)
+    in_a, in_b = (
+        [
+            (hash(ids[corpus.tokens[start:end]].tobytes()), int(end - start))
+            for start, end in pairwise(corpus.sentence_starts[corpus.document_starts])
+        ]
+        for corpus, ids in ((a, np.arange(len(a.words), dtype=np.int32)), (b, new_ids))
+    )
+    shared = sum(size for _, size in (Counter(in_a) & Counter(in_b)).elements())
+    return shared / min(len(a.tokens), len(b.tokens))
+
+
+def train_once(
+    corpus: EncodedCorpus, settings: Settings, seed: int, report: Callable[[float], None]
+) -> Space:
+    text = run_text(corpus, draw_sentences(corpus, settings, seed, 1), settings, seed)
+    if len(text.vocabulary) < 2:
+        raise UntestableError("Too few words are common enough to train on; add text.")
+    return train_space(text, settings, derive_seed(seed, "run"), report)
 
 
 @dataclass(frozen=True)
@@ -38,7 +82,7 @@ class _RunTask:
     work: float = 1
 
     def __call__(self, report: Callable[[float], None]) -> Space:
-        return splits.train_part(load_together(self.folders), SETTINGS, self.seed, report)
+        return train_once(load_together(self.folders), SETTINGS, self.seed, report)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ import numpy as np
 from wordstab.arrays import Counts, EncodedCorpus, Mask, Space
 from wordstab.compute.explaining.paraphrases.analysis import locate
 from wordstab.compute.texts.columns import Column, Metadata
-from wordstab.compute.texts.design import Design, design_of
+from wordstab.compute.texts.design import Design, UntestableError, design_of
 from wordstab.compute.texts.division import Division
 from wordstab.compute.texts.encoded import encoded_contexts, uses_to_encode
 from wordstab.compute.texts.pooled import load_together, pooled_space
@@ -156,6 +156,9 @@ class Question(Analysis):
         return [*chain.from_iterable(texts), *self.columns]
 
     def compute(self, database: Database) -> Tables:
+        return self.outcome(database).tables()
+
+    def outcome(self, database: Database) -> Outcome:
         with database.read() as session:
             corpora = [require_corpus(session, name) for name in self.corpus_names]
             common = session.rows(
@@ -174,7 +177,7 @@ class Question(Analysis):
         is_content = np.array([word not in left_out for word in corpus.words])
         findings = self._examine(database, corpora, corpus, design, words, counts, is_content)
         if not findings:
-            raise InputError(
+            raise UntestableError(
                 "This design cannot detect anything: no word is used by two documents or clusters "
                 "on each side that can be compared. Add text, or give a coarser --within."
             )
@@ -196,7 +199,7 @@ class Question(Analysis):
             findings=findings,
             untested=untested,
             warnings=warnings,
-        ).tables()
+        )
 
     def corpus_warnings(self, corpora: Sequence[Corpus]) -> list[str]:
         return []
@@ -220,7 +223,7 @@ class Question(Analysis):
         words = [word for word in listed or range(len(corpus.words)) if is_testable[word]]
         if not words:
             needs = f"{self.min_count} times on each side"
-            raise InputError(
+            raise UntestableError(
                 f"{'None of the --words is' if listed else 'No word is'} used "
                 f"{f'{2 * self.min_count} times' if design.layout.question == 'time' else needs}; "
                 "lower --min-count, or add text."

@@ -47,12 +47,12 @@ class Outcome:
         }
 
     @cached_property
-    def _p_and_q(self) -> tuple[Doubles, Doubles]:
+    def p_and_q(self) -> tuple[Doubles, Doubles]:
         return verdicts.judge(np.array([each.z for each in self.findings]))
 
     @cached_property
     def _is_flagged(self) -> list[bool]:
-        return list(map(is_significant, self._p_and_q[1]))
+        return list(map(is_significant, self.p_and_q[1]))
 
     def _design(self) -> Row:
         design, corpora = self.design, self.metadata.corpora
@@ -125,7 +125,7 @@ class Outcome:
         return pa.concat_tables([self._tested(), untested], promote_options="permissive")
 
     def _tested(self) -> pa.Table:
-        findings, (p, q) = self.findings, self._p_and_q
+        findings, (p, q) = self.findings, self.p_and_q
         return table(
             word=[self.corpus.words[each.word] for each in findings],
             frequency=[sum(side.uses for side in each.sides) for each in findings],

@@ -1,5 +1,6 @@
 """Which sentences a run gets, and in what order."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +17,24 @@ def sentences_of(starts: Offsets, units: Offsets) -> Offsets:
     shifts = starts[units] - (np.cumsum(lengths) - lengths)
     sentences: Offsets = np.repeat(shifts, lengths) + np.arange(lengths.sum())
     return sentences
+
+
+def documents_of(corpus: EncodedCorpus, documents: Offsets) -> EncodedCorpus:
+    """A corpus of these documents, with the same word ids."""
+    sentences = sentences_of(corpus.document_starts, documents)
+    places = sentences_of(corpus.sentence_starts, sentences)
+    parses = corpus.parses
+    return EncodedCorpus(
+        corpus.words,
+        corpus.tokens[places],
+        _starts(np.diff(corpus.sentence_starts)[sentences]),
+        _starts(np.diff(corpus.document_starts)[documents]),
+        parses and replace(parses, heads=parses.heads[places], relations=parses.relations[places]),
+    )
+
+
+def _starts(lengths: Offsets) -> Offsets:
+    return np.concatenate([[0], np.cumsum(lengths)])
 
 
 def sample_parts(settings: Settings, sentences: int, runs: int) -> tuple[int, int]:

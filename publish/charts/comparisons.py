@@ -78,9 +78,9 @@ CHARTS = {
         "comparison",
         "comparisons",
         overlap,
-        "Neighbours shared, and what chance would leave",
-        "The bars show how many neighbours the two ensembles share; the outline, how many they "
-        "would share if only chance set them apart.",
+        "Neighbours shared",
+        "The bars show how many neighbours the two ensembles share. Where it is known, an outline "
+        "shows how many they would share if only chance set them apart.",
     ),
     "changes": Chart(
         "comparison",

@@ -135,7 +135,7 @@ update store.analyses
 set settings = regexp_replace(
     settings, '"vary": ?"bootstrap"', '"vary": "bootstrap", "vocabulary": "run"', 'g'
 )
-where kind in ('control', 'matched');
+where kind = 'matched';
 
 create temporary table sentences as
 from (values
@@ -147,7 +147,6 @@ from (values
             || 'k = {} and their neighbours.',
         ['ensemble', 'k']
     ),
-    ('control', 'The corpora of {} and {} were pooled, split at random and trained on.', ['a', 'b']),
     ('evaluate', 'Each run of {} was scored on {} ({}).', ['ensemble', 'benchmark', 'method']),
     (
         'k',
@@ -206,8 +205,21 @@ from sentences
 where analyses.kind = sentences.kind and description = 'An analysis that an earlier version stored.';
 
 
--- Comparisons. Every word has its change: what least squares on its two frequencies leaves of its
--- cosine distance. Each step takes one term out of all later ones, and the distance is the last.
+-- Comparisons. Nothing reads the runs on random splits now. The results that they gave are kept.
+
+drop table store.control_words;
+
+delete from store.analysis_inputs
+where analysis_id in (select analysis_id from store.analyses where kind = 'control');
+
+delete from store.analyses where kind = 'control';
+
+update store.analyses
+set settings = json_merge_patch(settings, '{"splits": null}')
+where kind = 'compare';
+
+-- Every word has its change: what least squares on its two frequencies leaves of its cosine distance.
+-- Each step takes one term out of all later ones, and the distance is the last.
 
 create temporary table changes as
 with recursive frequencies as (

@@ -189,15 +189,14 @@ def test_compare_orders_by_change_and_corrects_listed_words_alone(run, db):
     for era in ("old", "new"):
         wordstab.ingest_subset(era, "speeches", where=f"era = '{era}'", db=db)
         wordstab.train(era, name=era, dim=16, subsample=0, runs=2, vary="bootstrap", db=db)
-    asked = ("compare", "old", "new", "--splits", "5", "--jobs", "1")
+    asked = ("compare", "old", "new", "--jobs", "1")
     printed = run(*asked, "--words", "sudden,steady,partisan")
-    for advice in ("wordstab contrast old new", "Bootstrap ensembles lower", "--epochs auto"):
-        assert advice in printed.stderr
-    assert re.search(r"p +q +changed +detectable", printed.stdout)
-    result = wordstab.compare("old", "new", splits=5, words="sudden,steady,partisan", db=db)
+    assert "From `wordstab contrast old new`" in printed.stderr
+    assert re.search(r"p +q +changed +overlap", printed.stdout)
+    result = wordstab.compare("old", "new", words="sudden,steady,partisan", db=db)
     corrected = false_discovery_control([row["p_value"] for row in result.rows])
     assert [row["listed_q_value"] for row in result.listed] == pytest.approx(corrected)
-    assert all(row["detectable_fall"] > 0 for row in result.listed)
+    assert all(row["detectable_fall"] is None for row in result.listed)
     assert rows(db, "select word from comparisons order by change desc")[0]["word"] == "sudden"
 
 

@@ -1,4 +1,3 @@
-import json
 import shutil
 from itertools import combinations, product
 
@@ -6,10 +5,10 @@ import numpy as np
 import pytest
 
 import wordstab
-from wordstab.arrays import EncodedCorpus, Parses
-from wordstab.compute.comparing import control, splits
+from wordstab.arrays import EncodedCorpus
 from wordstab.compute.comparing.overlaps import Tally
-from wordstab.options.settings import Settings
+from wordstab.compute.texts import pooled
+from wordstab.compute.training.sampling import documents_of
 
 from made_up_text import write_corpus
 
@@ -29,7 +28,7 @@ def periods_original(tmp_path_factory):
     for name in ("early", "late"):
         wordstab.ingest_corpus(name, folder / name, format="sentences", db=db)
         wordstab.train(name, name=name, runs=3, db=db, **SETTINGS)
-    wordstab.compare("early", "late", splits=6, jobs=1, db=db)
+    wordstab.compare("early", "late", jobs=1, db=db)
     return db
 
 
@@ -40,73 +39,49 @@ def periods(periods_original, db):
     return db
 
 
-@pytest.fixture
-def trainings(monkeypatch):
-    """How many splits each call of the pool was given."""
-    counts, running = [], control.running
-
-    def counting(description, tasks, *rest):
-        counts.append(len(tasks))
-        return running(description, tasks, *rest)
-
-    monkeypatch.setattr(control, "running", counting)
-    return counts
-
-
-def test_swapped_words_are_found_against_random_splits(periods, run):
-    result = wordstab.compare("early", "late", splits=6, db=periods)
+def test_swapped_words_are_found_by_shuffling_documents(periods, run):
+    result = wordstab.compare("early", "late", db=periods)
     assert {row["word"] for row in result.rows[:2]} == {"t0w1", "t1w1"}
-    assert (result.noise, result.splits) == ("splits", 6)
-    assert 2 <= result.changed_words <= 4
-    assert result.floor == pytest.approx(result.mean_overlap, abs=0.06)
+    assert (result.noise, result.splits, result.floor) == ("documents", None, None)
+    # The other words of those two topics now have a stranger in their contexts.
+    flagged = [row["word"] for row in result.rows[: result.changed_words]]
+    assert len(flagged) >= 2 and sum(word[:2] not in ("t0", "t1") for word in flagged) <= 2
     swapped = next(row for row in result.rows if row["word"] == "t0w1")
     assert swapped["overlap"] == 0
     assert {word[:2] for word in swapped["lost"]} == {"t0"}
     assert {word[:2] for word in swapped["gained"]} == {"t1"}
     assert swapped["frequency_a"] == wordstab.word("early", "t0w1", db=periods).frequency
-    assert "6 random splits" in run("compare", "early", "late", "--splits", 6).stdout
+    printed = run("compare", "early", "late").stdout
+    assert "shuffles of the two corpora's documents" in printed and "expected" not in printed
 
 
-def test_the_control_is_trained_once_for_both_directions_and_more_runs(periods, trainings):
-    forward = wordstab.compare("early", "late", splits=6, db=periods)
-    backward = wordstab.compare("late", "early", splits=6, k=5, db=periods)
-    for column, sign in (("z", 1), ("frequency_z", -1)):
-        expected = {row["word"]: row[column] and sign * row[column] for row in forward.rows}
-        assert {r["word"]: r[column] for r in backward.rows} == pytest.approx(expected, abs=1e-2)
-    wordstab.train("late", name="late", runs=4, db=periods, **SETTINGS)
-    assert wordstab.query("from comparisons", db=periods).num_rows == 0
-    wordstab.compare("early", "late", splits=7, jobs=1, db=periods)
-    assert trainings == [1]
+def test_the_evidence_is_that_of_a_contrast_which_is_not_stored(periods, rows):
+    assert rows("from contrast_summary") == []
+    compared = wordstab.compare("early", "late", min_count=40, jobs=1, db=periods)
+    contrasted = wordstab.contrast("early", "late", min_count=40, jobs=1, db=periods)
+    assert 0 < compared.tested_words < compared.words
+    for column in ("z", "p_value", "q_value"):
+        found = {row["word"]: row[column] for row in compared.rows if row["z"] is not None}
+        assert found == pytest.approx({row["word"]: row[column] for row in contrasted.rows})
 
 
-@pytest.mark.slow
-def test_an_interrupted_control_resumes_to_the_same_result(periods, trainings, monkeypatch, rows):
-    whole = wordstab.compare("early", "late", splits=6, db=periods)
-    wordstab.query("delete from store.analyses", write=True, db=periods)
-    wordstab.query("delete from store.comparisons", write=True, db=periods)
-    as_table = control._split_table
-
-    def interrupted(number, split):
-        if number == 5:
-            raise KeyboardInterrupt
-        return as_table(number, split)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(control, "_split_table", interrupted)
-        wordstab.compare("early", "late", splits=6, jobs=1, db=periods)
-    assert rows("from comparisons") == []
-    assert wordstab.compare("early", "late", splits=6, jobs=1, db=periods).rows == whole.rows
-    assert trainings == [6, 2]
-    wordstab.remove("late", kind="corpus", cascade=True, db=periods)
-    assert rows("from store.control_words join store.analyses using (analysis_id)") == []
+def test_random_halves_of_one_text_do_not_differ(periods):
+    for half in (0, 1):
+        wordstab.ingest_subset(f"half{half}", "early", where=f"document % 2 = {half}", db=periods)
+        wordstab.train(f"half{half}", name=f"half{half}", runs=2, db=periods, **SETTINGS)
+    result = wordstab.compare("half0", "half1", jobs=1, db=periods)
+    assert result.tested_words > 20 and result.changed_words == 0
 
 
-def test_two_corpora_are_never_tested_against_their_runs(periods, run):
-    report = json.loads(run("compare", "early", "late", "--splits", 0, "--json").stdout)
-    assert (report["noise"], report["tested_words"], report["floor"]) == ("none", 0, None)
-    assert {row["word"] for row in report["rows"][:2]} == {"t0w1", "t1w1"}
-    result = run("compare", "early", "late", "--splits", 6, "--min-count", 10**6)
+def test_two_corpora_with_too_little_text_are_compared_without_a_test(periods, run, tmp_path):
+    result = run("compare", "early", "late", "--min-count", 10**6)
     assert "could be tested; lower --min-count" in result.stdout
+    one = write_corpus(tmp_path / "one", documents=1, sentences=600)
+    wordstab.ingest_corpus("one", one, format="sentences", db=periods)
+    wordstab.train("one", name="one", runs=2, db=periods, **SETTINGS)
+    result = run("compare", "early", "one")
+    assert result.exit_code == 0 and "just one document" in result.stderr
+    assert "Nothing was tested" in result.stdout
 
 
 def test_two_settings_on_one_corpus_are_tested_against_their_runs(periods, run):
@@ -150,7 +125,6 @@ def test_a_rise_of_exactly_half_is_a_gain():
     [
         (["old", "old"], "both sides"),
         (["old", "neww"], "Did you mean 'new'"),
-        (["old", "new", "--splits", 2], "--splits is 2"),
         (["old", "new", "--k", 0], "--k is 0"),
         (["old", "new", "--min-count", 0], "--min-count is 0"),
     ],
@@ -160,41 +134,27 @@ def test_bad_requests_are_refused(imported, run, arguments, message):
     assert (result.exit_code, message in result.stderr) == (2, True)
 
 
-def encoded(words, relations, documents):
-    """One sentence a document, each token with the relation of its own number."""
-    tokens = np.concatenate(documents).astype(np.int32)
+def encoded(words, documents):
+    """One sentence a document."""
     starts = np.cumsum([0, *map(len, documents)])
-    parses = Parses(np.zeros_like(tokens), tokens, relations)
-    return EncodedCorpus(words, tokens, starts, np.arange(len(starts)), parses)
+    tokens = np.concatenate(documents).astype(np.int32)
+    return EncodedCorpus(words, tokens, starts, np.arange(len(starts)))
 
 
-def test_pooling_keeps_every_document_its_words_and_its_relations():
-    a = encoded(["x", "y"], ["of-x", "of-y"], [[0, 1, 1]] * 30)
-    b = encoded(["z", "x"], ["of-z", "of-x"], [[0, 1]] * 29 + [[1]])
-    both = splits.pooled(a, b)
-    assert splits.frequencies(both, "xyz").tolist() == [60, 60, 29]
-    names = np.array(both.parses.relation_names)[both.parses.relations]
-    assert names.tolist() == [f"of-{both.words[token]}" for token in both.tokens]
-    first, second = splits.deal(both, 0.2, seed=1)
-    assert sorted([*first, *second]) == list(range(60))
-    assert len(splits.documents_of(both, first).tokens) == pytest.approx(0.2 * 149, abs=2)
-    assert splits.shared_documents(a, b) == 0
-    assert splits.shared_documents(b, both) == 1
-
-
-def test_a_part_is_resampled_as_the_ensembles_were():
-    part = EncodedCorpus(["x"], np.zeros(50, np.int32), np.arange(51), np.arange(0, 51, 10))
-    drawn = splits.draw_sentences(part, Settings(vary="bootstrap"), 1).reshape(5, 10)
-    assert (drawn % 10 == np.arange(10)).all()
-    assert len(np.unique(drawn)) < 50
-    for asked, given in ((20, 20), (60, 50)):
-        sample = splits.draw_sentences(part, Settings(vary="sample", sample_size=asked), 1)
-        assert len(set(sample)) == given
+def test_pooling_keeps_every_document_and_its_words():
+    a = encoded(["x", "y"], [[0, 1, 1]] * 30)
+    b = encoded(["z", "x"], [[0, 1]] * 29 + [[1]])
+    both = pooled.joined(a, b)
+    assert (both.words, np.bincount(both.tokens).tolist()) == (["x", "y", "z"], [60, 60, 29])
+    assert documents_of(both, np.array([59, 0])).tokens.tolist() == [0, 0, 1, 1]
+    assert pooled.shared_documents(a, b) == 0
+    assert pooled.shared_documents(b, both) == 1
 
 
 def test_one_comparison_is_kept_for_a_pair_in_either_order(imported):
     wordstab.compare("old", "new", db=imported)
     chosen = wordstab.compare("new", "old", words="W1, w77, absent", db=imported)
     assert [row["word"] for row in chosen.rows] == ["w1", "w77"] and chosen.words == 145
+    assert all(row["detectable_fall"] > 0 for row in chosen.listed)
     stored = wordstab.query("select distinct ensemble_a from comparisons", db=imported)
     assert stored.to_pylist() == [{"ensemble_a": "new"}]

@@ -41,7 +41,7 @@ SMALLER = {
     "wordstab train '*'": "--runs 2 --dim 8",
     "wordstab contrast ": "--jobs 1",
     "wordstab timeline ": "--jobs 1",
-    "wordstab compare ": "--splits 5 --jobs 1",
+    "wordstab compare ": "--jobs 1",
     "wordstab run ": "--jobs 1",
     "wordstab evaluate ": "--epochs 1 --jobs 1",
     "wordstab ingest bibles ": "--min-verses 1",

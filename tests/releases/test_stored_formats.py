@@ -122,10 +122,6 @@ def test_an_old_ensemble_grows_as_it_would_have_and_old_analyses_stay_current(tm
     wordstab.analyze_paraphrases("made", "stand-in", db=db)
     wordstab.evaluate("early", ["rated", "tagged"], db=db)
     assert wordstab.query(ids, db=db) == before
-    control = "select analysis_id, parts from store.analyses where kind = 'control'"
-    splits = wordstab.query(control, db=db)
-    wordstab.compare("late", "early", k=10, splits=5, db=db)
-    assert wordstab.query(control, db=db) == splits
 
     runs = "from runs where ensemble = ? order by run"
     old = wordstab.query(runs, ["late"], db=db)
@@ -141,6 +137,16 @@ def test_the_upgrade_gives_a_comparison_the_change_that_is_now_computed(tmp_path
     frequencies = np.array([found["frequency_a"], found["frequency_b"]])
     expected = scoring.change(found["agreement"].to_numpy(), frequencies)
     assert expected.any() and found["change"].to_numpy() == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("release", RELEASES[:2], ids=lambda path: path.name)
+def test_a_comparison_against_splits_is_reported_as_such_until_it_is_repeated(release, tmp_path):
+    db = unpacked(release, tmp_path)
+    assert not wordstab.query("from analyses where kind = 'control'", db=db)
+    report = wordstab.report(["early", "late"], tmp_path / "paper.md", db=db).path.read_text()
+    assert "5 random splits" in report and "shuffles of the two corpora" not in report
+    again = wordstab.compare("early", "late", k=10, jobs=1, db=db)
+    assert (again.noise, again.splits) == ("documents", None)
 
 
 def test_the_upgrade_describes_every_analysis_and_lists_every_input(tmp_path):

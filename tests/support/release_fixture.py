@@ -87,7 +87,7 @@ def _add_ensembles(inputs, db):
     ]
     wordstab.ingest_vectors("imported", files, k=10, depth=10, db=db)
     wordstab.check(*files, min_overlap=0.2, sample=50, series="nightly", release="v2", db=db)
-    wordstab.compare("early", "late", k=10, splits=5, jobs=1, db=db)
+    wordstab.compare("early", "late", k=10, jobs=1, db=db)
     wordstab.spaces("early", db=db)
     asked = {"by": "year", "words": WORDS[:2], "jobs": 1, "db": db}
     wordstab.contrast("early", **asked)

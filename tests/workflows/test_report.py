@@ -55,7 +55,7 @@ def work(tmp_path_factory):
     poles, listed = (["t0w0", "t0w1"], ["t1w0", "t1w1"]), ["t0w2", "t1w2", "absent"]
     wordstab.axis("early", *poles, words=listed, against="late", name="topics", jobs=1, db=db)
     wordstab.similarity("seeds", "t0w0", "t0w1", name="pair", db=db)
-    wordstab.compare("early", "late", k=5, splits=0, db=db)
+    wordstab.compare("early", "late", k=5, jobs=1, db=db)
     designs = {"by": "year", "words": ["t0w0", "t1w0"], "jobs": 1, "db": db}
     wordstab.contrast("all", breaks=1875, name="halves", **designs)
     wordstab.timeline("all", name="years", **designs)
@@ -165,7 +165,7 @@ def test_figures_and_caveats_are_those_that_are_stored(work):
     assert {"words left out", "seeds alone"} <= {each["caveat"] for each in stored}
     for each in stored:
         assert each["sentence"] in sections[f"The {each['kind']} {each['name']}"]
-    assert "Nothing was tested" in sections["early against late"]
+    assert "shuffles of the two corpora" in sections["early against late"]
     for name in ("The contrast halves", "The timeline years"):
         assert "allow for the listed words alone" in sections[name] and "t1w0" in sections[name]
     charts = re.findall(r"!\[.*\]\((.*)\)", text)

@@ -181,7 +181,7 @@ def test_a_dry_run_sees_a_changed_k_a_second_ensemble_and_a_removed_set(released
     file.write_text("""
         inputs = [{ kind = "benchmark", name = "mine", paths = "mine.tsv" }]
         analyses = [
-            { kind = "compare", a = "early", b = "late", splits = 5, k = 5 },
+            { kind = "compare", a = "early", b = "late", k = 5 },
             { kind = "spaces", study = "periods", ensembles = "early", other = "late" },
         ]
     """)

@@ -6,9 +6,13 @@ A site runs a copy of this file where wordstab is not installed, so it imports n
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+_OF_CONTEXTS = (
+    "A change is a change of contexts, which topic and genre cause as readily as meaning does. "
+    "Documents are taken to be independent."
+)
 NOISE_CAVEATS = {
-    "splits": "A change is a change of contexts, which topic and genre cause as readily as meaning "
-    "does. Documents are taken to be independent.",
+    "documents": _OF_CONTEXTS,
+    "splits": _OF_CONTEXTS,
     "runs": "The words were tested against the ensembles' own runs. A change says that the models "
     "differ, and not that their texts do.",
     "none": "Nothing was tested, so any of these differences may be noise.",
@@ -42,6 +46,16 @@ def of_comparison(summary: Mapping[str, Any], level: float) -> Iterator[str]:
         yield f"{_share(summary, 'tested word')} changed more than noise explains (q < {level})."
     if (summary["median_z"] or 0) > 1:
         yield "The two differ throughout, so go by the size of a change more than by the test."
+
+
+def of_two_corpora(summary: Mapping[str, Any]) -> Iterator[str]:
+    """How they were tested. Only a comparison that an earlier release stored has splits."""
+    needs = f"To be tested, a word needs {summary['min_count']} uses on each side"
+    if summary["splits"]:
+        yield f"The noise is that of {summary['splits']} random splits of both corpora. {needs}."
+    else:
+        yield "The test is of words' contexts, against shuffles of the two corpora's documents."
+        yield f"{needs}, in several documents."
 
 
 def _share(summary: Mapping[str, Any], noun: str) -> str:

@@ -39,7 +39,7 @@ class Scope:
 
 def scope_of(session: Session, patterns: Sequence[str]) -> Scope:
     """A name stands for all that has it, since a corpus, an ensemble and a study may share one."""
-    # The others, such as a comparison's control, are steps of these.
+    # The others, such as an axis's matched runs, are steps of these.
     stored = [it for it in load_results(session) if it.description and it.kind in ANALYSES]
     things = [(str(kind), name) for kind in _NAMED for name in names_of(session, kind)]
     things += [(it.kind, it.subject) for it in stored if it.settings.get("name") == it.subject]

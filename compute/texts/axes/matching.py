@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from wordstab.arrays import EncodedCorpus, Space
-from wordstab.compute.comparing.splits import documents_of
 from wordstab.compute.training import sampling
 from wordstab.compute.training.planning import require_same_trainer
 from wordstab.compute.training.running import run_text, train_space
@@ -34,7 +33,7 @@ def random_part(corpus: EncodedCorpus, tokens: int, seed: int) -> EncodedCorpus:
     units = replace(corpus, document_starts=corpus.unit_starts())
     order = np.random.default_rng(seed).permutation(units.document_count)
     sizes = np.diff(units.sentence_starts[units.document_starts])[order]
-    part = documents_of(units, order[: np.searchsorted(np.cumsum(sizes), tokens) + 1])
+    part = sampling.documents_of(units, order[: np.searchsorted(np.cumsum(sizes), tokens) + 1])
     sentences = int(np.searchsorted(part.sentence_starts, tokens))
     return replace(
         part,

@@ -1,8 +1,9 @@
 -- One row per compared pair of ensembles and k.
--- noise: What the words were tested against: 'splits' (the pooled corpora dealt out at random),
---   'runs' (the ensembles' own runs) or 'none' (too few runs for a test).
+-- noise: What the words were tested against: 'documents' (shuffled between two corpora, as in a
+--   contrast), 'runs' (the ensembles' own runs) or 'none' (no test). Earlier releases stored 'splits'
+--   (runs on the pooled corpora, dealt out at random).
 -- splits: Number of random splits; NULL for other noise.
--- min_count: Occurrences that a word needs in each corpus to be tested against splits.
+-- min_count: Occurrences that a word needs in each of two corpora to be tested.
 -- words_a: Words that every run of A has.
 -- words_b: Words that every run of B has.
 -- words: Words that every run of both has.
@@ -10,7 +11,7 @@
 -- changed_words: Those of them with a q-value under 0.05; NULL if none was tested.
 -- median_z: The z of the typical tested word. Well above 0, the two differ throughout.
 -- mean_overlap: Mean share of the k nearest neighbours that a run of A and one of B have in common.
--- floor: The mean overlap that this noise alone leaves.
+-- floor: The mean overlap that this noise alone leaves; NULL for 'documents' and 'none'.
 -- stability_a: Mean overlap between two runs of A, on the shared words.
 -- stability_b: Mean overlap between two runs of B, on the shared words.
 with totals as (

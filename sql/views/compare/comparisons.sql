@@ -3,18 +3,19 @@
 -- overlap: Mean share of the k nearest neighbours that a run of A and a run of B have in common.
 -- stability_a: The same between two runs of A; NULL if it has one run.
 -- stability_b: The same between two runs of B; NULL if it has one run.
--- floor: The overlap that noise alone leaves. The noise is that between random splits of the pooled
---   corpora, or else between each ensemble's own runs.
+-- floor: The overlap that noise alone leaves; NULL if the comparison's noise is 'documents' or 'none'.
 -- agreement: Cosine between the word's centred vectors in a run of A and a run of B, once the two
 --   are turned onto each other; from -1 to 1.
--- expected_agreement: The agreement that noise alone leaves, at the word's two frequencies.
--- z: Standard deviations by which the agreement falls short of that; NULL if the word is untested.
+-- expected_agreement: The agreement that noise alone leaves; NULL where floor is.
+-- z: Standard deviations by which the agreement falls short of that, or for the noise 'documents', by
+--   which the word's contexts differ more than in shuffles; NULL if the word is untested.
 -- p_value: Chance of so high a z from noise alone.
 -- q_value: The false discovery rate at which the word counts as changed (Benjamini-Hochberg).
 -- frequency_a: Occurrences of the word in A's corpus; NULL without a corpus.
 -- frequency_b: Occurrences of the word in B's corpus; NULL without a corpus.
 -- frequency_ratio: The word's share of B's tokens over its share of A's.
--- frequency_z: The logarithm of that ratio, in standard deviations of the random splits.
+-- frequency_z: The logarithm of that ratio, in standard deviations of random splits; NULL unless
+--   the comparison's noise is 'splits'.
 -- gained: Neighbours that B has and A lacks, the clearest first.
 -- lost: Neighbours that A has and B lacks, the clearest first.
 -- change: How far the agreement falls below that of words as frequent, so 0 for a typical word.

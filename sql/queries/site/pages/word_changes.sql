@@ -10,4 +10,4 @@ where :ensemble in (pair.ensemble_a, pair.ensemble_b) and word = :word and k = (
     where ensemble_a = pair.ensemble_a and ensemble_b = pair.ensemble_b
     order by k != 10, k
 )
-order by noise != 'splits', ensemble_a, ensemble_b
+order by min_count is null, ensemble_a, ensemble_b
