@@ -128,7 +128,7 @@ class Settings:
         return replace(self, vary=self.vary or "bootstrap", epochs=epochs)
 
     def suited_epochs(self, tokens: float) -> int:
-        """Twice as many for an eighth of the text. docs/training.md has the evidence."""
+        """Twice as many for an eighth of the text. docs/results/validation.md has why."""
         millions = max(tokens, _FEWEST_AUTO_TOKENS) / 1e6
         epochs: int = round(self.method.epochs_a_million / millions ** (1 / 3))
         return max(epochs, self.method.epochs(Settings.dim))
