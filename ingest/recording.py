@@ -33,6 +33,8 @@ def recorded(
             bound = signature.bind(*args, **kwargs)
             given = bound.arguments
             given |= {key: list(it) for key, it in given.items() if isinstance(it, Iterator)}
+            database = Database(given.get("db"))
+            database.check_if_present()
             result = function(*bound.args, **bound.kwargs)
             files = [file for key in _PATHS if key in given for file in described_files(key, given)]
             options = {
@@ -47,7 +49,7 @@ def recorded(
                 else [given.get("name", WALS.name)]
             )
             notes = [Ingestion(makes, name, reader, options, files) for name in names]
-            results.run(Database(given.get("db")), notes)
+            results.run(database, notes)
             return result
 
         return call

@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Iterable
+from dataclasses import dataclass
 from dataclasses import replace as changed
+from pathlib import Path
 
 from wordstab.compute.explaining.entropy import measure_entropies
 from wordstab.compute.training.running import search_space
@@ -17,12 +19,12 @@ from wordstab.db.pairs import measure_pairs
 from wordstab.db.records import Ensemble, Recipe, Run, RunFacts
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
-from wordstab.db.vector_files import read_vectors_file
+from wordstab.db.vector_files import read_vectors_file, vectors_name, write_vectors
 from wordstab.errors import InputError
+from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.recording import recorded
 from wordstab.ingest.vectors.options import ForEach, RowIds, VectorOptions
-from wordstab.ingest.vectors.reading import VectorSource, as_sources
-from wordstab.ingest.vectors.staging import StagedVectors, stage_vectors
+from wordstab.ingest.vectors.reading import VectorSource, as_sources, is_path, read_vectors
 from wordstab.options.depths import Depths, Ks
 from wordstab.options.reading import VectorFormat, VectorType
 from wordstab.showing.messages import counted, quoted_few
@@ -31,6 +33,16 @@ from wordstab.showing.progress import with_progress
 log = logging.getLogger(__name__)
 
 _SETTINGS = {"algorithm": "imported"}
+
+
+@dataclass(frozen=True)
+class _Staged:
+    """A user's vectors, checked and copied into scratch before anything is stored."""
+
+    source: str
+    path: Path
+    name: str  # its name in the side folder
+    words: int
 
 
 @recorded("ensemble")
@@ -94,9 +106,9 @@ def ingest_vectors(
         dtype=dtype,
         encoding=encoding,
     )
-    database.check_if_present()
     with database.files.scratch() as scratch:
-        staged = list(map(_counting_crowds_once, stage_vectors(sources, options, scratch)))
+        numbered = enumerate(zip(sources, options, strict=True), 1)
+        staged = [_stage(source, own, number, scratch) for number, (source, own) in numbered]
         smallest = min(staged, key=lambda each: each.words)
         depths = depths.fitted_to(smallest.words, smallest.source)
         text = seen = None
@@ -143,28 +155,32 @@ def ingest_vectors(
         return summarize(session, name)
 
 
-def _counting_crowds_once(staged: StagedVectors) -> StagedVectors:
-    space = read_vectors_file(staged.path)
+def _stage(source: VectorSource, options: VectorOptions, number: int, scratch: Path) -> _Staged:
+    space, path = read_vectors(source, options), scratch / f"{number}.parquet"
+    if len(space.words) < 2:
+        raise FileError(space.location, "has one usable vector, and neighbours need two or more")
+    name = Path(space.location).name if is_path(source) else f"{space.location} {number}"
     kept = set(without_crowds(space).words)
     if len(kept) < 2:
-        raise InputError(f"All words of {staged.source} have the same vector; check the file.")
+        raise InputError(f"All words of {name} have the same vector; check the file.")
     if left_out := [word for word in space.words if word not in kept]:
         log.info(
             "%s: left %s out of the neighbours and stabilities, such as %s. Three or more words "
             "with one vector, such as a placeholder, count as one.",
-            *(staged.source, counted(len(left_out), "word"), quoted_few(left_out[:3])),
+            *(name, counted(len(left_out), "word"), quoted_few(left_out[:3])),
         )
-    return changed(staged, words=len(kept))
+    write_vectors(space, path)
+    return _Staged(name, path, vectors_name(space), len(kept))
 
 
-def _searched(staged: StagedVectors, depth: int, approximate: bool) -> SearchedSpace:
+def _searched(staged: _Staged, depth: int, approximate: bool) -> SearchedSpace:
     space = read_vectors_file(staged.path)
     is_whole = len(space.words) == staged.words
     return search_space(space if is_whole else without_crowds(space), depth, approximate)
 
 
 def _kept_runs(
-    session: Session, seen: Ensemble, recipe: Recipe, staged: list[StagedVectors], replace: bool
+    session: Session, seen: Ensemble, recipe: Recipe, staged: list[_Staged], replace: bool
 ) -> list[Run]:
     """The stored runs that are among the files, at the same place."""
     smallest = min(staged, key=lambda each: each.words)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from wordstab.ingest.files.sources import walk
+from wordstab.ingest.files.sources import Walker
 from wordstab.ingest.files.streams import Source
 from wordstab.options.arguments import Names, as_names
 
@@ -14,7 +14,7 @@ _LISTS = ("classes.txt", "upstream.csv")  # of labels, and of where the files ca
 
 
 def data_files(paths: Sequence[Path], include: Names | None) -> Iterator[Source]:
-    for source in walk(paths, include=as_names(include)):
+    for source in Walker(include=as_names(include)).walk(paths):
         is_list = not source.named and source.name.rpartition("/")[2].lower() in _LISTS
         if not (is_list or source.is_paperwork):
             yield source

@@ -67,7 +67,6 @@ def ingest_benchmark(
     """
     check_name(name)
     database, given = Database(db), as_paths(paths)
-    database.check_if_present()
     code = iso639_3(language)
     columns = Columns(tuple(as_names(text_column)), rating_column, label_column)
     reader = Reader(

@@ -16,11 +16,16 @@ from wordstab.ingest.bibles.verses import Verse
 from wordstab.ingest.corpora.chunks import twice
 from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.decoding import check_encoding
-from wordstab.ingest.files.streams import FileError, NotATextError, without_compression
+from wordstab.ingest.files.streams import (
+    FileError,
+    NotATextError,
+    unread_files,
+    without_compression,
+)
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.recording import recorded
 from wordstab.options.arguments import PathLike, Paths, as_path, as_paths
-from wordstab.showing.messages import SHOWN, counted, first_few
+from wordstab.showing.messages import first_few
 from wordstab.values.language_names import language_names
 
 log = logging.getLogger(__name__)
@@ -66,7 +71,6 @@ def ingest_bibles(
         ['eng-kjv']
     """
     files, database = as_paths(paths), Database(db)
-    database.check_if_present()
     code = iso639_3(language) if language else None
     selection = _Selection(testament, min_verses, max_verses, strict)
     reader = BibleReader(
@@ -124,10 +128,7 @@ class _Selection:
             raise self.faults[0]
         unread = [str(it) for it in self.faults if not isinstance(it, NotATextError)]
         if unread and not skip_unreadable:
-            raise InputError(
-                f"{counted(len(unread), 'file')} cannot be read. {' '.join(unread[:SHOWN])} "
-                "To go on without, give --skip-unreadable."
-            )
+            raise unread_files(unread)
         for fault in self.faults:
             log.warning("Skipped %s", fault)
         where = f" in the {self.testament.title()} Testament" if self.testament else ""

@@ -11,10 +11,10 @@ from wordstab.ingest.bibles.markup import read_markup
 from wordstab.ingest.bibles.tabular import read_verse_lines, read_verse_table
 from wordstab.ingest.bibles.usfm import read_usfm
 from wordstab.ingest.bibles.verses import Translation, parse_verse
-from wordstab.ingest.corpora.formats.xml_parsing import declared_encoding, parse_xml
+from wordstab.ingest.corpora.formats.xml_parsing import parse_xml
 from wordstab.ingest.files.decoding import open_text, read_text
 from wordstab.ingest.files.guessing import mostly
-from wordstab.ingest.files.sources import total_bytes, walk
+from wordstab.ingest.files.sources import Walker, total_bytes
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.showing.progress import progress_bar
 
@@ -41,7 +41,7 @@ class BibleReader:
         books: dict[str, list[Bible]] = {}
         references = cache(_references)
         with progress_bar("Reading Bibles", total_bytes(paths), unit="B", unit_scale=True) as bar:
-            for source in walk(paths, on_skip=self.on_fault, on_progress=bar.update):
+            for source in Walker(on_skip=self.on_fault, on_progress=bar.update).walk(paths):
                 stem = _stem(source.name)
                 is_wanted = source.named or source.suffix in _SUFFIXES
                 if not is_wanted or source.is_paperwork or stem.lower() in _BESIDE_BIBLES:
@@ -59,7 +59,7 @@ class BibleReader:
             yield from _full_folders(books, None)
 
     def _translation(self, source: Source, references: Callable[[Path], list[str]]) -> Translation:
-        text = open_text(source, self.encoding, declared_encoding(source.head))
+        text = open_text(source, self.encoding)
         start = text.sample.lstrip()
         if re.match(r"<(?!range>)", start):
             return read_markup(parse_xml(text), text.location)

@@ -3,12 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.digests import Digests
-from wordstab.showing.messages import SHOWN, counted, flag_with
+from wordstab.showing.messages import SHOWN, counted, first_few, flag_with
 
 _SHARE_OF_EMPTY_RECORDS = 0.2
 _SHARE_OF_UNREAD_TEXT = 0.1
@@ -23,23 +22,6 @@ class Finding(NamedTuple):
     stops: bool = False
 
 
-@dataclass
-class Tally:
-    """A count, with the first few cases."""
-
-    count: int = 0
-    first: list[str] = field(default_factory=list)
-
-    def add(self, case: str) -> None:
-        self.count += 1
-        if len(self.first) < SHOWN:
-            self.first.append(case)
-
-    def cases(self, separator: str) -> str:
-        more = self.count - len(self.first)
-        return separator.join([*self.first, f"and {more:,} more"] if more else self.first)
-
-
 class RecordAccount:
     """Records with no text, and text in fields that were not read."""
 
@@ -47,14 +29,15 @@ class RecordAccount:
         self.count = 0
         self.chosen: set[str] = set()  # the user's columns
         self.found: set[str] = set()  # those of them that some record has
-        self._empty = Tally()
+        self._empty, self._first_empty = 0, ""
         self._read_sizes: Counter[str] = Counter()  # of a sample, by field
         self._unread_sizes: Counter[str] = Counter()
         self._examples: dict[str, str] = {}
         self._lost: dict[str, str] = {}  # fields with text in records that gave none
 
     def add_empty(self, place: str, unread: Mapping[str, str]) -> None:
-        self._empty.add(place)
+        self._empty += 1
+        self._first_empty = self._first_empty or place
         if len(self._lost) < SHOWN:
             self._lost = dict(unread) | self._lost
 
@@ -76,10 +59,10 @@ class RecordAccount:
             path: self._examples[path] for path, size in self._unread_sizes.items() if size > least
         } | self._lost
         problems = []
-        if self._lost or self._empty.count > _SHARE_OF_EMPTY_RECORDS * self.count:
+        if self._lost or self._empty > _SHARE_OF_EMPTY_RECORDS * self.count:
             problems.append(
-                f"{self._empty.count:,} of {counted(self.count, 'record')} gave no text, such as "
-                f"{self._empty.first[0]}."
+                f"{self._empty:,} of {counted(self.count, 'record')} gave no text, such as "
+                f"{self._first_empty}."
             )
         if unread:
             path, text = next(iter(unread.items()))
@@ -99,27 +82,26 @@ class Account:
     def __init__(self) -> None:
         self.formats: Counter[str] = Counter()  # files by the format that they were read as
         self.digests = Digests()
-        self.faulty, self.not_texts, self.not_utf8 = Tally(), Tally(), Tally()
-        self.unread_articles = Tally()
+        self.faulty: list[str] = []
+        self.not_texts: list[str] = []
+        self.not_utf8: list[str] = []
+        self.unread_articles: list[str] = []
         self.records = RecordAccount()
 
     def warn(self) -> None:
-        skipped = Tally(
-            self.faulty.count + self.not_texts.count,
-            (self.faulty.first + self.not_texts.first)[:SHOWN],
-        )
-        if skipped.count:
-            log.warning("Skipped %s. %s", counted(skipped.count, "file"), skipped.cases(" "))
-        if self.not_utf8.count:
+        if skipped := self.faulty + self.not_texts:
+            reasons = first_few(skipped, separator=" ")
+            log.warning("Skipped %s. %s", counted(len(skipped), "file"), reasons)
+        if self.not_utf8:
             log.warning(
                 "Read %s not in UTF-8 (--encoding overrides the guess): %s.",
-                counted(self.not_utf8.count, "file"),
-                self.not_utf8.cases(", "),
+                counted(len(self.not_utf8), "file"),
+                first_few(self.not_utf8),
             )
-        if self.unread_articles.count:
+        if self.unread_articles:
             log.warning(
                 "Left out %s with no text in a known layout (--format prose reads all): %s.",
-                counted(self.unread_articles.count, "article"),
-                self.unread_articles.cases("; "),
+                counted(len(self.unread_articles), "article"),
+                first_few(self.unread_articles, separator="; "),
             )
         self.records.warn()

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.arrays import Ids, Offsets
-from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk, size_of
+from wordstab.ingest.corpora.chunks import Chunk, SentenceChunk, held_back
 from wordstab.ingest.corpora.documents import Sentence
 from wordstab.ingest.corpora.formats.interface import Item, Start
 
@@ -42,14 +42,8 @@ class Batch(NamedTuple):
 
 def gathered(chunks: Iterable[Chunk[_Item]]) -> Iterator[list[Chunk[_Item]]]:
     """The chunks in lists of about BATCH_CHARACTERS."""
-    held: list[Chunk[_Item]] = []
-    size = 0
-    for chunk in chunks:
-        held.append(chunk)
-        if (size := size + size_of(chunk)) >= BATCH_CHARACTERS:
-            yield held
-            held, size = [], 0
-    if held:
+    rest = iter(chunks)
+    while held := held_back(rest, BATCH_CHARACTERS)[0]:
         yield held
 
 

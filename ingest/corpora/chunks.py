@@ -47,14 +47,14 @@ def in_chunks(file: str, events: Events) -> Iterator[TextChunk]:
             size += len(event[0]) + _OVERHEAD
 
 
-def held_back(chunks: Iterator[TextChunk]) -> tuple[list[TextChunk], bool]:
-    """The first HELD_CHARACTERS of the chunks, and whether those are all."""
+def held_back(chunks: Iterator[Chunk[_Item]], most: int = 0) -> tuple[list[Chunk[_Item]], bool]:
+    """The first HELD_CHARACTERS of the chunks, or the first `most`, and whether those are all."""
     held = []
     size = 0
     for chunk in chunks:
         held.append(chunk)
         size += size_of(chunk)
-        if size > HELD_CHARACTERS:
+        if size > (most or HELD_CHARACTERS):
             return held, False
     return held, True
 

@@ -5,6 +5,7 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from dataclasses import replace as changed
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,8 @@ import pyarrow as pa
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.documents import Documents
 from wordstab.ingest.corpora.batches import Batch, unpacked
-from wordstab.ingest.corpora.chunks import TextChunk, held_back
+from wordstab.ingest.corpora.chunks import held_back
 from wordstab.ingest.corpora.memory import InMemory
-from wordstab.ingest.corpora.preparing.lemmas import lemmatizer_version
 from wordstab.ingest.corpora.reader import Reading
 from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.digests import checksum
@@ -79,7 +79,7 @@ def ingest_corpus(
     origin: Row = {}
 
     def batches() -> Generator[Batch, None, None]:
-        yield from reading.batches(_chunks(source, reading))
+        yield from reading.batches(reading.chunks(source))
         origin.update(_origin(source, reading))
 
     with (
@@ -111,7 +111,7 @@ def preview_corpus(
     """
     reading = _reading(language, options)
     reading.is_preview = True
-    chunks = _chunks(_source(paths, texts), reading)
+    chunks = reading.chunks(_source(paths, texts))
     with closing(chunks):
         opening, is_whole = held_back(chunks)
     documents: list[Row] = []
@@ -140,12 +140,6 @@ def _source(paths: Paths | Data, texts: Data) -> list[Path] | InMemory:
     return as_paths(paths) if data is None else InMemory(data)
 
 
-def _chunks(source: list[Path] | InMemory, reading: Reading) -> Generator[TextChunk, None, None]:
-    if isinstance(source, InMemory):
-        return source.chunks(reading.options, reading.language, reading.account)
-    return reading.chunks(source)
-
-
 def _reading(language: str | None, options: dict[str, Any], jobs: int | None = 1) -> Reading:
     typed = {name: value for name, value in options.items() if value is not None}
     chosen = from_keywords(ReadingOptions, typed)
@@ -172,7 +166,7 @@ def _origin(source: list[Path] | InMemory, reading: Reading) -> Row:
     ]
     origin = {"files": names[:_FILES_NAMED], "inputs": inputs, "formats": reading.account.formats}
     if reading.has_lemmatized:
-        origin["lemmatizer"] = lemmatizer_version()
+        origin["lemmatizer"] = f"simplemma {version('simplemma')}"
     return origin | {
         option: value.name if isinstance(value, Path) else value
         for option, value in asdict(reading.options).items()

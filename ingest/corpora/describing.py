@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
 from wordstab.errors import InputError
-from wordstab.ingest.corpora.account import Tally
 from wordstab.ingest.corpora.batches import Batch, Part
 from wordstab.ingest.corpora.chunks import twice
 from wordstab.ingest.corpora.formats.interface import Start
@@ -34,7 +33,7 @@ class Describer:
         return _joined(batches, self._table) if self._table else batches
 
     def _from_paths(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        is_new, documents, unmatched = False, 0, Tally()
+        is_new, documents, unmatched = False, 0, []
         for batch in batches:
             parts = []
             for file, start, is_first, sentences in batch.parts:
@@ -44,7 +43,7 @@ class Describer:
                     folder = file.rpartition("/")[0].rpartition("/")[2]
                     fields = self._pattern.fields(file) if self._pattern else {}
                     if fields is None:
-                        unmatched.add(file)
+                        unmatched.append(file)
                     start = _with(
                         start, ({"folder": folder} if folder else {}) | (fields or {}), {}
                     )
@@ -53,12 +52,12 @@ class Describer:
                     is_new = False
             if parts:
                 yield batch._replace(parts=parts)
-        if unmatched.count and self._pattern:
+        if unmatched and self._pattern:
             failure = f"do not match --name-pattern {self._pattern.typed!r}"
-            if unmatched.count == documents:
-                raise InputError(f"All documents, such as {unmatched.first[0]!r}, {failure}.")
-            share = f"{unmatched.count:,} of {documents:,}"
-            log.warning("%s documents %s, such as %r.", share, failure, unmatched.first[0])
+            if len(unmatched) == documents:
+                raise InputError(f"All documents, such as {unmatched[0]!r}, {failure}.")
+            share = f"{len(unmatched):,} of {documents:,}"
+            log.warning("%s documents %s, such as %r.", share, failure, unmatched[0])
 
 
 def _joined(batches: Iterable[Batch], table: Sidecar) -> Iterator[Batch]:

@@ -15,8 +15,8 @@ from wordstab.ingest.corpora.preparing.lemmas import why_no_lemmas
 from wordstab.ingest.corpora.sentences import tokenizer_for
 from wordstab.ingest.corpora.tokenizer import has_letter_or_digit
 from wordstab.ingest.corpora.workers import Workers
-from wordstab.ingest.files.sources import total_bytes, walk
-from wordstab.ingest.files.streams import FileError, NotATextError, Source
+from wordstab.ingest.files.sources import Walker, total_bytes
+from wordstab.ingest.files.streams import FileError, NotATextError, Source, unread_files
 from wordstab.options.reading import ReadingOptions
 from wordstab.showing.messages import counted
 from wordstab.showing.progress import progress_bar
@@ -39,8 +39,7 @@ def file_chunks(
     tokenizer = tokenizer_for(options, language)
     skip = partial(_skip, options, account)
     with progress_bar("Reading", total_bytes(paths), unit="B", unit_scale=True) as bar:
-        sources = walk(
-            paths,
+        walker = Walker(
             include=options.include,
             exclude=options.exclude,
             on_skip=skip,
@@ -48,7 +47,7 @@ def file_chunks(
             on_progress=bar.update,
             digests=account.digests,
         )
-        for source in sources:
+        for source in walker.walk(paths):
             if _is_an_options_file(source, options):
                 continue
             file = CorpusFile(
@@ -65,15 +64,12 @@ def file_chunks(
             account.formats[file.format or format] += 1
             account.digests.use()
             if file.guessed_encoding:
-                account.not_utf8.add(f"{source.name} as {file.guessed_encoding}")
+                account.not_utf8.append(f"{source.name} as {file.guessed_encoding}")
             yield from chunks
     if not account.formats:
         raise _nothing_read(paths, options, account)
-    if account.faulty.count and not options.skip_unreadable:
-        raise InputError(
-            f"{counted(account.faulty.count, 'file')} cannot be read. {account.faulty.cases(' ')} "
-            "To go on without, give --skip-unreadable."
-        )
+    if account.faulty and not options.skip_unreadable:
+        raise unread_files(account.faulty)
 
 
 def checked_chunks(
@@ -98,16 +94,16 @@ def checked_chunks(
 def _skip(options: ReadingOptions, account: Account, error: FileError) -> None:
     if options.strict:
         raise InputError(f"{error} Leave it out with --exclude, or drop --strict.") from error
-    (account.not_texts if isinstance(error, NotATextError) else account.faulty).add(str(error))
+    (account.not_texts if isinstance(error, NotATextError) else account.faulty).append(str(error))
 
 
 def _nothing_read(paths: Sequence[Path], options: ReadingOptions, account: Account) -> InputError:
-    skipped = account.faulty if account.faulty.count else account.not_texts
-    if skipped.count == 1:
-        return InputError(skipped.first[0])
-    if skipped.count:
-        files = counted(skipped.count, "file")
-        return InputError(f"None of {files} could be read. {skipped.first[0]}")
+    skipped = account.faulty or account.not_texts
+    if len(skipped) == 1:
+        return InputError(skipped[0])
+    if skipped:
+        files = counted(len(skipped), "file")
+        return InputError(f"None of {files} could be read. {skipped[0]}")
     filtered = options.include or options.exclude
     problem = "no file is left by --include and --exclude" if filtered else "holds no files"
     return InputError(f"{', '.join(map(str, paths[:3]))}: {problem}.")

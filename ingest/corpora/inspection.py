@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordstab.arrays import Offsets
-from wordstab.ingest.corpora.account import Finding, Tally
+from wordstab.ingest.corpora.account import Finding
 from wordstab.ingest.corpora.batches import Batch
 from wordstab.options.reading import ReadingOptions
-from wordstab.showing.messages import counted, flag_with
+from wordstab.showing.messages import counted, flag_with, quoted_few
 
 # The shares of the tokens from which a sign counts.
 ONE_WORD_SENTENCES = 0.25
@@ -37,7 +37,7 @@ class SentenceInspector:
     def __init__(self, options: ReadingOptions) -> None:
         self._options = options
         self._tokens = 0
-        self._lone_words = Tally()
+        self._lone_words: Counter[str] = Counter()
         self._numbers = self._tokens_searched = 0
         self._numeric = (0, "")  # the sentence with most numbers
         self._copies, self._near_copies = _Copies(), _Copies()
@@ -56,10 +56,10 @@ class SentenceInspector:
         self._end_document()
 
     def findings(self) -> Iterator[Finding]:
-        if self._lone_words.count > max(ONE_WORD_SENTENCES * self._tokens, 2):
+        if self._lone_words.total() > max(ONE_WORD_SENTENCES * self._tokens, 2):
             yield Finding(
-                f"{self._lone_words.count / self._tokens:.0%} of the tokens are sentences of one "
-                f"word, such as {', '.join(self._lone_words.first[:3])}, and so have no context; "
+                f"{self._lone_words.total() / self._tokens:.0%} of the tokens are sentences of one "
+                f"word, such as {quoted_few(list(self._lone_words)[:3])}, and so have no context; "
                 "--format tokens reads a token a line, and --preview shows what is read."
             )
         if self._numbers > max(NUMBERS * self._tokens_searched, 2) and not self._options.tokenized:
@@ -80,7 +80,7 @@ class SentenceInspector:
         sizes = np.diff(batch.starts)
         self._tokens += len(batch.tokens)
         for token in batch.tokens[batch.starts[:-1][sizes == 1]].tolist():
-            self._lone_words.add(repr(batch.words[token]))
+            self._lone_words[batch.words[token]] += 1
         if len(sizes) and self._tokens_searched <= 100_000 + self._tokens // 20:
             self._count_numbers(batch)
 

@@ -20,6 +20,7 @@ from wordstab.ingest.corpora.chunks import SentenceChunk, TextChunk, twice
 from wordstab.ingest.corpora.describing import Describer
 from wordstab.ingest.corpora.inputs import file_chunks
 from wordstab.ingest.corpora.inspection import SentenceInspector
+from wordstab.ingest.corpora.memory import InMemory
 from wordstab.ingest.corpora.preparing import duplicates, hyphens, phrases, removing
 from wordstab.ingest.corpora.sentences import SentenceMaker, with_tags_in_tokens
 from wordstab.ingest.corpora.symptoms import TextSurvey
@@ -52,8 +53,10 @@ class Reading:
         self._workers = Workers(jobs)
         self._overlong = self._respelled = 0
 
-    def chunks(self, paths: Sequence[Path]) -> Generator[TextChunk, None, None]:
-        return file_chunks(paths, self.options, self.language, self.account, self._workers)
+    def chunks(self, source: Sequence[Path] | InMemory) -> Generator[TextChunk, None, None]:
+        if isinstance(source, InMemory):
+            return source.chunks(self.options, self.language, self.account)
+        return file_chunks(source, self.options, self.language, self.account, self._workers)
 
     def batches(self, chunks: Iterator[TextChunk]) -> Generator[Batch, None, None]:
         """The documents that have words, with all their metadata."""

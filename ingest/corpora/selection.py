@@ -61,9 +61,7 @@ def _decoded(folder: CorpusFolder, chosen: Offsets) -> Iterator[SentenceChunk]:
 
     sentences = map(sentence, numbers, folder.texts(numbers))
     for row in folder.documents().take(chosen).to_pylist():
-        start, own = (
-            Start(row["name"], json.loads(row["metadata"])),
-            islice(sentences, row["sentences"]),
-        )
+        start = Start(row["name"], json.loads(row["metadata"]))
+        own = islice(sentences, row["sentences"])
         for done in range(0, row["sentences"], _SENTENCES_A_CHUNK):
             yield Chunk("", start, done == 0, list(islice(own, _SENTENCES_A_CHUNK)))

@@ -102,15 +102,12 @@ class SentenceMaker:
                 words = (item for item in chunk.items if isinstance(item, Words))
                 found = (word_sentences(each, tokenizer, as_lemmas) for each in words)
                 sentences = list(chain.from_iterable(found))
-            yield self._respelled(chunk, sentences)
-
-    def _respelled(self, chunk: TextChunk, sentences: list[Sentence]) -> SentenceChunk:
-        if self._options.fold_letters:
-            sentences = _mapped(sentences, self._folded)
-        sentences = self._spellings.applied(sentences)
-        if self._needs_lemmas(chunk):
-            sentences = _mapped(sentences, self._lemmas)
-        return Chunk(chunk.file, chunk.start, chunk.is_first, sentences)
+            if self._options.fold_letters:
+                sentences = _mapped(sentences, self._folded)
+            sentences = self._spellings.applied(sentences)
+            if self._needs_lemmas(chunk):
+                sentences = _mapped(sentences, self._lemmas)
+            yield Chunk(chunk.file, chunk.start, chunk.is_first, sentences)
 
     def _needs_lemmas(self, chunk: TextChunk) -> bool:
         first = chunk.items[0]

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from wordstab.db import Database, Session
 from wordstab.db.corpora import NewCorpus, delete_subset, find_corpus, load_corpora, put_corpus
-from wordstab.db.corpus_files import CorpusFolder
+from wordstab.db.corpus_files import CorpusFolder, CorpusWriter
 from wordstab.db.documents import Documents
 from wordstab.db.inputs import refuse_replacing
 from wordstab.db.names import check_name
@@ -21,7 +21,7 @@ from wordstab.errors import ChangedMeanwhileError, InputError, NotFoundError
 from wordstab.ingest.corpora.batches import Batch
 from wordstab.ingest.corpora.english import english_pos, reads_as_english
 from wordstab.ingest.corpora.selection import selected
-from wordstab.ingest.corpora.token_ids import encode_batches
+from wordstab.ingest.corpora.token_ids import Encoder
 from wordstab.ingest.corpora.workers import rare_collections
 from wordstab.options.reading import MENDING
 from wordstab.values.columns import parse_choices
@@ -51,15 +51,21 @@ def storing_corpus(
     parent_id = parent.corpus_id if parent else None
     with database.files.scratch() as scratch:
         new = _encoded(name, batches, language, origin, scratch, documents)
-        recut = _Recut(_family(database, name), scratch)
-        if recut.stored and _difference(recut.stored[0], new, parent_id):
-            recut.cut_from(recut.stored[0], new)
+        family, subsets = _family(database, name), []
+        if family and _difference(family[0], new, parent_id):
+            subsets = list(_cut_again(family, family[0], new, scratch))
         with database.write() as session:
             if parent and find_corpus(session, parent.name) != parent:
                 raise ChangedMeanwhileError(parent.name)
             old = find_corpus(session, name)
             if difference := old and _difference(old, new, parent_id):
-                recut.store(session, name)
+                if _with_subsets(session, name) != family:
+                    raise ChangedMeanwhileError(name)
+                for subset, again in subsets:
+                    if again:
+                        put_corpus(session, again, subset.parent_corpus_id)
+                    else:
+                        delete_subset(session, subset)
             put_corpus(session, new, parent_id)
             if difference and not replace:
                 is_newly_mended = old and set(MENDING) & origin.keys() - old.origin.keys()
@@ -81,9 +87,10 @@ def _encoded(
     documents: Documents | None,
 ) -> NewCorpus:
     folder = scratch / uuid.uuid4().hex
-    with rare_collections():
-        encoded = encode_batches(batches, folder)
-    words = encoded.vocabulary.words.to_pylist()
+    with rare_collections(), CorpusWriter(folder) as writer:
+        encoded = Encoder(writer)
+        encoded.encode(batches)
+    words = encoded.words.to_pylist()
     if not words:
         raise InputError(f"{name!r} would be empty: 0 words were found in its input.")
     if language is None and reads_as_english(words, encoded.frequencies):
@@ -108,10 +115,10 @@ def _encoded(
         documents=documents,
         sentences=encoded.sentences,
         is_parsed=encoded.is_parsed,
-        tokens_digest=encoded.writer.tokens_digest,
-        content_digest=encoded.writer.content_digest,
+        tokens_digest=writer.tokens_digest,
+        content_digest=writer.content_digest,
         staged=folder,
-        words=encoded.vocabulary.words,
+        words=encoded.words,
         word_facts=pa.table(facts | {"pos": pa.array(pos, pa.string())}),
         tags=pa.Table.from_pylist(tags),
     )
@@ -148,35 +155,22 @@ def _with_subsets(session: Session, name: str) -> list[Corpus]:
     return family
 
 
-class _Recut:
-    """A replaced corpus's subsets, cut from it again. Those that keep their words stay."""
-
-    def __init__(self, stored: list[Corpus], scratch: Path) -> None:
-        self.stored, self._scratch = stored, scratch
-        self._outcomes: list[tuple[Corpus, NewCorpus | None]] = []
-
-    def cut_from(self, old: Corpus, new: NewCorpus) -> None:
-        for subset in (each for each in self.stored if each.parent_corpus_id == old.corpus_id):
-            try:
-                folder, origin = CorpusFolder(new.staged, new.name), subset.origin
-                batches, rows = selected(folder, new.documents, origin)
-                again = _encoded(subset.name, batches, new.language, origin, self._scratch, rows)
-            except InputError as error:
-                if isinstance(error, NotFoundError) or old.tokens_digest != new.tokens_digest:
-                    self._outcomes.append((subset, None))
-                else:  # its condition names a column that has gone, which does not make it wrong
-                    log.warning("The subset %r keeps its old metadata: %s", subset.name, error)
-                continue
-            is_same = again.tokens_digest == subset.tokens_digest
-            self._outcomes.append((subset, again if is_same else None))
-            if is_same:
-                self.cut_from(subset, again)
-
-    def store(self, session: Session, name: str) -> None:
-        if _with_subsets(session, name) != self.stored:
-            raise ChangedMeanwhileError(name)
-        for subset, again in self._outcomes:
-            if again:
-                put_corpus(session, again, subset.parent_corpus_id)
-            else:
-                delete_subset(session, subset)
+def _cut_again(
+    family: list[Corpus], old: Corpus, new: NewCorpus, scratch: Path
+) -> Iterator[tuple[Corpus, NewCorpus | None]]:
+    """A replaced corpus's subsets, each with its new cut if it keeps its words and so stays."""
+    for subset in (each for each in family if each.parent_corpus_id == old.corpus_id):
+        try:
+            folder, origin = CorpusFolder(new.staged, new.name), subset.origin
+            batches, rows = selected(folder, new.documents, origin)
+            again = _encoded(subset.name, batches, new.language, origin, scratch, rows)
+        except InputError as error:
+            if isinstance(error, NotFoundError) or old.tokens_digest != new.tokens_digest:
+                yield subset, None
+            else:  # its condition names a column that has gone, which does not make it wrong
+                log.warning("The subset %r keeps its old metadata: %s", subset.name, error)
+            continue
+        is_same = again.tokens_digest == subset.tokens_digest
+        yield subset, again if is_same else None
+        if is_same:
+            yield from _cut_again(family, subset, again, scratch)

@@ -4,7 +4,6 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import count, repeat
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -14,23 +13,13 @@ from wordstab.arrays import UNIVERSAL_TAGS, Ids, Offsets
 from wordstab.db.corpus_files import CorpusWriter
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.batches import Batch
-from wordstab.ingest.corpora.vocabulary import Vocabulary
+from wordstab.ingest.corpora.vocabulary import extended
 
 _DOCUMENTS_A_CHUNK = 10_000
 # Tokens wait for their ids until they outnumber the vocabulary so many times.
 _TOKENS_A_WORD = 4
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(UNIVERSAL_TAGS)}
 _as_json = json.JSONEncoder(ensure_ascii=False).encode
-
-
-def encode_batches(batches: Iterable[Batch], folder: Path) -> "Encoder":
-    """Write them to a new folder, and return what was counted. Each part has sentences."""
-    with CorpusWriter(folder) as writer:
-        encoder = Encoder(writer)
-        for batch in batches:
-            encoder.add(batch)
-        encoder.finish()
-    return encoder
 
 
 class _Tokens(NamedTuple):
@@ -44,7 +33,7 @@ class _Tokens(NamedTuple):
 
 class Encoder:
     def __init__(self, writer: CorpusWriter) -> None:
-        self.vocabulary = Vocabulary()
+        self.words = pa.array([], pa.string())  # a dictionary takes ten times the memory
         self.frequencies = np.zeros(0, np.int64)
         self.first_sentences = [np.zeros(0, np.int64)]
         self.tag_counts: Counter[tuple[str, str]] = Counter()
@@ -59,7 +48,18 @@ class Encoder:
         self._tokens_written = 0
         writer.extend("sentence_starts", [0])
 
-    def add(self, batch: Batch) -> None:
+    def encode(self, batches: Iterable[Batch]) -> None:
+        """Write them all, and count what they hold. Each part has sentences."""
+        for batch in batches:
+            self._add(batch)
+        if self._waiting:
+            self._write_documents(self.sentences, self.tokens)
+            self.writer.extend("document_starts", [self.sentences])
+        if self._unnumbered:
+            self._write_tokens()
+        self.writer.add_rows("relation_names", list(self._relations))
+
+    def _add(self, batch: Batch) -> None:
         self._check_kind(batch)
         firsts = batch.part_starts()[:-1]
         places = zip(firsts.tolist(), batch.starts[firsts].tolist(), strict=True)
@@ -72,14 +72,6 @@ class Encoder:
         self._write_sentences(batch)
         if self._is_annotated:
             self._write_annotations(batch)
-
-    def finish(self) -> None:
-        if self._waiting:
-            self._write_documents(self.sentences, self.tokens)
-            self.writer.extend("document_starts", [self.sentences])
-        if self._unnumbered:
-            self._write_tokens()
-        self.writer.add_rows("relation_names", list(self._relations))
 
     def _check_kind(self, batch: Batch) -> None:
         kinds = [tags is not None for tags, _, _ in batch.annotations or ()] or [False]
@@ -109,14 +101,14 @@ class Encoder:
         self.writer.add_rows("sentences", batch.texts)
         self.sentences += len(batch.texts)
         self.tokens += len(batch.tokens)
-        if self.tokens - self._tokens_written >= _TOKENS_A_WORD * len(self.vocabulary.words):
+        if self.tokens - self._tokens_written >= _TOKENS_A_WORD * len(self.words):
             self._write_tokens()
 
     def _write_tokens(self) -> None:
-        first_new = known = len(self.vocabulary.words)
-        found = self.vocabulary.ids([each.words for each in self._unnumbered])
-        self.writer.add_rows("words", self.vocabulary.words[first_new:].to_pylist())
-        self.frequencies = np.pad(self.frequencies, (0, len(self.vocabulary.words) - first_new))
+        first_new = known = len(self.words)
+        self.words, found = extended(self.words, [each.words for each in self._unnumbered])
+        self.writer.add_rows("words", self.words[first_new:].to_pylist())
+        self.frequencies = np.pad(self.frequencies, (0, len(self.words) - first_new))
         for ids, (_, tokens, ends, sentence) in zip(found, self._unnumbered, strict=True):
             # A batch numbers words by first use, so each first stands where the maximum reaches it.
             new = np.flatnonzero(ids >= known)

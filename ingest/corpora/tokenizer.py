@@ -43,7 +43,7 @@ class Tokenizer:
         self._locale = language or "en"
         self._keep_case, self.keep_punctuation = keep_case, keep_punctuation
         self._language = language
-        self._tokens = Memo(lambda word: self.token(word) or "")
+        self._tokens = Memo(self.token)
 
     def words(self, text: str) -> list[str]:
         tokens = self.tokens(self.segments(self._clean(text).split()))
@@ -82,16 +82,16 @@ class Tokenizer:
             return OVERLONG
         return segment if self._keep_case else lowercase(segment, self._language)
 
-    def token(self, word: str) -> str | None:
-        """A word that is already cut out, as it is stored, or None if it is dropped."""
+    def token(self, word: str) -> str:
+        """A word that is already cut out, as it is stored, or "" if it is dropped."""
         token = self.spelling(as_stored(word, self._language))
         if token == OVERLONG:
             self.overlong += 1
-            return None
-        return token or None
+            return ""
+        return token
 
     def tokens(self, words: Iterable[str]) -> list[str]:
-        """`token` for each, with "" for one that is dropped."""
+        """`token` for each."""
         return list(map(self._tokens.__getitem__, words))
 
     def sentence_spans(self, text: str) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from wordstab.errors import WordstabError
@@ -77,13 +78,10 @@ class Workers:
             self._jobs = 1
         if self._jobs > 1:
             self._count = self._jobs
-            self._executor = process_pool(self._count, prepare=_start_reader)
+            prepare = partial(gc.set_threshold, _OBJECTS_BETWEEN_COLLECTIONS)
+            self._executor = process_pool(self._count, prepare=prepare)
             # A worker that has unpickled the function has imported all that it needs.
             self._started = self._executor.submit(id, function)
-
-
-def _start_reader() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @contextmanager

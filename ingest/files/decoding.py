@@ -19,6 +19,7 @@ MAX_LINE_CHARACTERS = 64_000_000  # where a line must be held whole: a row, or a
 PIECE_CHARACTERS = 1 << 16
 
 _DOCUMENT = re.compile(rb"%PDF-|\{\\rtf|PK\x03\x04|\xd0\xcf\x11\xe0")
+_DECLARED = re.compile(rb"(?i)<\?xml[^>]* encoding=[\"'](?!utf)([\w-]+)")
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a")
 # A wider choice would take "café" in a short file for Greek or Czech.
 _LIKELY = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -42,17 +43,16 @@ codecs.register_error(_MARK_STRAYS, _mark_stray)
 class Text:
     """A source decoded as it is read, with "\\n" for every line end and no byte-order mark."""
 
-    def __init__(
-        self, source: Source, encoding: str | None = None, declared: str = "utf-8"
-    ) -> None:
-        """`declared` is what an XML file says of itself, which an editor may have made untrue."""
+    def __init__(self, source: Source, encoding: str | None = None) -> None:
         self.source = source = as_csv(source)
         self.location = source.location
         if _DOCUMENT.match(source.head):
             raise FileError(self.location, "is not text; save it as plain text or CSV")
         if source.is_converted:
             encoding = "utf-8"
-        likely = [*_LIKELY, check_encoding(declared)]
+        # What an XML file says of itself is only likely, since an editor may have made it untrue.
+        declared = _DECLARED.match(source.head)
+        likely = [*_LIKELY, check_encoding(declared[1].decode() if declared else "utf-8")]
         self.encoding = check_encoding(encoding or _detected(source.head, likely))
         self.guessed = not encoding and self.encoding not in ("utf-8", "utf-8-sig", likely[-1])
         self._stream = io.TextIOWrapper(source.stream, self.encoding, _MARK_STRAYS)
@@ -150,9 +150,9 @@ def undecodable(location: str, encoding: str) -> FileError:
     return FileError(location, f"is not {encoding} throughout; name its encoding with --encoding")
 
 
-def open_text(source: Source, encoding: str | None = None, declared: str = "utf-8") -> Text:
+def open_text(source: Source, encoding: str | None = None) -> Text:
     """A Text, with a warning if it is not UTF-8. For many files, use Text and warn once."""
-    text = Text(source, encoding, declared)
+    text = Text(source, encoding)
     if text.guessed:
         log.warning("%s is not UTF-8, and was read as %s.", text.location, text.encoding)
     return text

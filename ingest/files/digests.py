@@ -8,6 +8,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, cast
 
+from wordstab.system.outputs import digest_of
+
 
 class Digests:
     """The digests of the files on disk that were used, by the path that the user named."""
@@ -42,17 +44,12 @@ def checksum(path: Path) -> dict[str, Any]:
     """The same for a file, or all files of a folder, by reading it again. A pipe has none."""
     with suppress(OSError):
         if path.is_file():
-            return {"sha256": _sha256(path)}
+            return {"sha256": digest_of(path)}
         if path.is_dir():
             names = [it.relative_to(path) for it in path.rglob("*") if it.is_file()]
             shown = [it.as_posix() for it in names if not any(p[0] == "." for p in it.parts)]
-            return _of_listing([(name, _sha256(path / name)) for name in sorted(shown)])
+            return _of_listing([(name, digest_of(path / name)) for name in sorted(shown)])
     return {}
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _of_listing(files: list[tuple[str, str]]) -> dict[str, Any]:

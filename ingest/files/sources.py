@@ -46,42 +46,12 @@ _HIDDEN = re.compile(r"(?:^|[/\\])(?:\.(?!\.?(?:[/\\]|\Z))|__MACOSX(?:[/\\]|\Z))
 _PACKED = re.compile(r"\.(gz|bz2|xz|zstd?|zip|tar|tgz|tbz2?|txz|tzst)$", re.IGNORECASE)
 
 
-def walk(
-    paths: Sequence[Path],
-    *,
-    include: Sequence[str] = (),
-    exclude: Sequence[str] = (),
-    on_skip: Callable[[FileError], None] = refuse,
-    on_hidden: Callable[[FileError], None] = lambda error: None,
-    on_progress: Callable[[int], object] = lambda size: None,
-    digests: Digests | None = None,
-) -> Generator[Source, None, None]:
-    """Every file under `paths`: folders and zip archives sorted, tar archives as stored.
-
-    `on_skip` hears of each file that cannot be opened, and `on_progress` of bytes read from disk.
-    A database that lies among the files is passed over.
-    """
-    for path in paths:
-        if not path.exists():
-            raise InputError(f"{path}: no such file or folder.")
-        if is_database(path):
-            raise InputError(f"{path}: belongs to a database; name the files to read.")
-    walker = _Walker(include, exclude, on_skip, on_hidden, on_progress, digests)
-    # Several paths keep as much of their names as tells them apart. Links keep their own.
-    distinct = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100
-    shared = os.path.commonpath([full.parent for full in distinct]) if len(distinct) > 1 else None
-    for full, path in distinct.items():
-        name = _join("", full.relative_to(shared).as_posix()) if shared else ""
-        walker.root = path
-        yield from walker.path(path, name, named=True)
-
-
 @contextmanager
 def open_source(path: Path) -> Iterator[Source]:
     """A single file, which may be compressed."""
     if path.is_dir():
         raise InputError(f"{path}: is a folder; name one file.")
-    with closing(walk([path])) as sources:
+    with closing(Walker().walk([path])) as sources:
         source = next(sources, None)
         if source is None or not source.named:
             raise InputError(f"{path}: is an archive; unpack it and name one file.")
@@ -119,19 +89,38 @@ def _join(folder: str, member: str) -> str:
     return "/".join(p for p in f"{folder}/{member}".split("/") if p not in ("", ".", ".."))
 
 
-@dataclass
-class _Walker:
-    include: Sequence[str]
-    exclude: Sequence[str]
-    on_skip: Callable[[FileError], None]
-    on_hidden: Callable[[FileError], None]
-    on_progress: Callable[[int], object]
-    digests: Digests | None
+@dataclass(kw_only=True)
+class Walker:
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    on_skip: Callable[[FileError], None] = refuse  # hears of each file that cannot be opened
+    on_hidden: Callable[[FileError], None] = lambda error: None
+    on_progress: Callable[[int], object] = lambda size: None  # hears of bytes read from disk
+    digests: Digests | None = None
     given: int = 0  # sources so far
     root: Path = field(init=False)  # the path that the user named
     meter: ExpansionMeter = field(init=False)  # of the file on disk that is being read
 
-    def path(
+    def walk(self, paths: Sequence[Path]) -> Generator[Source, None, None]:
+        """Every file under `paths`: folders and zip archives sorted, tar archives as stored.
+
+        A database that lies among the files is passed over.
+        """
+        for path in paths:
+            if not path.exists():
+                raise InputError(f"{path}: no such file or folder.")
+            if is_database(path):
+                raise InputError(f"{path}: belongs to a database; name the files to read.")
+        # Several paths keep as much of their names as tells them apart. Links keep their own.
+        distinct = {Path(os.path.abspath(path)): path for path in paths}  # noqa: PTH100
+        parents = [full.parent for full in distinct]
+        shared = os.path.commonpath(parents) if len(parents) > 1 else None
+        for full, path in distinct.items():
+            name = _join("", full.relative_to(shared).as_posix()) if shared else ""
+            self.root = path
+            yield from self._path(path, name, named=True)
+
+    def _path(
         self, path: Path, name: str, named: bool = False, above: tuple[Path, ...] = ()
     ) -> Iterator[Source]:
         with self._skipping(str(path)):
@@ -143,7 +132,7 @@ class _Walker:
                         continue
                     inner = _join(name, child.name)
                     if self._wanted(inner, child.name, str(child), child.is_dir()):
-                        yield from self.path(child, inner, above=(*above, real))
+                        yield from self._path(child, inner, above=(*above, real))
                 return
             if not named and not path.is_file():
                 raise NotATextError(str(path), "is not a regular file")

@@ -19,6 +19,7 @@ from typing import IO, Any
 from backports.zstd import ZstdError
 
 from wordstab.errors import InputError
+from wordstab.showing.messages import counted, first_few
 
 HEAD_BYTES = 1 << 20
 _BUFFER_BYTES = 1 << 16
@@ -55,6 +56,13 @@ def unreadable(location: str, error: Exception | str) -> FileError:
     if isinstance(error, OSError) and error.strerror:
         return FileError(location, f"cannot be read ({error.strerror.lower()})")
     return FileError(location, f"is damaged or cut short ({error}); get a whole copy")
+
+
+def unread_files(faults: list[str]) -> InputError:
+    return InputError(
+        f"{counted(len(faults), 'file')} cannot be read. {first_few(faults, separator=' ')} "
+        "To go on without, give --skip-unreadable."
+    )
 
 
 @dataclass(frozen=True)

@@ -48,11 +48,9 @@ def ingest_wals(
     Example:
         >>> matches = wordstab.ingest_wals("data/wals").to_pandas()
     """
-    database = Database(db)
-    database.check_if_present()
     atlas = read_atlas(as_path(path), encoding)
     overrides = {iso639_3(code): _entry(atlas, target) for code, target in _pairs(match)}
-    with database.write() as session:
+    with Database(db).write() as session:
         name_languages(session, language_names)
         tables = {name: pa.Table.from_pylist(rows) for name, rows in vars(atlas).items()}
         put_wals(session, tables, overrides, replace)

@@ -9,7 +9,7 @@ from typing import Any
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.decoding import open_text
-from wordstab.ingest.files.sources import walk
+from wordstab.ingest.files.sources import Walker
 from wordstab.ingest.files.tables import InputTable, Row, open_table, plain_integer, read_table
 
 _CLDF = ("languages", "parameters", "codes", "values")
@@ -52,7 +52,8 @@ def read_atlas(path: Path, encoding: str | None = None) -> Atlas:
     if is_part and not (stem == "languages" and _is_wide(path, encoding)):
         path = path.parent
     folders: dict[str, dict[str, InputTable]] = {}
-    for source in walk([path], on_skip=lambda error: None) if path.is_dir() else walk([path]):
+    walker = Walker(on_skip=lambda error: None) if path.is_dir() else Walker()
+    for source in walker.walk([path]):
         folder, name = posixpath.split(source.name.lower())
         stem = name.partition(".")[0]
         is_table = source.suffix in (".csv", ".tsv") and posixpath.basename(folder) != "raw"

@@ -38,7 +38,7 @@ class LexiconFile:
 
     def spelling(self, word: str) -> str:
         """The word as a corpus stores it; empty if no corpus could have it."""
-        return self.tokenizer.token(word) or ""
+        return self.tokenizer.token(word)
 
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
         """The lines that hold something, without the spaces around them."""

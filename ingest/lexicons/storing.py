@@ -15,7 +15,7 @@ from wordstab.db.reference import NamedSet, combine_lexicons, put_set
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.files.decoding import check_encoding, open_text
-from wordstab.ingest.files.sources import total_bytes, walk
+from wordstab.ingest.files.sources import Walker, total_bytes
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.lexicons import LexiconFormat, formats
@@ -38,12 +38,6 @@ class _Lexicon:
     entries: list[Entry] = field(default_factory=list)
     # A corpus of many files repeats its words, so tags are counted as they come.
     tag_counts: Counter[tuple[str, str | None, str | None]] = field(default_factory=Counter)
-
-    def add(self, entry: Entry) -> None:
-        if entry.feature == "tag":
-            self.tag_counts[entry.word, entry.detail, entry.label] += int(entry.number or 0)
-        else:
-            self.entries.append(entry)
 
     def table(self) -> pa.Table:
         tags = [Entry(word, "tag", tag, n, pos) for (word, tag, pos), n in self.tag_counts.items()]
@@ -81,7 +75,6 @@ def ingest_lexicon(
         ['norms']
     """
     code, database = iso639_3(language), Database(db)
-    database.check_if_present()
     reader = _Reader(code, name, format, word_column, encoding and check_encoding(encoding))
     lexicons = reader.read(as_paths(paths))
     tables = {each: lexicon.table() for each, lexicon in lexicons.items()}
@@ -111,7 +104,7 @@ class _Reader:
         tokenizer = Tokenizer(self.language, keep_punctuation=True)
         total = total_bytes(paths)
         with progress_bar("Reading lexicons", total, unit="B", unit_scale=True) as bar:
-            for source in walk(paths, on_progress=bar.update):
+            for source in Walker(on_progress=bar.update).walk(paths):
                 if not source.is_paperwork:
                     self._read_source(source, tokenizer)
         if not self.lexicons:
@@ -152,7 +145,10 @@ class _Reader:
                 "ingest it alone, with its own --name"
             )
         for entry in entries:
-            lexicon.add(entry)
+            if entry.feature == "tag":
+                lexicon.tag_counts[entry.word, entry.detail, entry.label] += int(entry.number or 0)
+            else:
+                lexicon.entries.append(entry)
 
 
 def _digest(entries: pa.Table) -> str:

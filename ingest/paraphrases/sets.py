@@ -64,7 +64,6 @@ def ingest_paraphrases(
     if sample is not None and not 1 <= sample <= MAX_ROWS:
         raise InputError(f"--sample is {sample}; give 1 to {MAX_ROWS:,}.")
     database, files, code = Database(db), as_paths(paths), iso639_3(language)
-    database.check_if_present()
     columns = Columns(tuple(as_names(text_column)), rating_column, label_column)
     wanted = (
         pair

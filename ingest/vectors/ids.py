@@ -170,9 +170,5 @@ def _without_numbers(location: str, lines: list[str]) -> list[str]:
 
 
 def _split_all(pattern: re.Pattern[str], lines: Sequence[str]) -> list[tuple[str, str]]:
-    pairs = []
-    for line in lines:
-        if not (match := pattern.fullmatch(line)):
-            return []
-        pairs.append((match[1], match[2]))
-    return pairs
+    pairs = [(match[1], match[2]) for match in map(pattern.fullmatch, lines) if match]
+    return pairs if len(pairs) == len(lines) else []

@@ -38,7 +38,8 @@ def from_object(location: str, given: Any, options: VectorOptions) -> Rows:
         return _from_mapping(location, given, options)
     if isinstance(given, list | tuple):
         check_size(location, len(given), 1)
-        return records.from_records(location, map(_listed, given), options)
+        listed = (row.tolist() if hasattr(row, "tolist") else row for row in given)
+        return records.from_records(location, listed, options)
     return Rows(None, _matrix(location, given))
 
 
@@ -112,10 +113,6 @@ def _matrix(location: str, values: Any) -> NDArray[Any]:
         raise FileError(location, _EXPECTED)
     array.flags.writeable = False  # it is the caller's
     return array
-
-
-def _listed(row: Any) -> Any:
-    return row.tolist() if hasattr(row, "tolist") else row
 
 
 def _axes(value: Any) -> int:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypeVar, get_args
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.decoding import check_encoding
@@ -28,11 +28,6 @@ class VectorOptions:
     allow_pickle: bool = False
     other_columns: tuple[str, ...] = ()  # to bring along, where the source has them
     role: Literal["items", "queries", "metadata"] = "items"  # the rows of queries need no ids
-
-    def __post_init__(self) -> None:
-        for name, kind in (("format", VectorFormat), ("dtype", VectorType)):
-            if (value := getattr(self, name)) not in (None, *get_args(kind)):
-                raise InputError(f"--{name} is {value!r}; give {', '.join(get_args(kind))}.")
 
     @property
     def are_queries(self) -> bool:

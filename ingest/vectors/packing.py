@@ -71,9 +71,7 @@ def _refuse_if_packed(location: str, sample: NDArray[np.float64], low: int, high
         likeness = "packed bits; add --dtype bits"
     elif _fit(low, high, 16):
         sizes = sample[sample != 0].astype(np.int32) & 0x7FFF
-        is_packed = ((sizes >= _HALF_FLOATS[0]) & (sizes < _HALF_FLOATS[1])).sum() > 0.6 * len(
-            sizes
-        )
+        is_packed = ((sizes >= _HALF_FLOATS[0]) & (sizes < _HALF_FLOATS[1])).mean() > 0.6
         likeness = "16-bit floats; add --dtype bfloat16 or --dtype float16"
     else:
         is_packed = bool(np.median(np.abs(sample)) > 1 << 24)

@@ -11,7 +11,7 @@ from typing import Any
 from wordstab.ingest.files.decoding import open_text
 from wordstab.ingest.files.json_records import json_values
 from wordstab.ingest.files.objects import is_path as is_path
-from wordstab.ingest.files.sources import walk
+from wordstab.ingest.files.sources import Walker
 from wordstab.ingest.files.streams import FileError, Source
 from wordstab.ingest.vectors.cleaning import UserSpace, clean
 from wordstab.ingest.vectors.detection import detect_format
@@ -88,7 +88,7 @@ def _read_path(path: Path, options: VectorOptions) -> Rows:
 @contextmanager
 def _only_file(path: Path) -> Iterator[Source]:
     """The file itself, or the one file of an archive, which is counted before it is read."""
-    with closing(walk([path])) as sources:
+    with closing(Walker().walk([path])) as sources:
         first = next(sources, None)
         if first and first.named:
             yield first
@@ -98,7 +98,7 @@ def _only_file(path: Path) -> Iterator[Source]:
     if len(names) != 1:
         found = f"several files ({quoted_few(names)})" if names else "no vectors"
         raise FileError(str(path), f"is an archive with {found}; unpack it and name one file")
-    with closing(walk([path])) as sources:
+    with closing(Walker().walk([path])) as sources:
         yield next(each for each in sources if not each.is_paperwork)
 
 

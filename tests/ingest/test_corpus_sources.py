@@ -72,7 +72,7 @@ def test_an_archive_reads_as_its_folder(tmp_path, name):
     assert texts(tmp_path / name) == TEXTS
     assert texts(tmp_path) == {f"{name}/{member}": text for member, text in TEXTS.items()}
     read = []
-    for source in sources.walk([tmp_path], on_progress=read.append):
+    for source in sources.Walker(on_progress=read.append).walk([tmp_path]):
         source.stream.read()
     assert sum(read) == sources.total_bytes([tmp_path])
 
@@ -89,7 +89,7 @@ def test_no_member_is_written_by_its_name(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     before = sorted(tmp_path.rglob("*"))
     assert len(texts(folder, as_is=True)) == 10
-    for _ in sources.walk([folder]):
+    for _ in sources.Walker().walk([folder]):
         assert sorted(tmp_path.rglob("*")) == before
 
 

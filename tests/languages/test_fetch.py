@@ -18,7 +18,7 @@ import pytest
 
 import wordstab
 from wordstab.ingest.fetch import catalog, origins
-from wordstab.ingest.files.sources import walk
+from wordstab.ingest.files.sources import Walker
 from wordstab.options.arguments import as_paths
 from wordstab.workflows.study_file import read_study
 
@@ -336,7 +336,7 @@ def test_the_studies_read_the_same_bytes_in_the_same_order_once_fetched(real_dat
             for it in inputs
             if it.kind == "corpus" and it.arguments["name"] != "news"
         }
-        return [[hash(source.stream.read()) for source in walk(each)] for each in paths]
+        return [[hash(source.stream.read()) for source in Walker().walk(each)] for each in paths]
 
     fetched = corpora(None)
     assert len(fetched) == 6 and fetched == corpora(real_data)

@@ -31,9 +31,9 @@ def shortened(text: str, most: int) -> str:
     return text[: space if space > 0 else most - 1] + "…"
 
 
-def first_few(names: Sequence[str], shown: int = SHOWN) -> str:
+def first_few(names: Sequence[str], shown: int = SHOWN, separator: str = ", ") -> str:
     more = f" and {len(names) - shown:,} more" if len(names) > shown else ""
-    return ", ".join(names[:shown]) + more
+    return separator.join(names[:shown]) + more
 
 
 def quoted_few(texts: Sequence[str], shown: int = SHOWN) -> str:

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wordstab.ingest.corpora.account import Account
-from wordstab.ingest.corpora.formats.xml_parsing import declared_encoding
 from wordstab.ingest.corpora.tokenizer import Tokenizer
 from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import Text
@@ -70,7 +69,7 @@ class CorpusFile(CorpusInput):
 
     @cached_property
     def text(self) -> Text:
-        text = Text(self.source, self.options.encoding, declared_encoding(self.source.head))
+        text = Text(self.source, self.options.encoding)
         self.guessed_encoding = text.encoding if text.guessed else None
         return text
 

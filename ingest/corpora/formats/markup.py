@@ -64,11 +64,8 @@ def read_xml(file: CorpusFile) -> Events:
     if file.source.suffix in (".html", ".htm", ".hocr") or re.match(
         r"\s*<(!doctype )?html", file.text.sample, re.IGNORECASE
     ):
-        return _read_html(file)
-    return _read_xml(file)
-
-
-def _read_xml(file: CorpusFile) -> Events:
+        yield from _read_html(file)
+        return
     chosen = (file.options.text_element or "").strip("<>").rpartition(":")[2].lower()
     paragraph = Paragraph(file.tokenizer)
     stack = [_Element("", wanted=not chosen)]

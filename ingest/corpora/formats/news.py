@@ -52,7 +52,7 @@ def read_news(file: CorpusFile) -> Events:
             continue
         article = archive.parse(text)
         if article is None:
-            file.account.unread_articles.add(f"{file.name}, line {line}")
+            file.account.unread_articles.append(f"{file.name}, line {line}")
             continue
         year = _YEAR.search(article.fields.get("date", ""))
         yield Start(file.part(line), article.fields | ({"year": year[0]} if year else {}))

@@ -1,7 +1,7 @@
 """ALTO and PAGE, the two XML formats of OCR and of transcribed manuscripts."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import inf
 from operator import itemgetter
 from xml.etree.ElementTree import Element
@@ -15,19 +15,11 @@ _MARGINS = ("topmargin", "bottommargin")
 _FURNITURE = re.compile(r"\b(header|footer|page-number|catch-word|signature-mark)\b")
 
 
-def read_alto(file: CorpusFile) -> Events:
-    return _blocks_as_passages(file, _alto_lines(file))
-
-
-def read_page(file: CorpusFile) -> Events:
-    return _blocks_as_passages(file, _page_lines(file))
-
-
-def _blocks_as_passages(file: CorpusFile, lines: Iterable[str | None]) -> Events:
+def read_blocks(lines_of: Callable[[CorpusFile], Iterable[str | None]], file: CorpusFile) -> Events:
     """None ends a block. A word that the file marks as broken goes on, even into the next one."""
     paragraph = Paragraph(file.tokenizer)
     is_broken = False
-    for line in lines:
+    for line in lines_of(file):
         if line is None and not is_broken:
             yield from paragraph.end()
         elif line and (line := line.strip()):
@@ -62,7 +54,7 @@ def _in_reading_order(events: Iterable[Markup]) -> Iterator[Open | Close]:
     yield from (each for _, each in held)
 
 
-def _alto_lines(file: CorpusFile) -> Iterator[str | None]:
+def alto_lines(file: CorpusFile) -> Iterator[str | None]:
     words: list[str] = []
     is_whole = False  # the last word came with its second half
     for event in _in_reading_order(parse_xml(file.text)):
@@ -84,7 +76,7 @@ def _alto_lines(file: CorpusFile) -> Iterator[str | None]:
             words[-1] = words[-1].rstrip(FILLER) + FILLER
 
 
-def _page_lines(file: CorpusFile) -> Iterator[str | None]:
+def page_lines(file: CorpusFile) -> Iterator[str | None]:
     """Regions that the reading order does not name come last."""
     events = parse_xml(file.text)
     page = as_tree(next(it for it in events if isinstance(it, Open)), events, file.location)

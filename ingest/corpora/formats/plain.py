@@ -116,11 +116,8 @@ def ends_with_stop(text: str) -> bool:
 def _text(pieces: Iterable[str], sample: list[str], tokenizer: Tokenizer) -> Iterator[Passage]:
     width = _width(sample)
     if not tokenizer.tokenized and _is_wrapped(sample, width):
-        return _unwrap(pieces, width, tokenizer)
-    return _by_line(pieces, tokenizer)
-
-
-def _by_line(pieces: Iterable[str], tokenizer: Tokenizer) -> Iterator[Passage]:
+        yield from _unwrap(pieces, width, tokenizer)
+        return
     paragraph = Paragraph(tokenizer, tokenizer.tokenized)
     for piece in pieces:
         yield from paragraph.add_line(piece)

@@ -1,6 +1,7 @@
 """Which reader a file gets."""
 
 import re
+from functools import partial
 
 from wordstab.ingest.corpora.formats import (
     markup,
@@ -41,11 +42,11 @@ READERS: dict[str, Reader] = {
     "json": records.read_json,
     "jsonl": records.read_json,
     "parquet": records.read_parquet,
-    "conllu": treebanks.read_conllu,
+    "conllu": lambda file: treebanks.read_conllu(file.text),
     "tokens": _read_tokens,
     "xml": markup.read_xml,
-    "alto": ocr.read_alto,
-    "page": ocr.read_page,
+    "alto": partial(ocr.read_blocks, ocr.alto_lines),
+    "page": partial(ocr.read_blocks, ocr.page_lines),
     "subtitles": subtitles.read_subtitles,
     "news": news.read_news,
     "wikipedia": wikipedia.read_dump,

@@ -43,7 +43,9 @@ def read_subtitles(file: CorpusFile) -> Events:
 
 def _cues(lines: Iterable[str], location: str) -> Iterator[list[str]]:
     """The lines of each cue that has any, without styling."""
-    return filter(None, map(_spoken, _raw_cues(lines, location)))
+    for cue in _raw_cues(lines, location):
+        if spoken := [words for line in cue if (words := _STYLING.sub("", line).strip())]:
+            yield spoken
 
 
 def _raw_cues(lines: Iterable[str], location: str) -> Iterator[list[str]]:
@@ -65,7 +67,3 @@ def _raw_cues(lines: Iterable[str], location: str) -> Iterator[list[str]]:
             if len(cue) > MAX_CUE_LINES:
                 reason = f"is in a cue of over {MAX_CUE_LINES:,} lines; name another --format"
                 raise FileError(location, reason, number)
-
-
-def _spoken(cue: list[str]) -> list[str]:
-    return [words for line in cue if (words := _STYLING.sub("", line).strip())]

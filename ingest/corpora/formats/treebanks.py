@@ -12,7 +12,7 @@ from sys import intern
 
 from wordstab.arrays import UNIVERSAL_TAGS
 from wordstab.ingest.corpora.documents import Sentence
-from wordstab.ingest.corpora.formats.interface import CorpusFile, Events, Start, Words
+from wordstab.ingest.corpora.formats.interface import Start, Words
 from wordstab.ingest.corpora.sentences import word_sentences
 from wordstab.ingest.corpora.tokenizer import Memo, Tokenizer
 from wordstab.ingest.files.decoding import Text
@@ -25,17 +25,13 @@ _NOT_A_WORD = re.compile(r"\d+[-.]\d+\t")  # a multiword token or an empty node
 _TAGS = {tag: tag for tag in UNIVERSAL_TAGS} | {"CONJ": "CCONJ"}
 
 
-def read_conllu(file: CorpusFile) -> Events:
-    return _events(file.text)
-
-
 def parse_conllu(text: Text, tokenizer: Tokenizer) -> Iterator[Start | Sentence]:
     """For a file that is no corpus, such as a benchmark."""
-    for event in _events(text):
+    for event in read_conllu(text):
         yield from [event] if isinstance(event, Start) else word_sentences(event, tokenizer)
 
 
-def _events(text: Text) -> Iterator[Start | Words]:
+def read_conllu(text: Text) -> Iterator[Start | Words]:
     name: str | None = None
     written, metadata = "", {}
     for first, lines in _blocks(text):

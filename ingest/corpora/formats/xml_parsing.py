@@ -1,6 +1,5 @@
 """XML as a stream of starts, ends and text, with no entity expanded and nothing fetched."""
 
-import re
 from collections.abc import Iterator
 from html.entities import html5
 from html.parser import HTMLParser
@@ -27,11 +26,6 @@ class Close(NamedTuple):
 
 
 Markup = Open | Close | str
-
-
-def declared_encoding(head: bytes) -> str:
-    declared = re.match(rb"(?i)<\?xml[^>]* encoding=[\"'](?!utf)([\w-]+)", head)
-    return declared[1].decode() if declared else "utf-8"
 
 
 def parse_xml(text: Text) -> Iterator[Markup]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache, partial
-from importlib.metadata import version
 
 # Languages that simplemma files under a wider or narrower code.
 _CODES = {
@@ -17,10 +16,6 @@ def lemmatizer(language: str) -> Callable[[str], str]:
     from simplemma import lemmatize
 
     return partial(lemmatize, lang=_code(language))
-
-
-def lemmatizer_version() -> str:
-    return f"simplemma {version('simplemma')}"
 
 
 @cache

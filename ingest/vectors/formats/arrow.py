@@ -77,15 +77,12 @@ def read_arrow(source: Source, options: VectorOptions) -> Rows:
 
 def from_table(location: str, table: Any, options: VectorOptions) -> Rows:
     check_size(location, table.num_rows, 1)
-    kinds = _kinds(location, table.schema)
-    return _read(
-        location,
-        table.schema,
-        kinds,
-        vector_columns(location, kinds, options),
-        lambda names: table.select(names).to_batches(_BATCH_ROWS),
-        options,
-    )
+    vectors = vector_columns(location, _kinds(location, table.schema), options)
+
+    def batches(names: list[str]) -> Any:
+        return table.select(names).to_batches(_BATCH_ROWS)
+
+    return _read(location, table.schema, vectors, batches, options)
 
 
 def _read_parts(
@@ -107,8 +104,7 @@ def _read_parts(
     rows = sum(footer.num_rows for footer in footers)
     check_size(location, rows, 1)
     schema = next(each for each, footer in zip(schemas, footers, strict=True) if footer.num_rows)
-    kinds = _kinds(location, schema)
-    vectors = vector_columns(location, kinds, options)
+    vectors = vector_columns(location, _kinds(location, schema), options)
     # From the footers, since a few bytes of Parquet can hold a billion zeros.
     dimensions = max(sum(map(partial(_values, vectors[0]), footers)) // rows, len(vectors))
     check_size(location, rows, dimensions)
@@ -125,16 +121,11 @@ def _read_parts(
                 else:
                     yield from opened.iter_batches(_BATCH_ROWS, columns=names, use_threads=False)
 
-    return _read(location, schema, kinds, vectors, batches, options)
+    return _read(location, schema, vectors, batches, options)
 
 
 def _read(
-    location: str,
-    schema: Any,
-    kinds: dict[str, Kind],
-    vectors: list[str],
-    batches: Batches,
-    options: VectorOptions,
+    location: str, schema: Any, vectors: list[str], batches: Batches, options: VectorOptions
 ) -> Rows:
     def column(name: str) -> Any:
         type = schema.field(name).type
@@ -142,7 +133,7 @@ def _read(
 
     matrix = Matrix(location)
     with arrow_errors(location):
-        labels = labels_of(location, kinds, column, options, vectors)
+        labels = labels_of(location, _kinds(location, schema), column, options, vectors)
         for batch in filter(len, batches(vectors)):
             if len(vectors) > 1:
                 matrix.add(np.column_stack([_numbers(batch[name]) for name in vectors]))

@@ -9,7 +9,6 @@ from tokenize import TokenError
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.lib import format as npy_format
 from numpy.typing import NDArray
 
@@ -88,15 +87,9 @@ def from_arrays(location: str, arrays: Mapping[str, Array], options: VectorOptio
     if len(kinds) == 1:  # with nothing else to be, integers are ids under any name
         kinds = {name: "text" if kind == "integer" else kind for name, kind in kinds.items()}
     labels = labels_of(
-        location, kinds, lambda name: _as_arrow(lists[name].load()), options, [chosen]
+        location, kinds, lambda name: as_column(lists[name].load().tolist()), options, [chosen]
     )
     return Rows(labels, arrays[chosen].load())
-
-
-def _as_arrow(values: NDArray[Any]) -> Any:
-    if values.dtype.kind in "iuf":
-        return pa.array(values.astype(values.dtype.newbyteorder("=")))
-    return as_column(values.tolist())
 
 
 def open_array(source: Source, options: VectorOptions) -> Array:
