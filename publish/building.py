@@ -16,7 +16,7 @@ from wordstab.db.names import matching
 from wordstab.db.overlay import only_ensembles
 from wordstab.errors import InputError
 from wordstab.options.arguments import Names, PathLike, as_path
-from wordstab.publish.configuration import DATABASE_FILE, About, configuration, earlier_about
+from wordstab.publish.configuration import DATABASE_FILE, configuration, earlier_about
 from wordstab.publish.examples import example_sentences
 from wordstab.publish.folder import replacing, stamp
 from wordstab.publish.plotting import store_charts
@@ -89,8 +89,7 @@ def publish_site(
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
     settings = site_settings(target, base_url, allow_sql)
     given = {"title": title, "description": description, "license": license, "source": source}
-    texts = earlier_about(target) | {name: it for name, it in given.items() if it is not None}
-    about = About(**texts, quotes=examples)
+    about = earlier_about(target) | {name: it for name, it in given.items() if it is not None}
     with replacing(target, stamp(database, examples), replace) as folder:
         try:
             with tempfile.TemporaryDirectory(dir=folder) as spill, database.read() as home:
@@ -107,7 +106,7 @@ def publish_site(
         copy_files(_SKELETON, folder)
         copy_files(Path(spelling.__file__), folder / "plugins" / "wordstab_spelling.py")
         copy_files(Path(sentences.__file__), folder / "plugins" / "wordstab_sentences.py")
-        files = configuration(folder, tables, charts, about) | {SETTINGS_FILE: settings}
+        files = configuration(folder, tables, charts, about, examples) | {SETTINGS_FILE: settings}
         for name, content in files.items():
             (folder / name).write_text(json.dumps(content, indent=1))
     return Site(

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import date
 from importlib.metadata import version
 from itertools import takewhile
@@ -12,12 +11,13 @@ from typing import Any
 from wordstab.publish.charts.registry import CHARTS
 from wordstab.publish.folder import QUERIES
 from wordstab.publish.skeleton.plugins.wordstab_pages import DATABASE, PLUGIN
-from wordstab.publish.tables import SiteTable
+from wordstab.publish.tables import SiteTable, keys_among
 from wordstab.publish.topics import topic_of, topics
 from wordstab.showing.significance import LEVEL
 from wordstab.system.outputs import digest_of
 
 DATABASE_FILE = f"{DATABASE}.db"
+About = dict[str, str | None]  # a site's title, description, license and source
 
 _FACETS = (
     *("study", "contrast", "timeline", "axis", "ensemble", "model"),
@@ -33,16 +33,7 @@ _OWN = (
 _FACETED_UP_TO_ROWS = 30_000
 
 
-@dataclass(frozen=True)
-class About:
-    title: str | None
-    description: str | None
-    license: str | None
-    source: str | None
-    quotes: bool  # whether the site has the texts' sentences
-
-
-def earlier_about(folder: Path) -> dict[str, str | None]:
+def earlier_about(folder: Path) -> About:
     """The texts of the site that is in the folder, each None if it has no such text."""
     try:
         metadata = json.loads((folder / "metadata.json").read_bytes())
@@ -58,9 +49,9 @@ def earlier_about(folder: Path) -> dict[str, str | None]:
 
 
 def configuration(
-    folder: Path, tables: Sequence[SiteTable], charts: int, about: About
+    folder: Path, tables: Sequence[SiteTable], charts: int, about: About, quotes: bool
 ) -> dict[str, Any]:
-    """The content of each file, by its name."""
+    """The content of each file, by its name. A site that `quotes` has the texts' sentences."""
     path = folder / DATABASE_FILE
     counts = {table.name: {"count": table.rows} for table in tables if table.rows is not None}
     inspected = {
@@ -70,15 +61,15 @@ def configuration(
         "tables": counts | {"site_charts": {"count": charts}},
     }
     return {
-        "metadata.json": _metadata(tables, about, path.stat().st_size),
+        "metadata.json": _metadata(tables, about, quotes, path.stat().st_size),
         "inspect-data.json": {DATABASE: inspected},
     }
 
 
-def _metadata(tables: Sequence[SiteTable], about: About, size: int) -> dict[str, Any]:
+def _metadata(tables: Sequence[SiteTable], about: About, quotes: bool, size: int) -> dict[str, Any]:
     credits = {
         f"{name}_url" if text.startswith(("https://", "http://")) else name: text
-        for name, text in (("license", about.license), ("source", about.source))
+        for name, text in (("license", about["license"]), ("source", about["source"]))
         if text
     }
     described = {table.name: _table(table) for table in tables} | {"site_charts": {"hidden": True}}
@@ -86,8 +77,8 @@ def _metadata(tables: Sequence[SiteTable], about: About, size: int) -> dict[str,
         path.stem.replace("_", "-"): _query(path) for path in sorted(QUERIES.glob("*/*.sql"))
     }
     site = {
-        "introduction": about.description,
-        "quotes": about.quotes,
+        "introduction": about["description"],
+        "quotes": quotes,
         "version": version("wordstab"),
         "published": date.today().isoformat(),
         "bytes": size,
@@ -99,7 +90,7 @@ def _metadata(tables: Sequence[SiteTable], about: About, size: int) -> dict[str,
         },
     }
     return {
-        "title": about.title or "Word stability",
+        "title": about["title"] or "Word stability",
         **credits,
         "plugins": {PLUGIN: site},
         "databases": {DATABASE: {"tables": described, "queries": queries}},
@@ -117,7 +108,7 @@ def _table(table: SiteTable) -> dict[str, Any]:
         "sortable_columns": [] if table.rows is None else list(table.columns),
         "hidden": table.name.startswith("site_"),
         "row_count": table.rows,
-        "first_key": None if is_faceted else next(iter(table.keys), None),
+        "first_key": None if is_faceted else next(iter(keys_among(table.columns)), None),
         "duckdb_sql": table.source,
         "topic": topic,
         "command": command,

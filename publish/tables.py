@@ -39,10 +39,6 @@ class SiteTable:
     rows: int | None  # None for a view
     source: str = ""
 
-    @property
-    def keys(self) -> list[str]:
-        return _keys(self.columns)
-
 
 def write_tables(
     session: Leaving, path: Path, examples: Iterable[pa.RecordBatch]
@@ -64,7 +60,7 @@ def write_tables(
         return tables
 
 
-def _keys(columns: Iterable[str]) -> list[str]:
+def keys_among(columns: Iterable[str]) -> list[str]:
     names = set(columns)
     return [key for key in _KEYS if key in names]
 
@@ -75,11 +71,11 @@ def _copy(session: Leaving, cursor: Any, view: Definition) -> SiteTable:
     if view.name in UNPACKED:
         return SiteTable(view.name, view.description, columns, None, view.body)
     # With the word, the keys nearly always tell the rows apart, and sorting by more is slow.
-    order = dict.fromkeys([*_keys(columns), *(() if "word" in columns else columns)])
+    order = dict.fromkeys([*keys_among(columns), *(() if "word" in columns else columns)])
     types = {name: _TYPES[_plain(kind)[-1]] for name, kind in kinds.items()}
     cursor.execute(statement("site/create_table", table=view.name, types=types))
     batches = session.stream(view.qualified_name, _plain, _BATCH_ROWS, *order)
-    rows = _fill(cursor, view.name, batches, _keys(columns))
+    rows = _fill(cursor, view.name, batches, keys_among(columns))
     return SiteTable(view.name, view.description, columns, rows, view.body)
 
 
@@ -130,16 +126,14 @@ def _list_words(session: Session, cursor: Any) -> SiteTable:
 
 def _add_to_ensembles(session: Session, cursor: Any) -> SiteTable:
     languages = {row["corpus"]: row["language"] for row in session.select("corpora")}
-
-    def extras(row: Row) -> pa.RecordBatch:
-        name, language = row["ensemble"], languages.get(row["corpus"])
-        values = {
-            "ensemble": name,
-            "language_name": _language_name(language),
-            "is_lowercased": session.value("site/is_lowercased", ensemble=name),
+    rows = [
+        {
+            "ensemble": row["ensemble"],
+            "language_name": _language_name(languages.get(row["corpus"])),
+            "is_lowercased": session.value("site/is_lowercased", ensemble=row["ensemble"]),
         }
-        return pa.RecordBatch.from_pylist([values])
-
+        for row in session.select("ensembles", "ensemble")
+    ]
     return SiteTable(
         "site_ensembles",
         "One row per ensemble, with what its pages need beside the views.",
@@ -148,15 +142,14 @@ def _add_to_ensembles(session: Session, cursor: Any) -> SiteTable:
             "language_name": "English name of its corpus's language.",
             "is_lowercased": "Whether none of its words has a capital.",
         },
-        _fill(cursor, "site_ensembles", map(extras, session.select("ensembles", "ensemble"))),
+        _fill(cursor, "site_ensembles", pa.Table.from_pylist(rows).to_batches()),
     )
 
 
 def _add_to_corpora(session: Session, cursor: Any) -> SiteTable:
-    def named(row: Row) -> pa.RecordBatch:
-        name = _language_name(row.pop("language"))
-        return pa.RecordBatch.from_pylist([row | {"language_name": name}])
-
+    rows = session.rows("site/tested_corpora")
+    for row in rows:
+        row["language_name"] = _language_name(row.pop("language"))
     return SiteTable(
         "site_corpora",
         "One row per corpus that has a contrast or a timeline.",
@@ -166,7 +159,7 @@ def _add_to_corpora(session: Session, cursor: Any) -> SiteTable:
             "is_lowercased": "Whether none of its words has a capital.",
             "min_count": "The lowest minimum count among its contrasts and timelines.",
         },
-        _fill(cursor, "site_corpora", map(named, session.rows("site/tested_corpora"))),
+        _fill(cursor, "site_corpora", pa.Table.from_pylist(rows).to_batches()),
     )
 
 

@@ -92,10 +92,7 @@ def _words(data: Data, rows: list[Row], value: str, prefix: str, axis: Row, titl
     if not rows:
         raise NothingToDrawError
     rows = data.shows(sorted(rows, key=lambda row: -row[value]))
-    middle, low, high = (
-        np.array([row[name] for row in rows], float)
-        for name in (value, f"{prefix}low", f"{prefix}high")
-    )
+    middle, low, high = style.arrays(rows, value, f"{prefix}low", f"{prefix}high")
     figure, axes = style.figure(1.5 + 0.19 * len(rows))
     sides = np.where(middle > 0, style.BLUE, style.ORANGE)
     colors = np.where(low * high <= 0, style.GREY, sides).tolist()
@@ -129,13 +126,10 @@ def _one_figure(rows: list[Row], value: str, title: str) -> Figure:
 def _series(axes: Axes, rows: Sequence[Row], value: str) -> None:
     """A bar is the difference's interval, so a significant one misses the first's level."""
     levels = [row[f"matched_{value}"] for row in rows]
-    low, high = (
-        levels[0] + np.array([row[name] for row in rows], float)
-        for name in ("difference_low", "difference_high")
-    )
+    low, high = style.arrays(rows, "difference_low", "difference_high")
     places, names = range(len(rows)), [style.label(row["ensemble"]) for row in rows]
     axes.axhline(levels[0], color=style.MUTED, linewidth=0.8, linestyle="--")
-    axes.vlines(places, low, high, color=style.SKY, linewidth=2)
+    axes.vlines(places, levels[0] + low, levels[0] + high, color=style.SKY, linewidth=2)
     axes.plot(places, levels, "o-", color=style.BLUE, markersize=4, linewidth=1)
     if len(rows) * max(map(len, names)) > 30:
         axes.set_xticks(places, names, rotation=35, ha="right", rotation_mode="anchor")

@@ -50,12 +50,8 @@ def changes(data: Data) -> Figure:
     y = np.array([row["change"] for row in rows])
     changed = np.array([is_significant(row["q_value"]) for row in rows])
     figure, axes = style.figure(3.5)
-    for group, color, name in (
-        (~changed, style.GREY, "Within noise"),
-        (changed, style.ORANGE, "Changed"),
-    ):
-        style.dots(axes, x[group], y[group], 2.6, color)
-        axes.plot([], [], "o", color=color, label=name)
+    style.dots(axes, x[~changed], y[~changed], 2.6, style.GREY, "Within noise")
+    style.dots(axes, x[changed], y[changed], 2.6, style.ORANGE, "Changed")
     if is_counted:
         style.as_counts(axes, "Occurrences in both corpora")
     else:

@@ -22,12 +22,8 @@ def evidence(data: Data) -> Figure:
     figure, axes = style.figure(3.8)
     axes.axhline(0, color=style.RULE, linewidth=0.8, zorder=0)
     size = 2.6 if len(rows) > 10 * _NAMED_WORDS else 5
-    for group, color, name in (
-        (~differs, style.GREY, "Within chance"),
-        (differs, style.ORANGE, "Used differently"),
-    ):
-        style.dots(axes, z[group], change[group], size, color)
-        axes.plot([], [], "o", color=color, label=name)
+    style.dots(axes, z[~differs], change[~differs], size, style.GREY, "Within chance")
+    style.dots(axes, z[differs], change[differs], size, style.ORANGE, "Used differently")
     axes.set_xlabel("Evidence (z)")
     axes.set_ylabel("Size of change")
     axes.margins(0.08)
@@ -41,9 +37,8 @@ def evidence(data: Data) -> Figure:
 def path(data: Data) -> Figure:
     (word,) = data.rows("timelines", "q_value")
     points = data.shows(ordered(data.rows("timeline_points", "position"), "place"))
-    times, positions, lows, highs = (
-        np.array([point[name] for point in points])
-        for name in ("period_middle", "position", "position_low", "position_high")
+    times, positions, lows, highs = style.arrays(
+        points, "period_middle", "position", "position_low", "position_high"
     )
     figure, axes = style.figure(3.2)
     axes.fill_between(times, lows, highs, color=style.PALE_BLUE, linewidth=0, label="95% band")

@@ -72,9 +72,8 @@ def by_part_of_speech(data: Data) -> Figure:
     rows = [row for row in rows if row["words"] >= _FEWEST_WORDS] or rows
     rows = data.shows(sorted(rows, key=lambda row: (-row["adjusted_stability"], row["pos"])))
     figure, axes = style.fixed_figure(0.8 + 0.22 * len(rows), left=1.55)
-    plain, adjusted, lows, highs = (
-        [row[name] for row in rows]
-        for name in ("mean_stability", "adjusted_stability", "adjusted_low", "adjusted_high")
+    plain, adjusted, lows, highs = style.arrays(
+        rows, "mean_stability", "adjusted_stability", "adjusted_low", "adjusted_high"
     )
     places = range(len(rows))
     axes.plot(plain, places, "o", color=style.GREY, markersize=3.5, fillstyle="none")

@@ -92,15 +92,9 @@ def world_map(data: Data) -> Figure:
     }
     longitudes, latitudes = np.array(sorted(land)).T
     style.dots(axes, longitudes, latitudes, 4.5, "#e3e1db")
+    x, y, shades = style.arrays(rows[::-1], "longitude", "latitude", "mean_stability")
     points = axes.scatter(
-        [row["longitude"] for row in rows[::-1]],
-        [row["latitude"] for row in rows[::-1]],
-        s=34,
-        c=[row["mean_stability"] for row in rows[::-1]],
-        cmap=style.SHADES,
-        edgecolors=style.INK,
-        linewidths=0.5,
-        zorder=3,
+        x, y, 34, shades, cmap=style.SHADES, edgecolors=style.INK, linewidths=0.5, zorder=3
     )
     axes.set(xlim=(-180, 180), ylim=(-58, 78), xlabel="Longitude", ylabel="Latitude")
     axes.set_xticks(range(-120, 121, 60), ["120°W", "60°W", "0°", "60°E", "120°E"])

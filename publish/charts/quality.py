@@ -31,9 +31,8 @@ def trade_off(data: Data) -> Figure:
     figure, drawn = style.panels(list(groups), 3.3)
     for axes, rows in zip(drawn, groups.values(), strict=True):
         data.shows(ordered(rows, "mean_stability", "ensemble"))
-        x, y, low, high = (
-            [row[name] for row in rows]
-            for name in ("mean_stability", "mean_score", "min_score", "max_score")
+        x, y, low, high = style.arrays(
+            rows, "mean_stability", "mean_score", "min_score", "max_score"
         )
         colors = [style.GREY if row["is_outdone"] else style.BLUE for row in rows]
         axes.vlines(x, low, high, colors, linewidth=0.7, alpha=0.6)

@@ -1,34 +1,24 @@
 """Every chart, by the name that `plot` and the pages know it by."""
 
-from wordstab.publish.charts import (
-    claims,
-    comparisons,
-    contrasts,
-    encoders,
-    ensembles,
-    languages,
-    models,
-    quality,
-    releases,
-    studies,
-    tasks,
-    typology,
-    words,
-)
+from importlib import import_module
+
+from wordstab.publish.charts.interface import Chart
 
 _MODULES = (
-    words,
-    ensembles,
-    models,
-    studies,
-    comparisons,
-    contrasts,
-    claims,
-    languages,
-    typology,
-    tasks,
-    quality,
-    encoders,
-    releases,
+    "words",
+    "ensembles",
+    "models",
+    "studies",
+    "comparisons",
+    "contrasts",
+    "claims",
+    "languages",
+    "typology",
+    "tasks",
+    "quality",
+    "encoders",
+    "releases",
 )
-CHARTS = {name: chart for module in _MODULES for name, chart in module.CHARTS.items()}
+CHARTS: dict[str, Chart] = {}
+for module in _MODULES:
+    CHARTS |= import_module(f"{__package__}.{module}").CHARTS

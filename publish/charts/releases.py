@@ -14,9 +14,8 @@ def releases(data: Data) -> Figure:
     checks = {row["check_number"]: row for row in data.select("checks", **data.subject)}
     numbers = list(measures)[-_MAX_RELEASES:]
     wholes = [row for n in numbers for row in data.shows(measures[n]) if row["slice_by"] is None]
-    mean, low, high, least = (
-        np.array([row[name] for row in wholes], float)
-        for name in ("mean_overlap", "overlap_low", "overlap_high", "min_overlap")
+    mean, low, high, least = style.arrays(
+        wholes, "mean_overlap", "overlap_low", "overlap_high", "min_overlap"
     )
     slices = [[row["mean_overlap"] or 0 for row in measures[n] if row["slice_by"]] for n in numbers]
     worst = np.array([min(each, default=np.nan) for each in slices])

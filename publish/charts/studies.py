@@ -118,9 +118,7 @@ def settings(data: Data) -> Figure:
         for name, group in from_baseline.items()
     ]
     means = data.shows(sorted(means, key=lambda row: -row["mean_stability"]))
-    between, within = (
-        np.array([r[end] for r in means], float) for end in ("mean_stability", "floor")
-    )
+    between, within = style.arrays(means, "mean_stability", "floor")
     figure, axes = style.figure(1.45 + 0.24 * len(means))
     places = range(len(means))
     axes.hlines(places, between, within, color=style.GREY)

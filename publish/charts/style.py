@@ -15,6 +15,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import LogLocator, NullFormatter
 from numpy.typing import ArrayLike
 
+from wordstab.arrays import Doubles
 from wordstab.db import Row
 
 INK, MUTED, RULE = "#23282e", "#5c646d", "#dcdfe2"
@@ -118,12 +119,16 @@ def name_rows(axes: Axes, names: Iterable[object]) -> None:
     axes.grid(axis="x")
 
 
+def arrays(rows: Sequence[Row], *columns: str) -> list[Doubles]:
+    """One for each column, with NaN where a row has no value."""
+    return [np.array([row[name] for row in rows], float) for name in columns]
+
+
 def boxes(axes: Axes, rows: Sequence[Row]) -> None:
     """A box from quartile to quartile for each row, with its median and mean."""
     places = np.arange(len(rows))
-    lower, upper, medians, means = (
-        np.array([row[name] for row in rows])
-        for name in ("lower_quartile", "upper_quartile", "median_stability", "mean_stability")
+    lower, upper, medians, means = arrays(
+        rows, "lower_quartile", "upper_quartile", "median_stability", "mean_stability"
     )
     axes.barh(places, upper - lower, 0.62, lower, color=PALE_BLUE)
     axes.vlines(medians, places - 0.31, places + 0.31, color=BLUE, linewidth=2)
@@ -174,13 +179,15 @@ def plain_key(key: Colorbar, title: str, ticks: Sequence[float] | None = None) -
     as_percent(key.ax.yaxis, title)
 
 
-def dots(axes: Axes, x: ArrayLike, y: ArrayLike, size: float, color: str) -> None:
+def dots(axes: Axes, x: ArrayLike, y: ArrayLike, size: float, color: str, name: str = "") -> None:
     """Thousands of points as one path of short strokes, a tenth the size of markers in SVG."""
     across, up = np.asarray(x, float), np.asarray(y, float)
     gaps = np.full(len(across), np.nan)
     ends = across + 1e-4 * (np.abs(across) + 1)
     strokes = np.c_[across, ends, gaps].ravel(), np.c_[up, up, gaps].ravel()
     axes.plot(*strokes, color=color, linewidth=size, solid_capstyle="round", snap=False)
+    if name:
+        axes.plot([], [], "o", color=color, label=name)
 
 
 def as_counts(axes: Axes, title: str) -> None:

@@ -28,7 +28,7 @@ def by_value(data: Data, topic: str) -> Figure:
     heights = [len(rows) for rows in features]
     panels = figure.subplots(len(features), sharex=True, squeeze=False, height_ratios=heights)
     for axes, rows in zip(panels.flat, features, strict=True):
-        ends = ([row[name] for row in rows] for name in ("lowest_stability", "highest_stability"))
+        ends = style.arrays(rows, "lowest_stability", "highest_stability")
         axes.hlines(range(len(rows)), *ends, color=style.GREY, linewidth=0.9, zorder=0.9)
         style.boxes(axes, data.shows(rows))
         style.name_rows(axes, [])
@@ -47,9 +47,7 @@ def weights(data: Data) -> Figure:
     rows = sorted(rows, key=lambda row: (-abs(row["weight"]), row["feature"]))[:_MOST_WEIGHTS]
     rows = data.shows(sorted(rows, key=lambda row: -row["weight"]))
     figure, axes = style.figure(0.7 + 0.33 * len(rows), 7.6)
-    style.intervals(
-        axes, *([row[name] for row in rows] for name in ("weight", "weight_low", "weight_high"))
-    )
+    style.intervals(axes, *style.arrays(rows, "weight", "weight_low", "weight_high"))
     style.name_rows(axes, [""] * len(rows))
     labels = [textwrap.fill(row["feature"], 62, max_lines=2, placeholder="…") for row in rows]
     axes.set_yticks(range(len(rows)), labels, size=8.5)

@@ -119,8 +119,10 @@ def _refusal(reason: str) -> str:
     )
 
 
-async def _all_rows(datasette: Any, request: Any, data: dict[str, Any]) -> Download:
+async def _download(datasette: Any, request: Any, data: dict[str, Any]) -> Download:
     """`data` is what Datasette found for the first page."""
+    if data.get("query_name") == "chart-rows":
+        return _chart_rows(request, data["rows"])
     if data.get("error"):
         raise BadRequest(data["error"])
     name = data.get("table") or data["query_name"] or "query"
@@ -144,12 +146,6 @@ def _chart_rows(request: Any, rows: Rows) -> Download:
         columns, *values = json.loads(cell)
         return Download(request, request.args["chart"], columns, [values])
     raise BadRequest("This site has no such chart.")
-
-
-async def _download(datasette: Any, request: Any, data: dict[str, Any]) -> Download:
-    if data.get("query_name") == "chart-rows":
-        return _chart_rows(request, data["rows"])
-    return await _all_rows(datasette, request, data)
 
 
 @hookimpl
