@@ -24,6 +24,7 @@ _OF_EVERY_WORD = ("word_features", "custom_word_features")
 _QUOTED = re.compile(r"""(?<![\w'"])['"].*['"]( and [\d,]+ more)?""", re.DOTALL)
 # The warnings that quote words or corpora. Any other is taken to quote metadata.
 _HARMLESS = re.compile(r"Too few uses to test|Not in ['\"]|.* hold some of the same documents \(")
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @cache
@@ -142,10 +143,6 @@ class Leaving(Session):
 
 def _name(relation: str) -> str:
     return relation.rpartition(".")[2]
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _bare(path: str) -> str:

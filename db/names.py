@@ -1,7 +1,7 @@
 """The names that users give to what they store."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from typing import Literal
 
@@ -63,6 +63,17 @@ def require_analysis(session: Session, kind: str, subject: str) -> None:
 def matches(pattern: str, names: Collection[str]) -> list[str]:
     """The name itself if it is among them, else those that it matches as a glob."""
     return [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
+
+
+def all_matches(patterns: Iterable[str], names: Collection[str], what: str, hint: str) -> list[str]:
+    """Each name once. A pattern that matches none is an error, with a near name or the `hint`."""
+    found = []
+    for pattern in patterns:
+        if not (own := matches(pattern, names)):
+            hint = did_you_mean(pattern, names) or hint
+            raise NotFoundError(f"There is no {what} {pattern!r}.{hint}")
+        found += own
+    return list(dict.fromkeys(found))
 
 
 def matching(session: Session, kind: Kind, patterns: Names | None) -> list[str]:

@@ -144,9 +144,6 @@ class Session:
             _REFERENCES.extend(self.rows("catalog/references"))
         return _REFERENCES
 
-    def _statements(self, query: str) -> list[duckdb.Statement]:
-        return self.connection.extract_statements(sql_text(f"queries/{query}"))
-
     def _selected(
         self, relation: str, casts: Row, order_by: Sequence[str], where: Mapping[str, Any]
     ) -> Result:
@@ -157,7 +154,7 @@ class Session:
     def _executed(self, query: str, arguments: Mapping[str, Any]) -> Iterator[Result]:
         tables = {name: it for name, it in arguments.items() if hasattr(it, "__arrow_c_stream__")}
         with self.registered(**tables):
-            for part in self._statements(query):
+            for part in self.connection.extract_statements(sql_text(f"queries/{query}")):
                 values = {name: plain(arguments[name]) for name in part.named_parameters}
                 result = self.connection.sql(part.query, params=values)
             yield result

@@ -1,7 +1,7 @@
 """What every function of the Python API gains on its way into `wordstab`."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -38,7 +38,7 @@ def _checked_call(
     function: str, signature: inspect.Signature, args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> inspect.BoundArguments:
     known, see = signature.parameters, f" See `help(wordstab.{function})`."
-    if not _takes_any(known):
+    if not any(each.kind == each.VAR_KEYWORD for each in known.values()):
         for name in kwargs.keys() - known.keys():
             raise InputError(f"There is no argument {name!r}.{did_you_mean(name, known) or see}")
     try:
@@ -52,7 +52,3 @@ def _checked_call(
         elif parameter.kind != parameter.VAR_KEYWORD:  # `from_keywords` checks those
             bound.arguments[name] = checked(name, value, parameter.annotation)
     return bound
-
-
-def _takes_any(parameters: Mapping[str, inspect.Parameter]) -> bool:
-    return any(each.kind == each.VAR_KEYWORD for each in parameters.values())

@@ -11,8 +11,8 @@ from wordstab.compute.explaining.tasks.scoring import Evaluation, checked_tagger
 from wordstab.compute.workers.pool import job_count
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.ensembles import require_finished, training_caveats
-from wordstab.db.names import matches, matching
-from wordstab.errors import NotFoundError, did_you_mean
+from wordstab.db.names import all_matches, matching
+from wordstab.errors import NotFoundError
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.benchmarks.sets import ingest_benchmark
 from wordstab.options.arguments import Names, as_names
@@ -116,13 +116,5 @@ def _warn_of_low_coverage(rows: list[Row]) -> None:
 def _chosen(patterns: list[str], languages: dict[str, str], language: str | None) -> list[str]:
     if not patterns:
         return [name for name, its in languages.items() if language in (None, its)]
-    names = []
-    for pattern in patterns:
-        found = matches(pattern, languages)
-        if not found:
-            hint = did_you_mean(pattern, languages) or (
-                " Get more with `wordstab fetch benchmarks` or `wordstab ingest benchmark`."
-            )
-            raise NotFoundError(f"There is no benchmark {pattern!r}.{hint}")
-        names += found
-    return list(dict.fromkeys(names))
+    hint = " Get more with `wordstab fetch benchmarks` or `wordstab ingest benchmark`."
+    return all_matches(patterns, languages, "benchmark", hint)

@@ -228,11 +228,8 @@ class _Pass:
     def _ensembles(self) -> list[Step]:
         requests = self._requests()
         ready = [each for each in requests.values() if ("corpus", each.corpus) not in self.changing]
-        plans = (
-            {plan.name: plan for plan in plan_ensembles(self.database, ready, self.given.replace)}
-            if ready
-            else {}
-        )
+        planned = plan_ensembles(self.database, ready, self.given.replace) if ready else []
+        plans = {plan.name: plan for plan in planned}
         steps = [
             self._step("ensemble", name, plans[name].is_done, len(plans[name].missing_runs))
             if name in plans

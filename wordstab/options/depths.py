@@ -33,11 +33,7 @@ class Depths:
         for each in ks:
             check_range("--k", each, 1, MAX_DEPTH)
         depth = max([depth or max(DEFAULT_KS), *ks])
-        return (
-            cls(tuple(ks), depth, approximate)
-            if ks
-            else cls(DEFAULT_KS, depth, approximate)._cut_to(depth)
-        )
+        return cls(tuple(ks) or DEFAULT_KS, depth, approximate)._cut_to(depth)
 
     @classmethod
     def if_given(cls, k: Ks, depth: int | None, approximate: bool) -> "Depths | None":

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import get_args
 
 from wordstab.errors import InputError
+from wordstab.options.annotations import check_range
 from wordstab.options.arguments import check_top
 from wordstab.options.reading import Metric
+from wordstab.options.settings import flag
 
 EVERY_SLICE = "*"
 
@@ -42,20 +43,13 @@ class Criteria:
         for name, share in shares:
             if share is not None and not 0 <= share <= 1:
                 raise InputError(
-                    f"{_flag(name)} is {share:g}; give a share from 0 to 1, such as 0.6."
+                    f"{flag(name)} is {share:g}; give a share from 0 to 1, such as 0.6."
                 )
         check_top(self.top)
         least = {"seed": 0, "bands": 0, "sample": 1, "max_sample": self.sample or 1}
         for name, smallest in least.items():
-            if (value := getattr(self, name)) is not None and value < smallest:
-                raise InputError(f"{_flag(name)} is {value}; give {smallest:,} or more.")
+            check_range(flag(name), getattr(self, name), smallest)
         if not 0 < self.error_rate < 1:
             raise InputError(f"--error-rate is {self.error_rate:g}; give a chance such as 0.001.")
-        if self.metric not in get_args(Metric):
-            raise InputError(f"--metric is {self.metric!r}; give {', '.join(get_args(Metric))}.")
         if self.max_sample and not self.sample:
             raise InputError("--max-sample limits --sample; give that too.")
-
-
-def _flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"

@@ -63,7 +63,7 @@ def read_side(source: VectorSource, options: VectorOptions, scratch: ExitStack) 
     return Side(
         name=name_of(source),
         words=space.words,
-        runs=_set_aside(space.vectors, scratch) if is_large else _held(space.vectors),
+        runs=_set_aside(space.vectors, scratch) if is_large else lambda: [space.vectors],
         run_count=1,
         id_column=space.id_column,
         column_names=space.column_names,
@@ -92,10 +92,6 @@ def _refuse_unread_bits(a: Side, b: Side, options: Sequence[VectorOptions]) -> N
                 f"{side.name} has a byte for every 8 dimensions of the other side, like packed "
                 "bits; add --dtype bits, or --dtype integers if they are the coordinates."
             )
-
-
-def _held(vectors: Vectors) -> Callable[[], list[Vectors]]:
-    return lambda: [vectors]
 
 
 def _set_aside(vectors: Vectors, scratch: ExitStack) -> Callable[[], list[Vectors]]:

@@ -8,10 +8,10 @@ from wordstab.db import Row, Session
 from wordstab.db.corpora import load_corpora
 from wordstab.db.ensembles import load_ensembles, require_finished
 from wordstab.db.inputs import InputKind
-from wordstab.db.names import Kind, matches, names_of
+from wordstab.db.names import Kind, all_matches, names_of
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.results import Result, load_results
-from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.errors import InputError
 from wordstab.workflows.study_steps import ANALYSES
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,8 @@ def scope_of(session: Session, patterns: Sequence[str]) -> Scope:
     stored = [it for it in load_results(session) if it.description and it.kind in ANALYSES]
     things = [(str(kind), name) for kind in _NAMED for name in names_of(session, kind)]
     things += [(it.kind, it.subject) for it in stored if it.settings.get("name") == it.subject]
-    names = _matching(patterns, [name for _, name in things])
+    known = [name for _, name in things]
+    names = all_matches(patterns, known, "ensemble, study or analysis", " See `wordstab list`.")
     shown = [thing for name in names for thing in things if thing[1] == name]
 
     members: dict[str, list[str]] = {}
@@ -73,16 +74,6 @@ def scope_of(session: Session, patterns: Sequence[str]) -> Scope:
     languages = list({each.language for each in corpora if each.language})
     lexicons = session.select("lexicons", "lexicon", language=languages) if languages else []
     return Scope(names, corpora, ensembles, studies, analyses, lexicons, shown)
-
-
-def _matching(patterns: Sequence[str], known: list[str]) -> list[str]:
-    names = []
-    for pattern in patterns:
-        if not (found := matches(pattern, known)):
-            hint = did_you_mean(pattern, known) or " See `wordstab list`."
-            raise NotFoundError(f"There is no ensemble, study or analysis {pattern!r}.{hint}")
-        names += found
-    return list(dict.fromkeys(names))
 
 
 def _is_about(result: Result, named: set[tuple[str, str]]) -> bool:

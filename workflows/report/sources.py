@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import get_args
 
 from wordstab.db import Row, Session
-from wordstab.db.ingestions import Ingestion, load_ingestions
+from wordstab.db.ingestions import load_ingestions
 from wordstab.db.inputs import WALS, Input
 from wordstab.db.metadata import CHANGES
 from wordstab.db.records import Corpus, Ensemble
@@ -64,7 +64,8 @@ def sources_of(session: Session, scope: Scope) -> list[Source]:
     def recorded(thing: Input, reader: str, guess: Row, files: list[str]) -> Source:
         note = notes.get(thing)
         # Lexicons of two languages may share a name, and only the last has a note.
-        if note and (reader != "lexicon" or _language(note) == guess["language"]):
+        language = note.arguments.get("language", "eng") if note else ""
+        if note and (reader != "lexicon" or iso639_3(language) == guess["language"]):
             source = Source(note.reader, [thing.name], dict(note.arguments))
             return _with_files(source, [File(**each) for each in note.files], len(files))
         unknown = [File(INPUTS[reader].paths[0], name) for name in files]
@@ -119,10 +120,6 @@ def sources_of(session: Session, scope: Scope) -> list[Source]:
 def search_of(ensemble: Ensemble) -> Row:
     approximate = ensemble.recipe.is_approximate or None
     return {"k": list(ensemble.ks), "depth": ensemble.depth, "approximate": approximate}
-
-
-def _language(note: Ingestion) -> str:
-    return iso639_3(note.arguments.get("language", "eng"))
 
 
 def _of_corpus(corpus: Corpus) -> Source:

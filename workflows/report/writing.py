@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
@@ -109,7 +109,11 @@ def report(
             ),
             Heading("Repeating the work", 1),
             *record(scope, sources, f"{folder.name}/{_STUDY}"),
-            *_references(works),
+            Heading("References", 1),
+            Items(works.entries()),
+            Paragraph(
+                "The sources of the texts, and of any other data not named here, are to be added."
+            ),
         ]
         study = study_file(scope, sources, _unused_study(session))
 
@@ -131,14 +135,6 @@ def report(
         [each.name for each in scope.ensembles],
         [f"{each.kind} {each.subject}" for each in scope.analyses],
         missing,
-    )
-
-
-def _references(works: Bibliography) -> Iterator[Block]:
-    yield Heading("References", 1)
-    yield Items(works.entries())
-    yield Paragraph(
-        "The sources of the texts, and of any other data not named here, are to be added."
     )
 
 
