@@ -160,13 +160,13 @@ def test_a_word_is_found_as_it_is_typed_in_a_sentence(trained):
 
 
 def test_undertraining_is_named_and_more_epochs_mend_it(trained, run):
-    brief = run("train", "topics", "--name", "brief", "--runs", 2, "--dim", 16)
+    brief = run("train", "topics", "--name", "brief", "--runs", 2, "--dim", 16, "--epochs", 5)
     cosines = wordstab.keyed_vectors("brief", run=1, db=trained).get_normed_vectors()
     expected = (cosines @ cosines.T)[np.triu_indices(len(cosines), 1)].mean()
     found = wordstab.similarity("brief", "t1w1", "t1w2", db=trained).random_cosine
     assert found.values[0] == pytest.approx(expected, abs=1e-5) and expected > 0.7
-    assert "more --epochs" in brief.stderr and "more --epochs" in run("advise", "brief").stderr
-    assert run("train", "topics", "--runs", 2, "--epochs", 20, "--dim", 16).stderr == ""
+    assert "too briefly" in brief.stdout and "too briefly" in run("advise", "brief").stdout
+    assert "too briefly" not in run("train", "topics", "--runs", 2, "--dim", 16).stdout
 
 
 def test_a_column_with_a_dash_is_named_with_an_underscore(run, rows, tmp_path):
@@ -178,5 +178,6 @@ def test_a_column_with_a_dash_is_named_with_an_underscore(run, rows, tmp_path):
 
     assert "1 document" in subset("author_gender = 'F'").stdout
     assert "author_gender (category)" in subset("author-gender = 'F'").stderr
-    assert "author_gender holds 'F', 'M'" in subset("author_gender = 'f'").stderr
+    assert "1 document" in subset("author_gender = 'f'").stdout
+    assert "author_gender holds 'F', 'M'" in subset("author_gender = 'x'").stderr
     assert "Every document" in subset("'author-gender' != 'M'").stderr

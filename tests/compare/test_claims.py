@@ -236,7 +236,14 @@ def periods_original(tmp_path_factory):
             swapped = file.read_text().replace("t0w3", "@").replace("t1w3", "t0w3")
             file.write_text(swapped.replace("@", "t1w3"))
         wordstab.ingest_corpus(name, text, format="sentences", db=path)
-        training = {"epochs": 5, "runs": 4, "dim": 12, "subsample": 0, "jobs": 1}
+        training = {
+            "epochs": 5,
+            "vocabulary": "run",
+            "runs": 4,
+            "dim": 12,
+            "subsample": 0,
+            "jobs": 1,
+        }
         wordstab.train(name, name=name, db=path, **training)
     wordstab.similarity("large", "t0w0", "t0w1", against="small", jobs=1, db=path)
     return path
@@ -261,7 +268,9 @@ def test_a_series_finds_a_planted_shift_at_a_matched_size(periods, run, rows):
         ("moved", "t0w3", True),
         ("moved", "t1w3", False),
     }
-    assert rows("select distinct caveats from axis_scores") == [{"caveats": ["sizes matched"]}]
+    assert rows("select distinct caveats from axis_scores") == [
+        {"caveats": ["undertrained", "sizes matched"]}
+    ]
     site = wordstab.publish_site(periods.with_name("site"), db=periods).directory
     with closing(sqlite3.connect(site / "wordstab.db")) as connection:
         drawn = {row[0]: row[2] for row in connection.execute("select * from site_charts")}

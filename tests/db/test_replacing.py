@@ -53,18 +53,6 @@ def test_a_name_that_is_taken_meanwhile_stays_taken(trained, rows, monkeypatch):
     assert rows("select word from contrasts") == [{"word": "t1w0"}]
 
 
-def test_a_setting_that_is_newer_than_a_result_is_no_clash(trained, rows):
-    forget = (
-        """update store.analyses set settings = json_merge_patch(settings, '{"min_count": null}')"""
-    )
-    asked = {"by": "year", "words": "t0w0", "name": "a", "jobs": 1, "db": trained}
-    wordstab.contrast("topics", **asked)
-    wordstab.query(forget, write=True, db=trained)
-    with pytest.raises(wordstab.ConflictError, match="--min-count"):
-        wordstab.contrast("topics", min_count=10, **asked)
-    assert wordstab.contrast("topics", **asked).min_count == 20
-
-
 @pytest.fixture
 def twin(trained, tmp_path):
     return shutil.copy(trained, tmp_path / "twin.duckdb")

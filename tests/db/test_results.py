@@ -113,10 +113,10 @@ def test_names_with_spaces_keep_results_apart(db, write_vectors, rows):
 def test_a_new_version_of_the_method_computes_again(trained, rows, monkeypatch):
     wordstab.analyze_zones("topics", top=30, db=trained)
     [stored] = rows("from analyses")
-    assert (stored["version"], json.loads(stored["settings"])["top"]) == (1, 30)
-    monkeypatch.setattr(Zones, "version", 2)
+    assert (stored["version"], json.loads(stored["settings"])["top"]) == (Zones.version, 30)
+    monkeypatch.setattr(Zones, "version", 99)
     wordstab.analyze_zones("topics", top=30, db=trained)
-    assert rows("select version from analyses") == [{"version": 2}]
+    assert rows("select version from analyses") == [{"version": 99}]
 
 
 @pytest.mark.slow

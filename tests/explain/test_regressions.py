@@ -89,6 +89,11 @@ def test_the_pair_ridge_is_that_of_scikit_learn(world, db, frame):
     # Five ensembles, of which one has a single run and so no pair with itself.
     assert report.rows == len(rows) == rows.word.nunique() * 24
     everything = burdick_matrix(rows.drop(columns=rows.filter(like="log_freq")), world.norms)
+    for window in (2, 5):
+        names = frame(f"from ensembles where window_size = {window}").ensemble
+        everything[f"window={window}"] = (
+            rows[["ensemble_a", "ensemble_b"]].isin([*names]).sum(axis=1)
+        )
     matrix = everything.drop(columns=everything.filter(like="normalized"))
 
     def ridge(columns):

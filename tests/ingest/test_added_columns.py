@@ -5,6 +5,8 @@ import pytest
 import wordstab
 from wordstab.errors import ConflictError
 
+from release_fixture import RELEASES, unpacked
+
 SPEECHES = {
     "id": ["a", "a", "b", "b"],
     "bloc": [1, 2, 1, 2],
@@ -60,7 +62,8 @@ def test_merge_brings_columns_or_refuses(speeches, tmp_path):
         wordstab.merge(other, db=speeches)
 
 
-def test_a_released_corpus_says_that_it_was_not_mended(released):
+def test_a_released_corpus_says_that_it_was_not_mended(tmp_path):
+    released = unpacked(RELEASES[1], tmp_path)
     query = "select parent is null as is_whole, origin ->> 'as_is' as as_is from corpora"
     found = {tuple(row.values()) for row in wordstab.query(query, db=released).to_pylist()}
     assert found == {(True, "true"), (False, None)}

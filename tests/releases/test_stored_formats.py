@@ -155,6 +155,8 @@ def test_the_upgrade_describes_every_analysis_and_lists_every_input(tmp_path):
         assert row["subject"].split()[0] in row["description"]
     [origin] = wordstab.query("from corpora where corpus = 'treebank'", db=db)["origin"]
     assert json.loads(origin.as_py()) == {
+        "as_is": True,
+        "skip_unreadable": True,
         "files": ["tagged.conllu"],
         "formats": {"conllu": 1},
         "inputs": [{"name": "tagged.conllu"}],

@@ -83,6 +83,7 @@ def study(tmp_path_factory):
     with Database(db).write() as session:
         session.update("store.corpus_words", {"pos": "NOUN"})
     shared = {"runs": 3, "dim": 16, "subsample": 0, "study": "both", "jobs": 1, "db": db}
+    shared |= {"vary": "seed", "epochs": 5}
     wordstab.train("open", name="open", **shared)
     wordstab.train("open", name="secret-window", window=2, **shared)
     wordstab.train("secret", name="secret", **shared)
@@ -123,7 +124,7 @@ def study(tmp_path_factory):
     }
     plant_study(db, "tongues", scores)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(checks, "SHUFFLES", 19)
+        patch.setattr(checks, "SHUFFLES", 39)
         wordstab.analyze_languages("tongues", bootstraps=100, db=db)
     return SimpleNamespace(db=db, folder=folder, odd_name=ODD_NAME, odd_words=ODD_WORDS)
 

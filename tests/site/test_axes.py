@@ -37,7 +37,8 @@ def test_a_series_leads_with_the_planted_move(client):
     html = page(client, "/axis", axis="odd/axis")
     assert texts(html, WORDS)[0] == "$x$" and not html.xpath("//main//script | //b")
     rows = csv_rows(client, html.xpath("//*[@id='words']//*[@class='sources']/a[2]/@href")[0])
-    assert [row["word"] for row in rows[:30]] == texts(html, WORDS) and len(rows) > 100
+    words = [row["word"].replace("'=", "=") for row in rows]
+    assert words[:30] == texts(html, WORDS) and len(rows) > 100
     first = page(client, html.xpath("//*[@class='choices']/a/@href")[0])
     scores = [each.split()[0] for each in texts(first, "//td[@data-heading='Score']")]
     assert np.all(np.diff([float(each.replace("−", "-")) for each in scores]) <= 0)

@@ -37,10 +37,11 @@ def jackknife(db, ensemble, word="%"):
 
 def test_a_cited_stability_has_its_interval_and_caveat(study, client):
     cited = texts(page(client, "/word", ensemble="open", word="t1w3"), CITATIONS)[0]
-    assert (
-        "{:.0%} (95% interval {:.0%} to {:.0%})".format(*jackknife(study.db, "open", "t1w3"))
-        in cited
-    )
+    sql = "from stabilities where (ensemble, word, k) = ('open', 't1w3', 10)"
+    [row] = wordstab.query(sql, db=study.db).to_pylist()
+    ends = np.clip(row["stability"] + 1.96 * row["std_error"] * np.array([0, -1, 1]), 0, 1)
+    assert "{:.0%} (95% interval {:.0%} to {:.0%})".format(*ends) in cited
+    assert "trained too briefly: 5 epochs" in cited
     assert "English corpus “open” (skip-gram, 16 dimensions" in cited
     assert "leaves out the luck of which texts were collected" in cited
     for name in ("open", study.odd_name):

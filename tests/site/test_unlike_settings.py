@@ -56,7 +56,7 @@ def grid(trained_original, tmp_path_factory):
         *(("c4", "cbow", 4, 1), ("c32", "cbow", 32, 1)),
     ]:
         settings = {"algorithm": algorithm, "dim": dim, "seed": seed, "runs": 2, "jobs": 1}
-        wordstab.train("topics", name=name, study="grid", db=db, **settings)
+        wordstab.train("topics", name=name, study="grid", vary="seed", epochs=5, db=db, **settings)
     sql = "select ensemble, mean_stability from ensemble_stability where k = 10"
     return db, dict(zip(*wordstab.query(sql, db=db).to_pydict().values(), strict=True))
 

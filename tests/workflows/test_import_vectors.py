@@ -17,7 +17,7 @@ def files(write_vectors):
 
 def test_shuffled_rows_with_ties_are_fully_stable(db, write_vectors):
     random = np.random.default_rng(0)
-    vectors, order = random.integers(1, 3, (40, 3)), random.permutation(40)
+    vectors, order = random.choice([-1, 1], (40, 10)), random.permutation(40)
     files = [
         write_vectors("a.vec", WORDS, vectors),
         write_vectors("b.vec", [WORDS[row] for row in order], vectors[order]),
