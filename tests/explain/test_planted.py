@@ -68,7 +68,7 @@ def test_nearly_equal_settings_do_not_differ_and_a_pair_has_one_answer(trained):
     wordstab.train("topics", name="narrow", dim=16, window=1, **small)
 
     def found(baseline):
-        report = wordstab.analyze_settings("s", baseline=baseline, all_words=True, db=trained)
+        report = wordstab.analyze_settings("s", baseline=baseline, k=10, all_words=True, db=trained)
         tests = {frozenset((it["variant_a"], it["variant_b"])): it for it in report.tests}
         return tests, {it["variant"]: it for it in report.variants}
 

@@ -173,8 +173,8 @@ def polyglot(tmp_path_factory):
         wordstab.ingest_corpus(language, text, language=language, **options)
     wordstab.ingest_subset("late", "eng", where="year > 1852", db=db)
     alike = {"runs": 3, "dim": 8, "subsample": 0, "study": "six", "jobs": 1, "db": db}
-    wordstab.train([*SENTENCES, "late"], **alike)
-    wordstab.train("hin", name="hin-longer", epochs=40, **alike)
+    wordstab.train([*SENTENCES, "late"], vary="seed", epochs=5, **alike)
+    wordstab.train("hin", name="hin-longer", vary="seed", epochs=40, **alike)
     return db
 
 
