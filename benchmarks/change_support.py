@@ -121,7 +121,7 @@ def examine(corpus, contexts, layout, words=None):
     words, counts = all_words if words is None else words, counts_of(corpus)
     examination = examining.Examination(
         *(corpus, contexts, layout, parts, counts, np.zeros(len(counts), bool)),
-        *(examining.background(corpus, contexts, layout, counts), len(words), LEVEL, False),
+        *(examining.background(corpus, contexts, layout, counts), len(words), False),
     )
     found = [each for each in examination.findings(words) if each]
     _, q = verdicts.judge(np.array([each.z for each in found]))

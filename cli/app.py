@@ -5,6 +5,7 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 import typer
@@ -13,9 +14,10 @@ from typer.core import TyperGroup
 from wordstab.cli.commands import HEADINGS, Group
 from wordstab.cli.declarations import summary
 from wordstab.cli.deriving import Command, derived, function_of
-from wordstab.cli.repeats import refuse_dropped_repeats
 from wordstab.cli.statuses import INTERRUPTED, drop_output, explained
+from wordstab.errors import InputError
 from wordstab.showing.blocks import printable
+from wordstab.showing.messages import quoted_few
 
 Headings = Mapping[str, Mapping[str, Command | Group]]
 
@@ -76,7 +78,7 @@ class Program(_Commands):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if not ctx.resilient_parsing:  # as it is while the shell completes a line
-            refuse_dropped_repeats(ctx, self, args)
+            _refuse_dropped_repeats(ctx, self, args)
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
@@ -102,3 +104,33 @@ class Program(_Commands):
             raise typer.Exit(status) from None
         finally:
             log.removeHandler(notes)
+
+
+def _refuse_dropped_repeats(ctx: Any, command: Any, arguments: list[str]) -> None:
+    """A flag that is given twice either counts twice or is refused, in every command.
+
+    The parser keeps only the last value of a flag, so a copy of it first collects them all.
+    """
+    while arguments and arguments[0] in getattr(command, "commands", ()):
+        command, arguments = command.commands[arguments[0]], arguments[1:]
+    options = [each for each in command.params if each.param_type_name == "option"]
+    single = [each for each in options if not (each.multiple or each.count)]
+    collector = copy(command)
+    collector.params = [_collecting(each) if each in single else each for each in command.params]
+    lenient = type(ctx)(collector, parent=ctx, resilient_parsing=True)
+    given, _, _ = collector.make_parser(lenient).parse_args(list(arguments))
+    for option in single:
+        values = list(dict.fromkeys(given.get(option.name, ())))
+        if len(values) > 1 and option.is_flag:
+            raise InputError(f"Give one of {option.opts[0]} and {option.secondary_opts[0]}.")
+        if len(values) > 1:
+            raise InputError(
+                f"{option.opts[0]} takes one value, and was given {len(values)} "
+                f"({quoted_few(list(map(str, values)))}); keep one."
+            )
+
+
+def _collecting(option: Any) -> Any:
+    option = copy(option)
+    option.multiple = True
+    return option

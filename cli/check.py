@@ -7,8 +7,8 @@ import typer
 from typer import Option
 
 from wordstab.cli.deriving import Call
+from wordstab.cli.parameters import word_set
 from wordstab.cli.statuses import CHECK_FAILED, drop_output
-from wordstab.cli.word_sets import word_set
 from wordstab.errors import InputError
 
 

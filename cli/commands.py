@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from wordstab.cli import check, corpora, receipts, special
+from wordstab.cli import check, receipts, special
 from wordstab.cli.deriving import Command
 
 
@@ -16,15 +16,15 @@ INGEST = {
     "corpus": Command(
         "posts posts.csv --text-column message",
         options="ReadingOptions",
-        run=corpora.ingest,
-        says=corpora.stored,
+        run=special.ingest,
+        says=receipts.corpus,
         prints_data=False,
     ),
     "subset": Command(
-        "first-years speeches --where 'year < 1820'", says=corpora.stored, prints_data=False
+        "first-years speeches --where 'year < 1820'", says=receipts.corpus, prints_data=False
     ),
     "metadata": Command(
-        "speeches --column-type year=number", says=corpora.columns, prints_data=False
+        "speeches --column-type year=number", says=receipts.columns, prints_data=False
     ),
     "vectors": Command("mine run1.vec run2.vec run3.vec", prints_data=False),
     "lexicon": Command("lexicons/norms.csv"),

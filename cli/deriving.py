@@ -13,8 +13,7 @@ import typer
 import wordstab
 from wordstab.cli.declarations import Declaration, declaration
 from wordstab.cli.formats import Formats, Rows
-from wordstab.cli.parameters import SHARED_MEANINGS, can_be_typed, for_typer, kinds_of
-from wordstab.cli.word_sets import word_set
+from wordstab.cli.parameters import SHARED_MEANINGS, can_be_typed, for_typer, kinds_of, word_set
 from wordstab.errors import InputError
 from wordstab.options.settings import flag
 from wordstab.showing import terminal

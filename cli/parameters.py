@@ -1,6 +1,7 @@
 """A function's parameter as an argument or a flag."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from inspect import Parameter
 from pathlib import Path
@@ -9,9 +10,10 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from typer import Argument, Option
 
+from wordstab.errors import InputError
 from wordstab.options.settings import flag
 from wordstab.showing.messages import opposite
-from wordstab.values.word_lists import WITH_COMMAS, WORD_SET
+from wordstab.values.word_lists import WITH_COMMAS, WORD_SET, Words
 
 # What no docstring has to explain.
 SHARED_MEANINGS = {
@@ -93,3 +95,14 @@ def _flags(parameter: Parameter, kind: Any) -> list[str]:
     if kind is not bool or parameter.default is False:
         return [flag(name), "-o"] if name == "output" else [flag(name)]
     return [f"{flag(name)}/{flag(opposite(name))}"]
+
+
+def word_set(argument: str, encoding: str | None) -> Words:
+    """The lines of the file of that name, or else the argument: a list with commas."""
+    if not os.path.isfile(argument):  # noqa: PTH113  (a long list is no error here)
+        if re.fullmatch(r"[^,]+\.(txt|csv|tsv|xlsx?|lst|list)", argument):
+            raise InputError(f"{argument}: no such file. If it is a word, put a comma after it.")
+        return argument
+    from wordstab.ingest.files.word_list import read_word_list
+
+    return read_word_list(Path(argument), encoding)

@@ -4,9 +4,9 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from wordstab.showing.blocks import Blocks, Hint, Next
-from wordstab.showing.columns import Row, raw_grid
-from wordstab.showing.messages import counted, first_few
+from wordstab.showing.blocks import Blocks, Heading, Hint, Listing, Next, Paragraph
+from wordstab.showing.columns import Column, Row, count, grid, raw_grid, text
+from wordstab.showing.messages import counted, first_few, quoted_few, shortened
 
 WALS_COLUMNS = ("corpus", "iso639_3", "wals_code", "wals_name", "wals_features", "matched_by")
 LISTED = {
@@ -18,7 +18,62 @@ LISTED = {
     "paraphrases": ("language", "pairs"),
     "series": ("checks",),
 }
-_NAMES_SHOWN = 10
+_NAMES_SHOWN, _TOKENS_SHOWN, _CHARACTERS_SHOWN = 10, 30, 60
+
+
+def corpus(row: Row, asked: Row) -> Blocks:
+    yield (
+        f"{row['corpus']}: {counted(row['documents'], 'document')}, "
+        f"{counted(row['sentences'], 'sentence')}, {counted(row['tokens'], 'token')}, "
+        f"{counted(row['types'], 'distinct word')}."
+    )
+    yield from columns(row.get("columns", []), asked)
+    yield Next(["train", row["corpus"]])
+
+
+def columns(rows: list[Row], asked: Row) -> Blocks:
+    if not rows:
+        return
+    yield grid(
+        "",
+        rows,
+        text("column", "column_name"),
+        Column("type", lambda row: " or ".join(row["doubts"]) or row["type"], is_number=False),
+        count("values", "distinct_values"),
+        Column("range", _range, is_number=False),
+        Column("missing", _missing, is_number=False),
+    )
+    if respelled := [row["column_name"] for row in rows if row["respelled"]]:
+        yield Hint(f"Labels that differ in case or spacing became one in {', '.join(respelled)}.")
+    yield Hint("--column-type COLUMN=TYPE corrects a type, and COLUMN=text keeps cells as written.")
+
+
+def _range(column: Row) -> str:
+    ends = [shortened(column[end], 20) for end in ("lowest", "highest") if column[end]]
+    return " to ".join(dict.fromkeys(ends))
+
+
+def _missing(column: Row) -> str:
+    markers = quoted_few(column["missing_values"])
+    return f"{column['missing']:,} ({markers})" if markers else f"{column['missing']:,}"
+
+
+def previewed(preview: Any) -> Blocks:
+    formats = (f"{name} ({counted(files, 'file')})" for name, files in preview.formats.items())
+    yield f"Format: {', '.join(formats)}."
+    for document in preview.first_documents:
+        yield Heading(f"Document {document['name']}")
+        facts = document["metadata"].items()
+        yield Listing([f"{key}: {shortened(value, _CHARACTERS_SHOWN)}" for key, value in facts])
+        for tokens in document["sentences"]:
+            more = " …" if len(tokens) > _TOKENS_SHOWN else ""
+            yield Listing([f"| {' '.join(tokens[:_TOKENS_SHOWN])}{more}"])
+    yield from columns(preview.columns, {})
+    yield Paragraph(
+        f"{'The corpus' if preview.is_whole else 'Its start'} has "
+        f"{counted(preview.documents, 'document')}, {counted(preview.sentences, 'sentence')} and "
+        f"{counted(preview.tokens, 'token')}. Nothing was stored."
+    )
 
 
 def bibles(rows: list[Row], asked: Row) -> Blocks:

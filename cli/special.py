@@ -13,7 +13,7 @@ from typer import Argument, Option
 import wordstab
 from wordstab.cli.deriving import Call
 from wordstab.cli.formats import Rows, print_csv, spread, to_json
-from wordstab.cli.receipts import LISTED
+from wordstab.cli.receipts import LISTED, previewed
 from wordstab.cli.statuses import INTERRUPTED
 from wordstab.errors import InputError
 from wordstab.options.arguments import check_top
@@ -21,6 +21,7 @@ from wordstab.showing.blocks import Next
 from wordstab.showing.columns import raw_grid
 
 _USES_SHOWN, _USES_A_GROUP, _ROWS_SHOWN = 20, 3, 1000
+_OF_STORING = ("name", "jobs", "replace", "db")
 
 
 def demo(
@@ -36,6 +37,20 @@ def demo(
         _serve(port=0, examples=True, db=call.db)
     else:
         call.say([*blocks, Next(["serve", "--examples"])])
+
+
+def ingest(
+    call: Call,
+    paths: Annotated[list[Path], Argument(help="Files, folders or archives.")],
+    preview: Annotated[
+        bool, Option("--preview", help="Show what would be read, and store nothing.")
+    ] = False,
+) -> None:
+    if preview:
+        reading = {name: it for name, it in call.given.items() if name not in _OF_STORING}
+        call.say(previewed(wordstab.preview_corpus(paths, **reading)))
+    else:
+        call.show(call.result(paths=paths))
 
 
 def serve(call: Call) -> None:

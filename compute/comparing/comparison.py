@@ -107,7 +107,10 @@ def compare(
         language = require_finished(session, a).language
     if words is None:
         return Comparison(**summary, rows=rows[:top])
-    rows = _chosen(rows, words, language)
+    found, missing = look_up(words, {row["word"] for row in rows}, language)
+    if missing:
+        log.warning("Not in every run of both ensembles: %s.", named(missing))
+    rows = [row for row in rows if row["word"] in found]
     return Comparison(**summary, rows=rows[:top], listed=_listed(rows))
 
 
@@ -124,21 +127,6 @@ def _listed(rows: list[Row]) -> list[Row]:
         detectable_fall=significance.detectable_falls(expected - agreement, z),
     )
     return list(found.to_pylist())
-
-
-def _chosen(rows: list[Row], words: Words, language: str | None) -> list[Row]:
-    found, missing = look_up(words, {row["word"] for row in rows}, language)
-    if missing:
-        log.warning("Not in every run of both ensembles: %s.", named(missing))
-    return [row for row in rows if row["word"] in found]
-
-
-def _noise(sides: Sequence[Ensemble]) -> Noise:
-    texts = {side.recipe.tokens_digest for side in sides if side.is_trained}
-    if len(texts) == 2:
-        # Not the runs: against them, nearly every word differs between halves of one corpus.
-        return "documents"
-    return "runs" if min(len(side.runs) for side in sides) >= 2 else "none"
 
 
 @dataclass(frozen=True)
@@ -184,9 +172,13 @@ class WordByWord(Analysis):
         return f"{sides} were compared word by word, and {test[self.noise]}."
 
     def settled(self, session: Session) -> Self:
-        noise = _noise([require_finished(session, name) for name in (self.a, self.b)])
-        min_count = self.min_count if noise == "documents" else None
-        return replace(self, noise=noise, min_count=min_count)
+        sides = [require_finished(session, name) for name in (self.a, self.b)]
+        texts = {side.recipe.tokens_digest for side in sides if side.is_trained}
+        if len(texts) == 2:
+            # Not the runs: against them, nearly every word differs between halves of one corpus.
+            return replace(self, noise="documents")
+        noise: Noise = "runs" if min(len(side.runs) for side in sides) >= 2 else "none"
+        return replace(self, noise=noise, min_count=None)
 
     def compute(self, database: Database) -> Tables:
         with database.read() as session:

@@ -1,6 +1,5 @@
 """Whole-space measures for pairs of runs, stored."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Self
@@ -13,7 +12,6 @@ from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.analysis import Analysis, Tables, from_rows
 from wordstab.db.ensembles import require_finished, training_caveats
 from wordstab.db.inputs import Input
-from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
 from wordstab.options.depths import Depths
 from wordstab.showing.progress import with_progress
@@ -77,27 +75,23 @@ class SpaceMeasures(Analysis):
         with database.read() as session:
             sides = [require_finished(session, name) for name in self.sides]
         ids = {"ensemble_id": sides[0].ensemble_id, "other_ensemble_id": sides[-1].ensemble_id}
-        rows = _measure(sides, Depths.of(self.k, self.k))
+        runs = [run for side in sides for run in side.runs[:MAX_RUNS]]
+        if len(runs) < 2:
+            raise InputError(f"{sides[0].name!r} has one run; add runs, or name a second ensemble.")
+        words = common_words(map(as_searched, runs))
+        if len(words) < 3:
+            raise InputError(f"The runs share too few words to measure ({len(words)}).")
+        (k,) = Depths.of(self.k, self.k).fitted_to(len(words), "The shared vocabulary").ks
+        profiles = [
+            (run.number, Profile.of(restricted(run.space(), words), k))
+            for run in with_progress("Finding neighbours", runs, unit="run")
+        ]
+        first = len(sides[0].runs[:MAX_RUNS])
+        pairs = list(
+            product(profiles[:first], profiles[first:]) if sides[1:] else combinations(profiles, 2)
+        )
+        rows = [
+            {"run_a": run_a, "run_b": run_b, "k": k, "words": len(words), **measure_pair(a, b)}
+            for (run_a, a), (run_b, b) in with_progress("Measuring", pairs, unit="pair")
+        ]
         return {"space_pairs": from_rows([row | ids for row in rows])}
-
-
-def _measure(sides: Sequence[Ensemble], depths: Depths) -> list[Row]:
-    runs = [run for side in sides for run in side.runs[:MAX_RUNS]]
-    if len(runs) < 2:
-        raise InputError(f"{sides[0].name!r} has one run; add runs, or name a second ensemble.")
-    words = common_words(map(as_searched, runs))
-    if len(words) < 3:
-        raise InputError(f"The runs share too few words to measure ({len(words)}).")
-    (k,) = depths.fitted_to(len(words), "The shared vocabulary").ks
-    profiles = [
-        (run.number, Profile.of(restricted(run.space(), words), k))
-        for run in with_progress("Finding neighbours", runs, unit="run")
-    ]
-    first = len(sides[0].runs[:MAX_RUNS])
-    pairs = list(
-        product(profiles[:first], profiles[first:]) if sides[1:] else combinations(profiles, 2)
-    )
-    return [
-        {"run_a": run_a, "run_b": run_b, "k": k, "words": len(words), **measure_pair(a, b)}
-        for (run_a, a), (run_b, b) in with_progress("Measuring", pairs, unit="pair")
-    ]

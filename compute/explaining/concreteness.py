@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 from wordstab.arrays import Counts, Doubles
 from wordstab.compute.explaining import sections
 from wordstab.compute.explaining.columns import floats
-from wordstab.compute.explaining.significance import correlation_p_values
 from wordstab.compute.explaining.subjects import OfWords, chosen_words, unit_vectors
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.analysis import Tables
@@ -106,7 +105,17 @@ def _remedy(ensemble: Ensemble, words: pa.Table) -> str:
 def _p_value(correlation: float | None, size: int) -> float | None:
     if correlation is None:
         return None
-    return float(correlation_p_values(np.array(correlation), np.array(size, np.float64)))
+    return float(_p_values(np.array(correlation), np.array(size, np.float64)))
+
+
+def _p_values(correlations: Doubles, sizes: Doubles) -> Doubles:
+    """Two-sided. NaN stands for undefined."""
+    from scipy.special import stdtr
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t = correlations * np.sqrt((sizes - 2) / (1 - correlations**2).clip(0))
+    p_values: Doubles = 2 * stdtr(sizes - 2, -np.abs(t))
+    return p_values
 
 
 def _measured(database: Database, ensemble: Ensemble, nouns: pa.Table, k: int | None) -> pa.Table:
@@ -120,9 +129,7 @@ def _measured(database: Database, ensemble: Ensemble, nouns: pa.Table, k: int | 
     pairs = pairs.append_column("spread", [np.std(cosines, axis=0)])
     with database.read() as session:
         measured = session.table("explain/concreteness_gaps", nouns=nouns, pairs=pairs)
-    p_values = correlation_p_values(
-        floats(measured["gap_correlation"]), floats(measured["rated_neighbors"])
-    )
+    p_values = _p_values(floats(measured["gap_correlation"]), floats(measured["rated_neighbors"]))
     return measured.append_column("gap_p_value", pa.array(p_values, from_pandas=True))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from wordstab.compute.explaining import columns, fitted, regression_sections
-from wordstab.compute.explaining.columns import Feature, floats
+from wordstab.compute.explaining.columns import floats
 from wordstab.compute.explaining.linear import one_thread
 from wordstab.compute.explaining.subjects import (
     OfWords,
@@ -149,20 +149,15 @@ def _fit_runs(
     # One grid for all runs, so that their partial effects can be averaged.
     grids = {each.name: effect_grid(each.values) for each in (*shared, *custom) if each}
     grids |= {name: effect_grid(floats(of_runs[name])) for name in _OF_A_RUN}
-    models = {}
+    subject, models = ensemble.name, {}
     for start in with_progress("Fitting", range(0, len(of_runs), len(words)), unit="run"):
         of_run = of_runs.slice(start, len(words))
         own = [columns.numeric(name, floats(of_run[name])) for name in _OF_A_RUN]
         features = [each for each in (*shared, *own, *custom) if each and each.name not in without]
-        design = _checked_design(ensemble.name, features)
+        if not features:
+            raise InputError(f"No feature of {subject!r} is left that varies; shorten --without.")
+        design = Design(features)
+        terms = len(design.terms)
+        require_words(subject, len(words), _WORDS_A_TERM * terms, f"a model of {terms} terms")
         models[of_run["run"][0].as_py()] = fit_words(design, floats(words["stability"]), grids)
     return models
-
-
-def _checked_design(subject: str, features: list[Feature]) -> Design:
-    if not features:
-        raise InputError(f"No feature of {subject!r} is left that varies; shorten --without.")
-    design = Design(features)
-    terms = len(design.terms)
-    require_words(subject, len(design.values), _WORDS_A_TERM * terms, f"a model of {terms} terms")
-    return design

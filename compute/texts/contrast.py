@@ -1,6 +1,5 @@
 """`contrast`: which words are used differently by groups of documents."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,15 +9,11 @@ from wordstab.compute.texts import answer_sections
 from wordstab.compute.texts.answers import Answer, answer
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.division import Division, along_trend, by_names, by_periods
-from wordstab.compute.texts.pooled import shared_documents
 from wordstab.compute.texts.question import MIN_COUNT, Question, Values
 from wordstab.db import DatabasePath, Row
-from wordstab.db.records import Corpus
 from wordstab.errors import InputError
 from wordstab.options.arguments import Names
 from wordstab.values.word_lists import Words
-
-_NOTABLE_SHARE = 0.05  # of a corpus, that the other has too
 
 
 @dataclass(frozen=True)
@@ -118,12 +113,3 @@ class Contrast(Question):
             return column, by_names(column, self.groups)
         column.require_sure()
         return column, along_trend(column) if column.ordered else by_names(column)
-
-    def corpus_warnings(self, corpora: Sequence[Corpus]) -> list[str]:
-        shared = shared_documents(*(each.folder.load() for each in corpora)) if self.other else 0
-        if shared <= _NOTABLE_SHARE:
-            return []
-        return [
-            f"{self.corpus!r} and {self.other!r} hold some of the same documents ({shared:.0%} of "
-            "the smaller), which hides differences."
-        ]

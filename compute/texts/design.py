@@ -86,9 +86,8 @@ def design_of(
     if division.question == "groups":
         division = _without_lone_groups(by, division, sampled, warnings)
     if len(np.unique(division.levels[division.levels >= 0])) < 2:
-        raise InputError(
-            f"The documents that are left all have one {by.name}; {_lacking(warnings)}"
-        )
+        cause = f"The documents that are left all have one {by.name}; there is nothing to compare."
+        raise InputError(" ".join([cause, *warnings]))
     layout = Layout.of(division.question, division.values, division.levels, strata, clusters)
     names = [column.name for column in held]
     design = Design(
@@ -103,10 +102,6 @@ def design_of(
     ignored = [it for it in metadata.columns() if it.name not in (by.name, *names, design.cluster)]
     warnings += hazards(by, layout, ignored, design.cluster is not None, names)
     return design
-
-
-def _lacking(warnings: Sequence[str]) -> str:
-    return f"there is nothing to compare. {' '.join(warnings)}".strip()
 
 
 def _missing(column: Column, lacks: Mask) -> list[str]:

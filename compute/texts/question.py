@@ -18,7 +18,7 @@ from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.design import Design, UntestableError, design_of
 from wordstab.compute.texts.division import Division
 from wordstab.compute.texts.encoded import encoded_contexts, uses_to_encode
-from wordstab.compute.texts.pooled import load_together, pooled_space
+from wordstab.compute.texts.pooled import load_together, pooled_space, shared_documents
 from wordstab.compute.texts.statistics.contexts import GivenContexts
 from wordstab.compute.texts.statistics.examining import Finding, testable_words
 from wordstab.compute.texts.tables import Outcome
@@ -47,6 +47,7 @@ Values = str | float | Annotated[Iterable[str | float | date], WITH_COMMAS]
 
 MIN_COUNT, MAX_USES = 20, 400
 _MOST_ENCODED_WORDS = 1000
+_NOTABLE_SHARE = 0.05  # of a corpus, that the other has too
 _TOKENS_A_TASK = 2_000_000  # whose places a worker holds at once
 _BYTES_A_WORKER = 500e6
 
@@ -186,7 +187,12 @@ class Question(Analysis):
                 f"Too few uses to test, at --min-count {self.min_count}: "
                 f"{named([corpus.words[word] for word in untested])}."
             )
-        warnings += self.corpus_warnings(corpora)
+        shared = shared_documents(*(each.folder.load() for each in corpora)) if self.other else 0
+        if shared > _NOTABLE_SHARE:
+            warnings.append(
+                f"{self.corpus!r} and {self.other!r} hold some of the same documents "
+                f"({shared:.0%} of the smaller), which hides differences."
+            )
         return Outcome(
             is_listed=bool(self.words),
             min_count=self.min_count,
@@ -200,9 +206,6 @@ class Question(Analysis):
             untested=untested,
             warnings=warnings,
         )
-
-    def corpus_warnings(self, corpora: Sequence[Corpus]) -> list[str]:
-        return []
 
     def _listed(
         self, corpus: EncodedCorpus, language: str | None

@@ -120,13 +120,8 @@ class Outcome:
         )
 
     def _words(self) -> pa.Table:
-        words = pa.array([self.corpus.words[word] for word in self.untested], pa.string())
-        untested = table(word=words, frequency=self.counts[list(self.untested)])
-        return pa.concat_tables([self._tested(), untested], promote_options="permissive")
-
-    def _tested(self) -> pa.Table:
         findings, (p, q) = self.findings, self.p_and_q
-        return table(
+        tested = table(
             word=[self.corpus.words[each.word] for each in findings],
             frequency=[sum(side.uses for side in each.sides) for each in findings],
             change=[each.size.change for each in findings],
@@ -139,16 +134,17 @@ class Outcome:
             apart=[each.apart for each in findings],
             **self._timings(),
         )
+        words = pa.array([self.corpus.words[word] for word in self.untested], pa.string())
+        untested = table(word=words, frequency=self.counts[list(self.untested)])
+        return pa.concat_tables([tested, untested], promote_options="permissive")
 
     def _timings(self) -> Row:
         division = self.design.division
         timings = [each.timing for each in self.findings if each.timing]
         if not timings or not division.scale:
             return {}
-        is_flagged, shapes = (
-            np.array(self._is_flagged),
-            np.array([it.shape for it in timings], object),
-        )
+        is_flagged = np.array(self._is_flagged)
+        shapes = np.array([it.shape for it in timings], object)
         turns = division.firsts[[each.onset for each in timings]]
         # The change came after the last time that is surely before it, however long the gap.
         lows = np.array([division.scale.after(division.firsts[each.low - 1]) for each in timings])
@@ -202,10 +198,8 @@ class Outcome:
             ]
             first += source.tokens
             corpus, places = source.folder.load(), np.array([place for place, _ in own], np.int64)
-            quoted, documents = (
-                quotations(source.folder, corpus, places),
-                documents_at(corpus, places),
-            )
+            quoted = quotations(source.folder, corpus, places)
+            documents = documents_at(corpus, places)
             for (_, row), (before, word, after), document in zip(
                 own, quoted, documents, strict=True
             ):

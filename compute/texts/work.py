@@ -12,7 +12,6 @@ from wordstab.compute.texts.statistics.examining import Examination, Finding, ba
 from wordstab.compute.texts.statistics.layout import Layout
 from wordstab.compute.texts.statistics.sizes import Background
 from wordstab.db.corpus_files import CorpusFolder
-from wordstab.showing.significance import LEVEL
 
 
 @dataclass(frozen=True)
@@ -47,7 +46,6 @@ class WordsTask:
             is_content=self.is_content,
             background=usual,
             words=self.all_words,
-            level=LEVEL,
             is_listed=self.is_listed,
         )
         found = []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from wordstab.compute.explaining.languages import section
-from wordstab.db import Database, DatabasePath, Row, Session, results
+from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.analysis import Analysis, Tables
 from wordstab.db.inputs import WALS, Input
 from wordstab.errors import InputError
@@ -63,7 +63,23 @@ def analyze_languages(
     """
     asked = LanguageRegression.of(locals())
     with results.current(Database(db), asked) as (session, _):
-        return _report(session, asked.studies)
+        regression = session.select("language_regressions", study=study)[0]
+        typology = {"study": study, "predictor": "typology", "passes_test": True}
+        weights = session.select("language_weights", "feature", **typology)
+        return LanguagesAnalysis(
+            study=study,
+            verdict=regression.pop("verdict"),
+            regression=regression,
+            checks=session.select("language_checks", "-held_out", "-mean_abs_error", study=study),
+            comparisons=session.select(
+                "language_comparisons", "-held_out", "baseline", "-predictor", study=study
+            ),
+            weights=sorted(weights, key=lambda row: -abs(row["weight"])),
+            weights_by_area=session.select(
+                "language_weights_by_area", "-mean_magnitude", **typology
+            ),
+            left_out=session.rows("languages/left_out", study=study, studies=asked.studies),
+        )
 
 
 @dataclass(frozen=True)
@@ -101,28 +117,8 @@ class LanguageRegression(Analysis):
 
     def compute(self, database: Database) -> Tables:
         from wordstab.compute.explaining.languages.observations import load_observations
-        from wordstab.compute.explaining.languages.results import compute_results, result_tables
+        from wordstab.compute.explaining.languages.results import result_tables
 
         with database.read() as session:
             data = load_observations(session, self.studies, self.k, self.best_translation)
-        fitted = compute_results(data, self.alpha, self.bootstraps, self.seed)
-        return result_tables(self.study, self.k, data, fitted)
-
-
-def _report(session: Session, studies: list[str]) -> LanguagesAnalysis:
-    study = studies[0]
-    regression = session.select("language_regressions", study=study)[0]
-    typology = {"study": study, "predictor": "typology", "passes_test": True}
-    weights = session.select("language_weights", "feature", **typology)
-    return LanguagesAnalysis(
-        study=study,
-        verdict=regression.pop("verdict"),
-        regression=regression,
-        checks=session.select("language_checks", "-held_out", "-mean_abs_error", study=study),
-        comparisons=session.select(
-            "language_comparisons", "-held_out", "baseline", "-predictor", study=study
-        ),
-        weights=sorted(weights, key=lambda row: -abs(row["weight"])),
-        weights_by_area=session.select("language_weights_by_area", "-mean_magnitude", **typology),
-        left_out=session.rows("languages/left_out", study=study, studies=studies),
-    )
+        return result_tables(self.study, self.k, data, self.alpha, self.bootstraps, self.seed)

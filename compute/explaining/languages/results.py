@@ -1,39 +1,31 @@
 """All fits and checks of one analysis, and their rows in the database."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 import numpy as np
 import pyarrow as pa
 from sklearn import config_context
 from threadpoolctl import threadpool_limits
 
-from wordstab.compute.explaining.languages.checks import HeldOut, hold_out, shuffled_fit, units_of
+from wordstab.compute.explaining.languages.checks import hold_out, shuffled_fit, units_of, verdict
 from wordstab.compute.explaining.languages.observations import Observations
 from wordstab.compute.explaining.languages.ridge import (
     ALPHAS,
     BOTH,
     SIZE,
     TYPOLOGY,
-    Fit,
     fit,
     predictors,
     r_squared,
 )
-from wordstab.compute.explaining.languages.verdict import verdict
 from wordstab.db.analysis import Tables, from_rows, table
 
 _SIZE_COLUMN = "log tokens per word"
 
 
-@dataclass(frozen=True)
-class Results:
-    fits: dict[str, Fit]
-    permuted_r2: float
-    r2_p_value: float
-    checks: dict[str, HeldOut]  # by what is held out
-
-
-def compute_results(data: Observations, alpha: float | None, bootstraps: int, seed: int) -> Results:
+def result_tables(
+    study: str, k: int, data: Observations, alpha: float | None, bootstraps: int, seed: int
+) -> Tables:
     models = predictors(data.design, data.log_tokens_per_word, ALPHAS if alpha is None else [alpha])
     for_fits, for_checks = np.random.default_rng(seed).spawn(2)
     units = {"language": units_of(data.wals_codes), "family": units_of(data.families)}
@@ -51,17 +43,14 @@ def compute_results(data: Observations, alpha: float | None, bootstraps: int, se
             for name, numbers in units.items()
             if numbers is not None
         }
-    return Results(fits, permuted_r2, r2_p_value, checks)
 
-
-def result_tables(study: str, k: int, data: Observations, results: Results) -> Tables:
     columns = {TYPOLOGY: data.features, SIZE: [_SIZE_COLUMN], BOTH: [*data.features, _SIZE_COLUMN]}
-    models, weights, intervals = [], [], []
-    for predictor, fitted in results.fits.items():
+    summaries, weights, intervals = [], [], []
+    for predictor, fitted in fits.items():
         features = columns[predictor]
         name = f"languages:{study}:{predictor}"
-        predicted = results.checks["language"].predictions[predictor]
-        models.append(
+        predicted = checks["language"].predictions[predictor]
+        summaries.append(
             {"model": name, "observations": len(data.scores), "features": len(features)}
             | {"alpha": fitted.alpha, "r2": fitted.r2, "intercept": fitted.intercept}
             | {"held_out_r2": float(r_squared(data.scores, predicted))}
@@ -69,17 +58,16 @@ def result_tables(study: str, k: int, data: Observations, results: Results) -> T
         rows = {"feature": features, "model": name}
         weights.append(table(**rows, weight=fitted.weights, std_error=fitted.std_errors))
         intervals.append(table(**rows, predictor=predictor, low=fitted.lows, high=fitted.highs))
-    checks = results.checks.items()
     return {
-        "models": from_rows(models),
+        "models": from_rows(summaries),
         "weights": pa.concat_tables(weights),
         "language_intervals": pa.concat_tables(intervals),
         "language_analyses": table(
             k=k,
-            r2_std_error=results.fits[TYPOLOGY].r2_std_error,
-            permuted_r2=results.permuted_r2,
-            r2_p_value=results.r2_p_value,
-            verdict=verdict(results.checks, data.scores),
+            r2_std_error=fits[TYPOLOGY].r2_std_error,
+            permuted_r2=permuted_r2,
+            r2_p_value=r2_p_value,
+            verdict=verdict(checks, data.scores),
         ),
         "language_scores": table(
             wals_code=data.wals_codes,
@@ -89,13 +77,13 @@ def result_tables(study: str, k: int, data: Observations, results: Results) -> T
         "language_columns": from_rows(data.columns),
         "language_predictions": pa.concat_tables(
             table(wals_code=data.wals_codes, predicted=values, held_out=held_out, predictor=name)
-            for held_out, check in checks
+            for held_out, check in checks.items()
             for name, values in check.predictions.items()
         ),
         "language_comparisons": from_rows(
             [
                 asdict(each) | {"finding": each.finding, "held_out": held_out}
-                for held_out, check in checks
+                for held_out, check in checks.items()
                 for each in check.comparisons
             ]
         ),

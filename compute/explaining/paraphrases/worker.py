@@ -48,10 +48,9 @@ def measure_chunk(model: str, device: str | None, special_tokens: bool, chunk: C
     for phrase in chunk.last_uses:
         del held[phrase]
     gaps = sum(not reading.pieces.all() for reading in new.values())
-    word_table = _table(words) if words else None
     return Measured(
         pairs=_table(pairs),
-        words=word_table,
+        words=_table(words) if words else None,
         layers=layers,
         revision=encoder.revision,
         phrases_encoded=len(new),

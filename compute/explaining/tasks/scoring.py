@@ -48,6 +48,7 @@ class Evaluation(Analysis):
         with threadpool_limits(1), torch_workers(min(self.workers, len(vectors)), 1) as executor:
             runs = Runs(vectors, vocabulary.word_ids, self.epochs or 0, executor.map)
             scores = task.score(runs, self.method)
+        numbers = [run.number for run in vocabulary.ensemble.runs]
         return {
             "evaluations": table(
                 ensemble_id=vocabulary.ensemble.ensemble_id,
@@ -58,9 +59,7 @@ class Evaluation(Analysis):
                 token_coverage=scores.token_coverage,
                 majority_score=scores.majority_score,
             ),
-            "run_scores": table(
-                run=vocabulary.run_numbers, score=pa.array(scores.by_run, pa.float64())
-            ),
+            "run_scores": table(run=numbers, score=pa.array(scores.by_run, pa.float64())),
             "rated_words": scores.details.get("rated"),
             "tagging_words": scores.details.get("tagged"),
         }

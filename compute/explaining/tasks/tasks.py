@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -29,12 +29,6 @@ class Runs:
     word_ids: Ids  # for each row
     epochs: int
     map_with_torch: Callable[..., Iterable[Any]]
-
-
-class Task(Protocol):
-    def __init__(self, items: Sequence[Row], vocabulary: Vocabulary) -> None: ...
-
-    def score(self, runs: Runs, method: str) -> Scores: ...
 
 
 class SentenceSimilarity:
@@ -166,7 +160,7 @@ def _bilstm(arguments: tuple[Any, ...]) -> tuple[Ids, Vectors]:
     return tag(*arguments)
 
 
-TASKS: dict[str, type[Task]] = {
+TASKS: dict[str, type[SentenceSimilarity | Classification | Tagging]] = {
     "word-similarity": WordSimilarity,
     "sentence-similarity": SentenceSimilarity,
     "classification": Classification,

@@ -66,10 +66,6 @@ class Vocabulary:
         self._rows: dict[str, int] = {}
 
     @property
-    def run_numbers(self) -> list[int]:
-        return [run.number for run in self.ensemble.runs]
-
-    @property
     def word_ids(self) -> Ids:
         """For each row."""
         return np.array([self._ids[word] for word in self._rows], np.int32)

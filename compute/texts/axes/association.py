@@ -13,7 +13,7 @@ from wordstab.arrays import Doubles
 from wordstab.compute.texts.axes import sections
 from wordstab.compute.texts.axes.caveats import Caveat
 from wordstab.compute.texts.axes.claim import Claim, Sets, ask
-from wordstab.compute.texts.axes.intervals import Interval, interval
+from wordstab.compute.texts.axes.estimates import Interval, interval
 from wordstab.compute.texts.axes.series import Series
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError

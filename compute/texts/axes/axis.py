@@ -10,10 +10,9 @@ import pyarrow as pa
 from wordstab.arrays import Doubles
 from wordstab.compute.texts.axes import sections
 from wordstab.compute.texts.axes.caveats import Caveat
-from wordstab.compute.texts.axes.claim import Answer, Claim, Sets, ask
+from wordstab.compute.texts.axes.claim import Claim, Sets, ask
 from wordstab.compute.texts.axes.poles import Omissions, correlations
 from wordstab.compute.texts.axes.series import Series
-from wordstab.compute.texts.axes.telling import along_the_axis, most_telling
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.analysis import table
 from wordstab.db.inputs import Aspect, Input
@@ -93,14 +92,23 @@ def axis(
     answer = ask(WordsOnAxis.of(locals()), db)
     scores = answer.figures("score")
     if words is None:
-        scores = most_telling(scores, top)
+        scores = sections.most_telling(scores, top)
     return Axis(
         name=answer.name,
         ensemble=ensemble,
         negative=answer.words("negative"),
         positive=answer.words("positive"),
         missing=answer.missing,
-        rows=_score_rows(answer, scores),
+        rows=[
+            answer.shown(
+                row,
+                "score",
+                min_score=row["lowest"],
+                max_score=row["highest"],
+                flipped_by=row["flipped_by"],
+            )
+            for row in sections.along_the_axis(scores, "value")
+        ],
         ensembles=[
             answer.shown(mean, "mean_score", consistency=held["value"])
             for mean, held in zip(*map(answer.figures, ("mean", "consistency")), strict=True)
@@ -113,19 +121,6 @@ def axis(
         ],
         caveats=answer.caveats,
     )
-
-
-def _score_rows(answer: Answer, scores: list[Row]) -> list[Row]:
-    return [
-        answer.shown(
-            row,
-            "score",
-            min_score=row["lowest"],
-            max_score=row["highest"],
-            flipped_by=row["flipped_by"],
-        )
-        for row in along_the_axis(scores, "value")
-    ]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from wordstab.arrays import Doubles, Space, row_norms
 from wordstab.compute.comparing.alignment import common_words, rows_of
+from wordstab.compute.comparing.significance import q_values
 from wordstab.compute.texts.axes.estimates import Estimate, Noise, difference, estimate, narrowing
 from wordstab.db.analysis import table
 from wordstab.db.records import Ensemble
@@ -166,8 +167,6 @@ def _tests(changes: Sequence[Estimate], limit: float) -> Iterator[dict[str, Doub
     """False discoveries are controlled over all the figures of all the sides."""
     if not changes:
         return
-    from wordstab.compute.comparing.significance import q_values  # SciPy is slow to import
-
     p_values = np.array([change.p_value for change in changes])
     adjusted, tested = p_values.copy(), np.isfinite(p_values)
     adjusted[tested] = q_values(p_values[tested])

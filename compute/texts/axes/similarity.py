@@ -12,7 +12,7 @@ from wordstab.compute.comparing.alignment import mean_cosine
 from wordstab.compute.texts.axes import sections
 from wordstab.compute.texts.axes.caveats import Caveat
 from wordstab.compute.texts.axes.claim import Claim, Sets, ask
-from wordstab.compute.texts.axes.intervals import Interval, interval, rank_interval
+from wordstab.compute.texts.axes.estimates import Interval, interval, rank_interval
 from wordstab.compute.texts.axes.series import Series
 from wordstab.compute.training.search.exact import COSINE_DECIMALS
 from wordstab.db import Database, DatabasePath, Row, Session

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -28,23 +27,6 @@ class _Part:
 _PARTS = (_Part(WINDOW, WINDOW, 1e-3, 1), _Part(2, 0, 0.03, 0.7), _Part(0, 2, 0.03, 0.7))
 
 
-class Contexts(Protocol):
-    """Gives vectors for uses, each of which is named by its place among the corpus's tokens."""
-
-    @property
-    def meaning(self) -> slice:
-        """The columns in which a change is measured. The test reads them all."""
-
-    def among(self, places: Offsets) -> Offsets:
-        """Those of these places that it has vectors for."""
-
-    def sums(self, places: Offsets, weights: Floats, cells: Offsets, count: int) -> Vectors:
-        """For each of `count` cells, the weighted sum of its uses' vectors."""
-
-    def meanings(self, places: Offsets) -> Vectors:
-        """Each use's own vector, in the columns of `meaning`."""
-
-
 class WindowContexts:
     """Contexts from one run that was trained on all the documents together."""
 
@@ -53,15 +35,19 @@ class WindowContexts:
         self._rows = rows_of(space, corpus.words)
         self._vectors = whitened(space.vectors)
         self._weights = [damped(counts, part.damping) for part in _PARTS]
+        # The columns in which a change is measured. The test reads them all.
         self.meaning = slice(0, self._vectors.shape[1])
 
     def among(self, places: Offsets) -> Offsets:
+        """Those of these places that it has vectors for."""
         return places
 
     def sums(self, places: Offsets, weights: Floats, cells: Offsets, count: int) -> Vectors:
+        """For each of `count` cells, the weighted sum of its uses' vectors."""
         return np.hstack(list(self._parts(places, weights, cells, count)))
 
     def meanings(self, places: Offsets) -> Vectors:
+        """Each use's own vector, in the columns of `meaning`."""
         count = len(places)
         return next(self._parts(places, np.ones(count, np.float32), np.arange(count), count))
 
@@ -102,6 +88,10 @@ class GivenContexts:
 
     def meanings(self, places: Offsets) -> Vectors:
         return unit(self.vectors[np.searchsorted(self.places, places)])
+
+
+# Gives vectors for uses, each of which is named by its place among the corpus's tokens.
+Contexts = WindowContexts | GivenContexts
 
 
 def whitened(vectors: Vectors) -> Vectors:

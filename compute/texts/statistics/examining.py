@@ -16,6 +16,7 @@ from wordstab.compute.texts.statistics.layout import Layout
 from wordstab.compute.texts.statistics.shuffling import shuffle
 from wordstab.compute.texts.statistics.sizes import Background, Size, size
 from wordstab.compute.texts.statistics.timing import Timing, path, timing
+from wordstab.showing.significance import LEVEL
 from wordstab.values.places import documents_at, places_of
 
 MAX_DOCUMENTS, MAX_USES_A_DOCUMENT = 10_000, 50  # that are read of one word
@@ -65,7 +66,6 @@ class Examination:
     is_content: Mask
     background: Background
     words: int  # that are tested together
-    level: float  # of significance
     is_listed: bool  # the user named the words, and gets sentences for each
 
     def findings(self, words: Sequence[int]) -> Iterator[Finding | None]:
@@ -93,7 +93,7 @@ class Examination:
         labels = layout.contrasts[cells.levels, contrast]
         own = self.background.taken_from(cells, labels, contrast, self.contexts.meaning)
         measured = size(own, labels, isinstance(self.contexts, GivenContexts))
-        excess = verdicts.least_excess(shuffled.ratios, self.level / self.words)
+        excess = verdicts.least_excess(shuffled.ratios, LEVEL / self.words)
 
         z = verdicts.standardised(shuffled.ratios)
         homes = documents_at(self.corpus, everywhere)
