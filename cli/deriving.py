@@ -13,7 +13,14 @@ import typer
 import wordstab
 from wordstab.cli.declarations import Declaration, declaration
 from wordstab.cli.formats import Formats, Rows
-from wordstab.cli.parameters import SHARED_MEANINGS, can_be_typed, for_typer, kinds_of, word_set
+from wordstab.cli.parameters import (
+    SHARED_MEANINGS,
+    can_be_typed,
+    for_typer,
+    is_flag,
+    kinds_of,
+    word_set,
+)
 from wordstab.errors import InputError
 from wordstab.options.settings import flag
 from wordstab.showing import terminal
@@ -99,7 +106,7 @@ def derived(command: Command, words: Sequence[str]) -> Any:
     if word_sets:
         encoding = inspect.Parameter("encoding", inspect.Parameter.KEYWORD_ONLY, default=None)
         parameters["encoding"] = encoding.replace(annotation=str)
-    placed = [name for name, each in parameters.items() if each.kind != each.KEYWORD_ONLY]
+    placed = [name for name, each in parameters.items() if not is_flag(each)]
     spelled = {name: name.upper() if name in placed else flag(name) for name in parameters}
 
     def worded(text: str) -> str:

@@ -42,6 +42,10 @@ def kinds_of(annotation: Any) -> Iterator[Any]:
         yield annotation if origin is Literal else origin or annotation
 
 
+def is_flag(parameter: Parameter) -> bool:
+    return parameter.kind == Parameter.KEYWORD_ONLY or parameter.name == "output"
+
+
 def can_be_typed(parameter: Parameter) -> bool:
     """Whether it takes anything but objects in memory."""
     is_object = set(kinds_of(parameter.annotation)) <= {Any, Mapping}
@@ -51,20 +55,20 @@ def can_be_typed(parameter: Parameter) -> bool:
 def for_typer(parameter: Parameter, meaning: str, *, is_last_argument: bool) -> Parameter:
     """A flag that is not given has the value None, so that the function never learns of it."""
     name, default, kinds = parameter.name, parameter.default, list(kinds_of(parameter.annotation))
-    is_flag = parameter.kind == Parameter.KEYWORD_ONLY or name == "output"
-    is_list = list in kinds and (is_flag or is_last_argument)
+    as_flag = is_flag(parameter)
+    is_list = list in kinds and (as_flag or is_last_argument)
     if mark := next((mark for mark in _HOW_TO_GIVE if mark in kinds), None):
         is_list, meaning = False, f"{meaning} {_HOW_TO_GIVE[mark]}"
-    elif is_list and is_flag:
+    elif is_list and as_flag:
         meaning += " Repeatable."
     kind, settings = _value_type(kinds, is_list)
     if default is not Parameter.empty and default not in (None, (), "") and default is not False:
         meaning += f"  [default: {'yes' if default is True else default}]"
     settings |= {"help": meaning, "show_default": False}
-    if not is_flag:
+    if not as_flag:
         settings.pop("metavar", None)  # which would take the place of its name
     absent = ... if default is Parameter.empty else None
-    typed = Option(absent, *_flags(parameter, kind), **settings) if is_flag else None
+    typed = Option(absent, *_flags(parameter, kind), **settings) if as_flag else None
     return Parameter(
         name,
         Parameter.KEYWORD_ONLY,

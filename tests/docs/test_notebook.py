@@ -19,6 +19,6 @@ def test_the_example_notebook_runs(db, rows, tmp_path, monkeypatch):
         "select word from contrasts where contrast = 'trend' order by q_value >= 0.05, change desc"
     )
     assert f">{first['word']}</td>" in shown("contrast")["text/html"]
-    assert "<table>" in shown("train")["text/html"] and "image/png" in shown("plot")
+    assert "Mean stability" in shown("train")["text/html"] and "image/png" in shown("plot")
     report = shown("report")["text/markdown"]
     assert first["word"] in report and "in memory" in report

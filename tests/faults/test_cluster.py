@@ -102,7 +102,8 @@ def test_an_unreachable_scheduler(trained, run, monkeypatch, tmp_path):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
     address, study = free_address(), tmp_path / "study.toml"
     study.write_text(f'scheduler = "{address}"\n[[ensembles]]\ncorpora = "topics"\ndim = 8')
-    for result in (run("train", "topics", "--dim", 8, "--scheduler", address), run("run", study)):
+    for command in (["train", "topics", "--dim", 8], ["run", study]):
+        result = run(*command, "--scheduler", address)
         assert (result.exit_code, f"No Dask scheduler answers at {address}" in result.stderr) == (
             3,
             True,
@@ -120,7 +121,7 @@ def test_a_task_names_no_path_of_this_machine(trained):
             sent.append(arguments[0])
 
     database = Database(trained)
-    request = Request("topics", wordstab.Settings(algorithm="glove"))
+    request = Request("topics", {"algorithm": "glove", "vary": "seed"})
     [plan] = plan_ensembles(database, [request], False)
     task = training._task(plan, 1, 25, database.files.root)
     cluster.Cluster(Recorder(), None).submit(task, 0)

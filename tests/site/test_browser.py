@@ -11,7 +11,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
 # Charts of many panels scroll sideways. All others must be whole.
 WIDER_THAN_A_PHONE = {
-    *("effects", "pairs", "curriculum", "word-breakdowns", "axis-series"),
+    *("effects", "zone-map", "pairs", "curriculum", "word-breakdowns", "axis-series"),
     *("ranking", "map", "histograms", "size", "typology-weights"),
 }
 

@@ -186,6 +186,8 @@ def test_a_study_evaluates_once_and_marks_the_worse_setting(db, tmp_path, rows):
         runs = 2
         dim = 16
         subsample = 0
+        vary = "seed"
+        epochs = 5
         batches = 3
         batching = "cumulative"
         k = 10

@@ -40,11 +40,16 @@ def _inputs(scope: Scope, sources: list[Source]) -> Iterator[str]:
 
 
 def _ensembles(scope: Scope) -> Iterator[str]:
-    """With every setting, so that another version's defaults change nothing."""
+    """With every setting, so that another version's defaults do not apply."""
     for each in (each for each in scope.ensembles if each.is_trained):
         own = {"name": each.name, "corpora": [each.recipe.corpus], "runs": len(each.runs)}
+        settings = dict(each.recipe.settings)
+        # As numbers, the epochs of corpora that were trained alike would be different setups.
+        is_auto = each.recipe.changes.get("epochs") == "auto"
+        if is_auto and settings["epochs"] == each.recipe.suited_epochs:
+            settings["epochs"] = "auto"
         for study in _studies_of(scope, each.name):
-            keys = own | {"study": study} | search_of(each) | dict(each.recipe.settings)
+            keys = own | {"study": study} | search_of(each) | settings
             yield _table("ensembles", keys)
 
 
