@@ -42,7 +42,7 @@ def main(corpus: str) -> None:
             )
             tokens = wordstab.list_contents(db=db)[0]["tokens"]
             print(f"    {tokens:,} tokens, {cpu / tokens * 1e6:.2f} CPU seconds a million")
-        measure("train", "train", "c", "--db", "1.duckdb")
+        measure("train", "train", "c", "--vary", "seed", "--epochs", "5", "--db", "1.duckdb")
         measure("word", "word", "c", "government", "--db", "1.duckdb", repeats=5)
         measure("list", "list", "--db", "1.duckdb", repeats=5)
         measure("sql", "sql", "select 1", "--db", "1.duckdb", repeats=5)

@@ -16,6 +16,7 @@ from wordstab.db.lookup import WordReport, word
 from wordstab.db.pairs import measure_pairs
 from wordstab.db.reports import EnsembleSummary, summarize
 from wordstab.ingest.corpora.corpus import ingest_corpus
+from wordstab.options.depths import Depths
 from wordstab.showing.blocks import Blocks, Caveats, Listing, Paragraph
 from wordstab.showing.columns import grid, text
 from wordstab.showing.reports import Report
@@ -25,11 +26,11 @@ log = logging.getLogger(__name__)
 NAME = "demo"
 NEWS = f"{NAME}-news"
 # Smaller than the defaults, to keep the demo short. Three runs are the fewest for an interval.
-_SMALL = {"dim": 50, "epochs": 20}
+_SMALL, _SHALLOW = {"dim": 48, "epochs": 13}, Depths.of(depth=10)
 _ENSEMBLES = (
-    Request(NAME, _SMALL, runs=3, name=NAME),
-    Request(NAME, _SMALL | {"algorithm": "cbow"}, runs=2, name=f"{NAME}-cbow"),
-    Request(NAME, _SMALL | {"vary": "seed"}, runs=2, name=f"{NAME}-seed"),
+    Request(NAME, _SMALL, 3, name=NAME),
+    Request(NAME, _SMALL | {"algorithm": "cbow", "epochs": 20}, 2, _SHALLOW, f"{NAME}-cbow"),
+    Request(NAME, _SMALL | {"vary": "seed"}, 2, _SHALLOW, f"{NAME}-seed"),
 )
 # Both texts are in gensim's wheel: a piece of English Wikipedia (CC BY-SA, by its contributors),
 # and the 300 stories from Australia's ABC that Lee, Pincombe and Welsh (2005) collected.

@@ -42,7 +42,7 @@ def banks(tmp_path, db):
             sentences = (random.choice(each).format(number) for each in (forms, DOGS))
             lines.append(f"{' '.join(sentences)} A cat{' and so' * 40} slept {number}.,{topic}")
     (tmp_path / "banks.csv").write_text("\n".join(lines))
-    wordstab.ingest_corpus("banks", tmp_path / "banks.csv", text_column="text", db=db)
+    wordstab.ingest_corpus("banks", tmp_path / "banks.csv", text_column="text", as_is=True, db=db)
     return {"by": "topic", "min_count": 5, "jobs": 1, "db": db}
 
 

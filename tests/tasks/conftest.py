@@ -11,6 +11,9 @@ def db(trained_original, tmp_path_factory):
     path = tmp_path_factory.mktemp("tasks") / "test.duckdb"
     shutil.copy(trained_original, path)
     shutil.copytree(f"{trained_original}.files", f"{path}.files")
+    # Trained briefly, so that a word's vector shows its topic and little else.
+    brief = {"vary": "seed", "epochs": 5, "runs": 3, "dim": 16, "subsample": 0}
+    wordstab.train("topics", name="topics", replace=True, db=path, **brief)
     return path
 
 
