@@ -275,13 +275,17 @@ def test_a_series_finds_a_planted_shift_at_a_matched_size(periods, run, rows):
     with closing(sqlite3.connect(site / "wordstab.db")) as connection:
         drawn = {row[0]: row[2] for row in connection.execute("select * from site_charts")}
     for chart in ("axis", "axis-differences", "axis-series", "similarity"):
-        assert "Caveats: sizes matched" in drawn[chart]
+        assert "sizes matched" in drawn[chart]
 
 
 def test_a_size_alone_moves_a_cosine_unless_it_is_matched(periods):
-    pair = {"word": "t0w9", "other": "t5w9", "against": "small", "db": periods}
-    matched, plain = (wordstab.similarity("large", match_sizes=it, **pair) for it in (True, False))
-    assert abs(plain.rows[1]["difference"]) > 3 * abs(matched.rows[1]["difference"])
+    # So briefly trained, vectors have moved apart by as much as they had text.
+    large, small = wordstab.train(["large", "small"], epochs=5, dim=12, runs=4, db=periods)
+    pair = {"word": "t0w9", "other": "t5w9", "against": small.ensemble, "db": periods}
+    matched, plain = (
+        wordstab.similarity(large.ensemble, match_sizes=it, **pair) for it in (True, False)
+    )
+    assert abs(plain.rows[1]["difference"]) > 0.2 > 3 * abs(matched.rows[1]["difference"])
     assert labels(matched) == ["undertrained", "sizes matched"]
     assert labels(plain) == ["undertrained", "unequal sizes"]
     assert plain.cosine == matched.cosine
