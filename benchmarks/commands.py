@@ -37,6 +37,7 @@ def main(corpus: str) -> None:
                 "corpus",
                 "c",
                 *map(str, files),
+                *(["--as-is"] if copies > 1 else []),
                 "--db",
                 str(db),
             )

@@ -105,7 +105,7 @@ def grow_text(folder: Path, sizes: list[int]) -> None:
     databases = {size: folder / f"{size}M.duckdb" for size in sorted(sizes)}
     for size, db in databases.items():
         parts = [folder / "text" / str(part) for part in MILLIONS if part <= size]
-        measure(f"ingest {size}M", db, "ingest", "corpus", "text", *parts)
+        measure(f"ingest {size}M", db, "ingest", "corpus", "text", *parts, "--as-is")
         print("    {tokens:,} tokens, {types:,} words".format(**rows(db, "corpora")[0]))
     words = rows(databases[max(sizes)], "store.corpus_words", "-frequency")
     min_count = max(words[min(VOCABULARY, len(words) - 1)]["frequency"], 5)
