@@ -17,7 +17,7 @@ from wordstab.cli.deriving import Command, derived, function_of
 from wordstab.cli.statuses import INTERRUPTED, drop_output, explained
 from wordstab.errors import InputError
 from wordstab.showing.blocks import printable
-from wordstab.showing.messages import quoted_few
+from wordstab.showing.messages import log, quoted_few
 
 Headings = Mapping[str, Mapping[str, Command | Group]]
 
@@ -82,7 +82,7 @@ class Program(_Commands):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
-        log, notes = logging.getLogger("wordstab"), _Notes()
+        notes = _Notes()
         log.setLevel(logging.INFO)
         log.addHandler(notes)
         try:

@@ -1,7 +1,6 @@
 """A Typer command from a function's signature and docstring."""
 
 import inspect
-import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -25,11 +24,10 @@ from wordstab.errors import InputError
 from wordstab.options.settings import flag
 from wordstab.showing import terminal
 from wordstab.showing.blocks import Block, Caveats
+from wordstab.showing.messages import log
 from wordstab.showing.reports import Report
 from wordstab.showing.tables import as_row
 from wordstab.values.word_lists import WORD_SET
-
-log = logging.getLogger(__name__)
 
 DEFAULT_DB = Path("wordstab.duckdb")
 _DB = Annotated[Path, typer.Option("--db", envvar="WORDSTAB_DB", help="The database file.")]

@@ -1,6 +1,5 @@
 """A user's SQL condition on documents' metadata."""
 
-import logging
 import re
 
 import duckdb
@@ -10,10 +9,8 @@ import pyarrow as pa
 from wordstab.arrays import Offsets
 from wordstab.db.documents import Documents
 from wordstab.errors import InputError, NotFoundError
-from wordstab.showing.messages import named
+from wordstab.showing.messages import log, named
 from wordstab.values.columns import TypedColumn, column_name, tidied, undecided
-
-log = logging.getLogger(__name__)
 
 _POSITION = "wordstab_position"
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,17})")

@@ -1,6 +1,5 @@
 """Opening the database: briefly, and only when it is ours."""
 
-import logging
 import os
 import shutil
 import tempfile
@@ -20,9 +19,8 @@ from wordstab.db.session import Session, fetch_rows
 from wordstab.db.sql_files import COMPILED_FOLDER, definitions_digest, sql_text
 from wordstab.errors import DatabaseLockedError, InputError, NotFoundError, WordstabError
 from wordstab.options.arguments import PathLike, as_path
+from wordstab.showing.messages import log
 from wordstab.system.disks import flush, flush_names
-
-log = logging.getLogger(__name__)
 
 # A connection that the user holds will do for its file.
 DatabasePath = PathLike | Connection | None

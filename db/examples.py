@@ -1,6 +1,5 @@
 """Sentences of a stored corpus that use a word."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,9 +8,8 @@ from wordstab.arrays import EncodedCorpus, Offsets
 from wordstab.db.records import Corpus
 from wordstab.db.session import Row, Session
 from wordstab.errors import WordstabError
+from wordstab.showing.messages import log
 from wordstab.values.places import places_of_word, sentence_bounds, sentences_at
-
-log = logging.getLogger(__name__)
 
 MAX_EXAMPLES = 1000
 READABLE_TOKENS = 6, 45

@@ -1,6 +1,5 @@
 """The folder beside the database, for bulk that no query needs."""
 
-import logging
 import re
 import shutil
 import uuid
@@ -9,12 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wordstab.showing.messages import log
 from wordstab.system.disks import flush, flush_names, needing_room
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-log = logging.getLogger(__name__)
 
 _NAME = re.compile(r"(?m)^(?:corpora|vectors)/\w[\w.]*$")
 

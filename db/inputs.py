@@ -1,14 +1,11 @@
 """What analyses read, and the one place that decides whether it has changed."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from wordstab.db.session import Row, Session
 from wordstab.errors import ConflictError
-from wordstab.showing.messages import first_few
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import first_few, log
 
 InputKind = Literal["corpus", "ensemble", "study", "lexicon", "benchmark", "paraphrases", "wals"]
 # An ensemble's content is its runs, and it has the other aspects of its corpus. A study has those

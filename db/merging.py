@@ -4,7 +4,6 @@ Runs go through their writer, and the runner says which analyses still hold. Row
 schema's naming rule, so a new analysis needs no code here.
 """
 
-import logging
 from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
@@ -27,10 +26,8 @@ from wordstab.db.words import word_ids
 from wordstab.errors import ConflictError, InputError
 from wordstab.options.arguments import PathLike
 from wordstab.options.depths import Depths
-from wordstab.showing.messages import named
+from wordstab.showing.messages import log, named
 from wordstab.system.disks import copy_files
-
-log = logging.getLogger(__name__)
 
 # For each table whose rows have names: the columns that name a row, and those that must agree.
 NAMED = {

@@ -1,6 +1,5 @@
 """Reference data: lexicons, benchmarks, paraphrase sets, languages' names and WALS."""
 
-import logging
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
@@ -9,8 +8,7 @@ import pyarrow as pa
 from wordstab.db.inputs import refuse_replacing, renew_digests
 from wordstab.db.names import TABLES, noun, require
 from wordstab.db.session import Row, Session
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 SetKind = Literal["lexicon", "benchmark", "paraphrases"]
 # The key of each kind, the table of its items, and the column that orders those.

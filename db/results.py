@@ -1,6 +1,5 @@
 """The one runner of analyses: whether a result is current, and how it is stored and replaced."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -17,10 +16,8 @@ from wordstab.db.session import Row, Session
 from wordstab.db.words import word_ids
 from wordstab.errors import ChangedMeanwhileError, ConflictError, NotFoundError, WordstabError
 from wordstab.options.settings import flag
-from wordstab.showing.messages import named
+from wordstab.showing.messages import log, named
 from wordstab.showing.progress import with_progress
-
-log = logging.getLogger(__name__)
 
 _Analysis = TypeVar("_Analysis", bound=Analysis)
 

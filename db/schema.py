@@ -1,6 +1,5 @@
 """Bringing a database's tables and views up to this version."""
 
-import logging
 from pathlib import Path
 from typing import Literal
 
@@ -10,8 +9,7 @@ from wordstab.db.inputs import drop_stale, renew_digests
 from wordstab.db.session import Row, Session
 from wordstab.db.sql_files import definitions, definitions_digest, migrations, sql_text
 from wordstab.errors import InputError
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 
 def not_ours(path: Path) -> InputError:

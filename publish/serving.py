@@ -1,15 +1,13 @@
 """Serving the database's site from this machine."""
 
 import errno
-import logging
 import socket
 from pathlib import Path
 
 from wordstab.db import Database, DatabasePath
 from wordstab.errors import InputError
 from wordstab.publish.folder import stamp, stamp_of
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 
 def serve(

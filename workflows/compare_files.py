@@ -1,17 +1,15 @@
 """Files of vectors as the sides of a comparison."""
 
 import hashlib
-import logging
 import os
 from typing import Any
 
 from wordstab.db import Database, DatabasePath
 from wordstab.ingest.files.digests import checksum
 from wordstab.options.arguments import as_path, as_paths
+from wordstab.showing.messages import log
 from wordstab.workflows.check.sides import stored_ensemble
 from wordstab.workflows.import_vectors import ingest_vectors
-
-log = logging.getLogger(__name__)
 
 
 def as_ensemble(source: str, reading: dict[str, Any], db: DatabasePath) -> str:

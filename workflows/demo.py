@@ -1,6 +1,5 @@
 """The main job on real text that needs no download."""
 
-import logging
 from dataclasses import dataclass, replace
 from importlib.metadata import distribution
 
@@ -18,9 +17,8 @@ from wordstab.ingest.corpora.corpus import ingest_corpus
 from wordstab.options.depths import Depths
 from wordstab.showing.blocks import Blocks, Caveats, Listing, Paragraph
 from wordstab.showing.columns import grid, text
+from wordstab.showing.messages import log
 from wordstab.showing.reports import Report
-
-log = logging.getLogger(__name__)
 
 NAME = "demo"
 NEWS = f"{NAME}-news"

@@ -1,6 +1,5 @@
 """Choosing benchmarks, reading those that are not stored yet, and scoring an ensemble."""
 
-import logging
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
@@ -19,9 +18,8 @@ from wordstab.ingest.benchmarks.sets import ingest_benchmark
 from wordstab.options.annotations import check_range
 from wordstab.options.arguments import Names, as_names
 from wordstab.options.depths import headline_k
+from wordstab.showing.messages import log
 from wordstab.showing.tables import Table
-
-log = logging.getLogger(__name__)
 
 MAX_EPOCHS = 1000
 _BILSTMS = ("frozen", "tuned")

@@ -1,6 +1,5 @@
 """A user's own vectors as an ensemble."""
 
-import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,10 +25,8 @@ from wordstab.ingest.vectors.options import OF_EACH_SOURCE, ForEach, RowIds, Vec
 from wordstab.ingest.vectors.reading import VectorSource, as_sources, is_path, read_vectors
 from wordstab.options.depths import Depths, Ks
 from wordstab.options.reading import VectorFormat, VectorType
-from wordstab.showing.messages import counted, quoted_few
+from wordstab.showing.messages import counted, log, quoted_few
 from wordstab.showing.progress import with_progress
-
-log = logging.getLogger(__name__)
 
 _SETTINGS = {"algorithm": "imported"}
 

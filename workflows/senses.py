@@ -1,6 +1,5 @@
 """`senses`: reading the user's labels, if she has any, and then the analysis."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,12 +14,10 @@ from wordstab.db.corpora import require_corpus
 from wordstab.errors import InputError
 from wordstab.ingest.files import tables
 from wordstab.options.arguments import Names, PathLike
-from wordstab.showing.messages import named
+from wordstab.showing.messages import log, named
 from wordstab.showing.reports import Report
 from wordstab.showing.sections import Stored
 from wordstab.values.columns import label_key
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Running a study file: whatever of its inputs, ensembles and analyses is not done yet."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -22,12 +21,10 @@ from wordstab.ingest.fetch.download import cache_folder, fetch_pins, missing_pin
 from wordstab.options.arguments import PathLike, as_path
 from wordstab.options.depths import Depths
 from wordstab.options.settings import DEFAULT_RUNS
-from wordstab.showing.messages import first_few, flag_with
+from wordstab.showing.messages import first_few, flag_with, log
 from wordstab.workflows.study_file import Question, Source, Study, located, read_study
 from wordstab.workflows.study_inputs import expected_name, names_made_by, read_input
 from wordstab.workflows.study_steps import ANALYSES, INPUTS, asked_by, bound
-
-log = logging.getLogger(__name__)
 
 # What only the caller decides, since the file may be a stranger's.
 _GIVEN = ("jobs", "scheduler", "replace", "allow_pickle", "allow_outside_paths")

@@ -1,7 +1,6 @@
 """Finding the files that a study names: the user's own, and those of public collections."""
 
 import glob
-import logging
 import os
 import re
 from collections import deque
@@ -12,8 +11,7 @@ from wordstab.errors import InputError
 from wordstab.ingest.fetch.catalog import Pin, near_paths, pinned_under
 from wordstab.ingest.fetch.download import cache_folder
 from wordstab.options.arguments import as_path
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Comparing two ensembles: search again on the shared words, test, and store the result."""
 
-import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -28,12 +27,10 @@ from wordstab.errors import InputError
 from wordstab.options.annotations import check_range
 from wordstab.options.arguments import Names, check_top
 from wordstab.options.depths import Depths, Ks, headline_k
-from wordstab.showing.messages import named
+from wordstab.showing.messages import log, named
 from wordstab.showing.progress import with_progress
 from wordstab.showing.reports import Report
 from wordstab.values.word_lists import Words, look_up
-
-log = logging.getLogger(__name__)
 
 Noise = Literal["documents", "runs", "none"]
 

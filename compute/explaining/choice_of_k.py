@@ -1,6 +1,5 @@
 """How much the ranking of words by stability depends on the number of neighbours."""
 
-import logging
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,9 +12,8 @@ from wordstab.db.ensembles import require_finished, require_measured
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.reports import reported
 from wordstab.errors import InputError
+from wordstab.showing.messages import log
 from wordstab.showing.reports import Report
-
-log = logging.getLogger(__name__)
 
 KS = (1, 5, 10, 15, 25, 50, 100)
 _REMEDY = f"repeat the ensemble's command with --depth {KS[-1]}, which trains nothing again"

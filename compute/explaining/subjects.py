@@ -1,6 +1,5 @@
 """The ensembles and words that the explanations look at."""
 
-import logging
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -19,8 +18,7 @@ from wordstab.db.lookup import checked_k
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
 from wordstab.options.annotations import check_range
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 PIERREJEAN_K = 25
 

@@ -1,6 +1,5 @@
 """Reading a stored contrast or timeline back, as the Python API returns it."""
 
-import logging
 from dataclasses import dataclass
 
 from wordstab.compute.texts.answer_sections import by_sure_size, words_view
@@ -8,12 +7,10 @@ from wordstab.compute.texts.question import Question
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.corpora import require_corpus
 from wordstab.options.arguments import check_top
-from wordstab.showing.messages import named
+from wordstab.showing.messages import log, named
 from wordstab.showing.reports import Report
 from wordstab.showing.significance import is_significant
 from wordstab.values.word_lists import Words, look_up
-
-log = logging.getLogger(__name__)
 
 _DETAILED_WORDS = 5
 

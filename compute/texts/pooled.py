@@ -1,6 +1,5 @@
 """Corpora taken together, and the one run on them whose vectors turn contexts into numbers."""
 
-import logging
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,8 +22,7 @@ from wordstab.db.inputs import Input
 from wordstab.db.records import Corpus
 from wordstab.db.vector_files import as_lists, as_vectors
 from wordstab.options.settings import Settings
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 # In a random order, or the last documents would weigh most. More epochs agreed less with human
 # judgements: the vectors then learn the very sentences that they are to describe.

@@ -1,6 +1,5 @@
 """`uses`: the sentences in which a word stands."""
 
-import logging
 import re
 from dataclasses import dataclass
 
@@ -23,12 +22,11 @@ from wordstab.db.records import Corpus
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.options.annotations import check_range
 from wordstab.options.arguments import check_top
+from wordstab.showing.messages import log
 from wordstab.showing.reports import Report
 from wordstab.values.columns import label_key
 from wordstab.values.places import documents_at, sentence_bounds
 from wordstab.values.spelling import lowercase
-
-log = logging.getLogger(__name__)
 
 COLUMNS = (
     "group", "document", "metadata", "text_before", "as_written", "text_after", "sentence", "use",

@@ -1,6 +1,5 @@
 """What a request to train still needs, worked out and checked before any training starts."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
@@ -21,9 +20,7 @@ from wordstab.errors import InputError
 from wordstab.options.annotations import check_range
 from wordstab.options.depths import Depths
 from wordstab.options.settings import DEFAULT_RUNS, MAX_RUNS, Settings, flag
-from wordstab.showing.messages import named
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log, named
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 need no shared file system."""
 
 import io
-import logging
 import pickle
 import platform
 import tempfile
@@ -18,8 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from wordstab.db.corpus_files import CorpusFolder
 from wordstab.errors import InputError, WordstabError
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 CONNECT_SECONDS = 10
 # Beyond the running tasks, so that an adaptive cluster sees a reason to grow.

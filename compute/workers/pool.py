@@ -1,6 +1,5 @@
 """Tasks in threads, in processes or on a cluster, with one progress bar over them all."""
 
-import logging
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing, contextmanager
@@ -17,10 +16,9 @@ from wordstab.compute.workers.memory import free_bytes
 from wordstab.compute.workers.processes import processes
 from wordstab.compute.workers.task import Submit, Task
 from wordstab.compute.workers.threads import threads
+from wordstab.showing.messages import log
 from wordstab.showing.progress import progress_bar
 from wordstab.system.processes import check_jobs
-
-log = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result")
 

@@ -1,6 +1,5 @@
 """The formats that benchmarks come in. A file's reader gives its task and its items."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import MAX_TITLE_ROWS, Row, parse_number
 from wordstab.ingest.files.totals import without_totals
+from wordstab.showing.messages import log
 
 Task = Literal["word-similarity", "sentence-similarity", "classification", "tagging"]
 
@@ -26,8 +26,6 @@ _SPACED_PAIR = re.compile(r"([^\s,;]+) +([^\s,;]+) +(-?\d[.,\d]*)\s*$")
 # fastText's and TREC's
 _LABELLED_LINE = re.compile(r"(?:__label__(\S+)|([A-Z]+):[a-z]+)\s+(?!__label__)(\S.*)")
 _TABLE_LINE = re.compile(r".*(\t|[,;|]\s*-?\d[.,\d]*\s*$)")
-
-log = logging.getLogger(__name__)
 
 
 class Item(NamedTuple):

@@ -1,6 +1,5 @@
 """Bible translations into corpora, one for each."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
@@ -19,10 +18,8 @@ from wordstab.ingest.files.streams import FileError, NotATextError, Skipped, wit
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.recording import recorded
 from wordstab.options.arguments import PathLike, Paths, as_path, as_paths
-from wordstab.showing.messages import first_few
+from wordstab.showing.messages import first_few, log
 from wordstab.values.language_names import language_names
-
-log = logging.getLogger(__name__)
 
 
 @recorded("corpus")

@@ -1,6 +1,5 @@
 """What was skipped, guessed or left unread while a corpus's input was read."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,12 +7,10 @@ from typing import Any, NamedTuple
 
 from wordstab.errors import InputError
 from wordstab.ingest.files.streams import Skipped
-from wordstab.showing.messages import SHOWN, counted, first_few, flag_with
+from wordstab.showing.messages import SHOWN, counted, first_few, flag_with, log
 
 _SHARE_OF_EMPTY_RECORDS = 0.2
 _SHARE_OF_UNREAD_TEXT = 0.1
-
-log = logging.getLogger(__name__)
 
 
 class Finding(NamedTuple):

@@ -1,6 +1,5 @@
 """What is known of a document from outside its file: its path, and a table beside the corpus."""
 
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,8 +11,7 @@ from wordstab.ingest.corpora.chunks import twice
 from wordstab.ingest.corpora.formats.interface import Start
 from wordstab.ingest.corpora.joining import Sidecar, without_suffix
 from wordstab.options.reading import ReadingOptions
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 
 class Describer:

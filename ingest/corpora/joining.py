@@ -1,6 +1,5 @@
 """Giving documents the rows of a table, by one key that both sides have."""
 
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,14 +13,12 @@ from wordstab.ingest.files.guessing import find_name
 from wordstab.ingest.files.objects import records_of
 from wordstab.ingest.files.streams import without_compression
 from wordstab.ingest.files.tables import list_columns, open_table, parse_number, table_of
-from wordstab.showing.messages import flag_with
+from wordstab.showing.messages import flag_with, log
 from wordstab.values.columns import Cells, column_name
 
 _NAMES = ("filename", "file", "path", "document", "doc_id", "document_id", "id", "name")
 _IS_KEY = re.compile(r"(.*_)?(id|key|code|no|nr)|.*(id|name|file|path)")
 _ROW_NUMBERS = re.compile(r"column1|unnamed_0|x|index|1")  # as R and pandas head them
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)

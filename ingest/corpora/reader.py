@@ -6,7 +6,6 @@ An input is files (`inputs.file_chunks`), or anything else that gives events
 (`inputs.checked_chunks`). Each later step takes a stream and gives one.
 """
 
-import logging
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -29,10 +28,8 @@ from wordstab.ingest.corpora.tokenizer import MAX_TOKEN_CHARACTERS
 from wordstab.ingest.corpora.workers import Workers
 from wordstab.ingest.files.decoding import check_encoding
 from wordstab.options.reading import MENDING, ReadingOptions
-from wordstab.showing.messages import counted
+from wordstab.showing.messages import counted, log
 from wordstab.values.columns import parse_choices
-
-log = logging.getLogger(__name__)
 
 
 class Reading:

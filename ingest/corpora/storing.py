@@ -1,7 +1,6 @@
 """Storing a stream of documents as a corpus, whole or not at all, and cutting subsets from it."""
 
 import json
-import logging
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -29,11 +28,10 @@ from wordstab.ingest.corpora.formats.interface import Start
 from wordstab.ingest.corpora.token_ids import Encoder
 from wordstab.ingest.corpora.workers import rare_collections
 from wordstab.options.reading import MENDING
+from wordstab.showing.messages import log
 from wordstab.values.columns import parse_choices
 
 _SENTENCES_A_CHUNK = 1000
-
-log = logging.getLogger(__name__)
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Where files come from: a web server or a folder."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -15,8 +14,7 @@ from urllib3 import BaseHTTPResponse, Retry
 
 from wordstab.errors import InputError, WordstabError
 from wordstab.options.arguments import as_path
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 GITHUB = "https://raw.githubusercontent.com"
 MAX_BYTES = 200_000_000  # many times the largest pinned file

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import logging
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -15,6 +14,7 @@ from wordstab.errors import InputError
 from wordstab.ingest.files.sheets import as_csv
 from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.streams import HEAD_BYTES, FileError, NotATextError, Source
+from wordstab.showing.messages import log
 
 MAX_LINE_CHARACTERS = 64_000_000  # where a line must be held whole: a row, or a JSON object
 PIECE_CHARACTERS = 1 << 16
@@ -28,8 +28,6 @@ _GARBLED = re.compile(r"(?!(.)\1\1)[^\x00-\x7f]{4,}|[ÃÄÅ][\xa0-\xbf]|â€|[a
 _SURE = 0.2  # a few accented words reach 0.1, and two sentences 0.25
 _MARK_STRAYS = "wordstab.mark_strays"
 _STRAY = re.compile("[\0\udc00-\udcff]")
-
-log = logging.getLogger(__name__)
 
 
 def _mark_stray(error: UnicodeError) -> tuple[str, int]:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,14 +11,13 @@ from wordstab.errors import WordstabError
 from wordstab.ingest.files.arrow_records import ARROW, arrow_file_records
 from wordstab.ingest.files.fields import cell_of
 from wordstab.ingest.files.streams import FileError, Source, WatchedStream
+from wordstab.showing.messages import log
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _STATISTICS = {".dta": "read_dta", ".sav": "read_sav", ".zsav": "read_sav"}
 R_DATA = re.compile(rb"(RD[XA][23]\n)?X\n\x00\x00\x00[\x02\x03]")
 
 _Rows = Iterable[Sequence[Any]]
-
-log = logging.getLogger(__name__)
 
 
 def is_sheet(source: Source) -> bool:

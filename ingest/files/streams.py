@@ -1,7 +1,6 @@
 """A file or an archive's member as a stream whose failures name it."""
 
 import io
-import logging
 import lzma
 import posixpath
 import re
@@ -20,7 +19,7 @@ from typing import IO, Any, NamedTuple
 from backports.zstd import ZstdError
 
 from wordstab.errors import InputError
-from wordstab.showing.messages import counted, first_few
+from wordstab.showing.messages import counted, first_few, log
 
 HEAD_BYTES = 1 << 20
 _BUFFER_BYTES = 1 << 16
@@ -29,8 +28,6 @@ READ_ERRORS = (
     NotImplementedError, ValueError,  # zipfile's answers to a damaged version or name
 )  # fmt: skip
 _PAPERWORK = re.compile(r"(?i)readme|(apache-)?licen[cs]e|(copying|contents|citation|credits)\b")
-
-log = logging.getLogger(__name__)
 
 
 class FileError(InputError):

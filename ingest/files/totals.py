@@ -1,12 +1,12 @@
 """The rows of totals that people put at the foot of a table."""
 
-import logging
 import re
 from collections.abc import Sequence
 from math import isclose
 from statistics import fmean, median, stdev
 
 from wordstab.ingest.files.tables import Row, parse_number
+from wordstab.showing.messages import log
 
 _LABEL = re.compile(
     r"(grand |sub)?(totals?|totale|totaal|sum|summe|suma|somme|gesamt|insgesamt|итого|合计|合計"
@@ -15,8 +15,6 @@ _LABEL = re.compile(
 )
 _MAX_TOTALS = 5
 _ROWS_FOR_A_BARE_SUM = 5  # with fewer, a row may be the sum of the others by chance
-
-log = logging.getLogger(__name__)
 
 
 def without_totals(rows: list[Row], location: str) -> list[Row]:

@@ -1,6 +1,5 @@
 """A file of words, or of ids."""
 
-import logging
 import re
 from pathlib import Path
 
@@ -9,8 +8,7 @@ from wordstab.ingest.files.sources import open_source
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import Row, list_columns, read_table
 from wordstab.ingest.files.totals import without_totals
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 _HEADERS = ("word", "words", "id", "ids", "item_id", "product_id", "query_id", "sku")
 _COUNT = re.compile(r"(?i)(?:total|count)\W+(\d+)(?: \w+)?|(\d+) (?:words|ids|items)")

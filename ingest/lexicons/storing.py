@@ -1,7 +1,6 @@
 """Files into stored lexicons, whole or not at all."""
 
 import hashlib
-import logging
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -21,9 +20,7 @@ from wordstab.ingest.lexicons import formats
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile, LexiconFormat
 from wordstab.ingest.recording import recorded
 from wordstab.options.arguments import Paths, as_paths
-from wordstab.showing.messages import first_few
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import first_few, log
 
 _SCHEMA = pa.schema(
     {name: pa.float64() if name == "number" else pa.string() for name in Entry._fields}

@@ -1,6 +1,5 @@
 """Tables with a column of words: published norms, and users' own features."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
@@ -11,8 +10,7 @@ from wordstab.ingest.files.tables import InputTable, Row, read_table
 from wordstab.ingest.files.totals import without_totals
 from wordstab.ingest.languages.tagsets import universal_tag
 from wordstab.ingest.lexicons.entries import Entry, LexiconFile
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 WORD_COLUMNS = ("word", "words", "lemma", "token", "term", "spelling")
 MAX_COLUMNS = 100

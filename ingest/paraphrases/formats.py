@@ -1,6 +1,5 @@
 """The formats that paraphrases come in."""
 
-import logging
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from wordstab.ingest.files.decoding import Text
 from wordstab.ingest.files.json_records import json_values
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import parse_number, plain_integer
+from wordstab.showing.messages import log
 
 MAX_PHRASE_WORDS = 1000
 
@@ -22,8 +22,6 @@ _PPDB_SCORE = re.compile(r"(?:^| )PPDB2\.0Score=(\S+)")
 _MULTIMWA = re.compile(r"[^\t\n]*(\t[^\t\n]*\tN/A){2}\t")
 _LINK = re.compile(r"([0-9]{1,6})-([0-9]{1,6})")
 _TRUTHS = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
-
-log = logging.getLogger(__name__)
 
 
 class Pair(NamedTuple):

@@ -1,6 +1,5 @@
 """The rules that hold for vectors from any source."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -15,9 +14,7 @@ from wordstab.ingest.vectors.misreading import are_no_vectors, warn_of_misreadin
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.packing import unpack
 from wordstab.ingest.vectors.rows import Labels, as_float32, batches, check_size
-from wordstab.showing.messages import counted_few
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import counted_few, log
 
 MAX_CLASHING_SHARE = 0.2
 _FEW_CLASHES = 2

@@ -1,6 +1,5 @@
 """Which columns of a table hold the vectors, and which one names the rows."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -13,9 +12,7 @@ from wordstab.ingest.vectors.formats.files import as_words
 from wordstab.ingest.vectors.misreading import are_row_numbers
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Labels
-from wordstab.showing.messages import counted_few, quoted_few
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import counted_few, log, quoted_few
 
 Kind = Literal["text", "integer", "float", "list", "other"]
 Kinds = Mapping[str, Kind]

@@ -1,6 +1,5 @@
 """The ids of rows that have none of their own, from a second file or from the caller."""
 
-import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -21,8 +20,7 @@ from wordstab.ingest.vectors.formats.files import as_words, load_pickle
 from wordstab.ingest.vectors.misreading import are_row_numbers
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Labels
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 _LISTS = [
     name + suffix for name in ("ids", "words", "vocab") for suffix in ("", ".txt", ".json", ".npy")

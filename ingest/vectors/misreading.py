@@ -1,6 +1,5 @@
 """Signs that what came out of a reader is not what the file meant, whatever its format."""
 
-import logging
 import re
 from collections.abc import Sequence
 
@@ -11,9 +10,7 @@ from wordstab.arrays import Vectors
 from wordstab.ingest.files.guessing import mostly
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import NUMBER, WHOLE_NUMBER
-from wordstab.showing.messages import quoted_few
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log, quoted_few
 
 _SAMPLE = 1000
 _FEWEST_ROWS = 8  # in fewer, any of these signs may be chance

@@ -1,6 +1,5 @@
 """Whole numbers that stand for something else: 16-bit floats, or eight bits to a byte."""
 
-import logging
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,7 @@ from wordstab.arrays import Vectors
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.vectors.rows import Matrix, batches
 from wordstab.options.reading import VectorType
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 _FEWEST_BYTES = 24  # fewer say too little about their spread
 _SMALL = 16  # whole numbers up to this are counts or signs, and plainly themselves

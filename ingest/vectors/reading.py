@@ -1,6 +1,5 @@
 """The one way in for a user's own vectors. docs/vectors.md gives the formats and the rules."""
 
-import logging
 import os
 import re
 from collections.abc import Callable, Iterable
@@ -24,6 +23,7 @@ from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Rows
 from wordstab.options.arguments import as_path
 from wordstab.options.reading import VectorFormat
+from wordstab.showing.messages import log
 
 # A path, or in memory: a pair of ids and a matrix, a matrix whose ids are among the options, a
 # mapping from ids to vectors, gensim's KeyedVectors or a model, an Arrow table or a DataFrame.
@@ -38,8 +38,6 @@ _UNREAD = {
     rb"I(x[FMP]|w[FPS]|HN).[\x00-\xff]{2}\x00\x00": "is a FAISS index; save its vectors as .npy",
 }
 _JSON = re.compile(r'\s*((\[\s*)?\{\s*"|\[\s*\[|\["[^\n]*",\s*\[)')
-
-log = logging.getLogger(__name__)
 
 
 def name_of(source: VectorSource) -> str:

@@ -1,7 +1,6 @@
 """A chart as the bytes of a file."""
 
 import io
-import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -14,8 +13,7 @@ from matplotlib.text import Text
 
 from wordstab.publish.charts.interface import Chart, Data
 from wordstab.publish.charts.style import SETTINGS
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 # Without dates, so that the same data gives the same file.
 FORMATS: dict[str, dict[str, None]] = {

@@ -1,12 +1,10 @@
 """How neighbours are found, how many are stored, and at which k stability is measured."""
 
-import logging
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from wordstab.options.annotations import check_range
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 DEFAULT_KS = (10, 25)
 MAX_DEPTH = 1000

@@ -1,14 +1,12 @@
 """Blocks as a LaTeX document that needs only the packages which every installation has."""
 
-import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 from wordstab.showing import blocks
 from wordstab.showing.blocks import Block, DocumentBlock, Grid, Text, one_line, plain
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[margin=22mm]{geometry}

@@ -1,7 +1,10 @@
-"""Lists in messages, which stay short however many cases there are."""
+"""Where notes and warnings go, and lists in them that stay short however many cases there are."""
 
+import logging
 import shlex
 from collections.abc import Sequence
+
+log = logging.getLogger("wordstab")
 
 SHOWN = 5
 

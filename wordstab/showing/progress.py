@@ -1,13 +1,12 @@
 """Progress bars: on standard error, and only where someone is watching."""
 
-import logging
 import sys
 from collections.abc import Collection, Iterator
 from typing import Any, NoReturn, TypeVar
 
 from tqdm import tqdm
 
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 _Item = TypeVar("_Item")
 

@@ -1,17 +1,15 @@
 """Users' lists of words, held against a vocabulary."""
 
 import csv
-import logging
 from collections.abc import Container, Iterable
 from typing import Annotated
 
+from wordstab.showing.messages import log
 from wordstab.values.spelling import lowercase, spellings, words_in
 
 # Marks on a type, for what a command takes as one argument. A word set may be a file.
 WITH_COMMAS, WORD_SET = "with commas", "word set"
 Words = str | Annotated[Iterable[str], WORD_SET]
-
-log = logging.getLogger(__name__)
 
 
 def as_typed(words: Words) -> list[str]:

@@ -1,6 +1,5 @@
 """The groups of items, or of queries, that each must pass: all of them, lists, and slices."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,12 +16,10 @@ from wordstab.ingest.vectors.columns import is_id_name
 from wordstab.ingest.vectors.ids import read_labelled_table
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.rows import Labels
-from wordstab.showing.messages import named
+from wordstab.showing.messages import log, named
 from wordstab.values.word_lists import Words, as_typed, look_up
 from wordstab.workflows.check.criteria import EVERY_SLICE, Criteria
 from wordstab.workflows.check.pairing import Pairing
-
-log = logging.getLogger(__name__)
 
 LISTS = "--words"
 NO_VALUE = "(none)"

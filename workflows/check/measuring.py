@@ -1,6 +1,5 @@
 """Searching both sides for some of the items or queries, and remembering what was found."""
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
@@ -12,11 +11,10 @@ from wordstab.compute.comparing.check.copies import distances
 from wordstab.compute.comparing.check.geometry import Geometry
 from wordstab.compute.comparing.check.overlap import cuts_of, marked_shares, overlaps
 from wordstab.compute.comparing.check.search import Found, Queries, search
+from wordstab.showing.messages import log
 from wordstab.showing.progress import progress_bar
 from wordstab.workflows.check.criteria import Criteria
 from wordstab.workflows.check.pairing import Half, Pairing
-
-log = logging.getLogger(__name__)
 
 CROWD_DISTANCE = 0.1  # as a share of the spacing, like the distance of copies
 _LONG_SEARCH = 2e12  # products of two numbers, which take about a minute on two cores

@@ -1,6 +1,5 @@
 """What a report covers: what was named, the analyses of that, and all that those rest on."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,9 +11,8 @@ from wordstab.db.names import Kind, all_matches, names_of
 from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.results import Result, load_results
 from wordstab.errors import InputError
+from wordstab.showing.messages import log
 from wordstab.workflows.study_steps import ANALYSES
-
-log = logging.getLogger(__name__)
 
 _NAMED: tuple[Kind, ...] = ("corpus", "ensemble", "study", "paraphrases")
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -17,7 +16,7 @@ from wordstab.errors import InputError
 from wordstab.options.arguments import Names, PathLike, as_names, as_path, check_top
 from wordstab.showing import latex, markdown
 from wordstab.showing.blocks import Block, Heading, Items, Paragraph, as_document
-from wordstab.showing.messages import first_few
+from wordstab.showing.messages import first_few, log
 from wordstab.showing.reports import Report
 from wordstab.system.outputs import OutputFile, Written, digest_of, replacing
 from wordstab.workflows.report.findings import Findings
@@ -27,8 +26,6 @@ from wordstab.workflows.report.references import Bibliography
 from wordstab.workflows.report.repeating import study_file
 from wordstab.workflows.report.scope import scope_of
 from wordstab.workflows.report.sources import sources_of
-
-log = logging.getLogger(__name__)
 
 # By the file's ending: its writer, and the format of its charts.
 _FORMATS: dict[str, tuple[Callable[[Sequence[Block]], str], str]] = {

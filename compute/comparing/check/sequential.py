@@ -5,7 +5,6 @@ and Ramdas). It assumes only that values lie between 0 and 1, and it holds at al
 once, so looking again after more draws costs no extra error.
 """
 
-import logging
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from wordstab.arrays import Doubles, Ids
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 MAX_UNMEASURED_SHARE = 0.5
 _ROUNDING = 1e-12

@@ -1,16 +1,12 @@
 """A study's languages as the rows of a regression."""
 
-import logging
-
 import numpy as np
 import pyarrow as pa
 
 from wordstab.db import Row, Session
 from wordstab.db.ensembles import require_measured, require_study
 from wordstab.errors import InputError
-from wordstab.showing.messages import named
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log, named
 
 # A full Bible has four times the verses of a New Testament.
 _MAX_SIZE_RATIO = 2.5

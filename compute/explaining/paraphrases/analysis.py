@@ -1,7 +1,6 @@
 """Running an encoder over a paraphrase set, a chunk at a time."""
 
 import hashlib
-import logging
 import os
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
@@ -19,11 +18,10 @@ from wordstab.db.reference import read_set
 from wordstab.errors import ConflictError
 from wordstab.options.annotations import check_range
 from wordstab.options.arguments import PathLike, as_path
+from wordstab.showing.messages import log
 from wordstab.showing.progress import progress_bar
 from wordstab.showing.reports import Report
 from wordstab.system.outputs import digest_of
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)

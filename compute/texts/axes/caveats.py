@@ -1,6 +1,5 @@
 """What a reader must know before citing a figure."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,9 +10,7 @@ from wordstab.db import Session
 from wordstab.db.ensembles import training_caveats
 from wordstab.db.leaving import without_metadata
 from wordstab.db.records import Ensemble
-from wordstab.showing.messages import named
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log, named
 
 LEFT_OUT, DESIGN = "words left out", "tested on documents"
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -30,9 +29,7 @@ from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
 from wordstab.options.annotations import check_range
 from wordstab.options.arguments import as_names
-from wordstab.showing.messages import named
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log, named
 
 MAX_SET_WORDS = 1000
 _MAX_ENSEMBLES = 100

@@ -1,7 +1,6 @@
 """Dropping documents that repeat an earlier one, exactly or nearly."""
 
 import hashlib
-import logging
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from wordstab.ingest.corpora.chunks import SentenceChunk, twice
 from wordstab.ingest.corpora.tokenizer import Memo
-from wordstab.showing.messages import counted, quoted_few
+from wordstab.showing.messages import counted, log, quoted_few
 
 MIN_RESEMBLANCE = 0.8  # the share of their runs of three tokens that two documents have in common
 _RUN = 3
@@ -22,8 +21,6 @@ _BAND = 4  # documents are compared if this many hashes in a row agree
 _RUNS_AT_ONCE = 4096
 # From a hash function, which no release of NumPy can change as it can a random generator.
 _FACTORS = np.frombuffer(hashlib.shake_128().digest(8 * (_HASHES + _RUN)), "<u8") | np.uint64(1)
-
-log = logging.getLogger(__name__)
 
 
 def without_duplicates(chunks: Iterable[SentenceChunk], near: bool) -> Iterator[SentenceChunk]:

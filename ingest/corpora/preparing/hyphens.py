@@ -1,6 +1,5 @@
 """Joining words across a hyphen, by how the corpus spells them elsewhere."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,7 +10,7 @@ from wordstab.ingest.corpora.formats.interface import Passage
 from wordstab.ingest.corpora.formats.paragraphs import HYPHENS
 from wordstab.ingest.corpora.preparing.removing import masked
 from wordstab.ingest.corpora.tokenizer import FILLER
-from wordstab.showing.messages import counted, quoted_few
+from wordstab.showing.messages import counted, log, quoted_few
 
 _LETTERS = r"[^\W\d_]++"
 # A space stands where an earlier tool has unwrapped the lines.
@@ -23,8 +22,6 @@ _INNER_HYPHEN = re.compile(f"[-‐](?=({_LETTERS}))")
 _LAST_LETTERS = re.compile(rf"{_LETTERS}\Z")
 _RARER_SPELLING = 0.05  # of the commoner one's uses
 _COMMON = 1e-4  # of all words, in each of the two spellings
-
-log = logging.getLogger(__name__)
 
 
 def with_hyphens_joined(chunks: Iterable[TextChunk]) -> Iterator[TextChunk]:

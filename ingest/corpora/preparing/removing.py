@@ -3,7 +3,6 @@
 It is written over, so that what was written can still be shown beside it.
 """
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +13,7 @@ from wordstab.ingest.corpora.chunks import TextChunk, as_line, characters_of, te
 from wordstab.ingest.corpora.formats.interface import BETWEEN_CELLS, Item, Passage, Words, joined
 from wordstab.ingest.corpora.formats.paragraphs import UNSPACED
 from wordstab.ingest.corpora.tokenizer import FILLER
-from wordstab.showing.messages import counted, flag_with
+from wordstab.showing.messages import counted, flag_with, log
 
 _IN_PATH = rf"[^\s<>\"“”«»{UNSPACED}]"
 _HOST = r"(?:[A-Za-z0-9-]{1,63}\.){1,8}"
@@ -37,8 +36,6 @@ NOTE = re.compile(
 )
 _LONGEST_HEADER = 30_000
 _MOST_HELD = 50_000_000  # characters
-
-log = logging.getLogger(__name__)
 
 
 def compile_patterns(typed: Sequence[str]) -> list[re.Pattern[str]]:

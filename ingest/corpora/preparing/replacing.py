@@ -1,6 +1,5 @@
 """Standard spellings, and phrases such as civil_rights, in the place of a sentence's tokens."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
@@ -11,7 +10,7 @@ from wordstab.ingest.corpora.english import is_function_word
 from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.files.tables import open_table
 from wordstab.ingest.files.word_list import read_word_list
-from wordstab.showing.messages import counted, quoted_few
+from wordstab.showing.messages import counted, log, quoted_few
 from wordstab.values.spelling import PHRASE_JOINER
 
 Tokens = tuple[str, ...]
@@ -22,8 +21,6 @@ MIN_COUNT = 5
 MIN_NPMI = 0.5  # unlike gensim's default score, this means the same at any size of corpus
 _MAX_COUNTED = 10_000_000  # words and pairs; beyond this gensim forgets the rarest
 _APART = "\x1f"  # which no token holds
-
-log = logging.getLogger(__name__)
 
 
 class Replacements:

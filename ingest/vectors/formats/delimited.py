@@ -1,6 +1,5 @@
 """Tables in text, as pandas, R and spreadsheets write them."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -30,8 +29,7 @@ from wordstab.ingest.vectors.rows import (
     Rows,
     check_size,
 )
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import log
 
 _SAMPLE_ROWS = 50
 _LISTED_A_BATCH = 512

@@ -1,7 +1,6 @@
 """Bytes, matrices and pickles from a vector file, and words from bytes."""
 
 import codecs
-import logging
 import pickle
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -10,9 +9,7 @@ from typing import Any
 from wordstab.ingest.files.fields import cell_of
 from wordstab.ingest.files.streams import HEAD_BYTES, FileError, Source, unreadable
 from wordstab.ingest.vectors.options import VectorOptions
-from wordstab.showing.messages import counted_few
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import counted_few, log
 
 _CHUNK_BYTES = 1 << 24
 _FIRST_LINES = 20

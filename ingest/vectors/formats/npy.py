@@ -1,7 +1,6 @@
 """Arrays: NumPy's .npy and .npz files, safetensors, and named arrays in memory."""
 
 import json
-import logging
 import math
 import re
 import zipfile
@@ -30,6 +29,7 @@ from wordstab.ingest.vectors.formats.files import load_pickle, read_exactly
 from wordstab.ingest.vectors.options import VectorOptions
 from wordstab.ingest.vectors.packing import decode
 from wordstab.ingest.vectors.rows import Matrix, Rows, batches, check_header
+from wordstab.showing.messages import log
 
 _KINDS: dict[str, Kind] = {
     "U": "text", "S": "text", "O": "text", "T": "text", "i": "integer", "u": "integer", "f": "float"
@@ -43,8 +43,6 @@ _DTYPES = {
 _TOKEN_TABLE = re.compile(
     r"(.*\.)?(word_embeddings|embed_tokens|tok_embeddings|wte|shared)\.weight"
 )
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -27,9 +26,7 @@ from wordstab.ingest.vectors.rows import (
     check_size,
     wrong_length,
 )
-from wordstab.showing.messages import counted_few, shortened
-
-log = logging.getLogger(__name__)
+from wordstab.showing.messages import counted_few, log, shortened
 
 MAX_LINE_BYTES = 1 << 20
 
