@@ -22,10 +22,13 @@ PIECE_CHARACTERS = 1 << 16
 _DOCUMENT = re.compile(rb"%PDF-|\{\\rtf|PK\x03\x04|\xd0\xcf\x11\xe0")
 _DECLARED = re.compile(rb"(?i)<\?xml[^>]* encoding=[\"'](?!utf)([\w-]+)")
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a")
-# A wider choice would take "café" in a short file for Greek or Czech.
-_LIKELY = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-_GARBLED = re.compile(r"(?!(.)\1\1)[^\x00-\x7f]{4,}|[ÃÄÅ][\xa0-\xbf]|â€|[a-z][¹³¾¿][a-z]")
-_SURE = 0.2  # a few accented words reach 0.1, and two sentences 0.25
+_UNASKED = ("utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# The library confuses these in short files, so they are only suggested.
+_TO_BE_NAMED = (
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "koi8-r"),
+    *("cp874", "cp932", "cp949", "euc-jp", "gb18030", "big5"),
+)
+_AS_LIKELY = 0.03  # a lead in confidence that a few accents give by chance
 _MARK_STRAYS = "wordstab.mark_strays"
 _STRAY = re.compile("[\0\udc00-\udcff]")
 
@@ -50,10 +53,10 @@ class Text:
         if source.is_converted:
             encoding = "utf-8"
         # What an XML file says of itself is only likely, since an editor may have made it untrue.
-        declared = _DECLARED.match(source.head)
-        likely = [*_LIKELY, check_encoding(declared[1].decode() if declared else "utf-8")]
-        self.encoding = check_encoding(encoding or _detected(source.head, likely))
-        self.guessed = not encoding and self.encoding not in ("utf-8", "utf-8-sig", likely[-1])
+        stated = _DECLARED.match(source.head)
+        declared = check_encoding(stated[1].decode() if stated else "utf-8")
+        self.encoding = check_encoding(encoding or _detected(source, declared))
+        self.guessed = not encoding and self.encoding not in ("utf-8", declared)
         try:
             start = io.TextIOWrapper(io.BytesIO(source.head), self.encoding, errors="replace")
             self.sample = start.read(PIECE_CHARACTERS).lstrip("\ufeff")  # its start
@@ -63,9 +66,6 @@ class Text:
         if has_nuls or _PICTURE.match(source.head):
             fault = FileError if source.suffix == ".txt" else NotATextError
             raise fault(self.location, "is not text; save it as plain text, or name its --encoding")
-        if self.guessed and self.encoding == "cp1252" and _is_garbled(source.head, self.sample):
-            reason = "is not UTF-8, UTF-16 or Windows-1252; name its encoding with --encoding"
-            raise FileError(self.location, reason)
 
     @cached_property
     def sample_lines(self) -> list[str]:
@@ -128,21 +128,27 @@ def _lines_in(block: str) -> list[str]:
     return [*io.StringIO(block[:last]), block[last:]] if block else []
 
 
-def _detected(head: bytes, likely: list[str]) -> str:
-    # A file that starts in ASCII may go on in UTF-8, which the library cannot know.
-    if head.isascii() and b"\0" not in head:
-        return "utf-8"
-    found = chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=likely)["encoding"]
-    return found or "utf-8"
-
-
-def _is_garbled(head: bytes, text: str) -> bool:
-    """Czech or Turkish passes for Windows-1252 among few choices, but not among all."""
-    other = chardet.detect(head, encoding_era=chardet.EncodingEra.MODERN_WEB)
-    if other["confidence"] > _SURE and other["encoding"] not in (None, "Windows-1252"):
-        return True
+def _detected(source: Source, declared: str) -> str:
+    head, unasked = source.head, [declared, *_UNASKED]
+    # The library would take UTF-8 with one stray byte for a code page, and garble all the rest.
+    text = head.decode(errors="replace")
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return 4 * sum(len(each[0]) for each in _GARBLED.finditer(text)) > beyond_ascii
+    if b"\0" not in head and 2 * text.count("\ufffd") <= beyond_ascii:
+        return "utf-8"
+    choices = [*unasked, *_TO_BE_NAMED]
+    guesses = chardet.detect_all(
+        head, ignore_threshold=True, max_bytes=HEAD_BYTES, include_encodings=choices
+    )
+    likeliest, least = guesses[0]["encoding"], guesses[0]["confidence"] - _AS_LIKELY
+    if likeliest is None:  # it is no text, which reading it will show
+        return "utf-8"
+    for name in (guess["encoding"] for guess in guesses if guess["confidence"] >= least):
+        if name and check_encoding(name) in unasked:
+            return name
+    if least < 0 or head.decode(likeliest, "replace") == head.decode("cp1252", "replace"):
+        return "cp1252"
+    reason = f"is not UTF-8, and may be {check_encoding(likeliest)}; name it with --encoding"
+    raise FileError(source.location, reason)
 
 
 def _is_unicode(text: str) -> bool:

@@ -60,7 +60,7 @@ def _workbook_rows(source: Source) -> _Rows:
 
     with source.seekable() as file:
         book = CalamineWorkbook.from_filelike(file)
-        sheets = [book.get_sheet_by_name(name) for name in book.sheet_names]
+        sheets = [book.get_sheet_by_name(it, load_merged_cells=False) for it in book.sheet_names]
     sheet = max(sheets, key=lambda each: each.height * each.width)
     if sum(each.height > 0 for each in sheets) > 1:
         log.info("%s: read its largest sheet, %r.", source.location, sheet.name)

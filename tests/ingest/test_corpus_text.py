@@ -190,7 +190,7 @@ def test_encodings(read, caplog, saved, warned):
 
 def test_another_encoding_must_be_named(read):
     saved = "Все счастливые семьи похожи друг на друга, каждая несчастна.".encode("cp1251")
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match=r"may be cp1251; .*--encoding"):
         read(saved)
     assert read(saved, encoding="windows-1251")[0][0][:2] == ["все", "счастливые"]
     with pytest.raises(InputError, match="'klingon' is not known"):
@@ -218,7 +218,7 @@ def test_a_lone_bad_file_is_refused(read, content, message):
 @pytest.mark.parametrize(
     ("content", "place"),
     [
-        (FRENCH.encode() + b"Il y a \x92 ici", "name its encoding with --encoding"),
+        (FRENCH.encode() + b"Il y a \x92 ici", "has the byte 0x92 after 'Il y a '"),
         (b"Plain words.\n" * 90_000 + b"caf\xe9", "line 90001: has the byte 0xE9 after 'caf'"),
         (b"Plain words.\n" * 9 + b"\0More", "line 10: has the byte 0x00 first"),
         (b"Plain words.\n" * 9 + b"So\x81", "line 10: has the byte 0x81"),
@@ -228,6 +228,15 @@ def test_a_lone_bad_file_is_refused(read, content, message):
 def test_a_stray_byte_is_reported_with_its_place(read, content, place):
     with pytest.raises(InputError, match=place):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["año niño", "Ærø Ålesund", "Hän sanoi päättäväisesti: älkää tehkö näin, vaan jääkää tänne.",
+     "Töö ja öö on pikad, aga jäääär on lähedal ning kõik on hästi."],
+)  # fmt: skip
+def test_many_accents_in_a_row_are_still_windows_1252(read, text):
+    assert read(text.encode("cp1252")) == read(text)
 
 
 def test_czech_is_not_taken_for_windows_1252(read):
