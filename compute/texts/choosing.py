@@ -11,7 +11,7 @@ from wordstab.compute.texts.columns import Column
 from wordstab.compute.texts.division import Division
 from wordstab.compute.texts.scales import round_steps
 from wordstab.compute.texts.statistics.cells import squares, summed
-from wordstab.compute.texts.statistics.layout import combined, variation
+from wordstab.compute.texts.statistics.layout import combined, first_of_each, variation
 
 _OF_TIME = re.compile(r"(^|_)(year|yr|date|day|time|decade|jahr|datum|année|año|anno)($|_)")
 _OF_A_LIFE = re.compile(r"birth|born|death|died")
@@ -82,27 +82,48 @@ def sampled_column(
     columns: Sequence[Column],
 ) -> Column | None:
     """The column whose documents resemble each other most, if any do so beyond chance."""
-    documents, random = some_of(division.levels >= 0), np.random.default_rng(0)
+    documents = some_of(division.levels >= 0)
     restated = [by, *filter(is_time, columns)]
     candidates = [it for it in unused if _may_be_sample(it, division, restated, documents)]
     if not candidates:
         return None
+    chosen, profiles = None, _profiles(corpus, documents)
     parts = combined(division.part_of[documents])
-    profiles = _profiles(corpus, documents)
-    profiles -= summed(profiles, parts, (1 / np.bincount(parts))[parts].astype(np.float32))[parts]
+    while candidates:
+        codes = [it.with_own_for_missing[documents] for it in candidates]
+        if (best := _most_alike(profiles, parts, codes)) is None:
+            break
+        # Authors may in turn resemble those of their paper, which is then what was sampled.
+        chosen, clusters = candidates[best], combined(codes[best])
+        candidates = [
+            column
+            for column, own in zip(candidates, codes, strict=True)
+            if distinct(combined(own, clusters)) == distinct(clusters) > distinct(own)
+            and distinct(combined(own, division.levels[documents])) == distinct(own)
+        ]
+        profiles, firsts = _means(profiles, clusters), first_of_each(clusters)
+        documents, parts = documents[firsts], combined(parts[firsts])
+    return chosen
+
+
+def _most_alike(profiles: Vectors, parts: Offsets, columns: Sequence[Offsets]) -> int | None:
+    """The place of the codes that best sort the profiles, if they do so beyond chance."""
+    profiles, random = profiles - _means(profiles, parts)[parts], np.random.default_rng(0)
     total = float(squares(profiles).sum())
-    evidence = [
-        _resemblance(profiles, total, it.with_own_for_missing[documents]) for it in candidates
-    ]
+    evidence = [_resemblance(profiles, total, codes) for codes in columns]
     # Of columns that say much the same, such as a name and an id, the first.
     best = next(at for at, each in enumerate(evidence) if each >= _AS_GOOD * max(evidence))
-    codes, shuffled = candidates[best].with_own_for_missing[documents], np.empty_like(parts)
+    codes, shuffled = columns[best], np.empty_like(parts)
     chance, in_order = [], codes[np.argsort(parts, kind="stable")]
     for _ in range(_SHUFFLES):
         shuffled[np.argsort(parts + random.random(len(parts)))] = in_order
         chance.append(_between(profiles, shuffled))
     true = _between(profiles, codes)
-    return candidates[best] if true > np.mean(chance) + _SURE_Z * np.std(chance) + 1e-3 else None
+    return best if true > np.mean(chance) + _SURE_Z * np.std(chance) + 1e-3 else None
+
+
+def _means(profiles: Vectors, codes: Offsets) -> Vectors:
+    return summed(profiles, codes, (1 / np.bincount(codes))[codes].astype(np.float32))
 
 
 def _may_be_sample(

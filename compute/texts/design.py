@@ -11,7 +11,7 @@ from wordstab.compute.texts.choosing import sampled_column, time_to_hold
 from wordstab.compute.texts.columns import Column, Metadata
 from wordstab.compute.texts.confounds import confounds
 from wordstab.compute.texts.division import Division, into_groups
-from wordstab.compute.texts.statistics.layout import Layout, combined
+from wordstab.compute.texts.statistics.layout import Layout, combined, first_of_each
 from wordstab.errors import InputError
 from wordstab.showing.messages import counted, first_few, named
 from wordstab.showing.significance import LEVEL
@@ -187,7 +187,7 @@ def _without_lone_groups(
             "give --by a column with two values or more, or --groups two of them."
         )
     units = sampled.with_own_for_missing if sampled else np.arange(len(levels))
-    _, firsts = np.unique(combined(levels + 1, units + 1), return_index=True)
+    firsts = first_of_each(combined(levels + 1, units + 1))
     is_kept = np.bincount(levels[firsts] + 1, minlength=len(labels) + 1)[1:] >= 2
     lone = [label for label, kept in zip(labels, is_kept, strict=True) if not kept]
     unit = sampled.name if sampled else "document"

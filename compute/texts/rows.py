@@ -9,7 +9,7 @@ from wordstab.compute.texts.asking import Texts
 from wordstab.compute.texts.division import Division
 from wordstab.compute.texts.examining import Finding
 from wordstab.compute.texts.statistics import verdicts
-from wordstab.compute.texts.statistics.layout import combined
+from wordstab.compute.texts.statistics.layout import combined, first_of_each
 from wordstab.compute.texts.statistics.sizes import Size
 from wordstab.compute.texts.statistics.timing import Timing
 from wordstab.db import Row
@@ -65,7 +65,7 @@ def parts_table(texts: Texts) -> pa.Table:
     division, layout = texts.design.division, texts.design.layout
     kept, count = layout.is_compared, len(division.labels)
     parts = division.part_of[kept]
-    _, firsts = np.unique(combined(parts, layout.clusters[kept]), return_index=True)
+    firsts = first_of_each(combined(parts, layout.clusters[kept]))
     sizes = texts.metadata.tokens[kept]
     tokens = np.bincount(parts, sizes, count)
     times = np.bincount(parts, sizes * layout.values[layout.levels[kept]], count)

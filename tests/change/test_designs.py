@@ -97,6 +97,29 @@ def test_a_new_column_makes_a_chosen_design_be_chosen_again(db, tmp_path):
     assert contrast(db, words="quirk").cluster_column == "author"
 
 
+def articles(house_style):
+    """Sixteen papers of five authors each. Each author has pet words, and each paper may have."""
+    random = np.random.default_rng(0)
+    for paper in range(16):
+        of_paper = random.normal(size=300) * house_style
+        for author in range(5):
+            taste = np.exp(of_paper + random.normal(size=300) * 0.6)
+            for _ in range(6):
+                words = random.choice(300, 400, p=taste / taste.sum())
+                about = {"author": f"a{paper}-{author}", "paper": f"p{paper}"}
+                yield {"text": " ".join(f"w{it}" for it in words), "bloc": "ab"[paper % 2]} | about
+
+
+@pytest.mark.parametrize(("house_style", "witness"), [(0.4, "paper"), (0, "author")])
+def test_authors_who_resemble_their_colleagues_are_one_witness(db, house_style, witness):
+    texts = pd.DataFrame(articles(house_style))
+    wordstab.ingest_corpus("books", texts=texts, text_column="text", as_is=True, db=db)
+    safe = contrast(db, measure="frequency")
+    assert (safe.cluster_column, flagged(safe)) == (witness, set())
+    if house_style:
+        assert len(flagged(contrast(db, measure="frequency", cluster="author"))) > 10
+
+
 def test_frequency_finds_what_one_bloc_says_more_often_and_marks_a_name(shelved):
     result = contrast(shelved, measure="frequency", within="none")
     assert {"paris", "sea", "seas", "level"} <= flagged(result)

@@ -5,6 +5,8 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from scipy.stats import false_discovery_control
 
 from wordstab.arrays import EncodedCorpus, Space
@@ -12,7 +14,7 @@ from wordstab.compute.texts import pooled
 from wordstab.compute.texts.measures.contexts import WindowContexts, whitened
 from wordstab.compute.texts.statistics import sizes, verdicts
 from wordstab.compute.texts.statistics.cells import Cells, gather, stacked, summed
-from wordstab.compute.texts.statistics.layout import Layout
+from wordstab.compute.texts.statistics.layout import Layout, combined, linked
 from wordstab.compute.texts.statistics.sampling import chosen_uses, fair_sample
 from wordstab.compute.texts.statistics.shuffling import Shuffled, shuffle
 from wordstab.compute.texts.statistics.surroundings import Uses
@@ -435,3 +437,12 @@ def test_a_large_corpus_is_trained_on_a_sample_with_the_words_that_it_should_hav
 def test_shuffles_that_repeat_the_true_labels_tie_whatever_their_rounding():
     tests = Shuffled(np.array([[2, 2 - 1e-6, 2 - 1e-6, 1], [2, 1, 1, 1.0]]), np.zeros(2, int))
     assert (tests.p.tolist(), tests.is_tested.tolist()) == ([0.75, 0.25], [True, False])
+
+
+@pytest.mark.parametrize("documents", [40, 80, 300])
+def test_linked_clusters_are_the_components_that_scipy_finds(documents):
+    random = np.random.default_rng(documents)
+    clusters, strata = (combined(random.integers(70, size=documents)) for _ in range(2))
+    shares = coo_array((np.ones(documents), (clusters, strata)))
+    _, expected = connected_components(shares @ shares.T)
+    assert combined(linked(clusters, strata)).tolist() == expected.tolist()
