@@ -23,7 +23,7 @@ _OF_EVERY_WORD = ("word_features", "custom_word_features")
 # From a warning's first quotation to its last, so that no quotation mark in a value can end it.
 _QUOTED = re.compile(r"""(?<![\w'"])['"].*['"]( and [\d,]+ more)?""", re.DOTALL)
 # The warnings that quote words or corpora. Any other is taken to quote metadata.
-_HARMLESS = re.compile(r"Too few uses to test|Not in ['\"]|.* hold some of the same documents \(")
+_HARMLESS = re.compile(r"Too few uses to test|Not in ['\"]")
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 

@@ -1,6 +1,7 @@
 """One word of one ensemble."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from wordstab.db.corpora import require_corpus
 from wordstab.db.database import Database, DatabasePath
@@ -11,7 +12,7 @@ from wordstab.db.records import Corpus, Ensemble
 from wordstab.db.session import Row, Session, from_row
 from wordstab.db.word_section import describe
 from wordstab.errors import InputError, NotFoundError, WordstabError
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Range
 from wordstab.options.depths import headline_k
 from wordstab.showing.reports import Report
 from wordstab.values.spelling import PHRASE_JOINER, as_stored, lowercase, spellings, words_in
@@ -38,7 +39,12 @@ class WordReport(Report):
 
 
 def word(
-    ensemble: str, word: str, *, k: int | None = None, sentences: int = 3, db: DatabasePath = None
+    ensemble: str,
+    word: str,
+    *,
+    k: int | None = None,
+    sentences: Annotated[int, Range(0, MAX_EXAMPLES)] = 3,
+    db: DatabasePath = None,
 ) -> WordReport:
     """Show a word's stability, and which of its neighbours hold.
 
@@ -52,7 +58,6 @@ def word(
         >>> found = wordstab.word("speeches", "liberty")
         >>> to_cite = [row["neighbor"] for row in found.neighbors if row["is_citable"]]
     """
-    check_range("--sentences", sentences, 0, MAX_EXAMPLES)
     with Database(db).read() as session:
         try:
             stored = require_measured(session, ensemble)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import adbc_driver_sqlite.dbapi as adbc
 
@@ -16,7 +17,7 @@ from wordstab.db.leaving import Leaving
 from wordstab.db.names import matching
 from wordstab.db.overlay import only_ensembles
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Range
 from wordstab.options.arguments import Names, PathLike, as_names, as_path
 from wordstab.publish.configuration import DATABASE_FILE, About, configuration, earlier_about
 from wordstab.publish.examples import example_sentences
@@ -57,7 +58,7 @@ def publish_site(
     author: str | Iterable[str] | None = None,
     doi: str | None = None,
     static: bool = False,
-    max_size: float = 500,
+    max_size: Annotated[float, Range(0)] = 500,
     examples: bool = False,
     documents: bool = False,
     base_url: str | None = None,
@@ -101,7 +102,6 @@ def publish_site(
         chosen = matching(session, "ensemble", ensemble), matching(session, "study", study)
     if (ensemble, study) != (None, None) and not any(chosen):
         raise InputError("No ensemble was chosen; name one, or leave the choice out for all.")
-    check_range("--max-size", max_size, 0)
     settings = site_settings(target, base_url, allow_sql)
     given: About = {"title": title, "description": description, "license": license}
     given |= {"source": source, "doi": doi and _bare_doi(doi)}

@@ -16,7 +16,6 @@ from wordstab.db.lookup import require_word
 from wordstab.db.names import Kind, require, require_analysis
 from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
-from wordstab.options.annotations import check_range
 from wordstab.options.arguments import PathLike
 from wordstab.publish.chart_files import ChartFile, chart_path, written
 from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
@@ -137,7 +136,8 @@ def _tested_words(session: Session, kind: str, name: str, *typed: str) -> list[s
         raise NotFoundError(
             f"{name!r} did not test {missing[0]!r}.{did_you_mean(missing[0], tested)}"
         )
-    check_range("The number of words", len(found), 1, _MOST_PANELS)
+    if not 1 <= len(found) <= _MOST_PANELS:
+        raise InputError(f"The number of words is {len(found)}; give 1 to {_MOST_PANELS}.")
     return found
 
 

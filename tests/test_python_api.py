@@ -17,6 +17,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from lxml import html
 
 import wordstab
+from wordstab.options.annotations import Share
 from wordstab.showing.tables import ROWS_SHOWN, Table
 
 FUNCTIONS = [name for name in wordstab.__all__ if name.islower()]
@@ -40,7 +41,7 @@ def cells(shown):
 def test_every_argument_of_every_function_is_checked(name):
     required = [each for each in parameters(name) if each.default is each.empty]
     valid = {
-        each.name: 1 if each.annotation in (int, float) else "x"
+        each.name: 1 if each.annotation in (int, Share) else "x"
         for each in required
         if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     }
@@ -64,7 +65,8 @@ def test_every_argument_of_every_function_is_checked(name):
         (lambda: wordstab.word("topics", "a", sentence=5), "Did you mean 'sentences'"),
         (lambda: wordstab.word("topics"), "missing a required argument: 'word'"),
         (lambda: wordstab.train("topics", dim=8.5), "`dim` is 8.5; give a whole number"),
-        (lambda: wordstab.train("topics", dim=0), "--dim is 0.*\n.*Python has that argument"),
+        (lambda: wordstab.train("topics", dim=0), "`dim` is 0; give a number from 1 to 4,096"),
+        (lambda: wordstab.train("topics", shared=0.5), "--shared .*\n.*Python has that argument"),
         (lambda: wordstab.train("topics", k=[5, "10"]), "`k` holds '10'"),
         (lambda: wordstab.train("topics", replace="no"), "`replace` is 'no'; give True or False"),
         (lambda: wordstab.train(pd.Series(["We hold these."])), "`corpora`.*`ingest_corpus`"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from wordstab.compute.explaining.tasks import section
 from wordstab.compute.explaining.tasks.scoring import Evaluation
@@ -15,7 +15,7 @@ from wordstab.db.names import all_matches, matching
 from wordstab.errors import InputError, NotFoundError
 from wordstab.ingest.benchmarks.at_hand import benchmarks_at_hand
 from wordstab.ingest.benchmarks.sets import ingest_benchmark
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Positive, Range
 from wordstab.options.arguments import Names, as_names
 from wordstab.options.depths import headline_k
 from wordstab.showing.messages import log
@@ -31,8 +31,8 @@ def evaluate(
     benchmarks: Names | None = None,
     *,
     tagger: Names | None = None,
-    epochs: int = 5,
-    jobs: int | None = None,
+    epochs: Annotated[int, Range(1, MAX_EPOCHS)] = 5,
+    jobs: Positive | None = None,
     db: DatabasePath = None,
 ) -> list[Row]:
     """Score every run on similarity, classification and tagging.
@@ -75,7 +75,6 @@ class Choice:
 
     def __init__(self, arguments: Mapping[str, Any]) -> None:
         self.epochs, self.workers = arguments["epochs"], job_count(arguments["jobs"])
-        check_range("--epochs", self.epochs, 1, MAX_EPOCHS)
         self.taggers = list(
             dict.fromkeys(map(str.lower, as_names(arguments["tagger"]) or ["linear"]))
         )

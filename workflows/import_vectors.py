@@ -23,7 +23,7 @@ from wordstab.ingest.files.streams import FileError
 from wordstab.ingest.recording import recorded
 from wordstab.ingest.vectors.options import OF_EACH_SOURCE, ForEach, RowIds, VectorOptions
 from wordstab.ingest.vectors.reading import VectorSource, as_sources, is_path, read_vectors
-from wordstab.options.depths import Depths, Ks
+from wordstab.options.depths import Depth, Depths, Ks
 from wordstab.options.reading import VectorFormat, VectorType
 from wordstab.showing.messages import counted, log, quoted_few
 from wordstab.showing.progress import with_progress
@@ -49,7 +49,7 @@ def ingest_vectors(
     *,
     corpus: str | None = None,
     k: Ks = None,
-    depth: int | None = None,
+    depth: Depth | None = None,
     approximate: bool = False,
     study: str | None = None,
     format: ForEach[VectorFormat] = None,

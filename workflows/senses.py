@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 from wordstab.compute.texts.asking import MIN_COUNT, Values
 from wordstab.compute.texts.senses import section
@@ -13,7 +14,8 @@ from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.corpora import require_corpus
 from wordstab.errors import InputError
 from wordstab.ingest.files import tables
-from wordstab.options.arguments import Names, PathLike
+from wordstab.options.annotations import Positive, Range
+from wordstab.options.arguments import MaxUses, MinCount, Names, PathLike
 from wordstab.showing.messages import log, named
 from wordstab.showing.reports import Report
 from wordstab.showing.sections import Stored
@@ -57,16 +59,16 @@ def senses(
     within: Names | None = None,
     cluster: str | None = None,
     where: str | None = None,
-    senses: int | None = None,
+    senses: Annotated[int, Range(2, MOST_SENSES)] | None = None,
     rename: Names | None = None,
     labels: PathLike | Mapping[str, str] | None = None,
     encoder: str | None = None,
-    max_uses: int | None = None,
+    max_uses: MaxUses | None = None,
     device: str | None = None,
-    min_count: int = MIN_COUNT,
+    min_count: MinCount = MIN_COUNT,
     name: str | None = None,
     replace: bool = False,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> SensesResult:

@@ -18,6 +18,7 @@ from wordstab.db.pairs import measure_pairs
 from wordstab.errors import InputError, NotFoundError, did_you_mean
 from wordstab.ingest.fetch.catalog import Pin
 from wordstab.ingest.fetch.download import cache_folder, fetch_pins, missing_pins
+from wordstab.options.annotations import Positive
 from wordstab.options.arguments import PathLike, as_path
 from wordstab.options.depths import Depths
 from wordstab.options.settings import DEFAULT_RUNS
@@ -45,7 +46,7 @@ def run_study(
     data: PathLike | None = None,
     mirror: PathLike | None = None,
     dry_run: bool = False,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     allow_pickle: bool = False,
     allow_outside_paths: bool = False,

@@ -19,8 +19,8 @@ from wordstab.errors import InputError, did_you_mean
 from wordstab.ingest.files.decoding import read_text
 from wordstab.options.annotations import checked, wanted
 from wordstab.options.arguments import Names, as_names, as_path, as_paths
-from wordstab.options.depths import Depths
-from wordstab.options.settings import Settings
+from wordstab.options.depths import Depth, Depths, Ks
+from wordstab.options.settings import Runs, Settings
 from wordstab.workflows.study_paths import Places
 from wordstab.workflows.study_steps import ANALYSES, INPUTS
 
@@ -28,7 +28,7 @@ MAX_GRID = 10_000
 
 Keys = dict[str, Any]  # of one table in the file
 
-_SETTINGS = get_type_hints(Settings)
+_SETTINGS = get_type_hints(Settings, include_extras=True)
 _NOT_ARGUMENTS = ("kind", "group", "collection")
 _FILE_KEYS = {
     "name": str,
@@ -41,9 +41,9 @@ _ENSEMBLE_KEYS = _SETTINGS | {
     "corpora": Names,
     "name": str,
     "study": str,
-    "runs": int,
-    "k": int | list[int],
-    "depth": int,
+    "runs": Runs,
+    "k": Ks,
+    "depth": Depth,
     "approximate": bool,
     "grid": dict[str, list[Any]],
     "variants": dict[str, list[Any]],
@@ -211,7 +211,7 @@ def _parameters(name: str) -> tuple[Keys, list[str]]:
         if each.kind != each.VAR_KEYWORD
         and each.name not in ("db", "jobs", "replace", "scheduler", "threads")
     ]
-    hints = get_type_hints(function)
+    hints = get_type_hints(function, include_extras=True)
     required = [each.name for each in parameters if each.default is each.empty]
     return {each.name: hints[each.name] for each in parameters}, required
 

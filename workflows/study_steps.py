@@ -10,7 +10,6 @@ import wordstab
 from wordstab.db.analysis import Analysis
 from wordstab.db.inputs import WALS, Aspect, InputKind, WordFeature
 from wordstab.errors import InputError
-from wordstab.options.arguments import check_top
 from wordstab.options.reading import FILE_OPTIONS, ReadingOptions
 from wordstab.workflows.evaluate import Choice
 
@@ -79,6 +78,4 @@ def asked_by(kind: str, call: partial[Any]) -> Sequence[Analysis] | None:
                 'In a study, give labels as { "u1a2b3c-57" = "a sense" }, not as a file.'
             )
         return None
-    asked = Analysis.kinds[kind].of(given.arguments)
-    check_top(given.arguments.get("top"))
-    return [asked]
+    return [Analysis.kinds[kind].of(given.arguments)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 import pyarrow as pa
@@ -24,8 +24,8 @@ from wordstab.db.ensembles import require_finished, training_caveats
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
-from wordstab.options.arguments import Names, check_top
+from wordstab.options.annotations import Count, Positive, Range
+from wordstab.options.arguments import Names
 from wordstab.options.depths import Depths, Ks, headline_k
 from wordstab.showing.messages import log, named
 from wordstab.showing.progress import with_progress
@@ -73,12 +73,12 @@ def compare(
     b: str,
     *,
     k: Ks = None,
-    min_count: int = 20,
+    min_count: Annotated[int, Range(1, 10**9)] = 20,
     within: Names | None = None,
     cluster: str | None = None,
     words: Words | None = None,
-    top: int | None = None,
-    jobs: int | None = None,
+    top: Count | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Comparison:
@@ -102,7 +102,6 @@ def compare(
         >>> changes = wordstab.compare("speeches", "narrow", k=10, top=20).to_pandas()
     """
     asked = WordByWord.of(locals())
-    check_top(top)
     with results.current(Database(db), asked) as (session, _):
         summaries = session.select("comparison_summary", "k", ensemble_a=a, ensemble_b=b)
         by_k = {each["k"]: each for each in summaries}
@@ -138,7 +137,7 @@ def _listed(rows: list[Row]) -> list[Row]:
 
 @dataclass(frozen=True)
 class WordByWord(Designed):
-    kind, version, named_by = "compare", 3, ("a", "b")
+    kind, version, named_by = "compare", 4, ("a", "b")
 
     a: str
     b: str
@@ -158,7 +157,6 @@ class WordByWord(Designed):
     def checked(self) -> Self:
         if self.a == self.b:
             raise InputError(f"{self.a!r} is on both sides; name two ensembles.")
-        check_range("--min-count", self.min_count, 1, 10**9)
         return replace(super().checked(), k=Depths.of(self.k).ks)
 
     def inputs(self) -> list[Input]:

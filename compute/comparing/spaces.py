@@ -13,7 +13,7 @@ from wordstab.db.analysis import Analysis, Tables, from_rows
 from wordstab.db.ensembles import require_finished, training_caveats
 from wordstab.db.inputs import Input
 from wordstab.errors import InputError
-from wordstab.options.depths import Depths
+from wordstab.options.depths import Depth, Depths
 from wordstab.showing.progress import with_progress
 from wordstab.showing.tables import Table
 
@@ -21,7 +21,7 @@ MAX_RUNS = 20  # of each ensemble: all are in memory, and pairs grow with their 
 
 
 def spaces(
-    ensemble: str, other: str | None = None, *, k: int = 10, db: DatabasePath = None
+    ensemble: str, other: str | None = None, *, k: Depth = 10, db: DatabasePath = None
 ) -> list[Row]:
     """Measure how alike whole runs are, in six ways.
 
@@ -60,7 +60,6 @@ class SpaceMeasures(Analysis):
         return " ".join(self.sides)
 
     def checked(self) -> Self:
-        Depths.of(self.k)
         return replace(self, other=self.ensemble) if self.other is None else self
 
     def inputs(self) -> list[Input]:

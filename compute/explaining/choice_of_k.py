@@ -12,6 +12,7 @@ from wordstab.db.ensembles import require_finished, require_measured
 from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.reports import reported
 from wordstab.errors import InputError
+from wordstab.options.annotations import Positive
 from wordstab.showing.messages import log
 from wordstab.showing.reports import Report
 
@@ -37,7 +38,7 @@ def analyze_k(
     ensemble: str,
     *,
     against: str | None = None,
-    min_count: int = 5,
+    min_count: Positive = 5,
     all_words: bool = False,
     db: DatabasePath = None,
 ) -> KAnalysis:

@@ -16,6 +16,7 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.db.reports import reported
 from wordstab.errors import InputError
+from wordstab.options.annotations import Positive
 from wordstab.showing.reports import Report
 
 MIN_NOUNS = 10
@@ -38,7 +39,7 @@ class ConcretenessAnalysis(Report):
 
 
 def analyze_concreteness(
-    ensemble: str, *, k: int | None = None, min_count: int = 5, db: DatabasePath = None
+    ensemble: str, *, k: int | None = None, min_count: Positive = 5, db: DatabasePath = None
 ) -> ConcretenessAnalysis:
     """Relate the concreteness of nouns to their stability.
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 from threadpoolctl import threadpool_limits
 
@@ -17,7 +17,7 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.pairs import measure_pairs
 from wordstab.db.reports import reported
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Range
 from wordstab.options.arguments import Names, as_names
 from wordstab.showing.progress import progress_bar
 from wordstab.showing.reports import Report
@@ -49,7 +49,7 @@ def analyze_pairs(
     study: str,
     *,
     k: int | None = None,
-    alpha: float = 1.0,
+    alpha: Annotated[float, Range(0)] = 1.0,
     without: Names | None = None,
     raw_frequency: bool = False,
     db: DatabasePath = None,
@@ -92,7 +92,6 @@ class PairRegression(Analysis):
     raw_frequency: bool
 
     def checked(self) -> Self:
-        check_range("--alpha", self.alpha, 0)
         return replace(self, alpha=float(self.alpha), without=sorted(set(as_names(self.without))))
 
     def inputs(self) -> list[Input]:

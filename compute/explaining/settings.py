@@ -17,6 +17,7 @@ from wordstab.db.pairs import measure_pairs
 from wordstab.db.records import Ensemble
 from wordstab.db.reports import reported
 from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.options.annotations import Positive
 from wordstab.showing.reports import Report
 
 
@@ -39,7 +40,7 @@ def analyze_settings(
     *,
     baseline: str | None = None,
     k: int | None = None,
-    min_count: int = 5,
+    min_count: Positive = 5,
     all_words: bool = False,
     db: DatabasePath = None,
 ) -> SettingsAnalysis:

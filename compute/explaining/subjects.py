@@ -17,7 +17,6 @@ from wordstab.db.inputs import Aspect
 from wordstab.db.lookup import checked_k
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
 from wordstab.showing.messages import log
 
 PIERREJEAN_K = 25
@@ -72,7 +71,6 @@ def chosen_words(
     database: Database, name: str, k: int | None, min_count: int, all_words: bool
 ) -> tuple[Ensemble, pa.Table]:
     """The words that Pierrejean's analyses look at, in order, with stability and features."""
-    check_range("--min-count", min_count, 1)
     with database.read() as session:
         ensemble = require_finished(session, name)
     measure_entropies(database, [ensemble.corpus])

@@ -17,6 +17,7 @@ from wordstab.db.inputs import Aspect, Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.db.reports import reported
 from wordstab.errors import InputError
+from wordstab.options.annotations import Positive
 from wordstab.options.arguments import Names, as_names
 from wordstab.showing.progress import with_progress
 from wordstab.showing.reports import Report
@@ -51,7 +52,7 @@ def analyze_words(
     ensemble: str,
     *,
     k: int | None = None,
-    min_count: int = 5,
+    min_count: Positive = 5,
     all_words: bool = False,
     without: Names | None = None,
     db: DatabasePath = None,

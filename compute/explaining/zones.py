@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,7 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.records import Ensemble
 from wordstab.db.reports import reported
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Positive, Range
 from wordstab.showing.reports import Report
 
 MAX_WORDS = 5000
@@ -44,9 +44,9 @@ def analyze_zones(
     ensemble: str,
     *,
     k: int | None = None,
-    top: int = 300,
+    top: Annotated[int, Range(3, MAX_WORDS)] = 300,
     clusters: int = 10,
-    min_count: int = 5,
+    min_count: Positive = 5,
     all_words: bool = False,
     db: DatabasePath = None,
 ) -> ZonesAnalysis:
@@ -76,7 +76,6 @@ class Zones(OfWords):
     all_words: bool
 
     def checked(self) -> Self:
-        check_range("--top", self.top, 3, MAX_WORDS)
         if not 2 <= self.clusters < self.top:
             raise InputError(
                 f"--clusters is {self.clusters}; give 2 or more, and fewer than --top."

@@ -6,7 +6,6 @@ from wordstab.compute.texts.answer_sections import by_sure_size, words_view
 from wordstab.compute.texts.question import Question
 from wordstab.db import Database, DatabasePath, Row, results
 from wordstab.db.corpora import require_corpus
-from wordstab.options.arguments import check_top
 from wordstab.showing.messages import log, named
 from wordstab.showing.reports import Report
 from wordstab.showing.significance import is_significant
@@ -46,7 +45,6 @@ def answer(
     asked: Question, show: Words | None, top: int | None, db: DatabasePath, **extras: str
 ) -> Row:
     """The fields of an `Answer`. Each of the `extras` is a field, and the view that fills it."""
-    check_top(top)
     kind, this = asked.kind, {asked.kind: asked.name}
     with results.current(Database(db), asked) as (session, _):
         summary = session.select(f"{kind}_summary", **this)[0]

@@ -15,7 +15,7 @@ from wordstab.compute.texts.design import NONE, WHOLE, Design, UntestableError, 
 from wordstab.compute.texts.division import Division, along_trend, by_names, by_periods, over_time
 from wordstab.compute.texts.examining import Examination, Finding
 from wordstab.compute.texts.measures.interface import Measure, Test
-from wordstab.compute.texts.pooled import load_together, pooled_space, shared_documents
+from wordstab.compute.texts.pooled import copies, load_together, pooled_space
 from wordstab.compute.texts.statistics import verdicts
 from wordstab.compute.texts.terms import Term, terms_of
 from wordstab.compute.texts.work import WordsTask
@@ -28,7 +28,7 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.errors import InputError
 from wordstab.options.arguments import as_names
 from wordstab.options.settings import flag
-from wordstab.system.processes import check_jobs
+from wordstab.showing.messages import counted
 from wordstab.values.columns import column_name
 from wordstab.values.word_lists import WITH_COMMAS, as_typed
 
@@ -38,7 +38,6 @@ MIN_COUNT = 20
 # Each task passes over the whole corpus, so only its memory makes for more than a few.
 _WORDS_A_TASK, _FEW_TASKS, _TOKENS_A_TASK = 500, 16, 4_000_000
 _BYTES_A_WORKER = 500e6
-_NOTABLE_SHARE = 0.05  # of a corpus, that the other has too
 
 
 def as_texts(values: Values | None) -> tuple[str, ...] | None:
@@ -67,7 +66,6 @@ class Designed(Analysis):
     scheduler: str | None = means()
 
     def checked(self) -> Self:
-        check_jobs(self.jobs)
         asked = replace(
             self,
             groups=as_texts(self.groups),
@@ -128,17 +126,27 @@ class Designed(Analysis):
         for each in metadata.corpora:
             each.folder.check(each.tokens_digest)
         corpus = load_together([each.folder for each in metadata.corpora])
+        notes: list[str] = []
+        if not self.by and len(division.labels) > 1:
+            division, notes = _without_copies(corpus, division)
         design = design_of(
             metadata, corpus, by, division, self.within or (), self.cluster, self.per
         )
-        if not self.by and len(division.labels) == 2:
-            a, b = (each for each in metadata.corpora if each.name in division.labels)
-            if (shared := shared_documents(a.folder.load(), b.folder.load())) > _NOTABLE_SHARE:
-                design.warnings.append(
-                    f"{a.name!r} and {b.name!r} hold some of the same documents "
-                    f"({shared:.0%} of the smaller), which hides differences."
-                )
+        design.warnings.extend(notes)
         return Texts(self, database, metadata, corpus, design)
+
+
+def _without_copies(corpus: EncodedCorpus, division: Division) -> tuple[Division, list[str]]:
+    """A document on both sides would hide their differences, so a part is held against the rest."""
+    is_copy = copies(corpus, division.levels)
+    if not is_copy.any():
+        return division, []
+    levels = np.where(is_copy, -1, division.levels)
+    if len(np.unique(levels[levels >= 0])) < 2:
+        raise UntestableError("The corpora hold the same documents, so their texts cannot differ.")
+    left_out = counted(int(is_copy.sum()), "document")
+    note = f"Left out {left_out} of the larger corpus, which the smaller has too."
+    return replace(division, levels=levels), [note]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from wordstab.compute.texts.asking import MIN_COUNT, Values
 from wordstab.compute.texts.question import MeasureName, Question
 from wordstab.db import DatabasePath, Row
 from wordstab.errors import InputError
-from wordstab.options.arguments import Names
+from wordstab.options.annotations import Count, Positive
+from wordstab.options.arguments import MaxUses, MinCount, Names
 from wordstab.values.word_lists import Words
 
 
@@ -40,14 +41,14 @@ def contrast(
     measure: MeasureName = "context",
     name: str | None = None,
     words: Words | None = None,
-    min_count: int = MIN_COUNT,
+    min_count: MinCount = MIN_COUNT,
     encoder: str | None = None,
-    max_uses: int | None = None,
+    max_uses: MaxUses | None = None,
     device: str | None = None,
     show: Words | None = None,
-    top: int | None = None,
+    top: Count | None = None,
     replace: bool = False,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> ContrastResult:
@@ -79,7 +80,7 @@ def contrast(
 
 
 class Contrast(Question):
-    kind, version = "contrast", 3
+    kind, version = "contrast", 4
 
     def checked(self) -> Self:
         if (self.by is None) == (self.other is None):

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import pairwise
 
 import numpy as np
 
-from wordstab.arrays import EncodedCorpus, Ids, Space
+from wordstab.arrays import EncodedCorpus, Mask, Offsets, Space
 from wordstab.compute.texts.design import UntestableError
 from wordstab.compute.training.sampling import draw_sentences, with_missed_words
 from wordstab.compute.training.seeds import derive_seed
@@ -28,6 +27,7 @@ from wordstab.showing.messages import log
 # judgements: the vectors then learn the very sentences that they are to describe.
 SETTINGS = Settings(vary="order", dim=100, window=5, min_count=5, epochs=5)
 MOST_TOKENS = 20_000_000  # a larger corpus is trained on a sample of its sentences
+_NOTABLE_SHARE = 0.05  # of a corpus, that another has too
 
 
 def load_together(folders: Sequence[CorpusFolder]) -> EncodedCorpus:
@@ -36,33 +36,31 @@ def load_together(folders: Sequence[CorpusFolder]) -> EncodedCorpus:
 
 def joined(a: EncodedCorpus, b: EncodedCorpus) -> EncodedCorpus:
     """Both corpora as one, without parses: A's documents and then B's. A's words keep their ids."""
-    words, new_ids = _merged(a.words, b.words)
+    ids = {word: number for number, word in enumerate(dict.fromkeys([*a.words, *b.words]))}
+    new_ids = np.array([ids[word] for word in b.words], np.int32)
     return EncodedCorpus(
-        words,
+        list(ids),
         np.concatenate([a.tokens, new_ids[b.tokens]]),
         np.concatenate([a.sentence_starts, b.sentence_starts[1:] + len(a.tokens)]),
         np.concatenate([a.document_starts, b.document_starts[1:] + a.sentence_count]),
     )
 
 
-def _merged(first: Sequence[str], second: Sequence[str]) -> tuple[list[str], Ids]:
-    """The words of both with the first's in place, and the new ids of the second's."""
-    ids = {name: number for number, name in enumerate(dict.fromkeys([*first, *second]))}
-    return list(ids), np.array([ids[name] for name in second], np.int32)
-
-
-def shared_documents(a: EncodedCorpus, b: EncodedCorpus) -> float:
-    """The share of the smaller corpus that lies in documents which the other has too."""
-    _, new_ids = _merged(a.words, b.words)
-    in_a, in_b = (
-        [
-            (hash(ids[corpus.tokens[start:end]].tobytes()), int(end - start))
-            for start, end in pairwise(corpus.document_bounds)
-        ]
-        for corpus, ids in ((a, np.arange(len(a.words), dtype=np.int32)), (b, new_ids))
-    )
-    shared = sum(size for _, size in (Counter(in_a) & Counter(in_b)).elements())
-    return shared / min(len(a.tokens), len(b.tokens))
+def copies(corpus: EncodedCorpus, owners: Offsets) -> Mask:
+    """The documents that a smaller corpus has too. `owners` gives each one's corpus, or -1."""
+    bounds, is_copy = corpus.document_bounds, np.zeros(len(owners), bool)
+    sizes = np.bincount(owners + 1, np.diff(bounds))[1:]
+    in_smaller: Counter[int] = Counter()
+    for owner in np.argsort(sizes, kind="stable"):
+        own: Counter[int] = Counter()
+        for document in np.flatnonzero(owners == owner):
+            text = hash(corpus.tokens[bounds[document] : bounds[document + 1]].tobytes())
+            own[text] += 1
+            is_copy[document] = own[text] <= in_smaller[text]
+        in_smaller |= own
+    # A few short texts, such as "Thank you.", are the same by chance.
+    is_copy &= np.diff(bounds)[is_copy].sum() > _NOTABLE_SHARE * sizes[sizes > 0].min()
+    return is_copy
 
 
 def uses_for_a_vector(corpus: EncodedCorpus) -> float:

@@ -20,7 +20,6 @@ from wordstab.db.analysis import Tables, means
 from wordstab.db.inputs import Input
 from wordstab.db.names import MAX_NAME_LENGTH, check_name
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
 from wordstab.showing.messages import named
 
 MeasureName = Literal["context", "frequency"]
@@ -54,8 +53,6 @@ class Question(Designed):
         asked = replace(
             super().checked(), measure=measure, words=words and tuple(sorted(set(words)))
         )
-        check_range("--min-count", self.min_count, 2, 10**9)
-        check_range("--max-uses", self.max_uses, 10, 10**9)
         if self.encoder is None and (self.max_uses or self.device):
             raise InputError(
                 "--max-uses and --device belong to --encoder; add it, or leave them out."

@@ -7,7 +7,8 @@ from wordstab.compute.texts.answers import Answer, answer
 from wordstab.compute.texts.asking import MIN_COUNT, Values
 from wordstab.compute.texts.question import MeasureName, Question
 from wordstab.db import DatabasePath, Row
-from wordstab.options.arguments import Names
+from wordstab.options.annotations import Count, Positive
+from wordstab.options.arguments import MaxUses, MinCount, Names
 from wordstab.values.word_lists import Words
 
 
@@ -41,14 +42,14 @@ def timeline(
     measure: MeasureName = "context",
     name: str | None = None,
     words: Words | None = None,
-    min_count: int = MIN_COUNT,
+    min_count: MinCount = MIN_COUNT,
     encoder: str | None = None,
-    max_uses: int | None = None,
+    max_uses: MaxUses | None = None,
     device: str | None = None,
     show: Words | None = None,
-    top: int | None = None,
+    top: Count | None = None,
     replace: bool = False,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> TimelineResult:
@@ -82,7 +83,7 @@ def timeline(
 
 
 class Timeline(Question):
-    kind, version = "timeline", 3
+    kind, version = "timeline", 4
 
     def describe(self) -> str:
         return f"The {self.measured} of words were followed through {self.corpus} by {self.by}."

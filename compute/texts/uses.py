@@ -20,8 +20,7 @@ from wordstab.db.examples import evenly
 from wordstab.db.quotations import quotations
 from wordstab.db.records import Corpus
 from wordstab.errors import InputError, NotFoundError, did_you_mean
-from wordstab.options.annotations import check_range
-from wordstab.options.arguments import check_top
+from wordstab.options.annotations import Count, Positive
 from wordstab.showing.messages import log
 from wordstab.showing.reports import Report
 from wordstab.values.columns import label_key
@@ -53,15 +52,15 @@ def uses(
     word: str,
     *,
     near: str | None = None,
-    window: int = WINDOW,
+    window: Positive = WINDOW,
     where: str | None = None,
     by: str | None = None,
     breaks: Values | None = None,
     step: str | float | None = None,
     sense: str | int | None = None,
     analysis: str | None = None,
-    sample: int | None = None,
-    top: int | None = None,
+    sample: Positive | None = None,
+    top: Count | None = None,
     db: DatabasePath = None,
 ) -> UsesResult:
     """Read the sentences in which a word stands.
@@ -82,9 +81,6 @@ def uses(
         >>> len(wordstab.uses("speeches", "liberty", where="year < 1900", top=3).rows)
         3
     """
-    check_top(top)
-    check_range("--window", window, 1)
-    check_range("--sample", sample, 1)
     if sample and (near or where or sense or top):
         raise InputError(
             "--sample draws from all uses; leave out --near, --where, --sense and --top."

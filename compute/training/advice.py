@@ -55,9 +55,9 @@ def advise(
         >>> advice = wordstab.advise("speeches", min_stability=0.6)
         >>> by_frequency = advice.to_pandas()
     """
-    for flag, share in (("--min-stability", min_stability), ("--max-error", max_error)):
+    for name, share in (("min_stability", min_stability), ("max_error", max_error)):
         if not 0 < share <= 1:
-            raise InputError(f"{flag} is {share}; give a share above 0 and up to 1.")
+            raise InputError(f"is {share}; give a share above 0 and up to 1.", argument=name)
     with Database(db).read() as session:
         stored = require_measured(session, ensemble)
         k, runs = checked_k(stored, k), len(stored.runs)

@@ -24,9 +24,10 @@ from wordstab.db.reports import EnsembleSummary, finished
 from wordstab.db.runs import EnsembleWriter, NewRun, SearchedSpace
 from wordstab.db.vector_files import vectors_name, write_vectors
 from wordstab.errors import InputError
+from wordstab.options.annotations import Positive
 from wordstab.options.arguments import Names, from_keywords
-from wordstab.options.depths import Depths, Ks
-from wordstab.options.settings import Settings
+from wordstab.options.depths import Depth, Depths, Ks
+from wordstab.options.settings import Runs, Settings
 from wordstab.showing.progress import note_progress
 from wordstab.showing.tables import Table
 
@@ -35,11 +36,11 @@ def train(
     corpora: Names,
     *,
     name: str | None = None,
-    runs: int | None = None,
+    runs: Runs | None = None,
     k: Ks = None,
-    depth: int | None = None,
+    depth: Depth | None = None,
     approximate: bool = False,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     study: str | None = None,
     replace: bool = False,

@@ -17,9 +17,8 @@ from wordstab.db.names import check_name
 from wordstab.db.records import Corpus, Ensemble, Recipe, Run
 from wordstab.db.vector_files import looks_whole
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
 from wordstab.options.depths import Depths
-from wordstab.options.settings import DEFAULT_RUNS, MAX_RUNS, Settings, flag
+from wordstab.options.settings import DEFAULT_RUNS, Settings, flag
 from wordstab.showing.messages import log, named
 
 
@@ -35,7 +34,6 @@ class Request:
 
     def __post_init__(self) -> None:
         check_name(self.ensemble)
-        check_range("--runs", self.runs, 1, MAX_RUNS)
 
     @property
     def settings(self) -> Settings:

@@ -18,7 +18,6 @@ from wordstab.compute.workers.task import Submit, Task
 from wordstab.compute.workers.threads import threads
 from wordstab.showing.messages import log
 from wordstab.showing.progress import progress_bar
-from wordstab.system.processes import check_jobs
 
 _Result = TypeVar("_Result")
 
@@ -30,7 +29,6 @@ _BAR = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left{postf
 
 def job_count(jobs: int | None, bytes_each: float = 0) -> int:
     """The jobs asked for, or else one for each core, as far as the free memory goes."""
-    check_jobs(jobs)
     if jobs:
         return jobs
     cores = int(loky.cpu_count())

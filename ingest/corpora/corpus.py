@@ -22,6 +22,7 @@ from wordstab.ingest.corpora.storing import storing_corpus
 from wordstab.ingest.files.digests import checksum, of_listing
 from wordstab.ingest.files.objects import told_apart
 from wordstab.ingest.languages.codes import iso639_3
+from wordstab.options.annotations import Positive
 from wordstab.options.arguments import Paths, as_paths, from_keywords
 from wordstab.options.reading import ReadingOptions
 from wordstab.showing.reports import Report
@@ -52,7 +53,7 @@ def ingest_corpus(
     *,
     texts: Data = None,
     language: str | None = None,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     replace: bool = False,
     db: DatabasePath = None,
     **options: Any,

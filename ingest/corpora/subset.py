@@ -5,7 +5,7 @@ from wordstab.db.corpora import load_corpora, require_corpus
 from wordstab.db.documents import load_documents
 from wordstab.errors import InputError
 from wordstab.ingest.corpora.storing import chosen_by, read_back, storing_corpus
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Count
 
 
 def ingest_subset(
@@ -14,7 +14,7 @@ def ingest_subset(
     *,
     where: str | None = None,
     max_tokens: int | None = None,
-    seed: int = 1,
+    seed: Count = 1,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> Row:
@@ -35,7 +35,6 @@ def ingest_subset(
     """
     if where is None and max_tokens is None:
         raise InputError("Say which documents to keep, with --where or --max-tokens.")
-    check_range("--seed", seed, 0)
     database = Database(db)
     with database.read() as session:
         parent = require_corpus(session, corpus)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from wordstab.errors import InputError, WordstabError
-from wordstab.system.processes import check_jobs, process_pool
+from wordstab.system.processes import process_pool
 
 # So much work is done here first, since a small corpus is over before a worker has started.
 SECONDS_ALONE = 1.0
@@ -26,7 +26,6 @@ class Workers:
     """Processes that start only once there proves to be enough to do."""
 
     def __init__(self, jobs: int | None = 1) -> None:
-        check_jobs(jobs)
         self._jobs, self._count = jobs, 1
         self._seconds = 0.0
         self._executor: Any = None

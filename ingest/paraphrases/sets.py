@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 from random import Random
+from typing import Annotated
 
 import pyarrow as pa
 
@@ -16,7 +17,7 @@ from wordstab.ingest.files.tables import MAX_ROWS
 from wordstab.ingest.languages.codes import iso639_3
 from wordstab.ingest.paraphrases.formats import Pair, read_pairs
 from wordstab.ingest.recording import recorded
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Range
 from wordstab.options.arguments import Names, Paths, as_names, as_paths
 
 _LINKS = pa.list_(pa.list_(pa.int32()))
@@ -33,7 +34,7 @@ def ingest_paraphrases(
     rating_column: str | None = None,
     label_column: str | None = None,
     min_words: int = 1,
-    sample: int | None = None,
+    sample: Annotated[int, Range(1, MAX_ROWS)] | None = None,
     include: Names | None = None,
     encoding: str | None = None,
     replace: bool = False,
@@ -61,7 +62,6 @@ def ingest_paraphrases(
         20
     """
     check_name(name)
-    check_range("--sample", sample, 1, MAX_ROWS)
     database, files, code = Database(db), as_paths(paths), iso639_3(language)
     columns = Columns(tuple(as_names(text_column)), rating_column, label_column)
     wanted = (

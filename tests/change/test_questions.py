@@ -117,7 +117,7 @@ def test_documents_without_a_value_are_counted(db):
         ({"by": "party", "breaks": "1"}, "needs numbers or dates"),
         ({"by": "year", "breaks": "2500"}, "leaves a period with no documents"),
         ({"by": "party", "min_count": 10**6}, "lower --min-count"),
-        ({"by": "party", "min_count": 1}, "--min-count"),
+        ({"by": "party", "min_count": 1}, "`min_count` is 1"),
         ({"by": "party", "encoder": "any"}, "--words"),
         ({}, "either --by COLUMN, or a second corpus"),
     ],

@@ -288,13 +288,24 @@ def test_a_size_alone_moves_a_cosine_and_is_no_difference_of_texts(periods):
     assert second["difference_low"] < 0 < second["difference_high"] and second["p_value"] > 0.05
 
 
-def test_corpora_that_share_documents_say_so_in_any_question(periods):
+def test_a_part_of_a_corpus_is_held_against_the_rest_in_any_question(periods):
     wordstab.ingest_subset("part", "large", where="document <= 30", db=periods)
+    wordstab.ingest_subset("rest", "large", where="document > 30", db=periods)
     wordstab.train("part", name="part", epochs=1, dim=12, runs=1, db=periods)
-    shared = "'large' and 'part' hold some of the same documents (100% of the smaller)"
+    note = "Left out 30 documents of the larger corpus, which the smaller has too."
     similar = wordstab.similarity("large", "t0w0", "t0w1", against="part", db=periods)
-    assert any(shared in each["sentence"] for each in similar.caveats)
-    assert shared in wordstab.contrast("large", "part", words="t0w0", db=periods).warnings[-1]
+    assert any(note in each["sentence"] for each in similar.caveats)
+    whole, rest = (
+        wordstab.contrast(other, "part", words="t0w0,t1w0", measure="frequency", db=periods)
+        for other in ("large", "rest")
+    )
+    assert note in whole.warnings and note not in rest.warnings
+    assert whole.documents == rest.documents
+    ratios = [{row["word"]: row["log_ratio"] for row in it.rows} for it in (whole, rest)]
+    assert ratios[0] == pytest.approx(ratios[1])
+    wordstab.ingest_subset("twin", "large", where="document <= 30", db=periods)
+    with pytest.raises(wordstab.InputError, match="hold the same documents"):
+        wordstab.contrast("twin", "part", db=periods)
 
 
 def test_caveats_follow_from_how_the_runs_were_made(trained):
@@ -303,7 +314,7 @@ def test_caveats_follow_from_how_the_runs_were_made(trained):
     wordstab.train("topics", name="seeds", vary="seed", runs=2, dim=16, epochs=5, db=trained)
     result = wordstab.similarity("seeds", "t0w0", "t0w1", against="few", db=trained)
     assert set(labels(result)) >= {"seeds alone", "resampled in blocks"}
-    assert result.rows[1]["caveats"] == labels(result)
+    assert result.rows[1]["caveats"] == list(dict.fromkeys(labels(result)))
 
 
 def test_results_stand_side_by_side_under_names(imported, run, rows, tmp_path):

@@ -125,7 +125,7 @@ def test_a_rise_of_exactly_half_is_a_gain():
     [
         (["old", "old"], "both sides"),
         (["old", "neww"], "Did you mean 'new'"),
-        (["old", "new", "--k", 0], "--k is 0"),
+        (["old", "new", "--k", 0], "--k holds 0"),
         (["old", "new", "--min-count", 0], "--min-count is 0"),
     ],
 )
@@ -147,8 +147,9 @@ def test_pooling_keeps_every_document_and_its_words():
     both = pooled.joined(a, b)
     assert (both.words, np.bincount(both.tokens).tolist()) == (["x", "y", "z"], [60, 60, 29])
     assert documents_of(both, np.array([59, 0])).tokens.tolist() == [0, 0, 1, 1]
-    assert pooled.shared_documents(a, b) == 0
-    assert pooled.shared_documents(b, both) == 1
+    assert not pooled.copies(both, np.repeat([0, 1], 30)).any()
+    is_copy = pooled.copies(pooled.joined(both, b), np.repeat([0, 1], [60, 30]))
+    assert np.flatnonzero(is_copy).tolist() == list(range(30, 60))
 
 
 def test_one_comparison_is_kept_for_a_pair_in_either_order(imported):

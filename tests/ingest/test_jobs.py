@@ -131,7 +131,7 @@ def test_no_worker_starts_for_little_work_or_in_a_daemon(monkeypatch, is_small):
 
 
 def test_jobs_are_one_or_more(tmp_path, db):
-    with pytest.raises(InputError, match="--jobs is 0"):
+    with pytest.raises(InputError, match="`jobs` is 0"):
         wordstab.ingest_corpus("c", write_corpus(tmp_path / "text"), jobs=0, db=db)
 
 

@@ -140,7 +140,7 @@ CASES = {
     ),
     "zeros.parquet": (VECTORS, parquet_of_zeros, "limit is 4,096"),
     "dim.toml": (RUN, lambda: GRID + "dim = 1_000_000_000", "--dim is 1000000000"),
-    "runs.toml": (RUN, lambda: GRID + "runs = 1_000_000_000", "give 1 to 1,000"),
+    "runs.toml": (RUN, lambda: GRID + "runs = 1_000_000_000", "from 1 to 1,000"),
     "grid.toml": (
         RUN,
         lambda: GRID + "grid = {{ dim = {0}, window = {0}, seed = {0} }}".format([*range(1, 1001)]),

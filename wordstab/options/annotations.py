@@ -10,6 +10,7 @@ import re
 import reprlib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -34,6 +35,27 @@ _LONGEST_FILE_NAME = 255
 _SURROGATE = re.compile(r"[\ud800-\udfff]")  # what is left of bytes that could not be decoded
 
 
+@dataclass(frozen=True)
+class Range:
+    """Marks a number with the least and the most that it may be."""
+
+    low: float
+    high: float = math.inf
+
+    def __contains__(self, value: float) -> bool:
+        return self.low <= value <= self.high and math.isfinite(value)
+
+    def __str__(self) -> str:
+        if self.high == math.inf:
+            return f"{self.low:,} or more"
+        return f"a number from {self.low:,} to {self.high:,}"
+
+
+Count = Annotated[int, Range(0)]
+Positive = Annotated[int, Range(1)]
+Share = Annotated[float, Range(0, 1)]
+
+
 class _MisfitError(Exception):
     def __init__(self, value: Any, reason: str = "") -> None:
         self.value, self.reason = value, reason
@@ -53,12 +75,6 @@ def checked(name: str, value: Any, annotation: Any, *, called: str = "") -> Any:
         if called:
             raise InputError(f"{called} {found}; {remedy}.{hint}") from None
         raise InputError(f"{found}; {remedy}.{hint}", argument=name) from None
-
-
-def check_range(flag: str, value: float | None, low: float, high: float = math.inf) -> None:
-    if value is not None and not (low <= value <= high and math.isfinite(value)):
-        allowed = f"{low:,} or more" if high == math.inf else f"{low:,} to {high:,}"
-        raise InputError(f"{flag} is {value}; give {allowed}.")
 
 
 def wanted(kind: Any, is_plural: bool = False) -> str:
@@ -88,7 +104,7 @@ def _fitted(value: Any, kind: Any) -> Any:
         return value
     value = plain(value)
     if origin is Annotated:
-        return _names(value, arguments[0]) if NAMES in arguments else _fitted(value, arguments[0])
+        return _marked(value, *arguments)
     if origin in (Union, UnionType):
         return _one_of(value, arguments)
     if origin is Literal:
@@ -168,12 +184,14 @@ def _inner(item: Any, kind: Any) -> Any:
         raise
 
 
-def _names(value: Any, kind: Any) -> Any:
-    names = _fitted(value, kind)
-    if hasattr(value, "dtype") and any(" " in name for name in names):
+def _marked(value: Any, kind: Any, mark: Any) -> Any:
+    fitted = _fitted(value, kind)
+    if isinstance(mark, Range) and fitted not in mark:
+        raise _MisfitError(fitted, f"give {mark}")
+    if mark == NAMES and hasattr(value, "dtype") and any(" " in name for name in fitted):
         reason = "give names in a list. To use texts, store them with `ingest_corpus` first"
         raise _MisfitError(value, reason)
-    return names
+    return fitted
 
 
 def _path(value: Any) -> Any:

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from wordstab.errors import InputError, did_you_mean
-from wordstab.options.annotations import NAMES, check_range, checked
+from wordstab.options.annotations import NAMES, Range, checked
 
 _Options = TypeVar("_Options")
 Names = str | Annotated[Iterable[str], NAMES]
+MinCount = Annotated[int, Range(2, 10**9)]  # of a question about texts
+MaxUses = Annotated[int, Range(10, 10**9)]
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
 
@@ -36,7 +38,3 @@ def from_keywords(kind: type[_Options], keywords: dict[str, Any]) -> _Options:
     return kind(
         **{name: checked(name, it, known[name].annotation) for name, it in keywords.items()}
     )
-
-
-def check_top(top: int | None) -> None:
-    check_range("--top", top, 0)

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Annotated
 
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Range
 from wordstab.showing.messages import log
 
 DEFAULT_KS = (10, 25)
-MAX_DEPTH = 1000
 
-Ks = int | Iterable[int] | None
+Depth = Annotated[int, Range(1, 1000)]
+Ks = Depth | Iterable[Depth] | None
 
 
 def headline_k(ks: Collection[int]) -> int:
@@ -27,9 +28,6 @@ class Depths:
     def of(cls, k: Ks = None, depth: int | None = None, approximate: bool = False) -> "Depths":
         """What `--k` and `--depth` ask for. The depth is raised to the largest k."""
         ks = sorted(set(k if isinstance(k, Iterable) else [] if k is None else [k]))
-        check_range("--depth", depth, 1, MAX_DEPTH)
-        for each in ks:
-            check_range("--k", each, 1, MAX_DEPTH)
         depth = max([depth or max(DEFAULT_KS), *ks])
         return cls(tuple(ks) or DEFAULT_KS, depth, approximate)._cut_to(depth)
 

@@ -1,11 +1,11 @@
 """What decides the vectors of a run."""
 
 from dataclasses import asdict, dataclass, fields, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_type_hints
 
 from wordstab.errors import InputError
 from wordstab.options.algorithms import ALGORITHMS, Algorithm
-from wordstab.options.annotations import check_range, checked
+from wordstab.options.annotations import Count, Range, Share, checked
 
 if TYPE_CHECKING:
     AlgorithmName = str
@@ -19,23 +19,8 @@ Curriculum = Literal["given", "shortest", "longest"]
 Batching = Literal["basic", "cumulative"]
 
 DEFAULT_RUNS, MAX_RUNS = 5, 1000
+Runs = Annotated[int, Range(1, MAX_RUNS)]
 _FEWEST_AUTO_TOKENS = 10_000  # a smaller text gets no more epochs than this one
-
-_RANGES = {
-    "dim": (1, 4096),
-    "window": (1, 1000),
-    "min_count": (1, 10**9),
-    "epochs": (1, 10_000),
-    "seed": (0, 2**63 - 1),
-    "negatives": (1, 100),
-    "subsample": (0, 1),
-    "learning_rate": (1e-9, 100),
-    "smoothing": (0, 1),
-    "singular_exponent": (0, 1),
-    "batches": (1, 1000),
-    "sample_size": (1, 10**12),
-    "shared": (0, 1),
-}
 
 _OF_SOME = {name for algorithm in ALGORITHMS.values() for name in algorithm.settings}
 
@@ -81,33 +66,30 @@ class Settings:
     algorithm: AlgorithmName = "skipgram"
     engine: Engine | None = None
     vary: Vary | None = None
-    dim: int = 100
-    window: int = 5
-    min_count: int = 5
-    epochs: int | Literal["auto"] | None = None
-    seed: int = 1
-    negatives: int = 5
-    subsample: float = 1e-3
-    learning_rate: float | None = None
-    smoothing: float = 0.75
-    singular_exponent: float = 0.5
+    dim: Annotated[int, Range(1, 4096)] = 100
+    window: Annotated[int, Range(1, 1000)] = 5
+    min_count: Annotated[int, Range(1, 10**9)] = 5
+    epochs: Annotated[int, Range(1, 10_000)] | Literal["auto"] | None = None
+    seed: Count = 1
+    negatives: Annotated[int, Range(1, 100)] = 5
+    subsample: Share = 1e-3
+    learning_rate: Annotated[float, Range(1e-9, 100)] | None = None
+    smoothing: Share = 0.75
+    singular_exponent: Share = 0.5
     contexts: Contexts = "window"
     curriculum: Curriculum = "given"
     batching: Batching = "basic"
-    batches: int = 1
-    sample_size: int | None = None
-    shared: float = 0.0
+    batches: Annotated[int, Range(1, 1000)] = 1
+    sample_size: Annotated[int, Range(1, 10**12)] | None = None
+    shared: Share = 0.0
     vocabulary: Vocabulary = "corpus"
 
     def __post_init__(self) -> None:
         for each in fields(self):
-            name = each.name
-            value = checked(name, getattr(self, name), each.type, called=flag(name))
-            if isinstance(value, int | float) and name in _RANGES:
-                check_range(flag(name), value, *_RANGES[name])
-            if value is not None and each.type in (float, float | None):
+            value = checked(each.name, getattr(self, each.name), each.type)
+            if value is not None and each.name in _FRACTIONS:
                 value = float(value)  # 0 and 0.0 must be one setting, also as JSON
-            object.__setattr__(self, name, value)
+            object.__setattr__(self, each.name, value)
         self._check_combination()
 
     @property
@@ -210,3 +192,8 @@ class Settings:
             raise InputError("--sample-size and --shared need --vary sample.")
         if self.batching == "cumulative" and self.batches == 1:
             raise InputError("--batching cumulative needs --batches 2 or more.")
+
+
+_FRACTIONS = [
+    name for name, kind in get_type_hints(Settings).items() if kind in (float, float | None)
+]

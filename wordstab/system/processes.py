@@ -7,8 +7,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from wordstab.options.annotations import check_range
-
 _IDLE_SECONDS = 120
 _THREAD_LIMITS = (
     "OMP_NUM_THREADS",
@@ -17,10 +15,6 @@ _THREAD_LIMITS = (
     "NUMBA_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
-
-
-def check_jobs(jobs: int | None) -> None:
-    check_range("--jobs", jobs, 1)
 
 
 def process_pool(

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
 
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
-from wordstab.options.arguments import check_top
+from wordstab.options.annotations import Range, checked
 from wordstab.options.reading import Metric
-from wordstab.options.settings import flag
 
 EVERY_SLICE = "*"
-_SHARES = ("min_overlap", "min_coverage", "max_new_share", "min_slice_coverage", "copy_distance")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,18 +30,10 @@ class Criteria:
     top: int
 
     def __post_init__(self) -> None:
-        shares = [(name, getattr(self, name)) for name in _SHARES]
-        shares += [("min_slice_overlap", each) for each in self.min_slice_overlap.values()]
-        for name, share in shares:
-            if share is not None and not 0 <= share <= 1:
-                raise InputError(
-                    f"{flag(name)} is {share:g}; give a share from 0 to 1, such as 0.6."
-                )
-        check_top(self.top)
-        least = {"seed": 0, "bands": 0, "sample": 1, "max_sample": self.sample or 1}
-        for name, smallest in least.items():
-            check_range(flag(name), getattr(self, name), smallest)
         if not 0 < self.error_rate < 1:
-            raise InputError(f"--error-rate is {self.error_rate:g}; give a chance such as 0.001.")
+            message = f"is {self.error_rate:g}; give a chance such as 0.001."
+            raise InputError(message, argument="error_rate")
         if self.max_sample and not self.sample:
             raise InputError("--max-sample limits --sample; give that too.")
+        if self.max_sample and self.sample:
+            checked("max_sample", self.max_sample, Annotated[int, Range(self.sample)])

@@ -13,6 +13,7 @@ from wordstab.db.session import from_row
 from wordstab.errors import InputError
 from wordstab.ingest.vectors.options import OF_EACH_SOURCE, ForEach, RowIds, VectorOptions
 from wordstab.ingest.vectors.reading import VectorSource, as_sources, is_path
+from wordstab.options.annotations import Count, Positive, Share
 from wordstab.options.arguments import Names, PathLike, as_names, as_path
 from wordstab.options.depths import Depths, Ks
 from wordstab.options.reading import Metric, VectorFormat, VectorType
@@ -31,26 +32,26 @@ def check(
     a: VectorSource,
     b: VectorSource,
     *,
-    min_overlap: float,
+    min_overlap: Share,
     k: Ks = 10,
-    min_coverage: float = 0.9,
+    min_coverage: Share = 0.9,
     metric: Metric = "cosine",
     words: Words | None = None,
     word_lists: Mapping[str, Words] | None = None,
     queries: ForEach[VectorSource] = None,
     slice_by: Names | None = None,
-    bands: int = 10,
+    bands: Count = 10,
     metadata: PathLike | None = None,
     metadata_key: str | None = None,
-    min_slice_overlap: float | Mapping[str, float] | None = None,
-    min_slice_coverage: float | None = None,
-    max_new_share: float | None = None,
-    sample: int | None = None,
-    max_sample: int | None = None,
-    seed: int = 1,
+    min_slice_overlap: Share | Mapping[str, Share] | None = None,
+    min_slice_coverage: Share | None = None,
+    max_new_share: Share | None = None,
+    sample: Positive | None = None,
+    max_sample: Positive | None = None,
+    seed: Count = 1,
     error_rate: float = 0.001,
-    copy_distance: float | None = None,
-    top: int = 10,
+    copy_distance: Share | None = None,
+    top: Count = 10,
     format: ForEach[VectorFormat] = None,
     ids: ForEach[RowIds] = None,
     id_column: ForEach[str] = None,

@@ -13,7 +13,8 @@ from wordstab.db import Database, DatabasePath, Session
 from wordstab.db.leaving import Leaving
 from wordstab.db.names import names_of
 from wordstab.errors import InputError
-from wordstab.options.arguments import Names, PathLike, as_names, as_path, check_top
+from wordstab.options.annotations import Count
+from wordstab.options.arguments import Names, PathLike, as_names, as_path
 from wordstab.showing import latex, markdown
 from wordstab.showing.blocks import Block, Heading, Items, Paragraph, as_document
 from wordstab.showing.messages import first_few, log
@@ -51,7 +52,7 @@ def report(
     names: Names,
     output: PathLike,
     *,
-    top: int = 20,
+    top: Count = 20,
     examples: bool = False,
     documents: bool = False,
     replace: bool = False,
@@ -77,7 +78,6 @@ def report(
         >>> wordstab.report("speeches", "report.md").path.name
         'report.md'
     """
-    check_top(top)
     path, patterns = as_path(output), as_names(names)
     if not patterns:
         raise InputError("Name an ensemble, a study or an analysis; `wordstab list` shows them.")

@@ -1,7 +1,7 @@
 """The regression of a study's languages on their typology: read, fit, check."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
 
 from wordstab.compute.explaining.languages import section
 from wordstab.compute.explaining.languages.observations import observations
@@ -10,7 +10,7 @@ from wordstab.db.analysis import Analysis, Tables
 from wordstab.db.inputs import WALS, Input
 from wordstab.db.reports import reported
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Count, Range
 from wordstab.showing.reports import Report
 
 MAX_BOOTSTRAPS = 100_000
@@ -39,9 +39,9 @@ def analyze_languages(
     k: int | None = None,
     best_translation: bool = False,
     average_with: str | None = None,
-    alpha: float | None = None,
-    bootstraps: int = 1000,
-    seed: int = 1,
+    alpha: Annotated[float, Range(1e-4)] | None = None,
+    bootstraps: Annotated[int, Range(2, MAX_BOOTSTRAPS)] = 1000,
+    seed: Count = 1,
     db: DatabasePath = None,
 ) -> LanguagesAnalysis:
     """Test whether typology predicts a language's stability.
@@ -95,9 +95,6 @@ class LanguageRegression(Analysis):
     def checked(self) -> Self:
         if self.average_with == self.study:
             raise InputError("--average-with names the study itself; give another one.")
-        check_range("--alpha", self.alpha, 1e-4)
-        check_range("--bootstraps", self.bootstraps, 2, MAX_BOOTSTRAPS)
-        check_range("--seed", self.seed, 0)
         return replace(self, k=10) if self.k is None else self
 
     def inputs(self) -> list[Input]:

@@ -16,7 +16,7 @@ from wordstab.db.analysis import Analysis, Part, means, table
 from wordstab.db.inputs import Input
 from wordstab.db.reference import read_set
 from wordstab.errors import ConflictError
-from wordstab.options.annotations import check_range
+from wordstab.options.annotations import Positive
 from wordstab.options.arguments import PathLike, as_path
 from wordstab.showing.messages import log
 from wordstab.showing.progress import progress_bar
@@ -41,7 +41,7 @@ def analyze_paraphrases(
     *,
     special_tokens: bool = False,
     device: str | None = None,
-    threads: int | None = None,
+    threads: Positive | None = None,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> ParaphrasesAnalysis:
@@ -87,7 +87,6 @@ class Encoding(Analysis):
         return f"{self.model}+special-tokens" if self.special_tokens else self.model
 
     def checked(self) -> Self:
-        check_range("--threads", self.threads, 1)
         name, source, digest = locate(os.fspath(self.model))
         threads = job_count(self.threads)
         return replace(self, model=name, source=source, digest=digest, threads=threads)

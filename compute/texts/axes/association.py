@@ -19,7 +19,8 @@ from wordstab.compute.texts.axes.in_texts import Placing
 from wordstab.compute.texts.axes.series import Series
 from wordstab.db import Database, DatabasePath, Row
 from wordstab.errors import InputError
-from wordstab.options.arguments import Names
+from wordstab.options.annotations import Positive
+from wordstab.options.arguments import MinCount, Names
 from wordstab.showing.messages import named
 from wordstab.showing.reports import Report
 from wordstab.values.word_lists import Words, as_typed
@@ -67,10 +68,10 @@ def association(
     within: Names | None = None,
     cluster: str | None = None,
     where: str | None = None,
-    min_count: int | None = None,
+    min_count: MinCount | None = None,
     name: str | None = None,
     replace: bool = False,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Association:
@@ -119,7 +120,7 @@ def association(
 
 @dataclass(frozen=True, kw_only=True)
 class Weat(Claim):
-    kind, version = "association", 2
+    kind, version = "association", 3
     poles = ("a", "b")
     roles = {role: f"the set {role.upper()}" for role in "xyab"}  # noqa: RUF012
 

@@ -21,7 +21,8 @@ from wordstab.db import Database, DatabasePath, Row
 from wordstab.db.analysis import table
 from wordstab.db.inputs import Aspect, Input
 from wordstab.errors import InputError
-from wordstab.options.arguments import Names, check_top
+from wordstab.options.annotations import Count, Positive
+from wordstab.options.arguments import MinCount, Names
 from wordstab.showing.messages import named
 from wordstab.showing.reports import Report
 from wordstab.showing.significance import is_significant
@@ -70,7 +71,7 @@ def axis(
     *,
     words: Words | None = None,
     against: Names | None = None,
-    top: int = 15,
+    top: Count = 15,
     all_words: bool = False,
     by: str | None = None,
     groups: Values | None = None,
@@ -79,10 +80,10 @@ def axis(
     within: Names | None = None,
     cluster: str | None = None,
     where: str | None = None,
-    min_count: int | None = None,
+    min_count: MinCount | None = None,
     name: str | None = None,
     replace: bool = False,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Axis:
@@ -109,7 +110,6 @@ def axis(
         >>> sorted(placed.to_pandas().word)
         ['army', 'treaty']
     """
-    check_top(top)
     answer = ask(WordsOnAxis.of(locals()), db)
     scores = answer.figures("score")
     tested = [row["q_value"] for row in scores if row.get("q_value") is not None]
@@ -148,7 +148,7 @@ def axis(
 
 @dataclass(frozen=True, kw_only=True)
 class WordsOnAxis(Claim):
-    kind, version = "axis", 2
+    kind, version = "axis", 3
     poles = ("negative", "positive")
     roles = {  # noqa: RUF012
         "negative": "the negative pole",

@@ -27,7 +27,6 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.db.names import check_name
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
 from wordstab.options.arguments import as_names
 from wordstab.showing.messages import log, named
 
@@ -76,7 +75,6 @@ class Claim(Designed):
 
     def checked(self) -> Self:
         """One without a name gets one from its settings."""
-        check_range("--min-count", self.min_count, 2, 10**9)
         asked = replace(super().checked(), against=as_names(self.against))
         if asked.by and asked.against:
             raise InputError("Give either --by, for one corpus, or --against, for ensembles.")

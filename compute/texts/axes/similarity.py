@@ -22,7 +22,8 @@ from wordstab.db.ensembles import require_finished
 from wordstab.db.lookup import require_word
 from wordstab.db.records import Ensemble
 from wordstab.errors import InputError
-from wordstab.options.arguments import Names
+from wordstab.options.annotations import Positive
+from wordstab.options.arguments import MinCount, Names
 from wordstab.showing.reports import Report
 
 _CONTEXT = ("random_cosine", "rank", "reverse_rank")
@@ -62,10 +63,10 @@ def similarity(
     within: Names | None = None,
     cluster: str | None = None,
     where: str | None = None,
-    min_count: int | None = None,
+    min_count: MinCount | None = None,
     name: str | None = None,
     replace: bool = False,
-    jobs: int | None = None,
+    jobs: Positive | None = None,
     scheduler: str | None = None,
     db: DatabasePath = None,
 ) -> Similarity:
@@ -111,7 +112,7 @@ def similarity(
 
 @dataclass(frozen=True, kw_only=True)
 class PairOfWords(Claim):
-    kind, version = "similarity", 2
+    kind, version = "similarity", 3
     poles = ("other",)
     roles = {"word": "the first word", "other": "the second word"}  # noqa: RUF012
 

@@ -22,7 +22,6 @@ from wordstab.db import Database, Session
 from wordstab.db.analysis import Tables, means
 from wordstab.db.corpora import require_corpus
 from wordstab.errors import InputError
-from wordstab.options.annotations import check_range
 from wordstab.values.places import documents_at
 
 FEWEST_USES, MOST_SENSES, _ENCODED_USES = 20, 30, 1000
@@ -30,7 +29,7 @@ FEWEST_USES, MOST_SENSES, _ENCODED_USES = 20, 30, 1000
 
 @dataclass(frozen=True, kw_only=True)
 class Senses(Question):
-    kind, version = "senses", 1
+    kind, version = "senses", 2
 
     word: str
     senses: int | None
@@ -39,7 +38,6 @@ class Senses(Question):
     known_labels: dict[int, str] = means()
 
     def checked(self) -> Self:
-        check_range("--senses", self.senses, 2, MOST_SENSES)
         renames = [self.rename] if isinstance(self.rename, str) else list(self.rename or ())
         max_uses = self.max_uses or (_ENCODED_USES if self.encoder else None)
         asked = replace(
