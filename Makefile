@@ -10,8 +10,11 @@ unexport PYTHONDONTWRITEBYTECODE
 # They also make and delete thousands of databases, so these lie in memory where there is room.
 IN_MEMORY := $(shell findmnt -bno AVAIL,OPTIONS /dev/shm 2>/dev/null | \
 	awk '$$1 > 4e9 && !/noexec/ { print "TMPDIR=/dev/shm"; exit }')
+# And they open one thousands of times, which is slow with glibc's allocator in a large process.
+JEMALLOC := $(firstword $(wildcard /usr/lib/*/libjemalloc.so.2 /usr/lib*/libjemalloc.so.2))
 # A library's idle threads would otherwise spin on the core that the other worker needs.
-PYTEST := $(IN_MEMORY) OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 $(BIN)/pytest
+PYTEST := $(IN_MEMORY) LD_PRELOAD=$(JEMALLOC) OMP_WAIT_POLICY=passive OPENBLAS_THREAD_TIMEOUT=4 \
+	$(BIN)/pytest
 
 .PHONY: install demo test test-slow test-neural test-wheel test-lowest lint types docs lock
 
@@ -45,7 +48,8 @@ $(OLD_DUCKDB): | install
 	$(BIN)/pip install --quiet --no-deps --no-warn-conflicts --target $@ 'duckdb==1.4.*'
 
 test-slow: install $(OLD_DUCKDB)
-	WORDSTAB_OLD_DUCKDB=$(OLD_DUCKDB) $(PYTEST) --numprocesses 2 -m "slow and not neural"
+	WORDSTAB_OLD_DUCKDB=$(OLD_DUCKDB) $(PYTEST) --numprocesses 2 --dist loadgroup \
+		-m "slow and not neural"
 
 # In a folder of its own, so that all other tests run without PyTorch.
 $(NEURAL): requirements.lock | install

@@ -1,3 +1,4 @@
+import os
 import shutil
 import signal
 from functools import cache
@@ -37,6 +38,12 @@ def real_data():
 def ctrl_c_works():
     """A shell's background job ignores SIGINT, and so would the commands that tests interrupt."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def programs_have_their_own_allocator():
+    """The Makefile preloads jemalloc for pytest alone. What a test starts runs as a user's does."""
+    os.environ.pop("LD_PRELOAD", None)
 
 
 @pytest.fixture(autouse=True)

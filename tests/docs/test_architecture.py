@@ -1,4 +1,4 @@
-"""The page on architecture names real files, and its walk-through gives a working analysis."""
+"""The pages for contributors name real files, and their walk-through gives a working analysis."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from wordstab.db.sql_files import migrations
 
 from manual import DOCS, ROOT, prose
 
-TEXT = prose(DOCS / "architecture.md")
+TEXT = prose(DOCS / "architecture.md") + prose(ROOT / "CONTRIBUTING.md")
 LAYERS = ("cli", "compute", "db", "ingest", "publish", "sql", "workflows")
 
 

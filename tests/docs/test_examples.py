@@ -15,7 +15,6 @@ import pytest
 from manual import DOCS, ON_SPEECHES, ROOT, commands, examples, overridden, unprinted
 
 PAGES = [page for page in sorted(DOCS.glob("*.md")) if any(examples(page))]
-PAGES.remove(DOCS / "architecture.md")  # whose blocks are source, for test_architecture.py
 
 # How each example starts that needs a network, a cluster or a peer, or that serves for ever, and
 # the test that covers it. tests/test_docs.py checks the flags of wordstab and of the benchmarks.
