@@ -16,6 +16,7 @@ from wordstab.db.lookup import require_word
 from wordstab.db.names import Kind, require, require_analysis
 from wordstab.db.sql_files import sql_text
 from wordstab.errors import InputError, NotFoundError, did_you_mean
+from wordstab.options.annotations import Positive
 from wordstab.options.arguments import PathLike
 from wordstab.publish.chart_files import ChartFile, chart_path, written
 from wordstab.publish.charts.interface import SUBJECTS, Data, NothingToDrawError
@@ -46,7 +47,7 @@ def plot(
     chart: str,
     *names: str,
     output: PathLike | None = None,
-    k: int | None = None,
+    k: Positive | None = None,
     replace: bool = False,
     db: DatabasePath = None,
 ) -> ChartFile:
@@ -81,8 +82,6 @@ def figure_and_rows(
         hint = did_you_mean(chart, CHARTS) or " `wordstab plot` lists them."
         raise NotFoundError(f"There is no chart {chart!r}.{hint}")
     kind = CHARTS[chart]
-    if k is not None and k < 1:
-        raise InputError("Give a --k of 1 or more.")
     columns = SUBJECTS[kind.subject][1]
     if len(names) < len(columns) or (len(names) > len(columns) and kind.subject not in _OF_WORDS):
         raise InputError(f"Name what to draw: `wordstab plot {chart} {' '.join(columns).upper()}`.")

@@ -3,15 +3,19 @@
 import errno
 import socket
 from pathlib import Path
+from typing import Annotated
 
 from wordstab.db import Database, DatabasePath
 from wordstab.errors import InputError
+from wordstab.options.annotations import Range
 from wordstab.publish.folder import stamp, stamp_of
 from wordstab.showing.messages import log
 
+Port = Annotated[int, Range(0, 65535)]
+
 
 def serve(
-    *, host: str = "127.0.0.1", port: int = 8001, examples: bool = False, db: DatabasePath = None
+    *, host: str = "127.0.0.1", port: Port = 8001, examples: bool = False, db: DatabasePath = None
 ) -> None:
     """Browse the database as a site on this machine.
 
@@ -54,8 +58,6 @@ def current_site(db: DatabasePath, examples: bool = False) -> Path:
 
 
 def _listener(host: str, port: int) -> socket.socket:
-    if not 0 <= port <= 65535:
-        raise InputError(f"There is no port {port}; give --port from 0 to 65535.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)

@@ -46,8 +46,9 @@ def overlap(data: Data) -> Figure:
 
 @chart("comparison", "comparisons", "Every tested word", _TESTED)
 def changes(data: Data) -> Figure:
-    """The size of a change is how much further apart a word’s two aligned vectors lie than those of
-    words as frequent. Frequent words need less to pass the test.
+    """Between two corpora, the size of a change is that of a word’s contexts. Otherwise it is how
+    much further apart its two aligned vectors lie than those of words as frequent. Frequent words
+    need less to pass the test.
     """
     rows = data.rows("comparisons", "q_value", "change")
     rows.sort(key=lambda row: (-row["change"], row["word"]))
