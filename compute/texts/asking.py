@@ -11,11 +11,12 @@ import numpy as np
 
 from wordstab.arrays import Counts, Doubles, EncodedCorpus, Space
 from wordstab.compute.texts.columns import Column, Metadata
+from wordstab.compute.texts.copies import without_copies
 from wordstab.compute.texts.design import NONE, WHOLE, Design, UntestableError, design_of
 from wordstab.compute.texts.division import Division, along_trend, by_names, by_periods, over_time
 from wordstab.compute.texts.examining import Examination, Finding
 from wordstab.compute.texts.measures.interface import Measure, Test
-from wordstab.compute.texts.pooled import copies, load_together, pooled_space
+from wordstab.compute.texts.pooled import load_together, pooled_space
 from wordstab.compute.texts.statistics import verdicts
 from wordstab.compute.texts.terms import Term, terms_of
 from wordstab.compute.texts.work import WordsTask
@@ -28,7 +29,6 @@ from wordstab.db.inputs import Input, aspects_of
 from wordstab.errors import InputError
 from wordstab.options.arguments import as_names
 from wordstab.options.settings import flag
-from wordstab.showing.messages import counted
 from wordstab.values.columns import column_name
 from wordstab.values.word_lists import WITH_COMMAS, as_typed
 
@@ -127,26 +127,13 @@ class Designed(Analysis):
             each.folder.check(each.tokens_digest)
         corpus = load_together([each.folder for each in metadata.corpora])
         notes: list[str] = []
-        if not self.by and len(division.labels) > 1:
-            division, notes = _without_copies(corpus, division)
+        if not self.by and len(division.labels) == 2:
+            division, notes = without_copies(corpus, division)
         design = design_of(
             metadata, corpus, by, division, self.within or (), self.cluster, self.per
         )
         design.warnings.extend(notes)
         return Texts(self, database, metadata, corpus, design)
-
-
-def _without_copies(corpus: EncodedCorpus, division: Division) -> tuple[Division, list[str]]:
-    """A document on both sides would hide their differences, so a part is held against the rest."""
-    is_copy = copies(corpus, division.levels)
-    if not is_copy.any():
-        return division, []
-    levels = np.where(is_copy, -1, division.levels)
-    if len(np.unique(levels[levels >= 0])) < 2:
-        raise UntestableError("The corpora hold the same documents, so their texts cannot differ.")
-    left_out = counted(int(is_copy.sum()), "document")
-    note = f"Left out {left_out} of the larger corpus, which the smaller has too."
-    return replace(division, levels=levels), [note]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """Corpora taken together, and the one run on them whose vectors turn contexts into numbers."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
 
-from wordstab.arrays import EncodedCorpus, Mask, Offsets, Space
+from wordstab.arrays import EncodedCorpus, Space
 from wordstab.compute.texts.design import UntestableError
 from wordstab.compute.training.sampling import draw_sentences, with_missed_words
 from wordstab.compute.training.seeds import derive_seed
@@ -27,7 +26,6 @@ from wordstab.showing.messages import log
 # judgements: the vectors then learn the very sentences that they are to describe.
 SETTINGS = Settings(vary="order", dim=100, window=5, min_count=5, epochs=5)
 MOST_TOKENS = 20_000_000  # a larger corpus is trained on a sample of its sentences
-_NOTABLE_SHARE = 0.05  # of a corpus, that another has too
 
 
 def load_together(folders: Sequence[CorpusFolder]) -> EncodedCorpus:
@@ -44,23 +42,6 @@ def joined(a: EncodedCorpus, b: EncodedCorpus) -> EncodedCorpus:
         np.concatenate([a.sentence_starts, b.sentence_starts[1:] + len(a.tokens)]),
         np.concatenate([a.document_starts, b.document_starts[1:] + a.sentence_count]),
     )
-
-
-def copies(corpus: EncodedCorpus, owners: Offsets) -> Mask:
-    """The documents that a smaller corpus has too. `owners` gives each one's corpus, or -1."""
-    bounds, is_copy = corpus.document_bounds, np.zeros(len(owners), bool)
-    sizes = np.bincount(owners + 1, np.diff(bounds))[1:]
-    in_smaller: Counter[int] = Counter()
-    for owner in np.argsort(sizes, kind="stable"):
-        own: Counter[int] = Counter()
-        for document in np.flatnonzero(owners == owner):
-            text = hash(corpus.tokens[bounds[document] : bounds[document + 1]].tobytes())
-            own[text] += 1
-            is_copy[document] = own[text] <= in_smaller[text]
-        in_smaller |= own
-    # A few short texts, such as "Thank you.", are the same by chance.
-    is_copy &= np.diff(bounds)[is_copy].sum() > _NOTABLE_SHARE * sizes[sizes > 0].min()
-    return is_copy
 
 
 def uses_for_a_vector(corpus: EncodedCorpus) -> float:

@@ -8,6 +8,8 @@ import wordstab
 from wordstab.arrays import EncodedCorpus
 from wordstab.compute.comparing.overlaps import Tally
 from wordstab.compute.texts import pooled
+from wordstab.compute.texts.copies import without_copies
+from wordstab.compute.texts.division import into_groups
 from wordstab.compute.training.sampling import documents_of
 
 from made_up_text import write_corpus
@@ -147,9 +149,26 @@ def test_pooling_keeps_every_document_and_its_words():
     both = pooled.joined(a, b)
     assert (both.words, np.bincount(both.tokens).tolist()) == (["x", "y", "z"], [60, 60, 29])
     assert documents_of(both, np.array([59, 0])).tokens.tolist() == [0, 0, 1, 1]
-    assert not pooled.copies(both, np.repeat([0, 1], 30)).any()
-    is_copy = pooled.copies(pooled.joined(both, b), np.repeat([0, 1], [60, 30]))
-    assert np.flatnonzero(is_copy).tolist() == list(range(30, 60))
+
+
+LONG = [[number] * 10 for number in range(9)]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "left_out"),
+    [
+        ([*LONG[:4], [0], [0], [0]], [*LONG[:2], [0]], [0, 1, 4]),
+        (LONG[:4], LONG[3:], [3, 4]),
+        ([LONG[0], [0], [1]], [*LONG[1:3], [0], [1]], []),
+        ([*LONG[:2], LONG[0]], [LONG[0], LONG[0], *LONG[2:]], []),
+    ],
+    ids=["a part", "an overlap", "short texts", "a formula"],
+)
+def test_shared_documents_are_left_out_but_not_what_is_alike_by_chance(a, b, left_out):
+    sides = into_groups(np.repeat([0, 1], [len(a), len(b)]), ["a", "b"])
+    kept, notes = without_copies(encoded(list("abcdefghi"), a + b), sides)
+    assert np.flatnonzero(kept.levels < 0).tolist() == left_out
+    assert len(notes) == bool(left_out)
 
 
 def test_one_comparison_is_kept_for_a_pair_in_either_order(imported):
