@@ -139,7 +139,7 @@ CASES = {
         "expands over 500 times",
     ),
     "zeros.parquet": (VECTORS, parquet_of_zeros, "limit is 4,096"),
-    "dim.toml": (RUN, lambda: GRID + "dim = 1_000_000_000", "--dim is 1000000000"),
+    "dim.toml": (RUN, lambda: GRID + "dim = 1_000_000_000", "dim is 1000000000"),
     "runs.toml": (RUN, lambda: GRID + "runs = 1_000_000_000", "from 1 to 1,000"),
     "grid.toml": (
         RUN,
