@@ -21,6 +21,7 @@ from wordstab.cli.parameters import (
     word_set,
 )
 from wordstab.errors import InputError
+from wordstab.options.annotations import Range, checked
 from wordstab.options.settings import flag
 from wordstab.showing import terminal
 from wordstab.showing.blocks import Block, Caveats
@@ -102,6 +103,11 @@ def derived(command: Command, words: Sequence[str]) -> Any:
         for name, each in parameters.items()
         if name not in own and WORD_SET in kinds_of(each.annotation)
     ]
+    ranged = [
+        name
+        for name, each in parameters.items()
+        if any(isinstance(kind, Range) for kind in kinds_of(each.annotation))
+    ]
     if word_sets:
         encoding = inspect.Parameter("encoding", inspect.Parameter.KEYWORD_ONLY, default=None)
         parameters["encoding"] = encoding.replace(annotation=str)
@@ -123,6 +129,10 @@ def derived(command: Command, words: Sequence[str]) -> Any:
         if declared.takes_db:
             given["db"] = db
         try:
+            # A command of its own may use a number without giving it to the function.
+            for name, value in given.items():
+                if name in ranged:
+                    checked(name, value, parameters[name].annotation)
             command.run(Call(command, function, given, chosen, db), **for_run)
         except InputError as error:
             if error.argument in spelled:

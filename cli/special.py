@@ -14,7 +14,6 @@ from wordstab.cli.formats import Rows, spread
 from wordstab.cli.receipts import LISTED, previewed
 from wordstab.cli.statuses import INTERRUPTED
 from wordstab.errors import InputError
-from wordstab.options.annotations import Count, checked
 from wordstab.showing.blocks import Next
 
 _USES_SHOWN, _USES_A_GROUP = 20, 3
@@ -63,7 +62,6 @@ def _serve(**arguments: Any) -> None:
 
 def ranking(call: Call, **asked: Any) -> None:
     """The table for people counts its words after it has chosen them."""
-    checked("top", call.given.get("top"), Count | None)
     call.show(call.result() if call.formats.are_asked else call.result(top=None), **asked)
 
 

@@ -94,6 +94,18 @@ def test_bad_sql_gets_one_line(trained, run, query):
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
 
 
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["plot", "histogram", "topics", "--csv", "--k", 0], "--k is 0; give 1 or more"),
+        (["contrast", "topics", "--by", "year", "--top", -1], "--top is -1; give 0 or more"),
+    ],
+)
+def test_a_range_holds_where_the_command_keeps_the_number_to_itself(trained, run, words, message):
+    result = run(*words)
+    assert (result.exit_code, result.stdout, message in result.stderr) == (2, "", True)
+
+
 def test_list(trained, run):
     listed = json.loads(run("list", "--json").stdout)
     assert [(row["kind"], row["name"]) for row in listed] == [

@@ -63,7 +63,7 @@ class _MisfitError(Exception):
 
 
 def checked(name: str, value: Any, annotation: Any, *, called: str = "") -> Any:
-    """The value in Python's own types, or an error. A flag or a key says what it is `called`."""
+    """The value in Python's own types, or an error. A file's key says what it is `called`."""
     try:
         return _fitted(value, annotation)
     except _MisfitError as misfit:

@@ -33,7 +33,7 @@ class Criteria:
         if not 0 < self.error_rate < 1:
             message = f"is {self.error_rate:g}; give a chance such as 0.001."
             raise InputError(message, argument="error_rate")
-        if self.max_sample and not self.sample:
-            raise InputError("--max-sample limits --sample; give that too.")
-        if self.max_sample and self.sample:
+        if self.max_sample:
+            if not self.sample:
+                raise InputError("--max-sample limits --sample; give that too.")
             checked("max_sample", self.max_sample, Annotated[int, Range(self.sample)])
