@@ -8,7 +8,8 @@ import numpy as np
 from wordstab.arrays import EncodedCorpus, Mask, Offsets
 from wordstab.compute.texts.design import UntestableError
 from wordstab.compute.texts.division import Division
-from wordstab.compute.texts.statistics.layout import combined, first_of_each
+from wordstab.compute.texts.statistics.cells import ranks_in
+from wordstab.compute.texts.statistics.layout import combined
 from wordstab.showing.messages import counted
 
 _NOTABLE_SHARE, _NEARLY_ALL = 0.05, 0.95  # of the smaller corpus, that the larger has too
@@ -42,5 +43,5 @@ def without_copies(corpus: EncodedCorpus, division: Division) -> tuple[Division,
 def _earlier_equals(codes: Offsets) -> Offsets:
     """How often each code has come before."""
     order, counts = np.argsort(codes, kind="stable"), np.empty_like(codes)
-    counts[order] = np.arange(len(codes)) - first_of_each(codes[order])[codes[order]]
+    counts[order] = ranks_in(codes[order])
     return counts
