@@ -14,9 +14,10 @@ import numpy as np
 from scipy import stats
 from threadpoolctl import threadpool_limits
 
+from wordstab.arrays import EncodedCorpus
 from wordstab.compute.training import running, sampling
-from wordstab.compute.training.sampling import documents_of
 from wordstab.compute.training.search.exact import nearest_neighbors
+from wordstab.compute.training.text import members
 from wordstab.db import Database
 from wordstab.db.corpora import require_corpus
 from wordstab.options.settings import Settings
@@ -43,7 +44,15 @@ def part(db, name, tokens, skipped=0):
         corpus = require_corpus(session, name).folder.load()
     order = np.random.default_rng(0).permutation(corpus.document_count)
     ends = np.diff(corpus.sentence_starts[corpus.document_starts])[order].cumsum()
-    return documents_of(corpus, np.sort(order[(ends > skipped) & (ends <= skipped + tokens)]))
+    documents = np.sort(order[(ends > skipped) & (ends <= skipped + tokens)])
+    sentences, _ = members(corpus.document_starts, documents)
+    places, _ = members(corpus.sentence_starts, sentences)
+    return EncodedCorpus(
+        corpus.words,
+        corpus.tokens[places],
+        np.append(0, np.diff(corpus.sentence_starts)[sentences].cumsum()),
+        np.append(0, np.diff(corpus.document_starts)[documents].cumsum()),
+    )
 
 
 def trained(corpus, runs, settings):

@@ -14,7 +14,7 @@ from wordstab.compute.training.running import RunTask
 from wordstab.compute.training.search.deepening import deepen
 from wordstab.compute.training.seeds import ensemble_seed
 from wordstab.compute.training.trainers import trainer_for
-from wordstab.compute.workers.pool import job_count, running_in_batches
+from wordstab.compute.workers.pool import running_in_batches
 from wordstab.db import Database, DatabasePath
 from wordstab.db.ensemble_section import describe_several
 from wordstab.db.inputs import announce
@@ -72,7 +72,6 @@ def train(
     chosen = from_keywords(Settings, settings)
     given = {key: getattr(chosen, key) for key in settings}
     depths, database = Depths.if_given(k, depth, approximate), Database(db)
-    job_count(jobs)
     if study is not None:
         check_name(study)
     with database.read() as session:

@@ -1,6 +1,5 @@
 """Which sentences a run gets, and in what order."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -9,24 +8,6 @@ from wordstab.arrays import EncodedCorpus, Mask, Offsets
 from wordstab.compute.training.text import members, word_counts
 from wordstab.errors import InputError
 from wordstab.options.settings import Settings
-
-
-def documents_of(corpus: EncodedCorpus, documents: Offsets) -> EncodedCorpus:
-    """A corpus of these documents, with the same word ids."""
-    sentences, _ = members(corpus.document_starts, documents)
-    places, _ = members(corpus.sentence_starts, sentences)
-    parses = corpus.parses
-    return EncodedCorpus(
-        corpus.words,
-        corpus.tokens[places],
-        _starts(np.diff(corpus.sentence_starts)[sentences]),
-        _starts(np.diff(corpus.document_starts)[documents]),
-        parses and replace(parses, heads=parses.heads[places], relations=parses.relations[places]),
-    )
-
-
-def _starts(lengths: Offsets) -> Offsets:
-    return np.concatenate([[0], np.cumsum(lengths)])
 
 
 def sample_parts(settings: Settings, sentences: int, runs: int) -> tuple[int, int]:

@@ -10,7 +10,6 @@ from wordstab.compute.comparing.overlaps import Tally
 from wordstab.compute.texts import pooled
 from wordstab.compute.texts.copies import without_copies
 from wordstab.compute.texts.division import into_groups
-from wordstab.compute.training.sampling import documents_of
 
 from made_up_text import write_corpus
 
@@ -148,7 +147,8 @@ def test_pooling_keeps_every_document_and_its_words():
     b = encoded(["z", "x"], [[0, 1]] * 29 + [[1]])
     both = pooled.joined(a, b)
     assert (both.words, np.bincount(both.tokens).tolist()) == (["x", "y", "z"], [60, 60, 29])
-    assert documents_of(both, np.array([59, 0])).tokens.tolist() == [0, 0, 1, 1]
+    documents = np.split(both.tokens, both.sentence_starts[both.document_starts[1:-1]])
+    assert [each.tolist() for each in documents] == [[0, 1, 1]] * 30 + [[2, 0]] * 29 + [[0]]
 
 
 LONG = [[number] * 10 for number in range(9)]
