@@ -2,6 +2,7 @@
 
 from wordstab.db.session import Row
 from wordstab.options.depths import headline_k
+from wordstab.showing import sentences
 from wordstab.showing.blocks import Blocks, Caveats, Grid, Next
 from wordstab.showing.columns import Column, count, grid, interval, number, percent, text
 from wordstab.showing.messages import counted
@@ -12,27 +13,22 @@ MEAN_STABILITY = percent("mean stability", "mean_stability")
 
 
 def of_training(found: Row) -> Caveats:
-    sentences = [found["caveat"]] if found["caveat"] else []
+    caveats = [found["caveat"]] if found["caveat"] else []
     if found["vary"] in ("seed", "order"):
-        sentences.append(
+        caveats.append(
             "These runs share one text. For claims about language, train with --vary bootstrap."
         )
-    return Caveats(sentences)
+    return Caveats(caveats)
 
 
 def describe(found: Row, asked: Row) -> Blocks:
     opening = f"{found['ensemble']}: {counted(found['runs'], 'run')}"
-    mean, k = found["mean_stability"], found["k"]
-    if found["words"] is None or mean is None:
+    if found["words"] is None or found["mean_stability"] is None:
         reason = "Stability needs two runs" if found["runs"] < 2 else "No word is in every run"
         yield f"{opening}. {reason}, so only neighbours are stored."
         return
     yield f"{opening}, {counted(found['words'], 'word')} scored."
-    span = interval("stability_", ".1%").cell(found)
-    yield (
-        f"Mean stability {mean:.0%}{f' (95% interval {span})' if span else ''}: two runs share "
-        f"{mean * k:.1f} of a word's {k} nearest neighbours."
-    )
+    yield sentences.of_ensemble(found)
     among = "frequent words" if found["corpus"] else "words"
     yield f"Most stable {among}:  {', '.join(found['most_stable'])}."
     yield f"Least stable {among}: {', '.join(found['least_stable'])}."
@@ -65,10 +61,9 @@ def overview(rows: list[Row]) -> Grid:
     )
 
 
-def word_interval(row: Row) -> str | None:
-    if row["std_error"] is None:
-        return None
-    return " to ".join(f"{end:.0%}" for end in share_interval(row["stability"], row["std_error"]))
+def _word_interval(row: Row) -> str | None:
+    low, high = share_interval(row["stability"], row["std_error"])
+    return None if low is None else f"{low:.0%} to {high:.0%}"
 
 
 def _describe_words(found: Row, asked: Row) -> Blocks:
@@ -78,7 +73,7 @@ def _describe_words(found: Row, asked: Row) -> Blocks:
             f"A neighbour can be cited if it is {CITABLE}.",
             extremes,
             *(text("end", "extreme"), text("word"), count("uses", "frequency")),
-            *(percent("stability"), Column("95% interval", word_interval)),
+            *(percent("stability"), Column("95% interval", _word_interval)),
             text("citable neighbours (runs, documents)", "citable", most=4),
         )
     yield grid(

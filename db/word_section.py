@@ -2,23 +2,21 @@
 
 import re
 
-from wordstab.db.ensemble_section import of_training, word_interval
+from wordstab.db.ensemble_section import of_training
 from wordstab.db.session import Row
+from wordstab.showing import sentences
 from wordstab.showing.blocks import Blocks, Heading, Hint, Paragraph, Quotation
 from wordstab.showing.columns import Column, count, grid, number, text
 from wordstab.showing.messages import counted
-from wordstab.showing.significance import CITABLE
+from wordstab.showing.significance import CITABLE, share_interval
 
 
 def describe(found: Row, asked: Row) -> Blocks:
-    word, k, span = found["word"], found["k"], word_interval(found)
+    word, k = found["word"], found["k"]
     facts = [found["pos"], found["frequency"] and counted(found["frequency"], "use")]
     known = ", ".join(filter(None, facts))
     yield Heading(f"{word} in {found['ensemble']}" + (f" ({known})" if known else ""))
-    yield (
-        f"Stability {found['stability']:.0%}{f' (95% interval {span})' if span else ''}: two runs "
-        f"share {found['stability'] * k:.1f} of its {k} nearest neighbours."
-    )
+    yield sentences.of_word(found, *share_interval(found["stability"], found["std_error"]))
     columns = [
         text("neighbour", "neighbor"),
         Column("found", lambda row: f"in {row['runs']} of {found['runs']} runs", is_number=False),

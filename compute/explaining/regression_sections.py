@@ -1,6 +1,7 @@
 """How the two regressions of stability are described: on words, and on pairs of ensembles."""
 
 from wordstab.db import Row
+from wordstab.showing import sentences
 from wordstab.showing.blocks import Blocks, Caveats, Grid, Hint
 from wordstab.showing.columns import Column, grid, number, text
 from wordstab.showing.messages import counted
@@ -12,10 +13,11 @@ _IMPORTANCE = number("R² lost without", "r2_loss"), number("R² alone", "r2_alo
 
 def describe_words(found: Row, asked: Row) -> Blocks:
     features = found["features"]
-    yield from _finding(found, "adjusted_r2", "adjusted R²", [it["feature"] for it in features])
+    yield sentences.of_model(found, is_adjusted=True)
     words = counted(found["words"], "word")
     yield f"That is on {words} of {found['ensemble']} at k = {found['k']}, a model for each run."
     if found["adjusted_r2"] is not None:
+        yield f"The model loses most without {features[0]['feature']}."
         yield grid(
             "An effect is the change in stability from a feature's low values to its high ones.",
             features,
@@ -32,28 +34,19 @@ def describe_words(found: Row, asked: Row) -> Blocks:
 
 def describe_pairs(found: Row, asked: Row) -> Blocks:
     groups, top = found["groups"], asked.get("top", _WEIGHTS_SHOWN)
-    yield from _finding(found, "r2", "R²", [row["feature_group"] for row in groups])
+    yield sentences.of_model(found, is_adjusted=False)
     yield (
         f"That is on {found['rows']:,} rows from {found['ensembles']} ensembles of "
         f"{found['study']} at k = {found['k']}."
     )
     if found["r2"] is not None:
+        yield f"The model loses most without {groups[0]['feature_group']}."
         columns = text("features", "feature_group"), *_IMPORTANCE
         yield grid("What each group of features explains.", groups, *columns)
         yield _weights(found["weights"][:top])
         if rest := found["weights"][top:]:
             yield Hint(f"and {len(rest)} more (--csv lists all)")
     yield Caveats(found["caveats"])
-
-
-def _finding(found: Row, fit: str, label: str, by_importance: list[str]) -> Blocks:
-    if found[fit] is None:
-        yield "All words are equally stable, so there is nothing to explain."
-        return
-    held_out = found["held_out_r2"]
-    check = "" if held_out is None else f"; {held_out:.0%} on held-out words"
-    yield f"The features explain {found[fit]:.0%} of the differences in stability ({label}{check})."
-    yield f"The model loses most without {by_importance[0]}."
 
 
 def _effect(row: Row, kind: str) -> str | None:

@@ -98,18 +98,7 @@ def describe_timeline(found: Row, asked: Row) -> Blocks:
 def _who_moved_first(found: Row, groups: list[Row]) -> Blocks:
     if not groups:
         return
-    first, *later = groups
-    if first["rank"] is None:
-        yield f"No {found['per_column']} alone moved beyond chance."
-    elif first["lead"] is None:
-        yield f"Only {first['side']} moved beyond chance."
-    else:
-        low, lead, high = (f"{first[f'lead{end}']:z.3g}" for end in ("_low", "", "_high"))
-        gap = f"{lead} before {later[0]['side']} (95% interval {low} to {high})"
-        if first["lead_low"] > 0:
-            yield f"{first['side']} moved first, {gap}."
-        else:
-            yield f"It is not sure who moved first: {first['side']} turned {gap}."
+    yield sentences.of_first_mover(found, groups)
     when = Column("when", lambda row: when_of(row) or "within chance", False)
     yield grid("", groups, text(found["per_column"], "side"), count("uses"), when)
 
@@ -136,11 +125,7 @@ def describe_uses(found: Row, asked: Row) -> Blocks:
 def _finding(found: Row, asked: Row) -> Blocks:
     yield from sentences.of_texts(found, LEVEL)
     yield found["design"]
-    if found["shared_change"] is not None:
-        yield (
-            f"All words share a shift of {found['shared_change']:.2f}, in style or topic, which is "
-            "no part of a word's own change."
-        )
+    yield from sentences.of_shared_shift(found)
     if left_out := found["documents_left_out"]:
         yield f"{counted(left_out, 'document')} played no part."
     if asked.get("in_full"):

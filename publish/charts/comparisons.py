@@ -61,7 +61,7 @@ def changes(data: Data) -> Figure:
     style.dots(axes, x[~changed], y[~changed], 2.6, style.GREY, "Within noise")
     style.dots(axes, x[changed], y[changed], 2.6, style.ORANGE, "Changed")
     if is_counted:
-        style.as_counts(axes, "Occurrences in both corpora")
+        style.as_counts(axes, "Uses in both corpora")
     else:
         style.as_percent(axes.xaxis, f"Shared of the {rows[0]['k']} nearest neighbours")
     axes.set_ylabel("Size of change")

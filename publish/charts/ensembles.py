@@ -72,7 +72,7 @@ def frequency(data: Data) -> Figure:
     ticks = [10**power for power in range(13) if edges[0] <= 10**power <= edges[-1]]
     ticks = ticks if len(ticks) > 1 else [int(edge) for edge in edges]
     axes.set_xticks(np.log10(ticks), [_short(tick) for tick in ticks])
-    axes.set_xlabel("Occurrences in the corpus")
+    axes.set_xlabel("Uses in the corpus")
     axes.legend(loc="upper left", borderaxespad=0.1)
     style.as_percent(axes.yaxis, style.stability_title(values[0]["k"]))
     key = figure.colorbar(mesh, cax=axes.inset_axes((1.03, 0, 0.035, 1)), extend="max")

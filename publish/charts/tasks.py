@@ -89,7 +89,7 @@ def _tagging(data: Data, value: str, weight: str, format: str) -> Figure:
     names = [f"{level:,}+" if level else "any" for level in levels]
     for axes in figure.axes:
         axes.set_yticks(np.arange(len(levels)) + 0.5, names)
-        axes.set(xlabel=style.stability_title(rows[0]["k"]), ylabel="Occurrences")
+        axes.set(xlabel=style.stability_title(rows[0]["k"]), ylabel="Uses")
         axes.label_outer()
     return figure
 

@@ -159,7 +159,8 @@ def test_each_group_has_a_path_on_one_scale_and_the_first_to_move_is_named(shelv
     north, south = result.groups
     assert [(it["side"], it["onset"]) for it in (north, south)] == list(TURNS.items())
     assert 0 < north["lead_low"] <= north["lead"] == 25 <= north["lead_high"]
-    assert "north moved first, 25 before south" in " ".join(map(str, result.blocks()))
+    said = "north moved first. The lead of north on south, in years, is 25 (95% interval"
+    assert said in " ".join(map(str, result.blocks()))
     between = {it["side"]: it["estimate"] for it in result.group_points if it["period"] == 1920}
     assert between["north"] > between["south"] + result.rows[0]["change"] / 2
     assert (

@@ -161,8 +161,8 @@ def test_other_neighbours_are_a_change_and_other_wording_is_none(site, client, t
     link, neighbor = html.xpath(f"{CITATIONS}/a/@href")[0], texts(html, "//*[@id='citable']//a")[0]
     unrelated = page(client, "/word", ensemble="open", word="t2w3").xpath(f"{CITATIONS}/a/@href")[0]
     folder = shutil.copytree(site, tmp_path / "site")
-    parts = folder / "templates" / "_parts.html"
-    parts.write_bytes(parts.read_bytes().replace(b"95% interval", b"19 times in 20,"))
+    wording = folder / "plugins" / "wordstab_sentences.py"
+    wording.write_bytes(wording.read_bytes().replace(b"95% interval", b"19 times in 20,"))
     with closing(sqlite3.connect(folder / "wordstab.db")) as connection, connection:
         sql = "update neighbor_lists set neighbors = replace(neighbors, ?, ?) where word = 't1w3'"
         connection.execute(sql, [f'"{neighbor}"', '"t7w7"'])

@@ -82,7 +82,7 @@ def test_a_contrast_lists_content_words_first_with_each_groups_contexts(historia
         ("/search?q=Mouse", 200, "A word in the corpus speeches mouse English"),
         ("/search?q=muose", 200, "Did you mean mouse"),
         ("/word?corpus=speeches&word=t0w0", 200, "no more than chance explains"),
-        ("/word?timeline=days&word=zeppelin", 200, "too rare to test , with 3 occurrences"),
+        ("/word?timeline=days&word=zeppelin", 200, "too rare to test , with 3 uses"),
         ("/word?contrast=quarters&word=mouse", 200, "stands furthest from the rest"),
         ("/word?corpus=speeches&word=muose", 404, "Did you mean mouse"),
         ("/word?corpus=gone&word=mouse", 404, "no corpus “gone”"),

@@ -14,6 +14,20 @@ from wordstab.publish.skeleton.plugins.wordstab_wording import setup_name
 from visiting import csv_rows, page, texts
 
 
+def test_a_page_opens_with_the_words_of_its_command(study, client):
+    sets = (f"t{topic}w{first},t{topic}w{first + 1}" for first in (0, 2) for topic in (0, 1))
+    leaning = wordstab.association("open", *sets, name="leaning", db=study.db)
+    for result, path, address in [
+        (wordstab.word("open", "t1w3", db=study.db), "/word", {"ensemble": "open", "word": "t1w3"}),
+        (wordstab.analyze_words("open", db=study.db), "/ensemble", {"ensemble": "open"}),
+        (wordstab.analyze_pairs("both", db=study.db), "/study", {"study": "both"}),
+        (leaning, "/association", {"association": "leaning"}),
+    ]:
+        finding = next(block for block in result.blocks() if isinstance(block, str))
+        shown = texts(page(client, path, **address), "//main")[0]
+        assert finding in shown.replace("\N{MINUS SIGN}", "-")
+
+
 def test_a_word_page_shows_what_the_runs_hold(study, client):
     sql = "select * from neighbors where ensemble = 'open' and word = 't1w3' and rank <= 10"
     rows = wordstab.query(f"{sql} order by rank, run", db=study.db).to_pylist()

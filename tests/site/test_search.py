@@ -82,7 +82,7 @@ def test_another_spelling_is_never_opened_silently(reader):
 def test_a_rare_word_gets_its_count_and_the_threshold(reader, path, status):
     html = page(reader, f"{path}Schön", status)
     assert texts(html, "//*[@id='rare']/p") == [
-        "“schön” occurs 2 times in deu (German), and a word needs 5 occurrences to be learned."
+        "“schön” occurs 2 times in deu (German), and a word needs 5 uses to be learned."
     ]
     assert texts(html, "//*[@id='choices']//th/a") == ["schon"]
 

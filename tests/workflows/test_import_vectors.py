@@ -84,7 +84,7 @@ def test_each_file_may_have_its_own_ids(run, tmp_path, monkeypatch):
         np.save(name, vectors[::step])
         (tmp_path / name).write_text("\n".join(WORDS[::step]))
     result = run("ingest", "vectors", "v", "a.npy", "b.npy", "--ids", "a", "--ids", "b")
-    assert "Mean stability 100%" in result.stdout
+    assert "Mean stability 100.0%" in result.stdout
 
 
 @pytest.mark.parametrize(

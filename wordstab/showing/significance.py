@@ -22,7 +22,11 @@ def normal_interval(value: _Figures, std_error: _Figures) -> tuple[_Figures, _Fi
     return value - 1.96 * std_error, value + 1.96 * std_error
 
 
-def share_interval(share: float, std_error: float) -> tuple[float, float]:
+def share_interval(
+    share: float, std_error: float | None
+) -> tuple[float, float] | tuple[None, None]:
     """The 95% interval of a word's stability."""
+    if std_error is None:
+        return None, None
     low, high = normal_interval(share, std_error)
     return max(low, 0), min(high, 1)

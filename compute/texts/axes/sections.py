@@ -7,6 +7,7 @@ from typing import Any
 from wordstab.compute.texts.answer_sections import OF_THE_TEST, OF_WINDOWS, track
 from wordstab.compute.texts.axes.caveats import DESIGN
 from wordstab.db import Row
+from wordstab.showing import sentences
 from wordstab.showing.blocks import Blocks, Caveats, Next
 from wordstab.showing.columns import Column, chance, count, grid, interval, number, text
 from wordstab.showing.messages import counted, first_few
@@ -16,6 +17,7 @@ from wordstab.showing.significance import LEVEL, is_significant, normal_interval
 _POLE_WORDS_SHOWN, _MOST_POINTS = 12, 100
 _TEST = number("difference"), interval("difference_"), chance("p", "p_value")
 _Q = chance("q", "q_value")
+_FIGURES = {"axis": "score", "similarity": "cosine", "association": "effect_size"}
 
 
 def describe_axis(found: Row, asked: Row) -> Blocks:
@@ -42,7 +44,7 @@ def describe_axis(found: Row, asked: Row) -> Blocks:
         chosen = "surely moved furthest each way" if is_compared else "hold at each end in all runs"
         caption += f" These are the words that {chosen}."
     if is_compared:
-        yield from _compared(found, rows, "score", caption, in_parts=bool(is_listed))
+        yield from _compared(found, rows, "axis", caption, in_parts=bool(is_listed))
     else:
         flips = text("changes sides without", "flipped_by")
         yield grid(caption, rows, text("word"), number("score"), interval(), flips)
@@ -71,23 +73,16 @@ def _counted(rows: list[Row]) -> Row:
 
 def _verdict(found: Row, rows: list[Row]) -> Blocks:
     counts = found if "tested" in found else _counted(rows)
-    if counts["tested"]:
-        passed = f"{counts['differing']:,} of {counted(counts['tested'], 'difference')}"
-        yield f"Beyond chance (q < {LEVEL}): {passed}."
-    else:
-        yield "No difference could be tested."
+    yield sentences.of_differences(counts["differing"], counts["tested"], LEVEL)
     yield from (row["sentence"] for row in found["caveats"] if row["caveat"] == DESIGN)
 
 
-def _compared(found: Row, rows: list[Row], name: str, caption: str, in_parts: bool) -> Blocks:
+def _compared(found: Row, rows: list[Row], kind: str, caption: str, in_parts: bool) -> Blocks:
     """The differences, and the figure in each ensemble, group or period if those are few."""
-    value, heading = f"matched_{name}", name.replace("_", " ")
+    value, heading = f"matched_{_FIGURES[kind]}", _FIGURES[kind].replace("_", " ")
     if any(row["caveat"] == DESIGN for row in found["caveats"]):
         heading = "place"
-        caption += (
-            " A place is the mean cosine of the words around each use to the positive words, less "
-            "that to the negative ones. It is 0 for a typical word of the same documents."
-        )
+        caption += f" {sentences.PLACES[kind]}"
     parts = list(dict.fromkeys(row["side"] for row in rows))
     if found["by"] and len(parts) > 2:
         caption += " A difference is that of the group from the rest, or from its turn on."
@@ -119,8 +114,7 @@ def _with_interval(row: Row, value: str) -> Row:
 
 def _about_axis(row: Row, poles: list[Row]) -> Blocks:
     name = row["ensemble"]
-    if row.get("consistency") is not None:
-        yield f"In {name}, two runs' scores correlate {row['consistency']:.2f}."
+    yield from sentences.of_consistency(row)
     known = [it for it in poles if it["ensemble"] == name and it["correlation_without"] is not None]
     if strongest := min(known, key=lambda it: it["correlation_without"], default=None):
         yield (
@@ -132,14 +126,10 @@ def _about_axis(row: Row, poles: list[Row]) -> Blocks:
 def describe_similarity(found: Row, asked: Row) -> Blocks:
     rows, word, other = found["rows"], found["word"], found["other"]
     if not found["by"]:
-        yield (
-            f"In {rows[0]['ensemble']}, the cosine of {word} and {other} is "
-            f"{_estimate(rows[0], 'cosine')}, where two random words have "
-            f"{rows[0]['random_cosine']:z.3f}."
-        )
+        yield sentences.of_similarity(rows[0] | {"word": word, "other": other})
     if rows[1:]:
         yield from _verdict(found, rows)
-        yield from _compared(found, rows, "cosine", f"How near {word} lies to {other}.", True)
+        yield from _compared(found, rows, "similarity", f"How near {word} lies to {other}.", True)
     elif not asked.get("in_full"):
         yield from _over_runs(
             found,
@@ -154,15 +144,12 @@ def describe_similarity(found: Row, asked: Row) -> Blocks:
 def describe_association(found: Row, asked: Row) -> Blocks:
     rows = found["rows"]
     if not found["by"]:
-        yield (
-            f"In {rows[0]['ensemble']}, the effect size is {_estimate(rows[0], 'effect_size')}, "
-            f"with p = {rows[0]['targets_p_value']:.2g} over the target words."
-        )
+        yield sentences.of_association(rows[0])
     yield from _verdict(found, rows) if rows[1:] else ()
     for role, kind in zip("xyab", ("targets", "targets", "attributes", "attributes"), strict=True):
         yield f"The {kind} {role.upper()}: {', '.join(found[role])}."
     if rows[1:]:
-        yield from _compared(found, rows, "effect_size", "X less Y, on the axis from B to A.", True)
+        yield from _compared(found, rows, "association", "X less Y, on the axis from B to A.", True)
     elif not asked.get("in_full"):
         effects = found["effect_size"].values
         alone = counted(sum(map(is_significant, found["run_p_values"])), "run")
@@ -172,11 +159,6 @@ def describe_association(found: Row, asked: Row) -> Blocks:
         )
         yield from _over_runs(found, ("effect size", "effect_size", ".2f"))
     yield from _closing(found, "association")
-
-
-def _estimate(row: Row, name: str) -> str:
-    span = interval().cell(row)
-    return f"{row[name]:z.3f}" + (f" (95% interval {span})" if span else "")
 
 
 def _over_runs(found: Row, *figures: tuple[str, str, str]) -> Blocks:

@@ -4,9 +4,9 @@ from functools import partial
 
 from wordstab.compute.texts.answer_sections import OF_WINDOWS, quotation, when_of
 from wordstab.db import Row
+from wordstab.showing import sentences
 from wordstab.showing.blocks import Blocks, Caveats, Heading, Hint, Next
 from wordstab.showing.columns import Column, chance, count, grid, number, text
-from wordstab.showing.messages import counted
 from wordstab.showing.sections import FALSE_DISCOVERIES, Section, Stored
 from wordstab.showing.significance import LEVEL, is_significant
 
@@ -18,15 +18,8 @@ _SHARE = (
 
 
 def describe(found: Row, asked: Row) -> Blocks:
-    rows, total = found["rows"], counted(found["uses"], "use")
-    if found["labelled_uses"]:
-        yield (
-            f"{total} of {found['word']!r} were sorted into {len(rows)} senses by "
-            f"{found['labelled_uses']:,} labelled ones. Of those, {found['accuracy']:.0%} were "
-            "sorted rightly when their labels were held out."
-        )
-    else:
-        yield f"{total} of {found['word']!r} fall into {len(rows)} groups."
+    rows = found["rows"]
+    yield from sentences.of_senses(found, len(rows))
     caption = "The senses."
     if rows[0]["holding"] is not None:
         caption += " One holds from 0 to 1, by how well it comes back in resampled documents."

@@ -82,11 +82,12 @@ def percent(share: float | None, digits: int = 0) -> str:
 
 
 def number(value: float | None, digits: int = 0) -> str:
-    return (
-        "\N{EN DASH}"
-        if value is None
-        else f"{round(value, digits) + 0:,.{digits}f}".replace("-", "\N{MINUS SIGN}")
-    )
+    return "\N{EN DASH}" if value is None else typeset(f"{value:z,.{digits}f}")
+
+
+def typeset(text: str) -> str:
+    """With a true minus before a negative number."""
+    return re.sub(r"(?<!\S)-(?=\d)", "\N{MINUS SIGN}", text)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -143,7 +144,7 @@ def prepare_connection(conn: Any) -> None:
 
 @hookimpl
 def prepare_jinja2_environment(env: Any) -> None:
-    filters = (setup_name, feature_name, percent, number, counted, listed, marked)
+    filters = (setup_name, feature_name, percent, number, counted, listed, marked, typeset)
     env.filters.update({each.__name__: each for each in filters})
     env.filters.update(from_json=json.loads, shell_word=shlex.quote)
     env.filters.update(correlation_interval=correlation_interval, without_remedy=without_remedy)
