@@ -105,3 +105,16 @@ class Space:
 
     words: Sequence[str]
     vectors: Vectors
+
+
+def ranks_in(owners: Ids | Offsets) -> Offsets:
+    """Each entry's place among those of its owner, which ascend."""
+    sizes = np.bincount(owners)
+    return np.asarray(np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners])
+
+
+def earlier_equals(codes: Offsets) -> Offsets:
+    """How often each code has come before."""
+    order, counts = np.argsort(codes, kind="stable"), np.empty_like(codes)
+    counts[order] = ranks_in(codes[order])
+    return counts

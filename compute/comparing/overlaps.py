@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from wordstab.arrays import Doubles, Ids
+from wordstab.arrays import Doubles, Ids, ranks_in
 
 
 def shared_by_depth(a: Ids, b: Ids) -> NDArray[np.int64]:
@@ -77,5 +77,5 @@ class Tally:
             change=change[order],
             support_a=a[order] / self.runs,
             support_b=b[order] / other.runs,
-            place=(1 + np.arange(len(words)) - np.searchsorted(words, words)).astype(np.int32),
+            place=(1 + ranks_in(words)).astype(np.int32),
         )

@@ -8,9 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
-from wordstab.arrays import Doubles, Floats, Ids, Mask, Offsets
+from wordstab.arrays import Doubles, Floats, Ids, Mask, Offsets, ranks_in
 from wordstab.compute.texts.measures.contexts import Contexts
-from wordstab.compute.texts.statistics.cells import Cells, paired_dots, ranks_in
+from wordstab.compute.texts.statistics.cells import Cells, paired_dots
 from wordstab.compute.texts.statistics.kernels import OUTSIDE, add_neighbors
 from wordstab.compute.texts.statistics.surroundings import Uses
 from wordstab.compute.texts.statistics.timing import directions

@@ -5,10 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from wordstab.arrays import EncodedCorpus, Mask, Offsets
+from wordstab.arrays import EncodedCorpus, Mask, earlier_equals
 from wordstab.compute.texts.design import UntestableError
 from wordstab.compute.texts.division import Division
-from wordstab.compute.texts.statistics.cells import ranks_in
 from wordstab.compute.texts.statistics.layout import combined
 from wordstab.showing.messages import counted
 
@@ -29,7 +28,7 @@ def without_copies(corpus: EncodedCorpus, division: Division) -> tuple[Division,
         return division, []
     is_copy: Mask
     if share >= _NEARLY_ALL:
-        is_copy = larger & (_earlier_equals(combined(texts, sides + 1)) < in_smaller)
+        is_copy = larger & (earlier_equals(combined(texts, sides + 1)) < in_smaller)
         which = "of the larger corpus, which the smaller has too"
     else:
         is_copy = (smaller | larger) & (in_smaller > 0) & (in_larger > 0)
@@ -38,10 +37,3 @@ def without_copies(corpus: EncodedCorpus, division: Division) -> tuple[Division,
         raise UntestableError("The corpora hold the same documents, so their texts cannot differ.")
     note = f"Left out {counted(int(is_copy.sum()), 'document')} {which}."
     return replace(division, levels=np.where(is_copy, -1, sides)), [note]
-
-
-def _earlier_equals(codes: Offsets) -> Offsets:
-    """How often each code has come before."""
-    order, counts = np.argsort(codes, kind="stable"), np.empty_like(codes)
-    counts[order] = ranks_in(codes[order])
-    return counts

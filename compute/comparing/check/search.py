@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordstab.arrays import Doubles, Ids, Mask, Vectors
+from wordstab.arrays import Doubles, Ids, Mask, Vectors, earlier_equals
 from wordstab.compute.comparing.check.copies import Places, first_identical
 from wordstab.compute.comparing.check.geometry import Geometry, lengths
 from wordstab.compute.training.search.exact import COSINE_DECIMALS, Shortlist, block_threads, slices
@@ -83,10 +83,7 @@ def search(
 
 def _without_spare_copies(vectors: Vectors, pool: Ids, kept: int) -> Ids:
     """Of identical vectors only the first few can be found, and the rest would all tie."""
-    firsts = first_identical(vectors, pool)
-    order = np.argsort(firsts, kind="stable")
-    ranks = np.arange(len(pool)) - np.searchsorted(firsts[order], firsts[order])
-    return pool[np.sort(order[ranks < kept])]
+    return pool[earlier_equals(first_identical(vectors, pool)) < kept]
 
 
 @np.errstate(over="ignore", invalid="ignore")  # a score beyond float32 is only in doubt

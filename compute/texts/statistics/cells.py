@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordstab.arrays import Doubles, Floats, Mask, Offsets, Vectors
+from wordstab.arrays import Doubles, Floats, Mask, Offsets, Vectors, ranks_in
 from wordstab.compute.texts.statistics import kernels
 from wordstab.compute.texts.statistics.layout import Layout, combined, first_of_each
 
@@ -202,12 +202,6 @@ def summed(
 def spans(owners: Offsets) -> list[slice]:
     """Where each of these ascending owners has its entries."""
     return list(starmap(slice, pairwise([0, *np.cumsum(np.bincount(owners)).tolist()])))
-
-
-def ranks_in(owners: Offsets) -> Offsets:
-    """Each entry's place among those of its owner, which ascend."""
-    sizes = np.bincount(owners)
-    return np.asarray(np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners])
 
 
 def products(a: NDArray[Any], b: NDArray[Any], owners: Offsets) -> NDArray[Any]:

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from wordstab.arrays import Doubles, Offsets
-from wordstab.compute.texts.statistics.cells import ranks_in
+from wordstab.arrays import Doubles, Offsets, ranks_in
 from wordstab.compute.texts.statistics.layout import Layout
 
 MAX_DOCUMENTS, MAX_USES_A_DOCUMENT = 10_000, 50
